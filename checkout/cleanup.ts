@@ -1,0 +1,28 @@
+import { rmSync } from "node:fs";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { onExit } from "signal-exit";
+
+/** Lends a temporary folder, and removes it afterwards, also on Ctrl-C. */
+export async function withTempFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await realpath(await mkdtemp(path.join(os.tmpdir(), "eslint-factory-")));
+  const options = { recursive: true, force: true, maxRetries: 5 };
+  // Last, so that programs writing to the folder are dead first.
+  const forget = onExit(() => rmSync(folder, options), { alwaysLast: true });
+  try {
+    return await use(folder);
+  } finally {
+    await rm(folder, options);
+    forget();
+  }
+}
+
+/** Signals a detached child and all that it started. */
+export function killGroup(pid: number | undefined, signal: NodeJS.Signals = "SIGKILL"): void {
+  try {
+    if (pid !== undefined) process.kill(process.platform === "win32" ? pid : -pid, signal);
+  } catch {
+    // It has already gone.
+  }
+}

@@ -1,0 +1,122 @@
+import { execFile } from "node:child_process";
+import { FactoryError } from "../plans/errors.ts";
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: NodeJS.ProcessEnv;
+}
+
+export class GitError extends FactoryError {
+  constructor(
+    args: readonly string[],
+    readonly exitCode: number | undefined,
+    readonly stderr: string,
+    readonly stdout: string,
+  ) {
+    super(
+      "git_failed",
+      `git ${args[0]} failed: ${stderr.trim()}`,
+      "Correct what git reports, then try again.",
+    );
+  }
+}
+
+/** Commits that the factory makes for itself need no identity on the machine. */
+export const factoryIdentity = {
+  GIT_AUTHOR_NAME: "eslint-factory",
+  GIT_AUTHOR_EMAIL: "eslint-factory@noreply.invalid",
+  GIT_COMMITTER_NAME: "eslint-factory",
+  GIT_COMMITTER_EMAIL: "eslint-factory@noreply.invalid",
+};
+
+// Set when we are started from a git hook; they would point every call at the user's repository and index.
+const locatingVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
+
+/** No hook runs, nothing prompts, messages are in English, and reading never rewrites the user's index. */
+export function gitInvocation(
+  args: readonly string[],
+  env?: NodeJS.ProcessEnv,
+): { args: string[]; env: NodeJS.ProcessEnv } {
+  const inherited = Object.entries(process.env).filter(([name]) => !locatingVariables.test(name));
+  return {
+    args: [
+      "-c",
+      "core.hooksPath=/dev/null",
+      "-c",
+      "core.quotePath=false",
+      "-c",
+      "core.fsmonitor=false",
+      ...args,
+    ],
+    env: {
+      ...Object.fromEntries(inherited),
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_TERMINAL_PROMPT: "0",
+      LC_ALL: "C",
+      ...env,
+    },
+  };
+}
+
+export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+  const invocation = gitInvocation(args, options.env);
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      "git",
+      invocation.args,
+      { cwd, env: invocation.env, encoding: "buffer", maxBuffer: Infinity },
+      (error, stdout, stderr) => {
+        if (!error) resolve(stdout);
+        else if (error.code === "ENOENT")
+          reject(
+            new FactoryError(
+              "no_git",
+              `git could not start in ${cwd}.`,
+              "Check that the folder exists and that git is on PATH.",
+            ),
+          );
+        else
+          reject(
+            new GitError(
+              args,
+              typeof error.code === "number" ? error.code : undefined,
+              String(stderr),
+              String(stdout),
+            ),
+          );
+      },
+    );
+    // Git may exit before reading its input; the callback reports why.
+    child.stdin?.on("error", () => {}).end(options.input);
+  });
+}
+
+/** Stdout as text, less its final newline. */
+export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  return String(await gitBytes(cwd, args, options)).replace(/\n$/, "");
+}
+
+/** For questions that git answers with exit 1, such as `rev-parse --verify --quiet` and `config --get`. */
+export async function gitIfPresent(
+  cwd: string,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string | undefined> {
+  try {
+    return await git(cwd, args, options);
+  } catch (error) {
+    if (error instanceof GitError && error.exitCode === 1) return undefined;
+    throw error;
+  }
+}
+
+/** The records of a command that was given `-z`. */
+export async function gitRecords(
+  cwd: string,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string[]> {
+  return String(await gitBytes(cwd, args, options))
+    .split("\0")
+    .slice(0, -1);
+}

@@ -1,0 +1,61 @@
+import { execa } from "execa";
+import { onExit } from "signal-exit";
+import { killGroup } from "./cleanup.ts";
+
+export interface ProgramOptions {
+  cwd: string;
+  timeoutMs: number;
+  /** The whole environment. By default ours, less credentials. */
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+export interface ProgramResult {
+  /** Undefined when it was killed or could not start. */
+  exitCode: number | undefined;
+  signal: string | undefined;
+  timedOut: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+const credentialName =
+  /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|AUTH(?!OR)|COOKIE|ASKPASS|(^|_)(API_?KEY|KEY|PAT|DSN)(_|$)|^(ACTIONS_|AWS_|AZURE_|GIT_CONFIG_(COUNT|VALUE|PARAMETERS))/i;
+const urlWithPassword = /:\/\/[^/\s@]*:[^/\s@]+@/;
+
+export function withoutCredentials(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(env).filter(
+      ([name, value = ""]) => !credentialName.test(name) && !urlWithPassword.test(value),
+    ),
+  );
+}
+
+/** Runs repository code or an agent. Nothing it starts outlives its time limit, its exit or ours. */
+export async function runProgram(
+  [program = "", ...args]: readonly string[],
+  { cwd, timeoutMs, env = withoutCredentials(), input = "" }: ProgramOptions,
+): Promise<ProgramResult> {
+  const child = execa(program, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    input,
+    detached: true,
+    reject: false,
+    maxBuffer: 500_000_000,
+  });
+  const kill = (): void => killGroup(child.pid);
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    kill();
+  }, timeoutMs);
+  const forget = onExit(kill);
+  child.on("exit", kill);
+
+  const { exitCode, signal, stdout, stderr, originalMessage } = await child;
+  clearTimeout(timer);
+  forget();
+  return { exitCode, signal, timedOut, stdout, stderr: stderr || (originalMessage ?? "") };
+}

@@ -1,0 +1,17 @@
+import path from "node:path";
+import type { Settings } from "../plans/settings/settings.ts";
+import { readTextIfPresent } from "./text-file.ts";
+
+export const settingsPath = ".github/eslint-factory.json";
+
+/** Settings come from the working tree, so that an edit can be tried before it is committed. */
+export async function readSettings(root: string): Promise<Settings> {
+  const text = await readTextIfPresent(path.join(root, settingsPath));
+  if (text === undefined) return {};
+  // Loaded late: the validator costs more than a cached scan.
+  const [{ parseSettings }, { Settings }] = await Promise.all([
+    import("../plans/settings/parse.ts"),
+    import("../plans/settings/settings.ts"),
+  ]);
+  return parseSettings(settingsPath, text, Settings);
+}

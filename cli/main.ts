@@ -1,0 +1,100 @@
+#!/usr/bin/env node
+import path from "node:path";
+import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { FactoryError } from "../plans/errors.ts";
+import type { CommandSpec } from "./command.ts";
+import { commands } from "./specs/all.ts";
+import { clearProgress, printable, progress, warn } from "./terminal.ts";
+
+const COULD_NOT = 2;
+
+const program = new Command("eslint-factory")
+  .description(manifest.description)
+  .version(manifest.version)
+  .option("-C <dir>", "act on the repository in this folder")
+  .option("--json", "print one JSON document; progress goes to stderr")
+  .option("--cache-dir <dir>", "keep the cache here instead of under .git")
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError("Add --help to see what is accepted.")
+  .addHelpText("after", "\nStart with:\n  eslint-factory run")
+  .exitOverride();
+
+function register(spec: CommandSpec): void {
+  const [, group, usage = ""] = /^(?:([a-z-]+) (?=[a-z]))?(.*)$/.exec(spec.usage) ?? [];
+  const parent = group
+    ? (program.commands.find((command) => command.name() === group) ??
+      program.command(group, { hidden: spec.hidden }).description(`inspect and steer the ${group}`))
+    : program;
+  const command = parent.command(usage, { hidden: spec.hidden }).description(spec.summary);
+  for (const [flags, description] of spec.options ?? []) command.option(flags, description);
+  if (spec.examples) {
+    command.addHelpText("after", ["\nExamples:", ...spec.examples].join("\n  eslint-factory "));
+  }
+  command.action(() => execute(spec, command));
+}
+
+async function execute(spec: CommandSpec, command: Command): Promise<void> {
+  const {
+    C = ".",
+    json = false,
+    cacheDir,
+  } = program.opts<{ C?: string; json?: boolean; cacheDir?: string }>();
+  const cwd = path.resolve(C);
+  const { default: handler } = await spec.load();
+  const reply = await handler({
+    args: command.args,
+    options: command.opts() as never,
+    cwd,
+    json,
+    repository: async () =>
+      (await import("../checkout/repository.ts")).openRepository(
+        cwd,
+        cacheDir && path.resolve(cwd, cacheDir),
+      ),
+    progress,
+    warn,
+  });
+  clearProgress();
+  const output = json ? JSON.stringify(reply.json) : printable(reply.text());
+  if (output) process.stdout.write(`${output}\n`);
+  process.exitCode = reply.exitCode ?? 0;
+}
+
+function explain(error: unknown): FactoryError {
+  if (error instanceof FactoryError) return error;
+  const { code, syscall, message, stack } = error as NodeJS.ErrnoException;
+  if (code === "ENOSPC")
+    return new FactoryError("disk_full", "The disk is full.", "Free some space and run this again.");
+  if (syscall)
+    return new FactoryError(
+      "system_error",
+      `${message}.`,
+      "Check that the path exists and that you may use it.",
+    );
+  return new FactoryError(
+    "bug",
+    stack ?? String(error),
+    "This is a bug in eslint-factory. Please report it with the lines above.",
+  );
+}
+
+// `eslint-factory queue log | head` closes the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+commands.forEach(register);
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT;
+  } else {
+    const { code, message, remedy } = explain(error);
+    warn(`error: ${message}\n${remedy}`);
+    if (program.opts().json)
+      process.stdout.write(`${JSON.stringify({ error: { code, message, remedy } })}\n`);
+    process.exitCode = COULD_NOT;
+  }
+}

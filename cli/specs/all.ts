@@ -1,0 +1,14 @@
+import type { CommandSpec } from "../command.ts";
+import { dayCommands } from "./day.ts";
+import { mineCommands } from "./mine.ts";
+import { queueCommands } from "./queue.ts";
+import { refineCommands } from "./refine.ts";
+import { scanCommands } from "./scan.ts";
+
+export const commands: CommandSpec[] = [
+  ...dayCommands,
+  ...scanCommands,
+  ...mineCommands,
+  ...refineCommands,
+  ...queueCommands,
+];

@@ -1,0 +1,32 @@
+import type { Capabilities, Item, ItemKind, ItemState } from "../../plans/items.ts";
+
+type Content = Pick<Item, "title" | "body" | "data" | "receipts">;
+
+export interface ItemDraft extends Content, Pick<Item, "worker" | "key"> {
+  kind: ItemKind;
+  labels: string[];
+  category?: string;
+  /** A pull request's change. Delivery has checked the patch. */
+  change?: { branch: string; baseCommit: string; patch: string };
+}
+
+export interface ItemEdit extends Partial<Content> {
+  state?: Extract<ItemState, "open" | "completed" | "expired">;
+  /** Added to those it has. */
+  labels?: string[];
+  /** Says why it is being closed. */
+  comment?: string;
+  assignToAgent?: string;
+}
+
+/** The issues, pull requests and discussions of one repository. No write is ever retried here. */
+export interface Tracker {
+  capabilities(): Promise<Capabilities>;
+  /** Every item that the factory's identity wrote, in any state, read afresh. A failed read throws. */
+  list(): Promise<Item[]>;
+  create(draft: ItemDraft): Promise<Item>;
+  /** `receipts` are written last, so that a receipt proves the whole edit. */
+  edit(item: Item, edit: ItemEdit): Promise<Item>;
+  /** The state of any issue or pull request, whoever wrote it. */
+  stateOf(kind: Exclude<ItemKind, "discussion">, number: number): Promise<ItemState | undefined>;
+}

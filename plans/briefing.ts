@@ -1,0 +1,19 @@
+import type { Assignment } from "./assignment.ts";
+import type { WorkerDeclaration } from "./declaration.ts";
+import type { Capabilities, Item } from "./items.ts";
+import type { RepositoryIdentity } from "./repository.ts";
+import type { Json } from "./schema.ts";
+
+/** All that a worker is told, gathered by trusted code at activation. Plain JSON, with no credential. */
+export interface Briefing {
+  assignment: Assignment;
+  declaration: WorkerDeclaration;
+  repository: RepositoryIdentity;
+  /** The repository's web address, for permalinks, where it has one. */
+  webUrl?: string;
+  capabilities: Capabilities;
+  /** Every item that this worker ever wrote for this repository, in any state. */
+  items: Item[];
+  /** This worker's recent memory snapshots, newest first. History, never authority. */
+  memory: Json[];
+}

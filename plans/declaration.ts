@@ -1,0 +1,33 @@
+export const builtInProfiles = ["eslint-miner", "eslint-refiner", "eslint-monster"] as const;
+export type BuiltInProfile = (typeof builtInProfiles)[number];
+
+export interface OutputDeclaration {
+  /** Per Claim. */
+  max: number;
+  labels?: string[];
+  /** An item left open this long is closed as expired, and is not filed again. */
+  expiresHours?: number;
+  /** A discussion's category. */
+  category?: string;
+}
+
+export interface MemoryDeclaration {
+  /** The output type, such as `persist_eslint_memory`. */
+  name: string;
+  path: string;
+  branchPrefix: string;
+  maxBytes: number;
+  schema: object;
+  baseRevision?: string;
+}
+
+/** What a worker's workflow source declares. Contracts, tools and delivery all derive from it. */
+export interface WorkerDeclaration {
+  profile: string;
+  pool: string;
+  /** By output type, such as `create_issue`. Memory is declared apart. */
+  outputs: Record<string, OutputDeclaration>;
+  memory?: MemoryDeclaration;
+  /** The Markdown body of the source: the user's own instructions to an agent. */
+  instructions: string;
+}

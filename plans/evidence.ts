@@ -1,0 +1,52 @@
+import { Type, type Static } from "@sinclair/typebox";
+import { oneOf } from "./schema.ts";
+
+// What each worker observed in one run, whether or not it wrote anything. Graders and the report read it.
+// Each states how things stand at `commit`, so the latest one before a cutoff is enough.
+
+const strings = Type.Array(Type.String());
+
+export const MinerEvidence = Type.Object({
+  commit: Type.String(),
+  /** The rule that this run proposed, under its pull request's key. */
+  proposed: Type.Array(Type.Object({ key: Type.String(), rule: Type.String() })),
+  /** Every rule proposed earlier. `enabled` is what the repository's ESLint says; null when it could not say. */
+  rules: Type.Array(
+    Type.Object({
+      key: Type.String(),
+      rule: Type.String(),
+      fate: oneOf(["open", "merged", "rejected"]),
+      enabled: Type.Union([Type.Boolean(), Type.Null()]),
+    }),
+  ),
+});
+export type MinerEvidence = Static<typeof MinerEvidence>;
+
+export const RefinerEvidence = Type.Object({
+  commit: Type.String(),
+  /** Keys of the findings that this run filed as issues. */
+  filed: strings,
+  /** Every finding filed so far, re-run. A removed or disabled rule is `silenced`, never `fixed`. */
+  findings: Type.Array(
+    Type.Object({
+      key: Type.String(),
+      rule: Type.String(),
+      kind: Type.String(),
+      status: oneOf(["open", "fixed", "silenced", "unknown"]),
+    }),
+  ),
+});
+export type RefinerEvidence = Static<typeof RefinerEvidence>;
+
+export const MonsterEvidence = Type.Object({
+  commit: Type.String(),
+  verdict: oneOf(["clean", "findings", "failed"]),
+  debt: Type.Array(Type.Object({ rule: Type.String(), owner: Type.String(), count: Type.Integer() })),
+  /** Fingerprints that this run newly put in an issue or a pull request. */
+  assigned: strings,
+  /** Fingerprints assigned earlier that a successful scan shows to be really gone. */
+  fixed: strings,
+  /** Fingerprints assigned earlier that are now disabled, ignored or suppressed. */
+  silenced: strings,
+});
+export type MonsterEvidence = Static<typeof MonsterEvidence>;

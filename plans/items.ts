@@ -1,0 +1,50 @@
+import type { Json } from "./schema.ts";
+
+export type ItemKind = "issue" | "pull_request" | "discussion";
+
+/**
+ * - `completed`: closed as done. That proves nothing about the code.
+ * - `rejected`: a person said no (closed unmerged, or as not planned). Final until they reopen it.
+ * - `expired`: closed by the factory for its age, and not filed again.
+ */
+export type ItemState = "open" | "completed" | "merged" | "rejected" | "expired";
+
+/** An issue, pull request or discussion that the factory wrote, as it stands now. */
+export interface Item {
+  number: number;
+  kind: ItemKind;
+  /** The profile of the worker that owns it. */
+  worker: string;
+  key: string;
+  title: string;
+  body: string;
+  data?: Json;
+  state: ItemState;
+  /** A URL, or a path on the local host. */
+  location: string;
+  /** Unix milliseconds. */
+  createdAt: number;
+  closedAt?: number;
+  /** A pull request's branch. */
+  branch?: string;
+  assignedToAgent?: boolean;
+  /** The latest writes made to it. Readback looks for these. */
+  receipts: string[];
+}
+
+/** What a host can deliver. Workers leave out the rest. */
+export interface Capabilities {
+  issues: boolean;
+  pullRequests: boolean;
+  discussions: boolean;
+  agents: boolean;
+}
+
+/** What a Result says was delivered. */
+export interface OutputRef {
+  /** An item's number, or a memory snapshot's name. */
+  id: string;
+  type: string;
+  title: string;
+  location: string;
+}

@@ -1,0 +1,5 @@
+import type { Static } from "@sinclair/typebox";
+import { closed } from "../schema.ts";
+
+export const MinerSettings = closed({});
+export type MinerSettings = Static<typeof MinerSettings>;

@@ -1,0 +1,21 @@
+import { Type, type Static } from "@sinclair/typebox";
+import { closed } from "../schema.ts";
+import { EngineSettings } from "./engine.ts";
+import { LedgerSettings } from "./ledger.ts";
+import { MinerSettings } from "./miner.ts";
+import { MonsterSettings } from "./monster.ts";
+import { RefinerSettings } from "./refiner.ts";
+import { ScanSettings } from "./scan.ts";
+
+/** Every key is optional. Each section's file holds its defaults. */
+export const Settings = closed({
+  $schema: Type.Optional(Type.String()),
+  version: Type.Optional(Type.Literal(1)),
+  scan: Type.Optional(ScanSettings),
+  miner: Type.Optional(MinerSettings),
+  refiner: Type.Optional(RefinerSettings),
+  monster: Type.Optional(MonsterSettings),
+  engine: Type.Optional(EngineSettings),
+  ledger: Type.Optional(LedgerSettings),
+});
+export type Settings = Static<typeof Settings>;

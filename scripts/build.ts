@@ -1,0 +1,34 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+
+const root = path.resolve(import.meta.dirname, "..");
+const manifest = JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")) as {
+  dependencies: Record<string, string>;
+};
+
+/** Every `NAME.child.ts` runs as its own process or thread, so each is an entry point. */
+const children = ["checkout", "workers", "factory", "cli"].flatMap((folder) =>
+  readdirSync(path.join(root, folder), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".child.ts"))
+    .map((file) => ({ in: path.join(folder, file), out: path.basename(file, ".ts") })),
+);
+
+rmSync(path.join(root, "dist"), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: [{ in: "cli/main.ts", out: "eslint-factory" }, ...children],
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  // Everything else is bundled: start-up is faster and users install a handful of packages.
+  external: Object.keys(manifest.dependencies),
+  banner: {
+    js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+});

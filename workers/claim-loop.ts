@@ -1,0 +1,93 @@
+import type { Repository } from "../checkout/repository.ts";
+import { withScratchCopy } from "../checkout/scratch.ts";
+import type { ClaimMember } from "../plans/assignment.ts";
+import type { Briefing } from "../plans/briefing.ts";
+import { contractOf } from "../plans/contract.ts";
+import { describeError, FactoryError } from "../plans/errors.ts";
+import { NOTHING_TO_DO, type Finish, type StagedRun } from "../plans/staged.ts";
+import { shorten } from "../prompts/markdown.ts";
+import type { Mission, MissionContext, MissionOutcome } from "./mission.ts";
+
+export type Workplace = Pick<MissionContext, "source" | "commit" | "settings" | "progress"> & {
+  /** The date of a Work whose payload names none. */
+  today: string;
+};
+
+/** Runs the mission once per member. One member's failure does not touch another. */
+export async function workClaims(
+  mission: Mission,
+  briefing: Briefing,
+  workplace: Workplace,
+): Promise<StagedRun> {
+  const staged: StagedRun = { dispatch_id: briefing.assignment.dispatch_id, intents: [], finishes: [] };
+  for (const claim of briefing.assignment.claims) {
+    const outcome = await runMission(mission, briefing, claim, workplace).catch(failure);
+    const claim_handle = claim.handle;
+    if (outcome.kind === "completed")
+      staged.intents.push(...outcome.intents.map((intent) => ({ ...intent, claim_handle })));
+    staged.finishes.push({ claim_handle, ...finishOf(outcome) });
+  }
+  return staged;
+}
+
+export async function runMission(
+  mission: Mission,
+  briefing: Briefing,
+  claim: ClaimMember,
+  { today, ...workplace }: Workplace,
+): Promise<MissionOutcome> {
+  const scratch = lazyScratchCopy(workplace.source, workplace.commit);
+  try {
+    return await mission({
+      ...briefing,
+      ...workplace,
+      claim,
+      contract: claim.work.effect_contract ?? contractOf(briefing.declaration),
+      date: claim.work.factory_date ?? today,
+      checkout: scratch.open,
+    });
+  } finally {
+    await scratch.close();
+  }
+}
+
+/** A mission that answers from its cache never pays for a checkout. */
+function lazyScratchCopy(
+  source: Repository,
+  commit: string,
+): { open(): Promise<Repository>; close(): Promise<void> } {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  let removed: Promise<void> | undefined;
+  let copy: Promise<Repository> | undefined;
+  return {
+    open: () =>
+      (copy ??= new Promise((resolve, reject) => {
+        removed = withScratchCopy(source, commit, (made) => {
+          resolve(made);
+          return released;
+        }).catch(reject);
+      })),
+    async close() {
+      release();
+      await removed;
+    },
+  };
+}
+
+function failure(error: unknown): MissionOutcome {
+  const reason = error instanceof FactoryError ? error.code : "worker_failed";
+  return { kind: "failed", reason, lasting: false, summary: describeError(error) };
+}
+
+function finishOf(outcome: MissionOutcome): Finish {
+  const told = { summary: shorten(outcome.summary, 2000), evidence: outcome.evidence };
+  switch (outcome.kind) {
+    case "completed":
+      return { outcome: "completed", ...told };
+    case "nothing_to_do":
+      return { outcome: "cancelled", reason: NOTHING_TO_DO, ...told };
+    case "failed":
+      return { outcome: "cancelled", reason: outcome.reason, lasting: outcome.lasting, ...told };
+  }
+}
