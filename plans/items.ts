@@ -28,6 +28,8 @@ export interface Item {
   /** A pull request's branch. */
   branch?: string;
   assignedToAgent?: boolean;
+  /** It expired once and a person reopened it, so it never expires again. */
+  kept?: boolean;
   /** The latest writes made to it. Readback looks for these. */
   receipts: string[];
 }

@@ -2,11 +2,12 @@ import { readSettings } from "../checkout/settings.ts";
 import { headCommit, openRepository } from "../checkout/repository.ts";
 import type { Briefing } from "../plans/briefing.ts";
 import { buildDailyPlan } from "../plans/daily-plan.ts";
+import { stagedProblems } from "../plans/intent-checks.ts";
 import { runMission } from "../workers/claim-loop.ts";
 import type { Mission, MissionOutcome } from "../workers/mission.ts";
 import { readDeclaration } from "../workflows/declarations.ts";
 
-/** Runs one mission on a real repository, without a ledger. */
+/** Runs one mission on a real repository, without a ledger, and holds its intents to the contract. */
 export async function tryMission(
   mission: Mission,
   profile: string,
@@ -34,5 +35,10 @@ export async function tryMission(
     settings: await readSettings(root),
     progress() {},
   };
-  return runMission(mission, briefing, claim, { ...workplace, today: date });
+  const outcome = await runMission(mission, briefing, claim, { ...workplace, today: date });
+  const problems =
+    outcome.kind === "completed" ? stagedProblems(briefing.declaration, claim, outcome.intents) : [];
+  if (problems.length > 0)
+    throw new Error(`Delivery would refuse this mission's intents: ${problems.join("; ")}`);
+  return outcome;
 }

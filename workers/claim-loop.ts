@@ -2,7 +2,7 @@ import type { Repository } from "../checkout/repository.ts";
 import { withScratchCopy } from "../checkout/scratch.ts";
 import type { ClaimMember } from "../plans/assignment.ts";
 import type { Briefing } from "../plans/briefing.ts";
-import { contractOf } from "../plans/contract.ts";
+import { contractFor } from "../plans/intent-checks.ts";
 import { describeError, FactoryError } from "../plans/errors.ts";
 import { NOTHING_TO_DO, type Finish, type StagedRun } from "../plans/staged.ts";
 import { shorten } from "../prompts/markdown.ts";
@@ -42,7 +42,7 @@ export async function runMission(
       ...briefing,
       ...workplace,
       claim,
-      contract: claim.work.effect_contract ?? contractOf(briefing.declaration),
+      contract: contractFor(claim, briefing.declaration),
       date: claim.work.factory_date ?? today,
       checkout: scratch.open,
     });

@@ -2,12 +2,19 @@ import type { Capabilities, Item, ItemKind, ItemState } from "../../plans/items.
 
 type Content = Pick<Item, "title" | "body" | "data" | "receipts">;
 
+/** A pull request's change. */
+export interface Change {
+  branch: string;
+  baseCommit: string;
+  patch: string;
+}
+
 export interface ItemDraft extends Content, Pick<Item, "worker" | "key"> {
   kind: ItemKind;
   labels: string[];
   category?: string;
-  /** A pull request's change. Delivery has checked the patch. */
-  change?: { branch: string; baseCommit: string; patch: string };
+  /** Delivery has checked its patch. */
+  change?: Change;
 }
 
 export interface ItemEdit extends Partial<Content> {
@@ -27,6 +34,8 @@ export interface Tracker {
   create(draft: ItemDraft): Promise<Item>;
   /** `receipts` are written last, so that a receipt proves the whole edit. */
   edit(item: Item, edit: ItemEdit): Promise<Item>;
+  /** A git folder that holds `commit`, or undefined if a pull request may not start from that commit. */
+  gitDirWith(commit: string): Promise<string | undefined>;
   /** The state of any issue or pull request, whoever wrote it. */
   stateOf(kind: Exclude<ItemKind, "discussion">, number: number): Promise<ItemState | undefined>;
 }

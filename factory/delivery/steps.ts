@@ -1,0 +1,185 @@
+import type { WorkerDeclaration } from "../../plans/declaration.ts";
+import { sha256 } from "../../plans/hash.ts";
+import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
+import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
+import type { ItemDraft, ItemEdit } from "../hosts/tracker.ts";
+
+/** One Claim's item outputs, and the host as it stands. */
+export interface Situation {
+  claimId: string;
+  declaration: WorkerDeclaration;
+  intents: readonly OutputIntent[];
+  capabilities: Capabilities;
+  items: readonly Item[];
+}
+
+/** Where one intent stands. Checking, writing and readback all ask this same question. */
+export type Step =
+  | { kind: "done"; item: Item }
+  | { kind: "create"; draft: ItemDraft }
+  | { kind: "edit"; item: Item; edit: ItemEdit }
+  /** It assigns an issue that this Claim has yet to create. */
+  | { kind: "waiting" }
+  | { kind: "skipped"; why: string }
+  | { kind: "refused"; why: string };
+
+type Creation = IntentOf<"create_issue"> | IntentOf<"create_discussion"> | IntentOf<"create_pull_request">;
+
+const creations: Record<Creation["type"], { kind: ItemKind; needs: keyof Capabilities; lack: string }> = {
+  create_issue: { kind: "issue", needs: "issues", lack: "issues are turned off" },
+  create_discussion: { kind: "discussion", needs: "discussions", lack: "Discussions are turned off" },
+  create_pull_request: {
+    kind: "pull_request",
+    needs: "pullRequests",
+    lack: "pull requests cannot be opened here",
+  },
+};
+
+/** More than the writes that can reach one item while an earlier Claim still awaits its readback. */
+const RECEIPTS_KEPT = 24;
+const BRANCH_FOLDER = "eslint-factory/";
+
+export function nextStep(situation: Situation, intent: OutputIntent): Step {
+  const receipt = sha256(`${situation.claimId}\n${situation.intents.indexOf(intent)}`).slice(0, 16);
+  const written = situation.items.find((item) => item.receipts.includes(receipt));
+  if (written) return { kind: "done", item: written };
+
+  switch (intent.type) {
+    case "create_issue":
+    case "create_discussion":
+    case "create_pull_request":
+      return creationStep(situation, intent, receipt);
+    case "update_issue":
+      return withOwnIssue(situation, intent.issue_number, (item) => updateStep(item, intent, receipt));
+    case "close_issue":
+      return withOwnIssue(situation, intent.issue_number, (item) => {
+        const duplicate = intent.duplicate_of && `Duplicate of #${intent.duplicate_of}.`;
+        const comment = [intent.body, duplicate].filter(Boolean).join("\n\n") || undefined;
+        return editIfOpen(item, { state: "completed", comment, data: intent.data }, receipt);
+      });
+    case "assign_to_agent":
+      return assignmentStep(situation, intent, receipt);
+    default:
+      return { kind: "skipped", why: `${intent.type} writes nothing` };
+  }
+}
+
+const sameWords = (a: string, b: string): boolean => normalise(a) === normalise(b);
+const normalise = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
+
+function creationStep(
+  { declaration, capabilities, items }: Situation,
+  intent: Creation,
+  receipt: string,
+): Step {
+  const { kind, needs, lack } = creations[intent.type];
+  if (!capabilities[needs]) return { kind: "skipped", why: `"${intent.title}" was not filed: ${lack}` };
+
+  const { title, body, data, key = normalise(title) } = intent;
+  // What was completed or merged may come back. What is open, or was turned down, may not.
+  const twins = items.filter(
+    (item) =>
+      item.kind === kind &&
+      item.worker === declaration.profile &&
+      item.state !== "completed" &&
+      item.state !== "merged" &&
+      (item.key === key || sameWords(item.title, title)),
+  );
+  const twin = twins.find((item) => item.state === "open") ?? twins[0];
+  if (twin?.kind === "discussion" && twin.state === "open")
+    return editIfOpen(twin, changes(twin, { title, body, data }), receipt);
+  if (twin)
+    return { kind: "skipped", why: `"${title}" was not filed again: ${twin.location} is ${twin.state}` };
+
+  const declared = declaration.outputs[intent.type];
+  const draft: ItemDraft = {
+    kind,
+    worker: declaration.profile,
+    key,
+    title,
+    body,
+    data,
+    receipts: [receipt],
+    labels: declared?.labels ?? [],
+  };
+  if (intent.type === "create_discussion") draft.category = declared?.category ?? intent.category;
+  else draft.labels = [...new Set([...draft.labels, ...(intent.labels ?? [])])];
+  if (intent.type === "create_pull_request") {
+    // Always a new branch in our own folder, so that nothing a person pushed can be overwritten.
+    const name = intent.branch.startsWith(BRANCH_FOLDER) ? intent.branch : BRANCH_FOLDER + intent.branch;
+    draft.change = {
+      branch: `${name}-${receipt.slice(0, 6)}`,
+      baseCommit: intent.base_commit,
+      patch: intent.patch,
+    };
+  }
+  return { kind: "create", draft };
+}
+
+function updateStep(
+  item: Item,
+  { title, body, data, labels, status }: IntentOf<"update_issue">,
+  receipt: string,
+): Step {
+  const edit: ItemEdit = { ...changes(item, { title, body, data }), labels };
+  if (status === "open" && item.state === "completed")
+    return editStep(item, { ...edit, state: "open" }, receipt);
+  return editIfOpen(item, status === "closed" ? { ...edit, state: "completed" } : edit, receipt);
+}
+
+function assignmentStep(
+  situation: Situation,
+  { issue_number, agent = "copilot" }: IntentOf<"assign_to_agent">,
+  receipt: string,
+): Step {
+  const assign = (item: Item): Step => {
+    if (!situation.capabilities.agents)
+      return { kind: "skipped", why: `${item.location} was not assigned: no coding agent is set up` };
+    return editIfOpen(item, item.assignedToAgent ? {} : { assignToAgent: agent }, receipt);
+  };
+  if (typeof issue_number === "number") return withOwnIssue(situation, issue_number, assign);
+
+  const named = situation.intents.filter(
+    (intent) => intent.type === "create_issue" && intent.temporary_id === issue_number,
+  );
+  if (!named[0] || named.length > 1)
+    return { kind: "refused", why: `${issue_number} must name exactly one issue of this Claim` };
+  const creation = nextStep(situation, named[0]);
+  if (creation.kind === "done") return assign(creation.item);
+  return creation.kind === "create"
+    ? { kind: "waiting" }
+    : { kind: "skipped", why: `${issue_number} was not filed, so it was not assigned` };
+}
+
+function withOwnIssue({ items, declaration }: Situation, number: number, step: (item: Item) => Step): Step {
+  const item = items.find(
+    (other) => other.kind === "issue" && other.number === number && other.worker === declaration.profile,
+  );
+  return item
+    ? step(item)
+    : { kind: "refused", why: `issue ${number} is not one that ${declaration.profile} filed` };
+}
+
+function changes(item: Item, wanted: Pick<ItemEdit, "title" | "body" | "data">): ItemEdit {
+  const differs = (field: keyof typeof wanted): boolean =>
+    JSON.stringify(wanted[field]) !== JSON.stringify(item[field]);
+  return Object.fromEntries(
+    (["title", "body", "data"] as const).filter(differs).map((field) => [field, wanted[field]]),
+  );
+}
+
+function editIfOpen(item: Item, edit: ItemEdit, receipt: string): Step {
+  return item.state === "open"
+    ? editStep(item, edit, receipt)
+    : { kind: "skipped", why: `${item.location} was left alone: it is ${item.state}` };
+}
+
+function editStep(item: Item, edit: ItemEdit, receipt: string): Step {
+  const stated = Object.entries(edit).filter(([, value]) => value !== undefined);
+  if (stated.length === 0) return { kind: "skipped", why: `${item.location} needed no change` };
+  return {
+    kind: "edit",
+    item,
+    edit: { ...Object.fromEntries(stated), receipts: [...item.receipts, receipt].slice(-RECEIPTS_KEPT) },
+  };
+}

@@ -1,0 +1,39 @@
+import path from "node:path";
+import type { Repository } from "../../../checkout/repository.ts";
+import { systemClock } from "../clock.ts";
+import type { Clock, GitStore, Host } from "../host.ts";
+import type { RunIdentity } from "../runs.ts";
+import { localIdentity, pinIdentity } from "./identity.ts";
+import { announceRun } from "./presence.ts";
+import { DISPATCHER, localRun, localRuns, newRunId, type Launcher } from "./runs.ts";
+import { localTracker } from "./tracker.ts";
+
+export interface LocalHostOptions {
+  clock?: Clock;
+  /** Given to a worker. Any other process is a new run. */
+  run?: RunIdentity;
+  /** Given to a dispatcher. Without it, opening the host changes nothing on disk. */
+  launcher?: Launcher;
+}
+
+export function localStore({ stateDir }: Repository): GitStore {
+  return { gitDir: path.join(stateDir, "store.git") };
+}
+
+export async function openLocalHost(repository: Repository, options: LocalHostOptions = {}): Promise<Host> {
+  const { clock = systemClock, run = localRun(DISPATCHER, newRunId(clock)), launcher } = options;
+  const identity = await localIdentity(repository);
+  if (launcher) {
+    pinIdentity(repository, identity);
+    await announceRun(run.id);
+  }
+  return {
+    repository: identity,
+    run,
+    clock,
+    store: localStore(repository),
+    runs: localRuns(repository, identity.repository_id, run, clock, launcher),
+    tracker: localTracker(repository, clock),
+    readLagMs: 0,
+  };
+}

@@ -1,0 +1,56 @@
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { git, gitIfPresent } from "../../../checkout/git.ts";
+import type { Repository } from "../../../checkout/repository.ts";
+import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import type { RepositoryIdentity } from "../../../plans/repository.ts";
+
+const identityFile = ({ stateDir }: Repository): string => path.join(stateDir, "repository.json");
+
+/**
+ * Every clone of a repository derives the same identity, from its first commit and its origin.
+ * It is pinned at the first run, so that deepening a clone or moving its origin changes no payload.
+ */
+export async function localIdentity(repository: Repository): Promise<RepositoryIdentity> {
+  const pinned = await readTextIfPresent(identityFile(repository));
+  if (pinned) return JSON.parse(pinned);
+
+  const [firstCommit, origin] = await Promise.all([
+    git(repository.root, ["rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--"]),
+    originOf(repository),
+  ]);
+  const digits = firstCommit.slice(0, 12) || "0";
+  return {
+    host: "local",
+    repository: origin?.name ?? `local/${digits}`,
+    repository_id: String(parseInt(digits, 16) + 1),
+  };
+}
+
+export function pinIdentity(repository: Repository, identity: RepositoryIdentity): void {
+  mkdirSync(repository.stateDir, { recursive: true });
+  writeFileAtomic.sync(identityFile(repository), JSON.stringify(identity));
+}
+
+/** The server and owner/name of the origin. Any user name or password in its URL is left behind. */
+export async function originOf({ root }: Repository): Promise<{ server: string; name: string } | undefined> {
+  const url = (await gitIfPresent(root, ["config", "--get", "remote.origin.url"])) ?? "";
+  const parsed = URL.parse(url.replace(/^([^/:@]+@[^/:]+):(?!\/\/)/, "ssh://$1/"));
+  const name = /([\w.-]+\/[\w.-]+?)(\.git)?\/?$/.exec(parsed?.pathname ?? "")?.[1];
+  return parsed?.hostname && name ? { server: parsed.hostname, name } : undefined;
+}
+
+/** Permalinks need a commit that the server has, and a server whose URLs we know. */
+export async function webUrlAt(repository: Repository, commit: string): Promise<string | undefined> {
+  const origin = await originOf(repository);
+  if (!origin || !/(^|\.)github\./.test(origin.server)) return undefined;
+  const pushed = await git(repository.root, [
+    "for-each-ref",
+    "--count=1",
+    "--contains",
+    commit,
+    "refs/remotes/origin",
+  ]);
+  return pushed ? `https://${origin.server}/${origin.name}` : undefined;
+}

@@ -1,0 +1,133 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Repository } from "../../../checkout/repository.ts";
+import { FactoryError } from "../../../plans/errors.ts";
+import type { Item } from "../../../plans/items.ts";
+import type { Change } from "../tracker.ts";
+
+const VERSION = 1;
+
+export interface StoredOutput extends Omit<Item, "number" | "location" | "branch"> {
+  labels: string[];
+  comments: string[];
+  change?: Omit<Change, "patch"> & {
+    /** The commit that `apply` made. */
+    appliedAs?: string;
+  };
+}
+
+export interface LocalOutput extends StoredOutput, Item {}
+
+/** One folder per output: `item.json`, a readable `output.md`, and for a pull request `change.patch`. */
+export class OutputFiles {
+  readonly #root: string;
+  readonly #folder: string;
+
+  constructor({ root, stateDir }: Repository) {
+    this.#root = root;
+    this.#folder = path.join(stateDir, "outputs");
+  }
+
+  all(): LocalOutput[] {
+    return this.#numbers().map((number) => this.#read(number));
+  }
+
+  get(number: number): LocalOutput | undefined {
+    return existsSync(this.#file(number, "item.json")) ? this.#read(number) : undefined;
+  }
+
+  patch(number: number): string {
+    return readFileSync(this.#file(number, "change.patch"), "utf8");
+  }
+
+  add(output: StoredOutput, patch?: string): LocalOutput {
+    mkdirSync(this.#folder, { recursive: true });
+    const draft = mkdtempSync(path.join(this.#folder, "draft-"));
+    try {
+      if (patch !== undefined) writeFileAtomic.sync(path.join(draft, "change.patch"), patch);
+      writeOutput(draft, output);
+      // The rename publishes the output whole, and fails if another process took the number.
+      for (let number = (this.#numbers().at(-1) ?? 0) + 1; ; number++) {
+        try {
+          renameSync(draft, this.#file(number));
+          return this.#read(number);
+        } catch (error) {
+          if (!existsSync(this.#file(number))) throw error;
+        }
+      }
+    } finally {
+      rmSync(draft, { recursive: true, force: true });
+    }
+  }
+
+  update(number: number, changes: Partial<StoredOutput>): LocalOutput {
+    writeOutput(this.#file(number), { ...this.#stored(number), ...changes });
+    return this.#read(number);
+  }
+
+  /** A person's no has a file of its own, so that a delivery in progress cannot overwrite it. */
+  setDismissed(number: number, dismissed: boolean): void {
+    if (dismissed) writeFileSync(this.#file(number, "dismissed"), "");
+    else rmSync(this.#file(number, "dismissed"), { force: true });
+  }
+
+  #numbers(): number[] {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
+    return names
+      .filter((name) => /^\d+$/.test(name))
+      .map(Number)
+      .sort((a, b) => a - b);
+  }
+
+  #file(number: number, name = ""): string {
+    return path.join(this.#folder, String(number), name);
+  }
+
+  #read(number: number): LocalOutput {
+    const stored = this.#stored(number);
+    const location = path.relative(this.#root, this.#file(number, "output.md")).replaceAll(path.sep, "/");
+    const dismissal = statSync(this.#file(number, "dismissed"), { throwIfNoEntry: false });
+    const output = { ...stored, number, location, branch: stored.change?.branch };
+    return dismissal ? { ...output, state: "rejected", closedAt: Math.floor(dismissal.mtimeMs) } : output;
+  }
+
+  #stored(number: number): StoredOutput {
+    const file = this.#file(number, "item.json");
+    let stored: StoredOutput & { version: number };
+    try {
+      stored = JSON.parse(readFileSync(file, "utf8"));
+    } catch (cause) {
+      const remedy = "Restore it, or delete its folder, after which the factory may file it again.";
+      throw new FactoryError("bad_output", `${file} cannot be read.`, remedy, { cause });
+    }
+    const { version, ...output } = stored;
+    if (version === VERSION) return output;
+    throw new FactoryError(
+      "bad_output",
+      `${file} has format ${version}, and this release reads ${VERSION}.`,
+      "Upgrade eslint-factory.",
+    );
+  }
+}
+
+function writeOutput(folder: string, output: StoredOutput): void {
+  const markdown = [
+    `# ${output.title}`,
+    output.body,
+    ...output.comments.map((comment) => `---\n\n${comment}`),
+  ];
+  writeFileAtomic.sync(path.join(folder, "output.md"), `${markdown.join("\n\n")}\n`);
+  // Last, because it holds the receipts.
+  writeFileAtomic.sync(path.join(folder, "item.json"), JSON.stringify({ version: VERSION, ...output }));
+}

@@ -1,0 +1,81 @@
+import { factoryIdentity, git, GitError, gitIfPresent } from "../../../checkout/git.ts";
+import { commitPatch, tryPatch } from "../../../checkout/patch.ts";
+import type { Repository } from "../../../checkout/repository.ts";
+import { FactoryError } from "../../../plans/errors.ts";
+import type { LocalOutput, OutputFiles } from "./output-files.ts";
+
+export async function resolveCommit({ root }: Repository, name: string): Promise<string | undefined> {
+  return gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
+}
+
+/** Makes a pull request's branch, unless it exists. The working tree and other branches are not touched. */
+export async function makeBranch(
+  repository: Repository,
+  files: OutputFiles,
+  { number, title, change }: LocalOutput,
+): Promise<{ branch: string; commit: string; created: boolean }> {
+  if (!change)
+    throw new FactoryError(
+      "not_a_pull_request",
+      `Output ${number} is not a pull request.`,
+      `Read it with \`eslint-factory show ${number}\`.`,
+    );
+  const { branch, baseCommit } = change;
+  const existing = await resolveCommit(repository, `refs/heads/${branch}`);
+  if (existing) return { branch, commit: existing, created: false };
+
+  // History may have been rewritten and pruned since; the patch often still fits HEAD.
+  const base =
+    (await resolveCommit(repository, baseCommit)) ?? (await git(repository.root, ["rev-parse", "HEAD"]));
+  const commit = await commitPatch(
+    repository.gitDir,
+    base,
+    files.patch(number),
+    title,
+    await commitIdentity(repository),
+  );
+  await git(repository.root, ["update-ref", `refs/heads/${branch}`, commit, ""]);
+  files.update(number, { change: { ...change, appliedAs: commit } });
+  return { branch, commit, created: true };
+}
+
+/** The user's own, if git knows one. */
+async function commitIdentity({ root }: Repository): Promise<NodeJS.ProcessEnv> {
+  try {
+    await Promise.all(["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].map((name) => git(root, ["var", name])));
+    return {};
+  } catch (error) {
+    if (error instanceof GitError) return factoryIdentity;
+    throw error;
+  }
+}
+
+/** Whether a pull request's change has reached `head`: merged, squashed, or its new files adopted with edits. */
+export async function hasLanded(
+  repository: Repository,
+  files: OutputFiles,
+  { number, change }: LocalOutput,
+  head: string,
+): Promise<boolean> {
+  if (!change || change.baseCommit === head) return false;
+  const { root, gitDir } = repository;
+  // Trying the branch out is not merging it.
+  if ((await gitIfPresent(root, ["symbolic-ref", "--quiet", "HEAD"])) === `refs/heads/${change.branch}`)
+    return false;
+
+  const applied = change.appliedAs && (await resolveCommit(repository, change.appliedAs));
+  if (applied && (await gitIfPresent(root, ["merge-base", "--is-ancestor", applied, head])) !== undefined)
+    return true;
+
+  const patch = files.patch(number);
+  if (await tryPatch(gitDir, head, patch)) return false;
+  if (await tryPatch(gitDir, head, patch, { reverse: true })) return true;
+
+  const base = await resolveCommit(repository, change.baseCommit);
+  const changed = (base && (await tryPatch(gitDir, base, patch))) || [];
+  const added = changed.filter((file) => Number(file.before) === 0).map((file) => `${head}:${file.path}\n`);
+  return (
+    added.length > 0 &&
+    !/ missing$/m.test(await git(root, ["cat-file", "--batch-check"], { input: added.join("") }))
+  );
+}

@@ -1,0 +1,62 @@
+import { headCommit, type Repository } from "../../../checkout/repository.ts";
+import type { Item } from "../../../plans/items.ts";
+import type { Clock } from "../host.ts";
+import type { Tracker } from "../tracker.ts";
+import { OutputFiles, type LocalOutput } from "./output-files.ts";
+import { hasLanded, resolveCommit } from "./pull-requests.ts";
+
+export interface LocalTracker extends Tracker {
+  list(): Promise<LocalOutput[]>;
+}
+
+export function localTracker(repository: Repository, clock: Clock): LocalTracker {
+  const files = new OutputFiles(repository);
+  const examined = new Set<string>();
+
+  /** Nobody tells a local pull request that it was merged, so each new HEAD is searched for the open ones. */
+  async function list(): Promise<LocalOutput[]> {
+    const outputs = files.all();
+    if (!outputs.some(isOpenPullRequest)) return outputs;
+    const head = await headCommit(repository);
+    return Promise.all(
+      outputs.map(async (output) => {
+        const question = `${output.number} ${head}`;
+        if (!isOpenPullRequest(output) || examined.has(question)) return output;
+        if (await hasLanded(repository, files, output, head))
+          return files.update(output.number, { state: "merged", closedAt: clock.now() });
+        examined.add(question);
+        return output;
+      }),
+    );
+  }
+
+  return {
+    list,
+    capabilities: async () => ({ issues: true, pullRequests: true, discussions: true, agents: false }),
+
+    async create({ category, change, ...draft }) {
+      const stored = { ...draft, state: "open" as const, createdAt: clock.now(), comments: [] };
+      if (!change) return files.add(stored);
+      const { patch, ...origin } = change;
+      return files.add({ ...stored, change: origin }, patch);
+    },
+
+    async edit({ number }, { comment, labels = [], assignToAgent, ...edit }) {
+      const current = files.get(number);
+      return files.update(number, {
+        ...edit,
+        ...(edit.state && { closedAt: edit.state === "open" ? undefined : clock.now() }),
+        labels: [...new Set([...(current?.labels ?? []), ...labels])],
+        comments: [...(current?.comments ?? []), ...(comment ? [comment] : [])],
+      });
+    },
+
+    gitDirWith: async (commit) => (await resolveCommit(repository, commit)) && repository.gitDir,
+    stateOf: async (kind, number) =>
+      (await list()).find((item) => item.kind === kind && item.number === number)?.state,
+  };
+}
+
+function isOpenPullRequest({ kind, state }: Item): boolean {
+  return kind === "pull_request" && state === "open";
+}
