@@ -1,0 +1,25 @@
+import path from "node:path";
+import { childScript } from "../package-files.ts";
+import { runProgram, type ProgramResult } from "../program.ts";
+import type { Repository } from "../repository.ts";
+import { nodeFlagsForEslint } from "./installation.ts";
+import type { LintRoot } from "./roots.ts";
+
+/**
+ * Runs `NAME.child.ts` in a lint root, within its limits and without credentials.
+ * There, `requireFromLintRoot` and `openEngine` reach the repository's own ESLint, also under Yarn PnP.
+ */
+export function runInLintRoot(
+  repository: Pick<Repository, "root">,
+  root: LintRoot,
+  name: string,
+  { args = [], input }: { args?: string[]; input?: string } = {},
+): Promise<ProgramResult> {
+  const cwd = path.join(repository.root, root.directory);
+  const flags = [`--max-old-space-size=${root.heapMb}`, ...(nodeFlagsForEslint(cwd) ?? [])];
+  return runProgram([process.execPath, ...flags, childScript(name), ...args], {
+    cwd,
+    input,
+    timeoutMs: root.timeoutSeconds * 1000,
+  });
+}

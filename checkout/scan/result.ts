@@ -1,0 +1,79 @@
+export interface Diagnostic {
+  /** Relative to the repository, with forward slashes. */
+  file: string;
+  /** Null for ESLint's own reports, such as an unused disable comment. */
+  ruleId: string | null;
+  line: number;
+  column: number;
+  endLine?: number;
+  endColumn?: number;
+  /** As in ESLint: 1 is a warning, 2 an error. */
+  severity: 1 | 2;
+  message: string;
+  messageId?: string;
+  /** The autofix, if there is one. */
+  fix?: { range: [number, number]; text: string };
+  /** 16 hex digits, unique within its file. It depends on no other file, nor on the file's name. */
+  identity: string;
+  /** 16 hex digits, unique within the scan: the identity, numbered in path order where files share one. */
+  fingerprint: string;
+}
+
+/** A disable comment, or an entry in ESLint's suppressions file. */
+export type Suppression = { kind: "directive"; justification: string } | { kind: "file" };
+
+export interface SuppressedDiagnostic extends Diagnostic {
+  suppression: Suppression;
+}
+
+/** A file that ESLint should have judged, and did not. */
+export interface UnknownFile {
+  file: string;
+  reason: "unparsed" | "crashed" | "not_reached";
+  detail: string;
+}
+
+export interface RuleInfo {
+  url?: string;
+  description?: string;
+  type?: "problem" | "suggestion" | "layout";
+  fixable: boolean;
+}
+
+/** The rules that are on, each with its severity and options. */
+export type RuleSet = Record<string, [severity: 1 | 2, ...options: unknown[]]>;
+
+export interface ScanFailure {
+  /** A stable snake_case name, such as `no_eslint`, `timeout` or `parse_error`. */
+  code: string;
+  message: string;
+  remedy: string;
+}
+
+export interface Scan {
+  verdict: "clean" | "findings" | "failed";
+  errors: number;
+  warnings: number;
+  suppressed: number;
+  /** Every failure with its remedy, as text. Present exactly when the verdict is `failed`. */
+  cause?: string;
+  failures: ScanFailure[];
+  /** By file, then position. A failed scan still has those of the files that were linted. */
+  diagnostics: Diagnostic[];
+  suppressedDiagnostics: SuppressedDiagnostic[];
+  /** Each file that was linted to the end, with its key in `ruleSets`. See `rulesFor`. */
+  linted: Record<string, string>;
+  ruleSets: Record<string, RuleSet>;
+  unknown: UnknownFile[];
+  /** Of the rules that reported something. */
+  rules: Record<string, RuleInfo>;
+  /** Where and how ESLint ran. `eslint ...flags ...patterns` in `directory` reproduces it. */
+  roots: { directory: string; patterns: string[]; flags: string[]; eslintVersion?: string }[];
+  /** How many files' results came from the cache. */
+  reused: number;
+}
+
+/** The rules that ran on a file, after its inline config. Undefined if it is ignored, gone or unknown. */
+export function rulesFor(scan: Scan, file: string): RuleSet | undefined {
+  return scan.ruleSets[scan.linted[file] ?? ""];
+}

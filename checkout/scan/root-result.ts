@@ -1,0 +1,18 @@
+import type { FileResult } from "./protocol.ts";
+import type { RuleInfo, RuleSet, ScanFailure } from "./result.ts";
+
+/** What ESLint said in one lint root, before the suppressions file is applied. */
+export interface RootResult {
+  eslintVersion?: string;
+  files: Record<string, FileResult>;
+  ruleSets: Record<string, RuleSet>;
+  rules: Record<string, RuleInfo>;
+  reused: number;
+  /** Why ESLint did not get to the end. */
+  failure?: ScanFailure;
+}
+
+export function emptyResult(failure?: ScanFailure): RootResult {
+  const why = failure && { code: failure.code, message: failure.message, remedy: failure.remedy };
+  return { files: {}, ruleSets: {}, rules: {}, reused: 0, failure: why };
+}

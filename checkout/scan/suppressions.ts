@@ -1,0 +1,101 @@
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { FactoryError } from "../../plans/errors.ts";
+import type { Repository } from "../repository.ts";
+import { readTextIfPresent } from "../text-file.ts";
+import type { Report } from "./protocol.ts";
+import type { RootResult } from "./root-result.ts";
+import type { LintRoot } from "./roots.ts";
+
+/** ESLint's bulk suppressions: how many errors of each rule each file may have. */
+type Allowances = Record<string, Record<string, { count: number }>>;
+
+function locate({ directory, flags }: LintRoot): string {
+  const options = { "suppressions-location": { type: "string" } } as const;
+  const named = parseArgs({ args: flags, options, strict: false }).values["suppressions-location"];
+  return path.posix.join(directory, String(named ?? "eslint-suppressions.json"));
+}
+
+async function read(repository: Repository, file: string): Promise<{ text: string; allowed: Allowances }> {
+  const text = (await readTextIfPresent(path.join(repository.root, file))) ?? "{}";
+  try {
+    return { text, allowed: { ...(JSON.parse(text) as Allowances) } };
+  } catch {
+    throw new FactoryError(
+      "bad_suppressions",
+      `${file} is not valid JSON.`,
+      "Correct it, or restore it from git.",
+    );
+  }
+}
+
+function errorsOf(reports: readonly Report[], ruleId: string): number {
+  return reports.filter((report) => report.ruleId === ruleId && report.severity === 2 && !report.suppression)
+    .length;
+}
+
+function hasSuppressions(eslintVersion = ""): boolean {
+  return eslintVersion.localeCompare("9.24", "en", { numeric: true }) >= 0;
+}
+
+/**
+ * As ESLint's command does: a rule is hidden in a file unless its errors there exceed the count.
+ * Applied after the cache, so that editing the file costs no linting.
+ */
+export async function applySuppressions(
+  repository: Repository,
+  root: LintRoot,
+  result: RootResult,
+): Promise<RootResult> {
+  if (!hasSuppressions(result.eslintVersion)) return result;
+  const files = { ...result.files };
+  for (const [name, counts] of Object.entries((await read(repository, locate(root))).allowed)) {
+    const file = path.posix.join(root.directory, name);
+    const found = files[file];
+    if (found?.state !== "linted") continue;
+    const hidden = Object.keys(counts ?? {}).filter((ruleId) => {
+      const errors = errorsOf(found.reports, ruleId);
+      return errors > 0 && errors <= (counts[ruleId]?.count ?? 0);
+    });
+    const reports = found.reports.map((report): Report => {
+      const hide = !report.suppression && hidden.includes(report.ruleId ?? "");
+      return hide ? { ...report, suppression: { kind: "file" } } : report;
+    });
+    files[file] = { ...found, reports };
+  }
+  return { ...result, files };
+}
+
+/** Lowers the counts of the files in `result` to what is left. Returns the suppressions file if it changed. */
+export async function lowerSuppressions(
+  repository: Repository,
+  root: LintRoot,
+  result: RootResult,
+): Promise<string | undefined> {
+  const file = locate(root);
+  if (!hasSuppressions(result.eslintVersion) || !existsSync(path.join(repository.root, file)))
+    return undefined;
+  const { text, allowed } = await read(repository, file);
+  const kept = Object.entries(allowed).flatMap(([name, counts]) => {
+    const found = result.files[path.posix.join(root.directory, name)];
+    if (found?.state !== "linted") return [[name, counts]];
+    const left = Object.entries(counts)
+      .map(
+        ([ruleId, { count }]) =>
+          [ruleId, { count: Math.min(count, errorsOf(found.reports, ruleId)) }] as const,
+      )
+      .filter(([, { count }]) => count > 0);
+    return left.length > 0 ? [[name, Object.fromEntries(left)]] : [];
+  });
+  const pruned: unknown = Object.fromEntries(kept);
+  if (JSON.stringify(pruned) === JSON.stringify(allowed)) return undefined;
+  const indent = /^[ \t]+/m.exec(text)?.[0] ?? "  ";
+  const body = JSON.stringify(pruned, null, indent) + (text.endsWith("\n") ? "\n" : "");
+  await writeFile(
+    path.join(repository.root, file),
+    text.includes("\r\n") ? body.replaceAll("\n", "\r\n") : body,
+  );
+  return file;
+}
