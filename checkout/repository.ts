@@ -12,6 +12,8 @@ export interface Repository {
   stateDir: string;
   /** Anything here may be deleted at any time. */
   cacheDir: string;
+  /** For a scratch copy: the working tree whose installed packages it borrows. */
+  copiedFrom?: string;
 }
 
 export async function openRepository(folder: string, cacheDir?: string): Promise<Repository> {

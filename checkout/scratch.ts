@@ -1,12 +1,15 @@
-import { existsSync } from "node:fs";
-import { symlink } from "node:fs/promises";
+import { constants, copyFileSync, mkdirSync } from "node:fs";
 import path from "node:path";
 import { withTempFolder } from "./cleanup.ts";
-import { git, gitBytes } from "./git.ts";
+import { git, gitBytes, gitRecords } from "./git.ts";
 import type { Repository } from "./repository.ts";
+import { generatedFiles } from "./scratch/generated.ts";
+import { copyCommit, ignoreInCopy } from "./scratch/git-copy.ts";
+import { linkPackages } from "./scratch/packages.ts";
+import { relocatePnp } from "./scratch/pnp.ts";
 
 /**
- * Lends a disposable checkout of `commit`, with its history and the installed dependencies.
+ * Lends a disposable checkout of `commit`, with its history, the installed packages and ignored build output.
  * It has its own index and refs, so nothing done there reaches the user's repository.
  */
 export function withScratchCopy<Result>(
@@ -15,13 +18,50 @@ export function withScratchCopy<Result>(
   use: (copy: Repository) => Promise<Result>,
 ): Promise<Result> {
   return withTempFolder(async (folder) => {
-    const root = path.join(folder, path.basename(repository.root));
-    await git(folder, ["clone", "--quiet", "--shared", "--no-checkout", repository.root, root]);
-    await git(root, ["checkout", "--quiet", "--detach", commit]);
-    const modules = path.join(repository.root, "node_modules");
-    if (existsSync(modules)) await symlink(modules, path.join(root, "node_modules"), "junction");
-    return use({ ...repository, root, gitDir: path.join(root, ".git") });
+    const source = repository.root;
+    const root = path.join(folder, path.basename(source));
+    const [committed, generated] = await Promise.all([
+      copyCommit(source, commit, root),
+      generatedFiles(repository),
+    ]);
+    const carried = await carry(source, root, generated);
+    linkPackages(source, root, committed);
+    await relocatePnp(source, root, committed, carried);
+    return use({
+      ...repository,
+      root,
+      gitDir: path.join(root, ".git"),
+      copiedFrom: repository.copiedFrom ?? source,
+    });
   });
+}
+
+/** Copied rather than linked, so that a build in the copy cannot write to the user's files. */
+async function carry(source: string, root: string, files: readonly string[]): Promise<string[]> {
+  const carried = files.filter((file) => {
+    try {
+      mkdirSync(path.join(root, file, ".."), { recursive: true });
+      copyFileSync(
+        path.join(source, file),
+        path.join(root, file),
+        constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE,
+      );
+      return true;
+    } catch (error) {
+      // The commit has its own file there, or a running build has just removed this one.
+      if (["EEXIST", "ENOTDIR", "ENOENT", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? ""))
+        return false;
+      throw error;
+    }
+  });
+  // An uncommitted .gitignore may be all that hides some of them.
+  const visible =
+    carried.length > 0 ? await gitRecords(root, ["ls-files", "-z", "--others", "--exclude-standard"]) : [];
+  await ignoreInCopy(
+    root,
+    visible.map((file) => `/${file.replace(/[\\*?[]/g, "\\$&")}`),
+  );
+  return carried;
 }
 
 /** What was changed or added under `paths` of a scratch copy, as a pull request's `patch`. */

@@ -1,9 +1,8 @@
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import type { Repository } from "../repository.ts";
 import type { ScanFailure } from "./result.ts";
-import { lintRoots, type LintRoot } from "./roots.ts";
+import { lintRoots, narrowTo, type LintRoot } from "./roots.ts";
 import { runEslint } from "./run-eslint.ts";
-import { narrowTo } from "./scan.ts";
 import { lowerSuppressions } from "./suppressions.ts";
 
 async function rootsFor(
@@ -23,7 +22,7 @@ export async function applyFixes(
 ): Promise<{ fixed: string[]; failures: ScanFailure[] }> {
   const runs = [];
   for (const root of await rootsFor(copy, settings, files))
-    runs.push(await runEslint(copy, root, { fixRule: ruleId }));
+    runs.push(await runEslint(copy, root, { kind: "fix", ruleId }));
   return {
     fixed: runs.flatMap(({ fixed }) => fixed),
     failures: runs.flatMap(({ result }) => result.failure ?? []),

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { FactoryError } from "../../plans/errors.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
@@ -125,4 +125,18 @@ export function obstacleIn(
     `There is no ESLint config in ${place}.`,
     `Add an eslint.config.js (npm init @eslint/config), or set "scan.roots" in ${settingsPath}.`,
   );
+}
+
+/** The root with its own share of `files` as patterns, or undefined if it has none. */
+export function narrowTo(
+  repository: Pick<Repository, "root">,
+  roots: readonly LintRoot[],
+  root: LintRoot,
+  files: readonly string[],
+): LintRoot | undefined {
+  const patterns = files
+    .filter((file) => rootOf(roots, file) === root)
+    .map((file) => path.join(repository.root, file))
+    .filter((file) => existsSync(file));
+  return patterns.length > 0 ? { ...root, patterns } : undefined;
 }

@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { FactoryError } from "../../plans/errors.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import type { Repository } from "../repository.ts";
+import { lintCached, type ProvenResult } from "./cache/cached-lint.ts";
+import { unprovable } from "./cache/facts.ts";
+import { noFilesRemedy } from "./failure.ts";
 import type { Scan } from "./result.ts";
-import { emptyResult, type RootResult } from "./root-result.ts";
-import { lintRoots, obstacleIn, rootOf, type LintRoot } from "./roots.ts";
-import { runEslint } from "./run-eslint.ts";
+import { emptyResult } from "./root-result.ts";
+import { lintRoots, narrowTo, obstacleIn, type LintRoot } from "./roots.ts";
 import { applySuppressions } from "./suppressions.ts";
 import { conclude, type ScannedRoot } from "./verdict.ts";
 
@@ -21,42 +21,51 @@ export interface ScanOptions {
 /** Runs the repository's own ESLint on its working tree. Whatever goes wrong there is a `failed` verdict. */
 export async function scan(
   repository: Repository,
-  settings: ScanSettings = {},
+  settings?: ScanSettings,
   options: ScanOptions = {},
 ): Promise<Scan> {
+  return conclude(await scanRoots(repository, settings, options));
+}
+
+export async function scanRoots(
+  repository: Repository,
+  settings: ScanSettings | undefined,
+  options: ScanOptions = {},
+): Promise<(ScannedRoot & ProvenResult)[]> {
   const roots = await lintRoots(repository, settings);
-  const scanned: ScannedRoot[] = [];
+  const scanned = [];
   // One at a time: typed linting needs all the memory there is.
   for (const root of roots) {
     const narrowed = options.files ? narrowTo(repository, roots, root, options.files) : root;
-    if (narrowed) scanned.push({ root, result: await scanRoot(repository, narrowed, options) });
+    if (narrowed) scanned.push({ root, ...(await scanRoot(repository, narrowed, options).catch(asFailure)) });
   }
-  return conclude(scanned);
+  return scanned;
 }
 
-async function scanRoot(repository: Repository, root: LintRoot, options: ScanOptions): Promise<RootResult> {
+async function scanRoot(repository: Repository, root: LintRoot, options: ScanOptions): Promise<ProvenResult> {
   const obstacle = obstacleIn(repository, root);
-  if (obstacle) return emptyResult(obstacle);
-  options.progress?.(`Linting ${root.directory}`);
-  const { result } = await runEslint(repository, root);
-  try {
-    return await applySuppressions(repository, root, result);
-  } catch (error) {
-    if (error instanceof FactoryError) return emptyResult(error);
-    throw error;
-  }
+  if (obstacle) throw obstacle;
+  const announce = (): void =>
+    options.progress?.(root.directory === "." ? "Running ESLint" : `Running ESLint in ${root.directory}`);
+  const lint = options.files || options.cache === false ? lintAfresh : lintCached;
+  const { result, facts } = await lint(repository, root, announce);
+  if (!options.files && !result.failure && Object.keys(result.files).length === 0) throw nothingLinted(root);
+  return { result: await applySuppressions(repository, root, result), facts };
 }
 
-/** The root with its own share of `files` as patterns, or undefined if it has none. */
-export function narrowTo(
-  repository: Repository,
-  roots: readonly LintRoot[],
-  root: LintRoot,
-  files: readonly string[],
-): LintRoot | undefined {
-  const patterns = files
-    .filter((file) => rootOf(roots, file)?.directory === root.directory)
-    .map((file) => path.join(repository.root, file))
-    .filter((file) => existsSync(file));
-  return patterns.length > 0 ? { ...root, patterns } : undefined;
+async function lintAfresh(repository: Repository, root: LintRoot, onLint: () => void): Promise<ProvenResult> {
+  onLint();
+  // Loaded late: starting programs costs more than a cached scan.
+  const { runEslint } = await import("./run-eslint.ts");
+  return { result: (await runEslint(repository, root)).result, facts: unprovable };
+}
+
+function nothingLinted({ directory }: LintRoot): FactoryError {
+  const message = `ESLint linted no files in ${directory === "." ? "this repository" : directory}.`;
+  return new FactoryError("no_files", message, noFilesRemedy);
+}
+
+function asFailure(error: unknown): ProvenResult {
+  if (error instanceof FactoryError) return { result: emptyResult(error), facts: unprovable };
+  throw error;
 }

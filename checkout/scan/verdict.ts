@@ -1,11 +1,11 @@
 import { numberer } from "./fingerprint.ts";
 import type { FileResult } from "./protocol.ts";
 import type { Scan, ScanFailure, UnknownFile } from "./result.ts";
-import type { RootResult } from "./root-result.ts";
+import { emptyResult, type RootResult } from "./root-result.ts";
 import { rootOf, type LintRoot } from "./roots.ts";
 
 export interface ScannedRoot {
-  root: LintRoot;
+  root: Pick<LintRoot, "directory" | "patterns" | "flags">;
   result: RootResult;
 }
 
@@ -34,6 +34,12 @@ export function conclude(scanned: readonly ScannedRoot[]): Scan {
     })),
     reused: results.reduce((sum, { reused }) => sum + reused, 0),
   };
+}
+
+/** For a scan that could not begin. */
+export function failedScan(failure: ScanFailure): Scan {
+  const root = { directory: ".", patterns: [], flags: [] };
+  return { ...conclude([{ root, result: emptyResult(failure) }]), roots: [] };
 }
 
 type Tally = Pick<Scan, "diagnostics" | "suppressedDiagnostics" | "linted" | "unknown">;

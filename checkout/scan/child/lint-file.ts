@@ -1,7 +1,7 @@
 import type { ESLint, Linter, SourceCode } from "eslint";
-import type { Engine } from "./engine.ts";
-import { identifier } from "./fingerprint.ts";
-import type { Report } from "./protocol.ts";
+import type { Engine } from "../engine.ts";
+import { identifier } from "../fingerprint.ts";
+import type { Report } from "../protocol.ts";
 
 export interface LintedText {
   result: ESLint.LintResult;

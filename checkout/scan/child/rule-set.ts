@@ -1,17 +1,15 @@
 import type { Linter } from "eslint";
-import type { RuleSet } from "./result.ts";
+import type { RuleSet } from "../result.ts";
 
 const severities: Record<string, 1 | 2> = { 1: 1, warn: 1, 2: 2, error: 2 };
 const inlineConfig = /\/\*\s*eslint\s([^]*?)\*\//g;
 const inlineSetting = /([\w@/-]+)["']?\s*:\s*\[?\s*["']?(0|1|2|off|warn|error)\b/g;
 
 /** The rules that are on in a file: those of its config, then those of its `eslint` comments. */
-export function ruleSetOf(config: Linter.Config, text: string): RuleSet {
+export function ruleSetOf(config: Linter.Config, inline = ""): RuleSet {
   const entries = new Map(Object.entries(config.rules ?? {}).map(([id, entry]) => [id, [entry].flat()]));
-  for (const [, comment = ""] of text.matchAll(inlineConfig)) {
-    for (const [, ruleId = "", severity] of comment.matchAll(inlineSetting)) {
-      entries.set(ruleId, [severity, ...(entries.get(ruleId)?.slice(1) ?? [])]);
-    }
+  for (const [, ruleId = "", severity] of inline.matchAll(inlineSetting)) {
+    entries.set(ruleId, [severity, ...(entries.get(ruleId)?.slice(1) ?? [])]);
   }
   const rules: RuleSet = {};
   for (const [ruleId, [level, ...options]] of entries) {
@@ -21,6 +19,7 @@ export function ruleSetOf(config: Linter.Config, text: string): RuleSet {
   return rules;
 }
 
-export function hasInlineConfig(text: string): boolean {
-  return text.search(inlineConfig) >= 0;
+/** What a file's `eslint` comments say. */
+export function inlineConfigOf(text: string): string {
+  return Array.from(text.matchAll(inlineConfig), ([, comment]) => comment).join(",");
 }

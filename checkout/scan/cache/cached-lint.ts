@@ -1,0 +1,71 @@
+import type { Repository } from "../../repository.ts";
+import type { RootResult } from "../root-result.ts";
+import type { LintRoot } from "../roots.ts";
+import { Observer, unprovable, type Facts, type Stamps } from "./facts.ts";
+import { Slot } from "./store.ts";
+
+interface Entry {
+  result: RootResult;
+  /** While `shared` holds, a file's result stands as long as its key does. */
+  keys: Record<string, string>;
+  shared: Facts;
+  /** While these hold too, the whole result stands, and ESLint need not start. */
+  whole: Facts;
+  tree: string | null;
+  stamps: Stamps;
+}
+
+export interface ProvenResult {
+  result: RootResult;
+  facts: Facts;
+}
+
+/** Lints one root, reusing whatever is proven to be unchanged. */
+export async function lintCached(
+  repository: Repository,
+  root: LintRoot,
+  onLint: () => void,
+): Promise<ProvenResult> {
+  const slot = new Slot<Entry>(repository, ["root", root.directory, root.patterns, root.flags]);
+  const first = await consult(repository, slot);
+  if (first.state === "current") return replay(first.entry);
+
+  return slot.exclusively(async (waited) => {
+    const found = waited ? await consult(repository, slot) : first;
+    if (found.state === "current") return replay(found.entry);
+    onLint();
+    const { runEslint } = await import("../run-eslint.ts");
+    const earlier = found.state === "outdated" ? found.entry : undefined;
+    const task = { kind: "trace", knownKeys: earlier?.keys ?? {} } as const;
+    const { result, keys, inputs } = await runEslint(repository, root, task, earlier?.result);
+    if (!inputs) return { result, facts: unprovable };
+
+    const observer = new Observer(repository, found.stamps, inputs.since);
+    const tree = observer.tree();
+    // Reused results rest on what their own run loaded, which this run may not have.
+    const shared = { ...observer.record(inputs.shared), ...(result.reused > 0 && earlier?.shared) };
+    const whole = observer.record(inputs.whole);
+    await slot.write({ result, keys, shared, whole, tree: await tree, stamps: observer.stamps });
+    return { result, facts: { ...shared, ...whole } };
+  });
+}
+
+type Finding = { stamps?: Stamps } & ({ state: "useless" } | { state: "current" | "outdated"; entry: Entry });
+
+async function consult(repository: Repository, slot: Slot<Entry>): Promise<Finding> {
+  const entry = await slot.read();
+  if (!entry) return { state: "useless" };
+  const observer = new Observer(repository, entry.stamps);
+  // Git lists the tree while we look at the rest.
+  const pendingTree = observer.tree();
+  const sharedHolds = observer.holds(entry.shared);
+  const wholeHolds = sharedHolds && observer.holds(entry.whole);
+  const tree = await pendingTree;
+  const stamps = { ...entry.stamps, ...observer.stamps };
+  if (!sharedHolds) return { state: "useless", stamps };
+  return { state: wholeHolds && tree === entry.tree ? "current" : "outdated", entry, stamps };
+}
+
+function replay({ result, shared, whole }: Entry): ProvenResult {
+  return { result: { ...result, reused: Object.keys(result.files).length }, facts: { ...shared, ...whole } };
+}

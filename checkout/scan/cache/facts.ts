@@ -1,0 +1,124 @@
+import { readdirSync, readFileSync, realpathSync, statSync, type Stats } from "node:fs";
+import path from "node:path";
+import { sha256 } from "../../../plans/hash.ts";
+import { gitRecords } from "../../git.ts";
+import type { Repository } from "../../repository.ts";
+import { generatedFiles } from "../../scratch/generated.ts";
+import { inPackages, isWithin, placesOf, portablePath, type Places } from "../places.ts";
+import type { Input } from "../protocol.ts";
+
+/** What a result rests on: "KIND TARGET" to the state it was in. Null is a state that can never be confirmed. */
+export type Facts = Record<string, string | null>;
+
+/** File to its inode's stamp and its digest then, which saves reading it again. */
+export type Stamps = Record<string, [stamp: string, digest: string]>;
+
+export const unprovable: Facts = { "program ": null };
+
+/** A file changed twice within its clock's step would keep its stamp. */
+const CLOCK_STEP_MS = 2000;
+const LARGEST_HASHED = 64 * 2 ** 20;
+/** Kernel files, tools' own caches, and what a shell sets by itself. */
+const noInput = /^\w+ (\/(proc|sys|dev)\/|(.*\/)?node_modules\/\.cache(\/|$))|^env (PWD|OLDPWD|SHLVL|_)$/;
+
+const digestOf = (content: string | Uint8Array): string => sha256(content).slice(0, 32);
+
+/** Looks at one checkout, each thing once. What changed after `since` has no certain state. */
+export class Observer {
+  readonly stamps: Stamps = {};
+  readonly #places: Places;
+  readonly #seen = new Map<string, string | null>();
+  #tree?: Promise<string | null>;
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly earlier: Stamps = {},
+    private readonly since = Infinity,
+  ) {
+    this.#places = placesOf(repository);
+  }
+
+  holds(facts: Facts): boolean {
+    return Object.entries(facts).every(([fact, state]) => state !== null && state === this.#stateOf(fact));
+  }
+
+  record(inputs: readonly Input[]): Facts {
+    const facts: Facts = {};
+    for (const [kind, target] of inputs) {
+      const isPath = path.isAbsolute(target);
+      if (isPath && isWithin(this.repository.cacheDir, target)) continue;
+      const fact = `${kind} ${isPath ? portablePath(this.#places, target) : target}`;
+      if (!noInput.test(fact)) facts[fact] = this.#stateOf(fact);
+    }
+    return facts;
+  }
+
+  /** All the files of the working tree. It stands for what threads and native code read out of the trace's sight. */
+  tree(): Promise<string | null> {
+    const list = [
+      "ls-files",
+      "-z",
+      "-t",
+      "--stage",
+      "--modified",
+      "--others",
+      "--exclude-standard",
+      "--exclude=node_modules",
+    ];
+    return (this.#tree ??= Promise.all([
+      gitRecords(this.repository.root, list),
+      generatedFiles(this.repository),
+    ]).then(([records, generated]) => {
+      const tracked = records.filter((record) => !record.startsWith("? "));
+      const unlike = records.flatMap((record) => /^(?:\? |C [^\t]*\t)(.*)/s.exec(record)?.[1] ?? []);
+      const contents = this.contents([...unlike, ...generated]);
+      return contents && digestOf([...tracked, contents].join("\0"));
+    }));
+  }
+
+  contents(files: readonly string[]): string | null {
+    const facts = this.record(files.map((file) => ["content", path.join(this.repository.root, file)]));
+    return Object.values(facts).includes(null) ? null : digestOf(JSON.stringify(facts));
+  }
+
+  #stateOf(fact: string): string | null {
+    if (!this.#seen.has(fact)) {
+      const space = fact.indexOf(" ");
+      this.#seen.set(fact, this.#look(fact.slice(0, space) as Input[0], fact.slice(space + 1)));
+    }
+    return this.#seen.get(fact) ?? null;
+  }
+
+  #look(kind: Input[0], target: string): string | null {
+    if (kind === "program") return null;
+    if (kind === "today") return new Date().toDateString() + new Date().getUTCDate();
+    if (kind === "env") return digestOf(JSON.stringify([process.env[target]]));
+    try {
+      return this.#lookOnDisk(kind, target);
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code ?? null;
+    }
+  }
+
+  #lookOnDisk(kind: Input[0], target: string): string | null {
+    const file = path.resolve(this.repository.root, target);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return "absent";
+    if (kind === "location") return portablePath(this.#places, realpathSync.native(file));
+    if (kind !== "listing" && !stats.isFile()) return "folder";
+    if (stats.ctimeMs > this.since) return null;
+    if (kind === "presence") return "file";
+    if (kind === "content") return this.#digest(target, file, stats);
+    const names = readdirSync(file).filter((name) => !(name.startsWith(".") && inPackages(target)));
+    return digestOf(names.sort().join("/"));
+  }
+
+  #digest(target: string, file: string, { size, ino, mtimeMs, ctimeMs }: Stats): string {
+    const stamp = `${size} ${ino} ${mtimeMs} ${ctimeMs}`;
+    if (size > LARGEST_HASHED) return stamp;
+    const [knownStamp, knownDigest] = this.earlier[target] ?? [];
+    const digest = (stamp === knownStamp && knownDigest) || digestOf(readFileSync(file));
+    if (ctimeMs < Date.now() - CLOCK_STEP_MS) this.stamps[target] = [stamp, digest];
+    return digest;
+  }
+}

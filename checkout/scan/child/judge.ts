@@ -1,0 +1,96 @@
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readFileSync, writeFileSync } from "node:fs";
+import type { ESLint, Linter } from "eslint";
+import { describeError } from "../../../plans/errors.ts";
+import { sha256 } from "../../../plans/hash.ts";
+import type { Engine } from "../engine.ts";
+import { portableText, relativePath } from "../places.ts";
+import type { FileResult, LintEvent, LintJob } from "../protocol.ts";
+import { lintText, reportsOf } from "./lint-file.ts";
+import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
+
+export type Emit = (event: LintEvent) => void;
+
+/** Lints one file at a time, so that a rule that throws costs only that file. */
+export class Judge {
+  readonly #ruleSetKeys = new WeakMap<Linter.Config, string>();
+  readonly #told = new Set<string>();
+
+  constructor(
+    private readonly job: LintJob,
+    private readonly engine: Engine,
+    private readonly emit: Emit,
+  ) {}
+
+  async judge(file: string, text: string, key?: string): Promise<void> {
+    const result = await this.#lint(file, text).catch((error): FileResult => ({
+      state: "crashed",
+      detail: this.#tidy(describeError(error)),
+    }));
+    // A crash may come of the machine, as a stack overflow does, so it gets no key.
+    this.emit({
+      type: "file",
+      file: this.#name(file),
+      result,
+      key: result.state === "crashed" ? undefined : key,
+    });
+  }
+
+  async #lint(file: string, text: string): Promise<FileResult> {
+    const { task } = this.job;
+    const linted = await lintText(this.engine, file, text, task.kind === "fix" ? task.ruleId : undefined);
+    const { messages, output } = linted.result;
+    const fatal = messages.find((message) => message.fatal);
+    if (fatal) {
+      return {
+        state: "unparsed",
+        detail: this.#tidy(fatal.message) + (fatal.line ? ` (line ${fatal.line})` : ""),
+      };
+    }
+    if (output !== undefined) this.#write(file, output);
+    this.#tellRules(linted.result);
+    const ruleSet = this.#tellRuleSet(await this.engine.eslint.calculateConfigForFile(file), text);
+    return { state: "linted", ruleSet, reports: reportsOf(linted, text, (message) => this.#tidy(message)) };
+  }
+
+  #write(file: string, output: string): void {
+    // A link may lead out of the copy, and bytes that are not UTF-8 would be lost.
+    if (!lstatSync(file).isFile() || !isUtf8(readFileSync(file))) return;
+    writeFileSync(file, output);
+    this.emit({ type: "fixed", file: this.#name(file) });
+  }
+
+  #tellRules(result: ESLint.LintResult): void {
+    const reported = [...result.messages, ...(result.suppressedMessages ?? [])];
+    if (reported.every(({ ruleId }) => !ruleId || this.#told.has(ruleId))) return;
+    for (const [ruleId, meta] of Object.entries(this.engine.eslint.getRulesMetaForResults([result]))) {
+      const { url, description } = meta?.docs ?? {};
+      this.emit({
+        type: "rule",
+        ruleId,
+        info: { url, description, type: meta?.type, fixable: Boolean(meta?.fixable) },
+      });
+      this.#told.add(ruleId);
+    }
+  }
+
+  #tellRuleSet(config: Linter.Config, text: string): string {
+    const inline = inlineConfigOf(text);
+    const known = !inline && this.#ruleSetKeys.get(config);
+    if (known) return known;
+    const written = this.#tidy(JSON.stringify(ruleSetOf(config, inline)));
+    const key = sha256(written).slice(0, 16);
+    if (!this.#told.has(key)) this.emit({ type: "rule-set", key, rules: JSON.parse(written) });
+    this.#told.add(key);
+    if (!inline) this.#ruleSetKeys.set(config, key);
+    return key;
+  }
+
+  #name(file: string): string {
+    return relativePath(this.job.places.root, file);
+  }
+
+  #tidy(text: string): string {
+    return portableText(this.job.places, text);
+  }
+}

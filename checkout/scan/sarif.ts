@@ -1,0 +1,87 @@
+import type { Diagnostic, Scan, SuppressedDiagnostic } from "./result.ts";
+
+const locationOf = (file: string, region?: object): object => ({
+  physicalLocation: {
+    artifactLocation: { uri: file.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" },
+    region,
+  },
+});
+
+/** A scan as a SARIF 2.1.0 log. */
+export function toSarif(scan: Scan): object {
+  const diagnostics = [...scan.diagnostics, ...scan.suppressedDiagnostics];
+  const ruleIds = [...new Set(diagnostics.map(ruleIdOf))].sort();
+  const indexes = new Map(ruleIds.map((id, index) => [id, index]));
+  const rules = ruleIds.map((id) => {
+    const { url, description } = scan.rules[id] ?? {};
+    return {
+      id,
+      helpUri: url && URL.canParse(url) ? url : undefined,
+      shortDescription: { text: description || id },
+    };
+  });
+  const notifications = [
+    ...scan.failures.map(({ message, remedy }) => ({
+      level: "error",
+      message: { text: `${message} ${remedy}` },
+    })),
+    ...scan.unknown.map(({ file, detail }) => ({
+      level: "error",
+      message: { text: detail },
+      locations: [locationOf(file)],
+    })),
+  ];
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: {
+          driver: {
+            name: "ESLint",
+            informationUri: "https://eslint.org",
+            version: scan.roots[0]?.eslintVersion,
+            rules,
+          },
+        },
+        invocations: [
+          { executionSuccessful: scan.verdict !== "failed", toolExecutionNotifications: notifications },
+        ],
+        columnKind: "utf16CodeUnits",
+        results: diagnostics.map((diagnostic) => ({
+          ruleIndex: indexes.get(ruleIdOf(diagnostic)),
+          ...resultOf(diagnostic),
+        })),
+      },
+    ],
+  };
+}
+
+function ruleIdOf({ ruleId }: Diagnostic): string {
+  return ruleId ?? "eslint-directive";
+}
+
+function resultOf(diagnostic: Diagnostic & Partial<SuppressedDiagnostic>): object {
+  const { file, line, column, endLine, endColumn, severity, message, fingerprint, suppression } = diagnostic;
+  // Rules about a whole file may report line or column 0, which SARIF does not allow.
+  const positive = (value?: number): number | undefined =>
+    typeof value === "number" ? Math.max(1, value) : undefined;
+  const region = {
+    startLine: positive(line),
+    startColumn: positive(column),
+    endLine: positive(endLine),
+    endColumn: positive(endColumn),
+  };
+  return {
+    ruleId: ruleIdOf(diagnostic),
+    level: severity === 2 ? "error" : "warning",
+    message: { text: message },
+    locations: [locationOf(file, region)],
+    partialFingerprints: { "eslintFactory/v1": fingerprint },
+    suppressions: suppression && [
+      suppression.kind === "file"
+        ? { kind: "external" }
+        : { kind: "inSource", justification: suppression.justification },
+    ],
+  };
+}

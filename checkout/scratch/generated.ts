@@ -1,0 +1,66 @@
+import { lstatSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { gitRecords } from "../git.ts";
+import type { Repository } from "../repository.ts";
+
+const MOST_ENTRIES = 20_000;
+const MOST_BYTES = 256 * 2 ** 20;
+
+/** What configs, resolvers and type checkers load. Keys, `.env` files, logs and media are not among them. */
+export const loadableExtensions =
+  "js cjs mjs jsx ts cts mts tsx json vue svelte astro css scss graphql wasm node".split(" ");
+
+/** Installed packages, and what tools keep only for themselves. */
+const notOutput =
+  /^(node_modules|coverage|cache|target|venv|__pycache__|Pods|\.(git|cache|yarn|pnpm-store|turbo|nx|parcel-cache|nyc_output|venv|tox|gradle|idea|vscode|history))$/;
+
+/**
+ * Git-ignored build output, which an ESLint config or a typed rule may need.
+ * An ignored folder past the limits is left out whole.
+ */
+export async function generatedFiles({
+  root,
+  cacheDir,
+}: Pick<Repository, "root" | "cacheDir">): Promise<string[]> {
+  const ignored = await gitRecords(root, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
+  const wanted = ignored
+    .map((entry) => entry.replace(/\/$/, ""))
+    .filter((entry) => !entry.split("/").some((name) => notOutput.test(name)));
+  return [...new Set(wanted.flatMap((entry) => loadableUnder(root, entry, cacheDir)))].sort();
+}
+
+function loadableUnder(root: string, top: string, cacheDir: string): string[] {
+  const files: string[] = [];
+  const entries = [top];
+  let bytes = 0;
+  for (const entry of entries) {
+    const file = path.join(root, entry);
+    const stats = lstatSync(file, { throwIfNoEntry: false });
+    if (stats?.isDirectory() && file !== cacheDir) {
+      for (const name of namesIn(file)) entries.push(`${entry}/${name}`);
+    } else if (stats?.isFile() && loadableExtensions.includes(path.extname(entry).slice(1))) {
+      files.push(entry);
+      bytes += stats.size;
+    }
+    if (entries.length > MOST_ENTRIES || bytes > MOST_BYTES) return [];
+  }
+  return files;
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    const names = readdirSync(folder);
+    // Another repository or worktree is not this one's output.
+    return names.includes(".git") ? [] : names.filter((name) => !notOutput.test(name));
+  } catch {
+    // Such as a database's folder, which belongs to another user.
+    return [];
+  }
+}

@@ -1,0 +1,56 @@
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+} from "node:fs";
+import path from "node:path";
+import { foldersUpFrom } from "../scan/installation.ts";
+import { inPackages, isWithin } from "../scan/places.ts";
+
+/** Tools write to these, so a copy starts without them. */
+const toolCache = /^\.(cache|tmp|temp|vite|vitest|astro|nx)(-|$)/;
+
+/**
+ * Gives the copy a `node_modules` wherever the source has one. Each is a real folder of links, so that
+ * tools' caches land in the copy, and links to workspace packages lead to the copy's own.
+ */
+export function linkPackages(source: string, copy: string, files: readonly string[]): void {
+  const manifests = files.filter((file) => path.posix.basename(file) === "package.json" && !inPackages(file));
+  for (const folder of new Set([".", ...manifests.map((file) => path.dirname(file))])) {
+    const installed = path.join(source, folder, "node_modules");
+    const mirrored = path.join(copy, folder, "node_modules");
+    const committedLink = lstatSync(mirrored, { throwIfNoEntry: false })?.isSymbolicLink();
+    if (existsSync(installed) && !committedLink) mirror(realpathSync(installed), mirrored);
+  }
+
+  // A repository inside another project's folder may resolve packages from there.
+  const above = foldersUpFrom(path.dirname(source))
+    .map((folder) => path.join(folder, "node_modules"))
+    .find(existsSync);
+  if (above) symlinkSync(above, path.join(copy, "../node_modules"), "junction");
+
+  function mirror(from: string, to: string): void {
+    mkdirSync(to, { recursive: true });
+    const committed = new Set(readdirSync(to));
+    for (const entry of readdirSync(from, { withFileTypes: true })) {
+      const [original, twin] = [path.join(from, entry.name), path.join(to, entry.name)];
+      if (entry.isDirectory() && /^(@|\.bin$)/.test(entry.name)) mirror(original, twin);
+      else if (committed.has(entry.name) || toolCache.test(entry.name)) continue;
+      else if (entry.isFile()) copyFileSync(original, twin);
+      else symlinkSync(entry.isSymbolicLink() ? redirect(original) : original, twin, "junction");
+    }
+  }
+
+  function redirect(link: string): string {
+    const target = existsSync(link)
+      ? realpathSync.native(link)
+      : path.resolve(link, "..", readlinkSync(link));
+    const inner = path.relative(source, target);
+    return isWithin(source, target) && !inPackages(inner) ? path.join(copy, inner) : target;
+  }
+}

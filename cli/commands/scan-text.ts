@@ -1,0 +1,50 @@
+import type { Diagnostic, Scan } from "../../checkout/scan/result.ts";
+import { plural } from "../../prompts/markdown.ts";
+
+const SHOWN = 20;
+
+/** The first diagnostics, the rules that report most, and the verdict last, where the eye lands. */
+export function describeScan(scan: Scan, { all = false }: { all?: boolean }): string {
+  const firstOf = (lines: string[]): string[] =>
+    all || lines.length <= SHOWN
+      ? lines
+      : [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more; --all lists them`];
+  const sections = [
+    firstOf(scan.diagnostics.map(describeDiagnostic)),
+    firstOf(scan.unknown.map(({ file, detail }) => `${file}  unknown  ${detail.split("\n", 1)[0]}`)),
+    firstOf(countsByRule(scan.diagnostics)),
+    [verdictOf(scan)],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function describeDiagnostic({ file, line, column, severity, message, ruleId }: Diagnostic): string {
+  const level = severity === 2 ? "error" : "warning";
+  return `${file}:${line}:${column}  ${level}  ${message.split("\n", 1)[0]}  ${ruleId ?? ""}`.trimEnd();
+}
+
+function countsByRule(diagnostics: readonly Diagnostic[]): string[] {
+  const counts = new Map<string, { total: number; fixable: number }>();
+  for (const { ruleId, fix } of diagnostics) {
+    const name = ruleId ?? "(ESLint comments)";
+    const { total, fixable } = counts.get(name) ?? { total: 0, fixable: 0 };
+    counts.set(name, { total: total + 1, fixable: fixable + (fix ? 1 : 0) });
+  }
+  return [...counts]
+    .sort(([, a], [, b]) => b.total - a.total)
+    .map(
+      ([name, { total, fixable }]) =>
+        `${String(total).padStart(7)}  ${name}${fixable ? ` (${fixable} fixable)` : ""}`,
+    );
+}
+
+function verdictOf({ verdict, errors, warnings, suppressed, linted, unknown }: Scan): string {
+  const files = Object.keys(linted).length;
+  if (files === 0) return "Failed: no file was linted.";
+  const counts = `${plural(errors, "error")}, ${plural(warnings, "warning")} and ${suppressed} suppressed in ${plural(files, "file")}`;
+  const heading = { clean: "Clean", findings: "Findings", failed: "Failed" }[verdict];
+  return `${heading}: ${counts}${unknown.length > 0 ? `; ${plural(unknown.length, "file")} unknown` : ""}.`;
+}
