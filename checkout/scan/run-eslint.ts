@@ -1,11 +1,12 @@
 import path from "node:path";
 import { withTempFolder } from "../cleanup.ts";
+import { withoutCredentials } from "../program.ts";
 import type { Repository } from "../repository.ts";
 import { readTextIfPresent } from "../text-file.ts";
 import { runInLintRoot } from "./child-process.ts";
 import { failureOf } from "./failure.ts";
 import { placesOf } from "./places.ts";
-import type { FileResult, LintEvent, LintJob, LintTask, TracedInputs } from "./protocol.ts";
+import type { FileResult, Input, LintEvent, LintJob, LintTask, TracedInputs } from "./protocol.ts";
 import { emptyResult, type RootResult } from "./root-result.ts";
 import type { LintRoot } from "./roots.ts";
 
@@ -72,7 +73,7 @@ function collect(events: readonly LintEvent[], earlier: RootResult): EslintRun {
         run.fixed.push(event.file);
         break;
       case "done":
-        run.inputs = event.inputs;
+        run.inputs = event.inputs && withoutSecrets(event.inputs);
         break;
     }
   }
@@ -91,4 +92,10 @@ function withoutUnused(result: RootResult): RootResult {
         .sort(([a], [b]) => (a < b ? -1 : 1)),
     );
   return { ...result, ruleSets: keep(result.ruleSets), rules: keep(result.rules) };
+}
+
+/** The child never saw a credential's value, so the cache must neither depend on it nor hold its hash. */
+function withoutSecrets({ shared, whole, since }: TracedInputs): TracedInputs {
+  const seen = ([kind, name]: Input): boolean => kind !== "env" || name in withoutCredentials({ [name]: "" });
+  return { shared: shared.filter(seen), whole: whole.filter(seen), since };
 }

@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import manifest from "../../../package.json" with { type: "json" };
@@ -32,9 +32,9 @@ export class Slot<Entry> {
   }
 
   async write(entry: Entry): Promise<void> {
-    const { default: writeAtomically } = await import("write-file-atomic");
     const body = JSON.stringify(entry);
-    await writeAtomically(this.#file, `${sha256(body)}\n${body}`, { fsync: false })
+    // The checksum makes a half-written file a miss.
+    await writeFile(this.#file, `${sha256(body)}\n${body}`)
       .then(() => evict(path.dirname(this.#file)))
       .catch(() => {});
   }
