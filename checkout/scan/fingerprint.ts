@@ -16,12 +16,12 @@ const layout = /[\s;,'"`]/g;
 const shortHash = (text: string): string => sha256(text).slice(0, 16);
 
 /** The first holder of a key gets the key itself; later ones get it numbered. */
-export function numberer(): (key: string) => string {
+export function numberer(within: "file" | "scan"): (key: string) => string {
   const seen = new Map<string, number>();
   return (key) => {
     const earlier = seen.get(key) ?? 0;
     seen.set(key, earlier + 1);
-    return earlier === 0 ? key : shortHash(`${key}#${earlier}`);
+    return earlier === 0 ? key : shortHash(`${key} ${within} ${earlier}`);
   };
 }
 
@@ -38,7 +38,7 @@ export function identifier(
     0,
     ...Array.from(body.matchAll(/\r\n|[\r\n\u2028\u2029]/g), (end) => end.index + end[0].length),
   ];
-  const numbered = numberer();
+  const numbered = numberer("file");
 
   return ({ ruleId, messageId, message, line, column }) => {
     const scope = source ? namesAround(source, (starts[line - 1] ?? 0) + column - 1) : [];

@@ -46,7 +46,7 @@ type Tally = Pick<Scan, "diagnostics" | "suppressedDiagnostics" | "linted" | "un
 
 function tally(scanned: readonly ScannedRoot[]): Tally {
   const found: Tally = { diagnostics: [], suppressedDiagnostics: [], linted: {}, unknown: [] };
-  const numbered = numberer();
+  const numbered = numberer("scan");
   for (const [file, result] of filesOf(scanned)) {
     if (result.state !== "linted") {
       found.unknown.push({ file, reason: result.state, detail: result.detail });

@@ -21,7 +21,7 @@ export async function checkoutConfig(root: string): Promise<[key: string, value:
  */
 export async function copyCommit(source: string, commit: string, root: string): Promise<string[]> {
   await borrowHistory(source, root);
-  await git(root, ["-c", "checkout.workers=0", "checkout", "--quiet", "--detach", commit]);
+  await git(root, ["checkout", "--quiet", "--detach", commit]);
 
   const files: string[][] = [];
   for (const record of await gitRecords(root, ["ls-files", "-z", "--stage"])) {

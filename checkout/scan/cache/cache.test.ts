@@ -1,0 +1,244 @@
+import {
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { flatConfig, linesOf, linkInstalled, plainEslint } from "../../../testing/eslint.ts";
+import { createRepository, type Files, type TestRepository } from "../../../testing/repository.ts";
+import { openRepository } from "../../repository.ts";
+import { withScratchCopy } from "../../scratch.ts";
+import { scanCommit } from "../scan-commit.ts";
+import { scan } from "../scan.ts";
+
+const noVar = flatConfig({ rules: { "no-var": "warn" } });
+const plugin = (body: string) =>
+  `import fs from "node:fs";
+  export default { rules: { it: { create: (context) => ({ Program(node) {
+    const say = (message) => context.report({ node, message: String(message) }); ${body} } }) } } };`;
+const configWith = (from: string) =>
+  `import local from "${from}"; export default [{ files: ["a.js"], plugins: { local }, rules: { "local/it": 2 } }];`;
+
+const scanOf = async ({ root }: TestRepository, cacheDir?: string) =>
+  scan(await openRepository(root, cacheDir));
+const messagesOf = async (repo: TestRepository) =>
+  (await scanOf(repo)).diagnostics.map(({ message }) => message);
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("a clone at another path reuses every file but the edited one, and then starts no ESLint", async () => {
+  const files = { "eslint.config.mjs": noVar, "a.js": "var a;", "b.js": "var b;" };
+  const [first, second] = [
+    createRepository(files),
+    createRepository({ ...files, "b.js": "let b;" }, { name: "other" }),
+  ];
+  const { cacheDir } = await openRepository(first.root);
+  await scanOf(first);
+  const edited = await scanOf(second, cacheDir);
+  expect(edited).toMatchObject({ reused: 2, warnings: 1 });
+
+  const progress = vi.fn();
+  expect(await scan(await openRepository(second.root, cacheDir), {}, { progress })).toEqual({
+    ...edited,
+    reused: 3,
+  });
+  expect(progress).not.toHaveBeenCalled();
+});
+
+describe("where ESLint's own cache is stale", () => {
+  test("an imported function becomes async", async () => {
+    const repo = createRepository({
+      "eslint.config.mjs": `import ts from "typescript-eslint";
+        export default [ts.configs.base, { files: ["*.ts"], rules: { "@typescript-eslint/no-floating-promises": 2 },
+          languageOptions: { parserOptions: { project: "tsconfig.json" } } }];`,
+      "tsconfig.json": '{"compilerOptions": {"lib": ["es5"], "types": []}}',
+      "a.ts": 'import { save } from "./b";\nsave();',
+      "b.ts": "export function save() {}",
+    });
+    expect((await scanOf(repo)).verdict).toBe("clean");
+    repo.write({ "b.ts": "export async function save() {}" });
+    expect((await scanOf(repo)).diagnostics).toMatchObject([{ file: "a.ts", line: 2 }]);
+  });
+
+  test.each([
+    [
+      "an export is renamed",
+      "say(fs.readFileSync('b.js', 'utf8'))",
+      "b.js",
+      "export const one = 1",
+      "export const two = 1",
+    ],
+    [
+      "a git-ignored file that a rule reads changes",
+      "say(fs.readFileSync('data.txt', 'utf8'))",
+      "data.txt",
+      "one",
+      "two",
+    ],
+    [
+      "a git-ignored file appears",
+      "say(fs.existsSync('data.txt') ? 'two' : 'one')",
+      "data.txt",
+      undefined,
+      "",
+    ],
+    ["a local rule is edited", "say('one')", "rule.mjs", undefined, plugin("say('two')")],
+  ])("%s", async (_, body, file, before, after) => {
+    const repo = createRepository({
+      "eslint.config.mjs": configWith("./rule.mjs"),
+      "rule.mjs": plugin(body),
+      "a.js": "",
+      ".gitignore": "*.txt",
+      ...(before && { [file]: before }),
+    });
+    expect(await messagesOf(repo)).toEqual([expect.stringContaining("one")]);
+    repo.write({ [file]: after });
+    expect(await messagesOf(repo)).toEqual([expect.stringContaining("two")]);
+  });
+
+  test("an installed plugin is patched, or its link leads elsewhere", async () => {
+    const repo = createRepository(
+      { "eslint.config.mjs": configWith("plug"), "a.js": "" },
+      { installed: false },
+    );
+    linkInstalled(repo.root, { eslint: "eslint" });
+    const install = (version: string, word: string) => {
+      const home = `node_modules/.store/${version}`;
+      repo.write({
+        [`${home}/package.json`]: '{"name": "plug", "main": "index.mjs"}',
+        [`${home}/index.mjs`]: plugin(`say("${word}")`),
+      });
+      rmSync(path.join(repo.root, "node_modules/plug"), { force: true });
+      symlinkSync(`.store/${version}`, path.join(repo.root, "node_modules/plug"));
+    };
+    for (const [version, word] of [
+      ["1", "one"],
+      ["1", "two"],
+      ["2", "six"],
+    ]) {
+      install(version, word);
+      expect(await messagesOf(repo)).toEqual([word]);
+    }
+  });
+
+  test("the config reads a variable", async () => {
+    const config = 'export default [{ rules: { "no-var": process.env.STRICT ? 2 : 1 } }];';
+    const repo = createRepository({ "eslint.config.mjs": config, "a.js": "var a;" });
+    expect((await scanOf(repo)).errors).toBe(0);
+    vi.stubEnv("STRICT", "1");
+    expect((await scanOf(repo)).errors).toBe(1);
+  });
+
+  test("a file changes while ESLint runs", async () => {
+    const body =
+      "const word = fs.readFileSync('data.txt', 'utf8'); say(word); if (word === 'one') fs.writeFileSync('data.txt', 'two');";
+    const repo = createRepository({
+      "eslint.config.mjs": configWith("./rule.mjs"),
+      "rule.mjs": plugin(body),
+      "a.js": "",
+      "data.txt": "one",
+    });
+    expect([await messagesOf(repo), await messagesOf(repo)]).toEqual([["one"], ["two"]]);
+  });
+});
+
+test("after random edits, renames, config and rule changes, the cached scan equals plain ESLint", async () => {
+  const source = fc.constantFrom("a.js", "b.js", "lib/c.js", "lib/d.js", "ignored/e.js");
+  const code = fc.constantFrom(
+    "var x = 1;",
+    "let y = x == 1;",
+    "var y;\r\nvar z;",
+    "// eslint-disable-next-line\nvar x;",
+  );
+  const lengthRule = (step: number) =>
+    `export default { rules: { it: { create: (context) => ({ Program(node) {
+      if (context.sourceCode.text.length % ${step} === 0) context.report({ node, message: "step ${step}" }); } }) } } };`;
+  const config = fc
+    .record({ level: fc.constantFrom(1, 2), ignores: fc.subarray(["lib/d.js", "b.js"]), local: fc.boolean() })
+    .map(
+      ({ level, ignores, local }) =>
+        `import local from "./rule.mjs"; export default [{ ignores: ${JSON.stringify([...ignores, "*.mjs"])} },
+        { rules: { "no-var": ${level}, eqeqeq: 2 } }, { files: ["lib/*.js"], plugins: { local }, rules: { "local/it": ${local ? 2 : 0} } }];`,
+    );
+  const change = fc.oneof(
+    fc.tuple(source, code).map(([file, text]): Files => ({ [file]: text })),
+    fc.tuple(source, source).map(([from, to]) => ({ from, to })),
+    config.map((text): Files => ({ "eslint.config.mjs": text })),
+    fc.constantFrom(1, 2, 5).map((step): Files => ({ "rule.mjs": lengthRule(step) })),
+    fc
+      .constantFrom(noVar, flatConfig({ rules: { eqeqeq: 1 } }))
+      .map((text): Files => ({ "lib/eslint.config.mjs": text })),
+    fc.nat(2).map((count): Files => ({
+      "eslint-suppressions.json": JSON.stringify({ "a.js": { "no-var": { count } } }),
+    })),
+  );
+  const steps = fc.array(fc.tuple(change, fc.boolean()), { minLength: 5, maxLength: 5 });
+
+  const property = fc.asyncProperty(config, steps, async (first, changes) => {
+    const sources = Object.fromEntries(
+      ["keep.js", "a.js", "b.js", "lib/c.js"].map((file) => [file, "var x = y == 1;"]),
+    );
+    const repo = createRepository({
+      ...sources,
+      "eslint.config.mjs": first,
+      "rule.mjs": lengthRule(1),
+      ".gitignore": "ignored",
+    });
+    await scanOf(repo);
+    for (const [edit, commit] of changes) {
+      if (!("from" in edit)) repo.write(edit);
+      else if (statSync(path.join(repo.root, edit.from!), { throwIfNoEntry: false })) {
+        repo.write({ [edit.from!]: null, [edit.to!]: repo.read(edit.from!) });
+      }
+      if (commit) repo.commit("Change");
+      expect(linesOf(await scanOf(repo))).toEqual(plainEslint(repo.root));
+    }
+  });
+  await fc.assert(property, { seed: 4, numRuns: Number(process.env.PROPERTY_RUNS ?? 2), endOnFailure: true });
+}, 3_600_000);
+
+test("a damaged entry is a miss, a dead holder's lock is taken over, and idle entries go", async () => {
+  const repo = createRepository({ "eslint.config.mjs": noVar, "a.js": "var a;" });
+  const fresh = await scanOf(repo);
+  const folder = path.join((await openRepository(repo.root)).cacheDir, "scan");
+  const [name = ""] = readdirSync(folder);
+  truncateSync(path.join(folder, name), 500);
+  mkdirSync(path.join(folder, `${name}.lock`));
+  writeFileSync(path.join(folder, "idle"), "");
+  for (const old of [`${name}.lock`, "idle"]) utimesSync(path.join(folder, old), 1, 1);
+  expect(await scanOf(repo)).toEqual(fresh);
+  expect(readdirSync(folder)).toEqual([name]);
+});
+
+test("workers share one scan of a commit, and copy it again only when something it rests on changed", async () => {
+  const repo = createRepository({
+    "eslint.config.mjs": configWith("./dist/rule.mjs"),
+    "dist/rule.mjs": plugin("say(context.sourceCode.text)"),
+    "dist/broken.js": "let (",
+    ".gitignore": "dist",
+    "a.js": "committed",
+  });
+  repo.write({ "a.js": "uncommitted" });
+  const source = await openRepository(repo.root);
+  const head = repo.git("rev-parse", "HEAD");
+  let copies = 0;
+  const scanHead = () =>
+    withScratchCopy(source, head, async (copy) => {
+      const result = await scanCommit(source, head, {}, async () => (copies++, copy));
+      return [result.verdict, result.diagnostics[0]?.message];
+    });
+
+  expect(await Promise.all([scanHead(), scanHead(), scanHead()])).toEqual(
+    Array(3).fill(["findings", "committed"]),
+  );
+  expect([await scanHead(), copies]).toEqual([["findings", "committed"], 1]);
+  repo.write({ "dist/rule.mjs": plugin("say('rebuilt')") });
+  expect([await scanHead(), copies]).toEqual([["findings", "rebuilt"], 2]);
+});

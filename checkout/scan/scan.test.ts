@@ -1,0 +1,206 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { flatConfig, linesOf, linkInstalled, plainEslint } from "../../testing/eslint.ts";
+import { createRepository, type Files } from "../../testing/repository.ts";
+import { openRepository } from "../repository.ts";
+import { applyFixes, pruneSuppressions } from "./fix.ts";
+import { rulesFor } from "./result.ts";
+import { checkLintable } from "./roots.ts";
+import { scan } from "./scan.ts";
+
+const config = flatConfig({ rules: { "no-var": "warn", eqeqeq: "error" } });
+const localRule = (body: string) =>
+  `export default [{ plugins: { local: { rules: { it: { create: (context) => ({ Program(node) { ${body} } }) } } } },
+    rules: { "local/it": "error", "no-var": "warn" } }];`;
+
+async function open(files: Files, options?: { installed?: boolean; name?: string }) {
+  const repo = createRepository(files, options);
+  return { repo, repository: await openRepository(repo.root) };
+}
+
+describe("verdicts", () => {
+  test("warnings are findings, and suppressed ones are counted apart", async () => {
+    const { repo, repository } = await open(
+      {
+        "eslint.config.mjs": config,
+        "src/naïve 'ß' [1].js":
+          "\uFEFFvar a;\r\n// eslint-disable-next-line eqeqeq -- on purpose\r\na == 1;\r\n",
+        "src/old.js": "a == 1;\n",
+        "src/over.js": "a == 1;\na == 2;\n",
+        "src/off.js": "/* eslint no-var: off */\nvar b;\n",
+        "eslint-suppressions.json": JSON.stringify({
+          "src/old.js": { eqeqeq: { count: 1 } },
+          "src/over.js": { eqeqeq: { count: 1 } },
+        }),
+        ".eslintcache": "mine",
+      },
+      { name: "my répo" },
+    );
+    const result = await scan(repository);
+    expect(repo.git("status", "--porcelain")).toBe("");
+    expect(linesOf(result)).toEqual(plainEslint(repo.root));
+    expect(result).toMatchObject({ verdict: "findings", errors: 2, warnings: 1, suppressed: 2 });
+    expect(result.suppressedDiagnostics.map(({ suppression }) => suppression)).toEqual([
+      { kind: "directive", justification: "on purpose" },
+      { kind: "file" },
+    ]);
+    expect(result.rules["no-var"]).toMatchObject({ fixable: true, url: expect.stringContaining("no-var") });
+    expect(Object.keys(rulesFor(result, "src/off.js")!)).toEqual(["eqeqeq"]);
+    expect(rulesFor(result, "src/absent.js")).toBeUndefined();
+  });
+
+  test("a crash or a parse error fails the scan, and the other files still report", async () => {
+    const { repository } = await open({
+      "eslint.config.mjs": localRule(`if (context.filename.endsWith("b.js")) throw new Error("boom");`),
+      "a.js": "let (",
+      "b.js": "var b;",
+      "c.js": "var c;",
+    });
+    const result = await scan(repository);
+    expect(result).toMatchObject({ verdict: "failed", errors: 0, warnings: 1 });
+    expect(result.unknown.map(({ file, reason }) => `${file} ${reason}`)).toEqual([
+      "a.js unparsed",
+      "b.js crashed",
+    ]);
+    expect(result.cause).toMatch(/could not parse a\.js[^]*crashed on b\.js: boom[^]*local\/it/);
+    expect(result.cause).not.toContain(repository.root);
+  });
+
+  test.each([
+    ["missing_module", { "eslint.config.mjs": 'import "eslint-plugin-absent";' }, {}],
+    ["no_files", { "eslint.config.mjs": flatConfig({ ignores: ["**"] }) }, {}],
+    [
+      "no_files",
+      { "eslint.config.mjs": config },
+      { patterns: ["lib"], flags: ["--no-error-on-unmatched-pattern"] },
+    ],
+    ["eslint_failed", { "eslint.config.mjs": flatConfig({ rules: { "no-such-rule": 2 } }) }, {}],
+    ["eslint_failed", { "eslint.config.mjs": localRule("process.exit(0);") }, {}],
+    ["timeout", { "eslint.config.mjs": localRule("for (;;);") }, { "timeout-seconds": 0.3 }],
+    [
+      "out_of_memory",
+      { "eslint.config.mjs": localRule("for (const all = []; ; ) all.push(Array(1e5).fill(1));") },
+      { "heap-mb": 48 },
+    ],
+    ["bad_suppressions", { "eslint.config.mjs": config, "eslint-suppressions.json": "<<<<<<<" }, {}],
+    ["bad_settings", { "eslint.config.mjs": config }, { flags: ["--fix"] }],
+    ["bad_settings", { "eslint.config.mjs": config }, { roots: [{ directory: "../elsewhere" }] }],
+  ])("fails with %s", async (code, files, settings) => {
+    const { repository } = await open({ ...files, "a.js": "var a;" });
+    expect(await scan(repository, settings)).toMatchObject({ verdict: "failed", failures: [{ code }] });
+  });
+
+  test("ESLint sees no credentials", async () => {
+    vi.stubEnv("GITHUB_TOKEN", "made-up");
+    const { repository } = await open({
+      "eslint.config.mjs": localRule(
+        "context.report({ node, message: `token: ${process.env.GITHUB_TOKEN}` });",
+      ),
+    });
+    expect((await scan(repository)).diagnostics[0]?.message).toBe("token: undefined");
+    vi.unstubAllEnvs();
+  });
+
+  test.each([
+    ["no_eslint", { "eslint.config.mjs": config }, false],
+    ["not_installed", { "package.json": '{"devDependencies": {"eslint": "9"}}' }, false],
+    ["no_config", { "a.js": "" }, true],
+  ])("the preflight says %s", async (code, files, installed) => {
+    const { repository } = await open(files, { installed });
+    await expect(checkLintable(repository)).rejects.toMatchObject({ code });
+    expect(existsSync(repository.stateDir)).toBe(false);
+  });
+});
+
+describe("the repository's own ESLint", () => {
+  const legacy = {
+    ".eslintrc.yml": "root: true\nrules: {no-var: 1, eqeqeq: 2}",
+    ".eslintignore": "skipped.js",
+  };
+  const flat = {
+    "eslint.config.js": 'module.exports = [{ignores: ["skipped.js"]}, {rules: {"no-var": 1, eqeqeq: 2}}];',
+  };
+
+  test.each([
+    ["8", "legacy", legacy, ["--ext", ".js,.es"], 3],
+    ["8", "flat", flat, [], 2],
+    ["9", "legacy", legacy, [], 2],
+    ["9", "flat", flat, [], 2],
+  ])("version %s with a %s config", async (major, format, files, flags, count) => {
+    const sources = { "a.js": "var a;", "b.js": "b == 1;", "c.es": "var c;", "skipped.js": "var s;" };
+    const { repo, repository } = await open({ ...files, ...sources }, { installed: false });
+    linkInstalled(repo.root, { eslint: `eslint${major}` });
+    await scan(repository, { flags });
+    repo.write({ "a.js": "\nvar a;" });
+    const result = await scan(repository, { flags });
+    expect(result.roots[0]?.eslintVersion).toMatch(new RegExp(`^${major}\\.`));
+    expect(result.diagnostics).toHaveLength(count);
+    expect(result.reused).toBe(Object.keys(result.linted).length - 1);
+    expect(linesOf(result)).toEqual(
+      plainEslint(repo.root, flags, { ESLINT_USE_FLAT_CONFIG: String(format === "flat") }),
+    );
+  });
+
+  test("without a config at the top, each package is a root with its own suppressions", async () => {
+    const { repository } = await open({
+      "packages/a/package.json": "{}",
+      "packages/a/eslint.config.mjs": config,
+      "packages/a/eslint-suppressions.json": '{"a.js": {"eqeqeq": {"count": 1}}}',
+      "packages/a/a.js": "var a = b == 1;",
+      "packages/b/package.json": "{}",
+      "packages/b/eslint.config.mjs": 'throw new Error("broken");',
+    });
+    const result = await scan(repository);
+    expect(result).toMatchObject({
+      verdict: "failed",
+      suppressed: 1,
+      diagnostics: [{ file: "packages/a/a.js" }],
+    });
+    expect(result.cause).toContain("ESLint in packages/b failed: Error: broken");
+  });
+});
+
+test("fingerprints are unique, and survive line shifts, renames, CRLF and disable comments", async () => {
+  const body = "function f(a) {\n  a == 1;\n  a == 1;\n}\nfunction g(a) {\n  a == 1;\n}\n";
+  const { repo, repository } = await open({ "eslint.config.mjs": config, "a.js": body, "twin.js": body });
+  const before = (await scan(repository)).diagnostics.map(({ fingerprint }) => fingerprint);
+  expect(new Set(before).size).toBe(6);
+  expect(before.join("")).toMatch(/^[0-9a-f]{96}$/);
+
+  const moved = `// Header\n\n${body}`
+    .replace("1;", "1; // eslint-disable-line eqeqeq")
+    .replaceAll("\n", "\r\n");
+  repo.write({ "a.js": null, "lib/moved.js": moved });
+  const after = await scan(repository);
+  expect(
+    [...after.suppressedDiagnostics, ...after.diagnostics].map(({ fingerprint }) => fingerprint),
+  ).toEqual(before);
+
+  repo.write({ "lib/moved.js": body.replaceAll("  a == 1;\n  a == 1;", "") });
+  expect((await scan(repository)).diagnostics[0]?.fingerprint).toBe(before[2]);
+});
+
+test("one rule's fixes go to the named files, whose suppressions are then pruned", async () => {
+  const counts = { "no-var": { count: 1 }, semi: { count: 1 } };
+  const { repo, repository } = await open({
+    "eslint.config.mjs": flatConfig({ rules: { "no-var": "error", semi: "error" } }),
+    "a.js": "\uFEFFvar a = 1\r\n",
+    "b.js": "var b = 1\n",
+    "eslint-suppressions.json": JSON.stringify({ "a.js": counts, "b.js": counts }, null, 2),
+  });
+  const files = ["a.js", "gone.js"];
+  expect(await applyFixes(repository, {}, { ruleId: "no-var", files })).toEqual({
+    fixed: ["a.js"],
+    failures: [],
+  });
+  expect([repo.read("a.js"), repo.read("b.js")]).toEqual(["\uFEFFlet a = 1\r\n", "var b = 1\n"]);
+  expect(await pruneSuppressions(repository, {}, files)).toEqual(["eslint-suppressions.json"]);
+  expect(JSON.parse(repo.read("eslint-suppressions.json"))).toEqual({
+    "a.js": { semi: { count: 1 } },
+    "b.js": counts,
+  });
+  const partial = await scan(repository, {}, { files });
+  expect([partial.verdict, Object.keys(partial.linted)]).toEqual(["clean", ["a.js"]]);
+  expect(existsSync(path.join(repository.cacheDir, "scan"))).toBe(false);
+});
