@@ -27,6 +27,8 @@ await build({
   mainFields: ["module", "main"],
   // Everything else is bundled: start-up is faster and users install a handful of packages.
   external: Object.keys(manifest.dependencies),
+  // Bundled CommonJS libraries expect these two.
+  define: { __filename: "import.meta.filename" },
   banner: {
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
