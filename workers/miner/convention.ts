@@ -1,0 +1,100 @@
+import type { Receivers } from "./rule/helpers.ts";
+
+/** A way of writing something, and what the team writes instead. Both are code with holes. */
+export type Change =
+  /** An expression, callee, property or argument is replaced. A deprecation may name no replacement. */
+  | { shape: "rewrite"; before: string; after?: string }
+  /** A call is awaited, or wrapped in `try`. */
+  | { shape: "await" | "try"; before: string }
+  /** A call's result is checked: that it is there, or by reading `property`. */
+  | { shape: "check"; before: string; property?: string }
+  | { shape: "specifier"; before: string; after: string }
+  /** A JSX element's attribute is renamed, or added when there is no `before`. */
+  | { shape: "attribute"; element: string; before?: string; after: string };
+
+/** What a name in a pattern refers to. */
+export type Origin = { kind: "global" } | { kind: "local" } | ImportOrigin;
+
+export interface ImportOrigin {
+  kind: "import";
+  /** As in `Imported`. */
+  modules: string[];
+  name: string;
+  /** The specifier as the team writes it. A relative one starts from the repository's root. */
+  source: string;
+  /** The file that a relative specifier names today. */
+  file?: string;
+}
+
+/** What stood in a hole. */
+export interface Filling {
+  /** Shortened, to serve in an example. */
+  text: string;
+  isFunction?: boolean;
+  /** For a receiver: see `nameOf` and `factoryOf`. */
+  name?: string;
+  factory?: string;
+}
+
+/** One place where a commit made a change. */
+export interface Edit {
+  change: Change;
+  /** The origins of the names on each side. */
+  from: Record<string, Origin>;
+  to: Record<string, Origin>;
+  fillings: Record<string, Filling>;
+}
+
+export interface Commit {
+  hash: string;
+  subject: string;
+  /** How many commits came after it. */
+  position: number;
+  touchesLintConfig: boolean;
+}
+
+/** An edit in its place. `file` is the path today; `fileThen` the path in that commit. */
+export interface PastEdit extends Edit {
+  commit: Commit;
+  file: string;
+  fileThen: string;
+}
+
+/** What a hole must hold for a rule to report. */
+export interface HoleLimit {
+  receivers?: Receivers;
+  mustBeFunction?: boolean;
+  mustNotBeObject?: boolean;
+  /** A last argument that may be left out. */
+  optional?: boolean;
+}
+
+/** All that is needed to write a rule's matching and its fix. */
+export interface Convention {
+  change: Change;
+  from: Record<string, Origin>;
+  to: Record<string, Origin>;
+  limits: Record<string, HoleLimit>;
+  /** Whether the replacement provably does the same, so that it can be an autofix. */
+  keepsBehaviour: boolean;
+}
+
+/** Why a convention is believed in. */
+export type Grounds =
+  | { source: "history"; edits: PastEdit[]; reversals: number }
+  | { source: "helper"; name: string; file: string; line: number }
+  | { source: "deprecated"; name: string; file: string; line: number; note: string };
+
+export interface Candidate {
+  convention: Convention;
+  grounds: Grounds;
+}
+
+/** Where a rule applies. */
+export interface Scope {
+  /** ESLint `files` patterns. */
+  files: string[];
+  /** Files, or folders ending in a slash, that the rule itself passes over. */
+  exempt: { path: string; reason: string }[];
+  exemptsTests: boolean;
+}

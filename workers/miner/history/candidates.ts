@@ -1,0 +1,156 @@
+import { isBuiltin } from "node:module";
+import type { Candidate, Change, Convention, HoleLimit, Origin, PastEdit } from "../convention.ts";
+import { ANY_BUILTIN } from "../rule/detector.ts";
+import { addedArgument } from "../rule/fix.ts";
+import type { Receivers } from "../rule/helpers.ts";
+import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
+import { flatten, holesOf, namesOf, parseTerm, print } from "../syntax/term.ts";
+import { distinct, groupBy, mostCommon, tally } from "../tally.ts";
+import type { Modules } from "../tree/modules.ts";
+import type { History } from "./history.ts";
+
+/** The longer the history, the more repeats there are by chance. */
+function leastEvidence(commits: number): { edits: number; files: number } {
+  return commits < 100 ? { edits: 3, files: 2 } : { edits: 5, files: 3 };
+}
+
+const MOST_REVERSALS = 0.1;
+const DOMINANT = 0.6;
+
+/** Edits that were repeated, seldom undone, and are the usual fate of their old form. */
+export function historyCandidates(history: History, modules: Modules): Candidate[] {
+  const least = leastEvidence(history.commits);
+  const groups = groupBy(history.edits, ({ change }) => idOf(familyOf(change)));
+  const rivals = groupBy(groups.values(), ([edit]) => `${edit?.change.shape} ${edit?.change.before}`);
+
+  return [...groups.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first || group.length < 2) return [];
+    const change = familyOf(first.change);
+    const shorter = withoutLastArgument(change);
+    const variant = (shorter && groups.get(idOf(shorter.change))) ?? [];
+    const edits = [...group, ...variant];
+    if (edits.length < least.edits || distinct(edits.map(({ file }) => file)).length < least.files) return [];
+
+    const reversed =
+      "after" in change
+        ? groups.get(idOf({ ...change, before: change.after, after: change.before } as Change))
+        : [];
+    const reversals = reversed?.length ?? 0;
+    const fates = (rivals.get(`${change.shape} ${change.before}`) ?? []).filter(({ length }) => length > 1);
+    const isContested = change.before !== undefined && group.length < DOMINANT * fates.flat().length;
+    if (reversals > MOST_REVERSALS * edits.length || isContested) return [];
+
+    const [from, to] = [settle(group.map((edit) => edit.from)), settle(group.map((edit) => edit.to))];
+    const today = to && asOfToday(to, modules);
+    if (!from || !today) return [];
+    const limits = limitsOf(change, group);
+    if (shorter && variant.length > 0) limits[shorter.hole] = { ...limits[shorter.hole], optional: true };
+    const keepsBehaviour = change.shape === "specifier" && change.after === `node:${change.before}`;
+    const convention: Convention = { change, from, to: today, limits, keepsBehaviour };
+    return [{ convention, grounds: { source: "history", edits, reversals } }];
+  });
+}
+
+const idOf = (change: Change): string =>
+  JSON.stringify(
+    Object.entries(change)
+      .filter(([, value]) => value)
+      .sort(),
+  );
+
+/** Adding `node:` is one convention, not one for each module. */
+function familyOf(change: Change): Change {
+  const isProtocol =
+    change.shape === "specifier" && isBuiltin(change.before) && change.after === `node:${change.before}`;
+  return isProtocol ? { shape: "specifier", before: ANY_BUILTIN, after: `node:${ANY_BUILTIN}` } : change;
+}
+
+/** `f()` → `f(x)` is the same convention as `f($a)` → `f(x, $a)`. */
+function withoutLastArgument(change: Change): { change: Change; hole: string } | undefined {
+  if (change.shape !== "rewrite" || !change.after) return undefined;
+  const [before, after] = [parseTerm(change.before), parseTerm(change.after)];
+  const last = before.parts.at(-1);
+  if (last?.kind !== "hole" || addedArgument(before, after)?.place !== "first") return undefined;
+  const [shortBefore = "", shortAfter] = [before, after].map((call) =>
+    print({ ...call, parts: call.parts.slice(0, -1) }),
+  );
+  return { change: { shape: "rewrite", before: shortBefore, after: shortAfter }, hole: last.text };
+}
+
+/** One origin for each name. Undefined when a name meant different things in different edits. */
+function settle(records: Record<string, Origin>[]): Record<string, Origin> | undefined {
+  const settled: Record<string, Origin> = {};
+  for (const [name, entries] of groupBy(
+    records.flatMap((record) => Object.entries(record)),
+    ([word]) => word,
+  )) {
+    const origins = entries.map(([, origin]) => origin);
+    const meaningOf = (origin: Origin): string =>
+      origin.kind === "import" ? `import ${origin.name}` : origin.kind;
+    const meaning = mostCommon(origins.map(meaningOf));
+    const agreeing = origins.filter((origin) => meaningOf(origin) === meaning?.value);
+    const [origin] = agreeing;
+    if (!origin || agreeing.length < DOMINANT * origins.length) return undefined;
+    const imports = agreeing.filter((one) => one.kind === "import");
+    const modules = tally(imports.flatMap((one) => one.modules))
+      .slice(0, 4)
+      .map(({ value }) => value);
+    const source = mostCommon(imports.map((one) => one.source))?.value ?? "";
+    settled[name] = origin.kind === "import" ? { ...origin, modules, source } : origin;
+  }
+  return settled;
+}
+
+function asOfToday(origins: Record<string, Origin>, modules: Modules): Record<string, Origin> | undefined {
+  const current: Record<string, Origin> = {};
+  for (const [name, origin] of Object.entries(origins)) {
+    const today = origin.kind === "import" ? modules.today(origin) : origin;
+    if (!today) return undefined;
+    current[name] = today;
+  }
+  return current;
+}
+
+function limitsOf(change: Change, edits: PastEdit[]): Record<string, HoleLimit> {
+  if (change.shape === "specifier" || change.shape === "attribute") return {};
+  const before = parseTerm(change.before);
+  const after = change.shape === "rewrite" && change.after ? parseTerm(change.after) : undefined;
+  const isOfTheLanguage = (name: string): boolean => isBuiltInMember(name) || isBuiltInGlobal(name);
+  const limits: Record<string, HoleLimit> = {};
+  for (const {
+    kind,
+    text,
+    parts: [hole],
+  } of flatten(before)) {
+    if (kind !== "member" || hole?.kind !== "hole") continue;
+    // `a.substr()` means the same on any receiver that has it, if what replaces it is as universal.
+    const isKept = after !== undefined && holesOf(after).includes(hole.text);
+    const newMembers = after
+      ? flatten(after).filter((part) => part.kind === "member" && !namesOf(before).includes(part.text))
+      : [];
+    const isUniversal =
+      isKept &&
+      isBuiltInMember(text) &&
+      namesOf(before).every(isOfTheLanguage) &&
+      newMembers.every((part) => isOfTheLanguage(part.text) || part.parts[0]?.kind === "name");
+    if (!isUniversal) limits[hole.text] = { receivers: receiversOf(hole.text, edits) };
+  }
+  if (after?.kind !== before.kind || (before.kind !== "call" && before.kind !== "new")) return limits;
+  for (const [index, { kind, text }] of before.parts.entries()) {
+    if (kind !== "hole" || after.parts[index]?.kind !== "object") continue;
+    const functions = edits.filter(({ fillings }) => fillings[text]?.isFunction);
+    limits[text] = { mustNotBeObject: true, mustBeFunction: functions.length >= 0.9 * edits.length };
+  }
+  return limits;
+}
+
+function receiversOf(hole: string, edits: PastEdit[]): Receivers {
+  const fillings = edits.map(({ fillings }) => fillings[hole]);
+  const usual = (values: (string | undefined)[]): string[] =>
+    tally(values).flatMap(({ value, share }) => (value && share >= 0.05 ? [value] : []));
+  return {
+    names: usual(fillings.map((one) => one?.name)),
+    factories: usual(fillings.map((one) => one?.factory)),
+  };
+}

@@ -1,0 +1,192 @@
+import type { Change, Edit } from "../convention.ts";
+import { isCallable, isCaught, nameOf, specifierOf, stringOf, type Node } from "../rule/helpers.ts";
+import { originOf } from "../syntax/origin.ts";
+import { childAt, childKeys, link, squeeze, type ParsedFile } from "../syntax/parse.ts";
+import { abstractCall, abstractEdit, codeOf, isCall, type Call } from "./abstract.ts";
+import { align } from "./align.ts";
+
+/** Past this, a changed expression is new code and not a rewrite of the old. */
+const LONGEST_REWRITE = 400;
+
+/** The edits between two versions of a file that could be instances of a convention. */
+export function editsBetween(before: ParsedFile, after: ParsedFile): Edit[] {
+  const comparison = new Comparison(before, after);
+  comparison.compare(before.program, after.program);
+  return comparison.edits;
+}
+
+class Comparison {
+  readonly edits: Edit[] = [];
+
+  constructor(
+    private readonly before: ParsedFile,
+    private readonly after: ParsedFile,
+  ) {}
+
+  private readonly oldCode = (node: Node): string => codeOf({ node, file: this.before });
+  private readonly newCode = (node: Node): string => codeOf({ node, file: this.after });
+
+  private isSame(old: Node, now: Node): boolean {
+    return squeeze(this.oldCode(old)) === squeeze(this.newCode(now));
+  }
+
+  compare(oldNode: Node, newNode: Node): void {
+    const [old, now] = [unwrap(oldNode), unwrap(newNode)];
+    if (this.oldCode(old) === this.newCode(now)) return;
+    if (now.type === "AwaitExpression" && isCall(old)) {
+      if (isCall(now.argument) && this.isSame(old.callee, now.argument.callee))
+        this.guard(old, { shape: "await" });
+      return this.compare(old, now.argument);
+    }
+    const [oldSource, newSource] = [stringOf(specifierOf(old)), stringOf(specifierOf(now))];
+    if (oldSource && newSource) return this.specifier(old, now, oldSource, newSource);
+    if (isCall(old) && isCall(now)) return this.calls(old, now);
+    if (old.type === "MemberExpression" && now.type === "MemberExpression" && nameOf(old) !== nameOf(now)) {
+      return this.rewrite(old, now);
+    }
+    if (old.type === "JSXOpeningElement" && now.type === "JSXOpeningElement") this.attributes(old, now);
+    if (old.type === "BinaryExpression" && now.type === "BinaryExpression") this.rewrite(old, now);
+    if (old.type === now.type) return this.children(old, now);
+    if (isCallable(old) && isCallable(now) && "body" in old && "body" in now && old.body && now.body) {
+      return this.compare(old.body as Node, now.body as Node);
+    }
+    if (/Expression$|^Identifier$/.test(old.type) && now.type.endsWith("Expression")) this.rewrite(old, now);
+  }
+
+  private children(old: Node, now: Node): void {
+    for (const key of childKeys(old)) {
+      const [a, b] = [childAt(old, key), childAt(now, key)];
+      if (!a || !b) continue;
+      if (!Array.isArray(a) && !Array.isArray(b)) this.compare(a, b);
+      else
+        this.lists(
+          [a].flat().filter((node) => node !== null),
+          [b].flat().filter((node) => node !== null),
+        );
+    }
+  }
+
+  private lists(old: Node[], now: Node[]): void {
+    const { pairs, added } = align(old, now, this.oldCode, this.newCode);
+    for (const [a, b] of pairs) {
+      const next = added.length > 0 && b.type === "VariableDeclaration" ? now[now.indexOf(b) + 1] : undefined;
+      if (next && added.includes(next)) this.check(a, b, next);
+      this.compare(a, b);
+    }
+    for (const statement of now) {
+      if (statement.type !== "TryStatement" || !statement.handler) continue;
+      if (!pairs.some(([a, b]) => b === statement && a.type === b.type)) this.wrapped(old, statement.block);
+    }
+  }
+
+  private calls(old: Call, now: Call): void {
+    const isSameCallee = old.type === now.type && this.isSame(old.callee, now.callee);
+    const { pairs } =
+      old.arguments.length === now.arguments.length
+        ? { pairs: old.arguments.map((node, index): [Node, Node] => [node, now.arguments[index] ?? node]) }
+        : align(old.arguments, now.arguments, this.oldCode, this.newCode);
+    const hasOwnEdit = (a: Node, b: Node): boolean =>
+      isSameCallee && isCall(a) && !this.newCode(b).includes(this.oldCode(a));
+    const kept = pairs.filter(([a, b]) => isEditWithin(a, b) || this.isSame(a, b) || hasOwnEdit(a, b));
+    const keepsArguments = kept.length === old.arguments.length && kept.length === now.arguments.length;
+
+    if (!isSameCallee && isLaterInChain(old, now)) this.compare(old.callee, now.callee);
+    else if (!isSameCallee || !keepsArguments) this.rewrite(old, now, kept);
+    if (isSameCallee || keepsArguments || isLaterInChain(old, now))
+      for (const [a, b] of pairs) this.compare(a, b);
+    else for (const [a, b] of kept) this.compare(a, b);
+  }
+
+  private rewrite(old: Node, now: Node, kept: [Node, Node][] = []): void {
+    const keptLength = kept.reduce((sum, [, node]) => sum + this.newCode(node).length, 0);
+    if (this.newCode(now).length - keptLength > LONGEST_REWRITE) return;
+    const edit = abstractEdit({ node: old, file: this.before }, { node: now, file: this.after }, kept);
+    if (edit) this.edits.push(edit);
+  }
+
+  private guard(call: Call, how: { shape: "await" | "try" } | { shape: "check"; property?: string }): void {
+    const found = abstractCall({ node: call, file: this.before });
+    if (!found) return;
+    const { pattern, ...rest } = found;
+    this.edits.push({ ...rest, change: { ...how, before: pattern } });
+  }
+
+  /** The calls that a new `try` block took in. */
+  private wrapped(old: Node[], block: Node): void {
+    const calls = link(block).filter(isCall);
+    if (calls.length > 4) return;
+    const wanted = new Set(calls.map(this.newCode));
+    this.before.nodes();
+    for (const call of old.flatMap(link).filter(isCall)) {
+      if (!isCaught(call) && wanted.delete(this.oldCode(call))) this.guard(call, { shape: "try" });
+    }
+  }
+
+  /** `const a = f()`, newly followed by `if (!a)` or `if (!a.ok)`. */
+  private check(old: Node, now: Node, next: Node): void {
+    if (next.type !== "IfStatement" || old.type !== "VariableDeclaration" || !this.isSame(old, now)) return;
+    const { id, init } = old.declarations[0];
+    const call = init?.type === "AwaitExpression" ? init.argument : (init ?? undefined);
+    const use = link(next.test).find((node) => node.type === "Identifier" && node.name === nameOf(id));
+    if (!isCall(call) || !use) return;
+    const isRead = use.parent?.type === "MemberExpression" && use.parent.object === use;
+    this.guard(call, { shape: "check", property: isRead ? nameOf(use.parent) : undefined });
+  }
+
+  private specifier(old: Node, now: Node, before: string, after: string): void {
+    // A relative specifier changes because a file moved.
+    if (before === after || before.startsWith(".") || after.startsWith(".")) return;
+    const names = "specifiers" in old && "specifiers" in now ? [old.specifiers, now.specifiers] : [];
+    const [oldNames = [], newNames = []] = names.map((list) => list.map((one) => nameOf(one.local)));
+    if (oldNames.length > 0 && !oldNames.some((name) => newNames.includes(name))) return;
+    this.edits.push({ change: { shape: "specifier", before, after }, from: {}, to: {}, fillings: {} });
+  }
+
+  private attributes(
+    old: Node & { type: "JSXOpeningElement" },
+    now: Node & { type: "JSXOpeningElement" },
+  ): void {
+    const element = this.oldCode(old.name);
+    if (old.name.type !== "JSXIdentifier" || element !== this.newCode(now.name)) return;
+    const [had, has] = [attributesOf(old, this.oldCode), attributesOf(now, this.newCode)];
+    const removed = [...had].filter(([name]) => !has.has(name));
+    for (const [after, value] of has) {
+      if (had.has(after)) continue;
+      const before = removed.find(([, oldValue]) => oldValue === value)?.[0];
+      const change: Change = { shape: "attribute", element, before, after };
+      this.before.nodes();
+      const from = /^[a-z]/.test(element) ? {} : { [element]: originOf(old.name, this.before) };
+      this.edits.push({
+        change,
+        from,
+        to: {},
+        fillings: { $a: { text: value.length <= 60 ? value : "{value}" } },
+      });
+    }
+  }
+}
+
+function attributesOf(
+  element: Node & { type: "JSXOpeningElement" },
+  code: (node: Node) => string,
+): Map<string, string> {
+  const attributes = element.attributes.filter((attribute) => attribute.type === "JSXAttribute");
+  return new Map(attributes.map(({ name, value }) => [code(name), value ? code(value) : "{true}"]));
+}
+
+const unwrap = (node: Node): Node => (node.type === "ChainExpression" ? node.expression : node);
+
+/** A function or an object with changed contents is still the same argument. */
+const isEditWithin = (old: Node, now: Node): boolean =>
+  (isCallable(old) && isCallable(now)) || (old.type === "ObjectExpression" && now.type === old.type);
+
+/** `a().then(f)` became `b().then(f)`: the edit is in the receiver. */
+function isLaterInChain(old: Call, now: Call): boolean {
+  const [a, b] = [old.callee, now.callee];
+  return (
+    a.type === "MemberExpression" &&
+    b.type === "MemberExpression" &&
+    nameOf(a) === nameOf(b) &&
+    isCall(a.object)
+  );
+}

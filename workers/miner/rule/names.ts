@@ -1,0 +1,121 @@
+import type { Candidate, Change, Convention } from "../convention.ts";
+import { flatten, namesOf, parseTerm, print } from "../syntax/term.ts";
+
+const split = (text: string): string[] => text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+/g) ?? [];
+
+export const isCompoundName = (name: string): boolean => split(name).length > 1;
+export const constantName = (text: string): string =>
+  split(text).join("_").toUpperCase().replace(/^\d/, "_$&");
+export const camelCase = (name: string): string =>
+  name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+const kebab = (...words: string[]): string => split(words.join(" ")).slice(0, 8).join("-").toLowerCase();
+
+/** A pattern with the one name that its receiver goes by, if it has just one. */
+function withReceivers(code: string, { limits }: Convention): string {
+  return print(parseTerm(code), ({ text }) => {
+    const { receivers, optional } = limits[text] ?? {};
+    if (receivers?.names.length === 1) return receivers.names[0];
+    return optional ? `${text}?` : undefined;
+  });
+}
+
+/** Both forms, for people: code with holes. */
+export function formsOf(convention: Convention): { before: string; after: string } {
+  const { change } = convention;
+  if (change.shape === "specifier") return { before: `'${change.before}'`, after: `'${change.after}'` };
+  if (change.shape === "attribute") {
+    const element = (name?: string): string => `<${change.element}${name ? ` ${name}={$a}` : ""} />`;
+    return { before: element(change.before), after: element(change.after) };
+  }
+  const before = withReceivers(change.before, convention);
+  switch (change.shape) {
+    case "rewrite":
+      return { before, after: change.after ? withReceivers(change.after, convention) : "" };
+    case "await":
+      return { before, after: `await ${before}` };
+    case "try":
+      return { before, after: `try { ${before} } catch { … }` };
+    case "check":
+      return {
+        before,
+        after: `const $r = ${before}; if (!$r${change.property ? `.${change.property}` : ""}) …`,
+      };
+  }
+}
+
+/** A pattern as prose shows code: with plain letters and dots for holes. */
+export const spoken = (form: string): string =>
+  form
+    .replaceAll("$$args", "…")
+    .replace("$builtin", "…")
+    .replace(/(?<![\w$])\$([a-z])\b\??/g, "$1");
+
+function wordsIn(code: string | undefined): string[] {
+  if (code === undefined) return [];
+  const literals = flatten(parseTerm(code)).filter(({ text }) => /^"[\w-]+"$/.test(text));
+  return [...namesOf(parseTerm(code)), ...literals.map(({ text }) => text)];
+}
+
+/** Names for the rule, the plainest first. */
+export function namesFor({ convention, grounds }: Candidate): string[] {
+  const { change } = convention;
+  if (grounds.source === "deprecated") return [kebab("no deprecated", grounds.name)];
+  if (change.shape === "specifier") {
+    if (change.after.startsWith("node:$")) return ["prefer-node-protocol"];
+    return [kebab("prefer", change.after), kebab("prefer", change.after, "over", change.before)];
+  }
+  if (change.shape === "attribute")
+    return [kebab(change.before ? "prefer" : "require", change.element, change.after)];
+  const old = wordsIn(change.before);
+  if (change.shape === "await") return [kebab("await", ...wordsIn(formsOf(convention).before))];
+  if (change.shape === "try") return [kebab("require try around", ...old)];
+  if (change.shape !== "rewrite") return [kebab("check", ...old, "result")];
+
+  const now = wordsIn(change.after);
+  const [added, removed] = [
+    now.filter((word) => !old.includes(word)),
+    old.filter((word) => !now.includes(word)),
+  ];
+  if (added.length === 0)
+    return [removed.length > 0 ? kebab("no", ...old) : kebab("consistent", ...old, "arguments")];
+  const keepsCallee = removed.length === 0 && parseTerm(change.before).parts[1]?.kind !== "rest";
+  if (keepsCallee) return [kebab("require", ...old.slice(-1), ...added)];
+  return [
+    kebab("prefer", ...(removed.length === 0 ? now : added)),
+    kebab("prefer", ...added, "over", ...removed),
+  ];
+}
+
+/** What a rule is about. It leaves out limits, scope and arity, which move as history grows. */
+export function keyOf(change: Change): string {
+  if (change.shape === "specifier") return `specifier:${change.before}`;
+  if (change.shape === "attribute") return `attribute:${change.element}:${change.before ?? change.after}`;
+  const operators = flatten(parseTerm(change.before))
+    .filter(({ kind }) => kind === "binary")
+    .map(({ text }) => text);
+  return `${change.shape}:${[...wordsIn(change.before), ...operators].join(".")}`.slice(0, 400);
+}
+
+/** One sentence that says what to do. */
+export function messageFor({ convention, grounds }: Candidate): string {
+  const { change } = convention;
+  const [before, after] = Object.values(formsOf(convention)).map((form) => `\`${spoken(form)}\``);
+  if (grounds.source === "deprecated") {
+    const advice = "after" in change && change.after ? `Use ${after} instead.` : grounds.note;
+    return `${before} is deprecated. ${advice}`.trim();
+  }
+  switch (change.shape) {
+    case "await":
+      return `Await ${before}, so that it finishes and its failure is seen.`;
+    case "try":
+      return `Call ${before} inside \`try\`, and handle what it throws.`;
+    case "check":
+      return change.property
+        ? `Check \`.${change.property}\` on the result of ${before} before using it.`
+        : `Check that ${before} returned a value before using it.`;
+    case "specifier":
+      return `Import ${after} instead of ${before}.`;
+    default:
+      return `Use ${after} instead of ${before}.`;
+  }
+}

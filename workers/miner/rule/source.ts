@@ -1,0 +1,124 @@
+import type { Candidate, Scope } from "../convention.ts";
+import { detectorOf } from "./detector.ts";
+import { fixOf } from "./fix.ts";
+import { helpersFor } from "./helper-source.ts";
+import { quoted } from "./match.ts";
+import { formsOf, messageFor, spoken } from "./names.ts";
+
+export type Dialect = "esm" | "commonjs" | "typescript";
+
+/** The text of a rule's module, before formatting. It needs no package, except in TypeScript. */
+export function ruleSource(candidate: Candidate, scope: Scope, dialect: Dialect): string {
+  const { convention } = candidate;
+  const isTyped = dialect === "typescript";
+  const detector = detectorOf(convention, "before");
+  const fix = fixOf(convention, detector);
+  const report = reportOf(candidate, fix, [...(detector.match?.variables.values() ?? [])], isTyped);
+  const message = messageFor(candidate);
+  const messages = {
+    violation: message,
+    ...(report.suggests && { replace: `Change to \`${spoken(formsOf(convention).after)}\`.` }),
+  };
+  const meta = {
+    type:
+      convention.change.shape === "rewrite" || convention.change.shape === "specifier"
+        ? "suggestion"
+        : "problem",
+    docs: { description: message },
+    ...(report.fixes && { fixable: "code" }),
+    ...(report.suggests && { hasSuggestions: true }),
+    schema: [],
+    messages,
+  };
+
+  const [only, ...more] = detector.nodeTypes;
+  const listener =
+    more.length === 0
+      ? `${only}(node)`
+      : `${quoted(detector.nodeTypes.join(", "))}(node${isTyped ? ": Node & { parent: Node }" : ""})`;
+  const skips = [
+    ...(scope.exempt.length > 0 ? ["isExempt(EXEMPT, context)"] : []),
+    ...(scope.exemptsTests ? ["isTestFile(context.filename)"] : []),
+  ];
+  const rule = `{
+    meta: {\n${quoted(meta).slice(1)},
+    ${isTyped ? "defaultOptions: [],\n" : ""}create(context) {
+      ${skips.length > 0 ? `if (${skips.join(" || ")}) return {};\n` : ""}
+      return {
+        ${listener} {
+          ${detector.lines.join("\n")}
+
+          ${report.code}
+        },
+      };
+    },
+  }`;
+  const definition = {
+    esm: `/** @type {import("eslint").Rule.RuleModule} */\nexport default ${rule};`,
+    commonjs: `/** @type {import("eslint").Rule.RuleModule} */\nmodule.exports = ${rule};`,
+    typescript: `export default ESLintUtils.RuleCreator.withoutDocs(${rule});`,
+  }[dialect];
+  const typedSignature = "(node: Node | undefined, context: Context): boolean";
+  const functions = detector.functions.map((text) =>
+    isTyped ? text.replace("(node, context)", typedSignature) : text,
+  );
+  const helpers = helpersFor([definition, ...functions].join("\n"), isTyped ? "typescript" : "javascript");
+  const constants = [...exemptions(scope), ...detector.constants.declarations];
+  return [
+    importsFor(helpers.join("\n"), dialect),
+    constants.join("\n"),
+    definition,
+    ...functions,
+    ...helpers,
+  ].join("\n\n");
+}
+
+function reportOf(
+  { convention }: Candidate,
+  fix: string[] | undefined,
+  holes: string[],
+  isTyped: boolean,
+): { code: string; fixes: boolean; suggests: boolean } {
+  const node =
+    { specifier: "node: specifier", attribute: "node: node.name" }[convention.change.shape as string] ??
+    "node";
+  const report = (more: string): string => `context.report({ ${node}, messageId: "violation", ${more} });`;
+  if (!fix) return { code: report(""), fixes: false, suggests: false };
+  const method = `fix(fixer) {\n${fix.join("\n")}\n}`;
+  if (!convention.keepsBehaviour) {
+    return { code: report(`suggest: [{ messageId: "replace", ${method} }]`), fixes: false, suggests: true };
+  }
+  if (holes.length === 0) return { code: report(method), fixes: true, suggests: false };
+  const code = [
+    `const fix = (fixer${isTyped ? ": TSESLint.RuleFixer" : ""}) => {\n${fix.join("\n")}\n};`,
+    "// The call evaluates each argument once, and first. That is the same only without side effects.",
+    `const isSafe = ${holes.map((hole) => `isPure(${hole})`).join(" && ")};`,
+    report('fix: isSafe ? fix : null, suggest: isSafe ? [] : [{ messageId: "replace", fix }]'),
+  ].join("\n");
+  return { code, fixes: true, suggests: true };
+}
+
+function exemptions({ exempt }: Scope): string[] {
+  if (exempt.length === 0) return [];
+  return [
+    `const EXEMPT = [\n${exempt.map(({ path, reason }) => `${quoted(path)}, // ${reason}\n`).join("")}];`,
+  ];
+}
+
+function importsFor(helpers: string, dialect: Dialect): string {
+  const load = (binding: string, source: string): string =>
+    dialect === "commonjs"
+      ? `const ${binding} = require("${source}");`
+      : `import ${binding} from "${source}";`;
+  const types = ["TSESLint", "TSESTree"]
+    .filter((name) => helpers.includes(name))
+    .map((name) => `, type ${name}`);
+  return [
+    dialect === "commonjs" && '"use strict";\n',
+    helpers.includes("existsSync(") && load("{ existsSync }", "node:fs"),
+    /\bpath\.\w+\(/.test(helpers) && load("path", "node:path"),
+    dialect === "typescript" && load(`{ ESLintUtils${types.join("")} }`, "@typescript-eslint/utils"),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

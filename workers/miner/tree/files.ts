@@ -1,0 +1,92 @@
+import { lstatSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { gitBytes, gitRecords } from "../../../checkout/git.ts";
+import { sourceExtension } from "../syntax/parse.ts";
+
+/** In bytes. Nobody maintains a larger source file by hand. */
+export const LARGEST_FILE = 1_000_000;
+
+/** Paths to texts. It holds source files, and the settings files that mining reads. */
+export type Files = ReadonlyMap<string, string>;
+
+const foreignFolder =
+  /^(.*?\/)??(node_modules|bower_components|vendor(ed|s)?|third[_-]?party|deps|dist|coverage|compiled|\.yarn|(__)?(generated|fixtures?|snapshots)(__)?)\//;
+
+/** The folder that makes a file vendored, built or a fixture. */
+export const foreignFolderOf = (file: string): string | undefined => foreignFolder.exec(file)?.[0];
+
+export const isForeignPath = (file: string): boolean =>
+  foreignFolder.test(file) || /[.-](min|bundle|generated|gen)\.\w+$/.test(file);
+
+export function isGenerated(text: string): boolean {
+  const head = text.slice(0, 600);
+  const saysSo =
+    /^\s*(\/\/|\/?\*).*(@generated|do not (edit|modify)|auto-?generated|(file|code) (is|was)? ?(automatically )?generated)/im.test(
+      head,
+    );
+  const isMinified =
+    text.length > 2000 && text.split("\n", Math.ceil(text.length / 300) + 1).length <= text.length / 300;
+  return saysSo || isMinified;
+}
+
+export const isLintConfig = (file: string): boolean =>
+  /(^|\/)(eslint\.config\.\w+|\.eslintrc(\.\w+)?)$/.test(file);
+
+const isSettings = (file: string): boolean =>
+  isLintConfig(file) ||
+  /(^|\/)(package\.json|\.prettierrc(\.\w+)?|\.eslintignore)$|^\.github\/workflows\//.test(file);
+
+const isWanted = (file: string): boolean =>
+  (sourceExtension.test(file) || isSettings(file)) && !file.includes("node_modules/");
+
+const decoder = new TextDecoder();
+
+/** The working tree, less what git ignores. */
+export async function readWorkingTree(root: string): Promise<Files> {
+  const listed = await gitRecords(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const files = new Map<string, string>();
+  for (const file of listed.filter(isWanted).sort()) {
+    const stats = lstatSync(path.join(root, file), { throwIfNoEntry: false });
+    if (!stats?.isFile()) continue;
+    files.set(file, stats.size > LARGEST_FILE ? "" : decoder.decode(readFileSync(path.join(root, file))));
+  }
+  return files;
+}
+
+export async function readCommitTree(root: string, commit: string): Promise<Files> {
+  const entries = (await gitRecords(root, ["ls-tree", "-r", "-l", "-z", "--full-tree", commit])).flatMap(
+    (record) => {
+      const [, blob = "", size, file = ""] = /^100\d+ blob (\w+) +(\d+)\t(.*)$/s.exec(record) ?? [];
+      return isWanted(file) ? [{ file, blob, isSmall: Number(size) <= LARGEST_FILE }] : [];
+    },
+  );
+  const texts = await readBlobs(
+    root,
+    entries.filter(({ isSmall }) => isSmall).map(({ blob }) => blob),
+  );
+  return new Map(entries.map(({ file, blob }) => [file, texts.get(blob) ?? ""]));
+}
+
+/** Texts by object name, such as a hash or `commit:path`. Those that do not exist are left out. */
+export async function readBlobs(root: string, names: readonly string[]): Promise<Map<string, string>> {
+  const wanted = [...new Set(names)].filter((name) => !name.includes("\n"));
+  const texts = new Map<string, string>();
+  if (wanted.length === 0) return texts;
+  const output = await gitBytes(root, ["cat-file", "--batch=%(objectsize)"], {
+    input: `${wanted.join("\n")}\n`,
+  });
+  let offset = 0;
+  for (const name of wanted) {
+    const start = output.indexOf("\n", offset) + 1;
+    const size = Number(output.toString("latin1", offset, start));
+    offset = Number.isNaN(size) ? start : start + size + 1;
+    if (!Number.isNaN(size)) texts.set(name, decoder.decode(output.subarray(start, start + size)));
+  }
+  return texts;
+}
+
+export function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

@@ -1,0 +1,93 @@
+import path from "node:path";
+import type { ImportOrigin } from "../convention.ts";
+import { moduleOfFile } from "../syntax/origin.ts";
+import { groupBy, mostCommon } from "../tally.ts";
+import { factsOf, type Export, type Facts } from "./facts.ts";
+import type { Tree } from "./tree.ts";
+
+/** Who exports and imports what in today's tree. Files are read only when a question reaches them. */
+export class Modules {
+  private readonly files: Map<string, string[]>;
+  private readonly own: Set<string>;
+
+  constructor(private readonly tree: Tree) {
+    this.own = new Set(tree.own);
+    this.files = groupBy(
+      tree.sources.filter((file) => !/\.d\.[cm]?ts$/.test(file)),
+      moduleOfFile,
+    );
+  }
+
+  facts(file: string): Facts {
+    return this.tree.ask(file, "facts", () => {
+      const parsed = this.tree.parse(file);
+      return parsed ? factsOf(parsed) : { exports: [], imports: [], reexports: [] };
+    });
+  }
+
+  fileOf(module: string): string | undefined {
+    return this.files.get(module)?.[0];
+  }
+
+  /** The files that define an export of this name. */
+  definitions(name: string): (Export & { file: string })[] {
+    return this.mentioning([name]).flatMap((file) =>
+      this.facts(file)
+        .exports.filter((one) => one.name === name)
+        .map((one) => ({ ...one, file })),
+    );
+  }
+
+  /** How an export is imported: through its own file, files that pass it on, its package or a path alias. */
+  usage(file: string, name: string): { origin: ImportOrigin; users: string[] } {
+    const modules = new Set([moduleOfFile(file)]);
+    for (const module of modules) {
+      const stem = /[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.exec(module)?.[0];
+      for (const other of this.mentioning(stem ? [stem] : []).filter((one) =>
+        /export/.test(this.tree.text(one)),
+      )) {
+        const passesOn = (one: ImportOrigin): boolean =>
+          one.modules[0] === module && [name, "*"].includes(one.name);
+        if (this.facts(other).reexports.some(passesOn)) modules.add(moduleOfFile(other));
+      }
+    }
+    const packageName = this.packageOf(file);
+    const reaches = ({ modules: [module = ""] }: ImportOrigin): boolean => {
+      const aliased = /^(?:[@~]\/|[#$]\w*\/?|src\/)(.+?)(?:\.[cm]?[jt]sx?)?$/.exec(module)?.[1];
+      if (aliased) return [...modules].some((known) => known.endsWith(`/${aliased}`));
+      return modules.has(module) || module === packageName;
+    };
+    const imports = this.mentioning([name]).flatMap((user) =>
+      this.facts(user)
+        .imports.filter((one) => [name, "*"].includes(one.name) && reaches(one))
+        .map((one) => ({ user, ...one })),
+    );
+    const source =
+      mostCommon(imports.map((one) => one.source))?.value ?? `./${file.replace(/\.([cm]?)tsx?$/, ".$1js")}`;
+    const all = [...new Set([...modules, ...imports.flatMap((one) => one.modules)])];
+    const target = source.startsWith("./") ? this.fileOf(moduleOfFile(source.slice(2))) : undefined;
+    const origin: ImportOrigin = { kind: "import", modules: all, name, source, file: target };
+    return { origin, users: [...new Set(imports.map(({ user }) => user))] };
+  }
+
+  /** An origin from history, as it stands today. Undefined when the export is gone. */
+  today(origin: ImportOrigin): ImportOrigin | undefined {
+    if (!origin.source.startsWith("./")) return origin;
+    const file = this.fileOf(moduleOfFile(origin.source.slice(2)));
+    if (file && (origin.name === "*" || this.tree.text(file).includes(origin.name)))
+      return { ...origin, file };
+    const [moved, ...others] = this.definitions(origin.name);
+    return moved && others.length === 0 ? this.usage(moved.file, origin.name).origin : undefined;
+  }
+
+  private mentioning(words: string[]): string[] {
+    return this.tree.containing(words).filter((file) => this.own.has(file));
+  }
+
+  private packageOf(file: string): string | undefined {
+    const folder = path.posix.dirname(file);
+    const manifest = this.tree.files.get(path.posix.join(folder, "package.json"));
+    if (manifest) return /"name"\s*:\s*"([^"]+)"/.exec(manifest)?.[1];
+    return folder === "." ? undefined : this.packageOf(folder);
+  }
+}

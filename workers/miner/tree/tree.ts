@@ -1,0 +1,109 @@
+import { sha256 } from "../../../plans/hash.ts";
+import type { Memo } from "../memo.ts";
+import type { Detector } from "../rule/detector.ts";
+import * as helpers from "../rule/helpers.ts";
+import {
+  endOf,
+  parseFile,
+  sourceExtension,
+  squeeze,
+  startOf,
+  wordsOf,
+  type ParsedFile,
+} from "../syntax/parse.ts";
+import { isForeignPath, isGenerated, isLintConfig, type Files } from "./files.ts";
+
+export interface Site {
+  file: string;
+  /** The start of the matched code, squeezed, by which it is known in other versions of the file. */
+  code: string;
+}
+
+/** In characters of source. Syntax trees take about forty times as much memory. */
+const MOST_PARSED_TEXT = 6_000_000;
+
+/** Today's source files. What is learnt from a file is remembered by its content. */
+export class Tree {
+  readonly sources: string[];
+  /** Those that the team maintains. */
+  readonly own: string[];
+  private readonly hashes = new Map<string, string>();
+  private readonly parsed = new Map<string, ParsedFile | undefined>();
+  private parsedText = 0;
+  private readonly filesByWord = new Map<string, string[]>();
+
+  constructor(
+    readonly files: Files,
+    private readonly memo: Memo,
+  ) {
+    this.sources = [...files.keys()].filter((file) => sourceExtension.test(file));
+    this.own = this.sources.filter(
+      (file) => !isForeignPath(file) && !isLintConfig(file) && !isGenerated(this.text(file)),
+    );
+    for (const file of this.sources) {
+      for (const word of new Set(wordsOf(this.text(file)))) {
+        const holders = this.filesByWord.get(word);
+        if (holders) holders.push(file);
+        else this.filesByWord.set(word, [file]);
+      }
+    }
+  }
+
+  text(file: string): string {
+    return this.files.get(file) ?? "";
+  }
+
+  /** The source files that have all these words. */
+  containing(words: readonly string[]): string[] {
+    const [rarest = this.sources, ...others] = words
+      .map((word) => this.filesByWord.get(word) ?? [])
+      .sort((a, b) => a.length - b.length);
+    const sets = others.map((files) => new Set(rarest.length > 0 ? files : []));
+    return rarest.filter((file) => sets.every((set) => set.has(file)));
+  }
+
+  /** `question` must name all that the answer depends on, besides the file. */
+  ask<Answer>(file: string, question: string, answer: () => Answer): Answer {
+    const hash = this.hashes.get(file) ?? sha256(`${file}\0${this.text(file)}`).slice(0, 16);
+    this.hashes.set(file, hash);
+    return this.memo.remember(`${hash} ${question}`, answer);
+  }
+
+  parse(file: string): ParsedFile | undefined {
+    if (this.parsed.has(file)) return this.parsed.get(file);
+    const result = parseFile(file, this.text(file));
+    this.parsedText += this.text(file).length;
+    if (this.parsedText <= MOST_PARSED_TEXT) this.parsed.set(file, result);
+    return result;
+  }
+
+  /** Runs a detector over the files that `accepts`. */
+  sites(detector: Detector, accepts: (file: string) => boolean): Site[] {
+    const { constants, functions, lines, nodeTypes, anchors } = detector;
+    const source = `${[...constants.declarations, ...functions].join("\n")}
+      return (node, context) => { ${lines.join("\n")}\nreturn true; };`;
+    const question = sha256(nodeTypes + source).slice(0, 12);
+    let matches: ((node: helpers.Node, context: helpers.Context) => boolean) | undefined;
+    const search = (file: ParsedFile): string[] => {
+      // The text is ours: whatever came from the repository is in it as a quoted string.
+      const test = (matches ??= new Function(...Object.keys(helpers), source)(...Object.values(helpers)));
+      return nodeTypes
+        .flatMap((type) => file.nodes(type))
+        .filter((node) => test(node, file.context))
+        .map((node) =>
+          squeeze(
+            file.text.slice(startOf(node), Math.min(endOf(node), startOf(node) + 100)).split("\n")[0] ?? "",
+          ),
+        );
+    };
+    return this.containing(anchors)
+      .filter(accepts)
+      .flatMap((file) => {
+        const codes = this.ask(file, question, () => {
+          const parsed = this.parse(file);
+          return parsed ? search(parsed) : [];
+        });
+        return codes.map((code) => ({ file, code }));
+      });
+  }
+}
