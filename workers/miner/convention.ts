@@ -30,7 +30,7 @@ export interface ImportOrigin {
 export interface Filling {
   /** Shortened, to serve in an example. */
   text: string;
-  isFunction?: boolean;
+  kind?: "function" | "literal";
   /** For a receiver: see `nameOf` and `factoryOf`. */
   name?: string;
   factory?: string;
@@ -51,6 +51,8 @@ export interface Commit {
   /** How many commits came after it. */
   position: number;
   touchesLintConfig: boolean;
+  /** How many edits of any kind it made. */
+  edits: number;
 }
 
 /** An edit in its place. `file` is the path today; `fileThen` the path in that commit. */
@@ -63,7 +65,7 @@ export interface PastEdit extends Edit {
 /** What a hole must hold for a rule to report. */
 export interface HoleLimit {
   receivers?: Receivers;
-  mustBeFunction?: boolean;
+  mustBe?: Filling["kind"];
   mustNotBeObject?: boolean;
   /** A last argument that may be left out. */
   optional?: boolean;

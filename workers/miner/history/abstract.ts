@@ -83,11 +83,10 @@ function abstract(
   const openHole = (node: Node): Term | undefined => {
     const code = squeeze(codeOf({ ...before, node }));
     const twin = kept.find(([old]) => old === node)?.[1];
-    const isVariableReceiver = isReceiver(node) && node.type === "Identifier";
     const isParameter = node.type === "Identifier" && isParameterWithin(node.name, node, before.node);
     if (!twin && !isParameter && (isCallee(node) || isKey(node) || isFixedName({ ...before, node })))
       return undefined;
-    if (!twin && !isParameter && !isVariableReceiver && !carried.has(code)) return undefined;
+    if (!twin && !isParameter && !carried.has(code)) return undefined;
     const hole = holes.get(code) ?? term("hole", `$${HOLE_LETTERS[Object.keys(fillings).length] ?? "z"}`);
     holes.set(code, hole).set(twin ?? code, hole);
     fillings[hole.text] ??= fillingOf({ ...before, node });
@@ -180,5 +179,6 @@ function fillingOf(side: Side): Filling {
   const standIn = isCallable(node) ? "() => {}" : node.type === "ObjectExpression" ? "{}" : "value";
   const text = isShort && node.type !== "SequenceExpression" ? code : standIn;
   if (isReceiver(node)) return { text, name: nameOf(node), factory: factoryOf(node, file.context) };
-  return isFunction(node, file.context) ? { text, isFunction: true } : { text };
+  if (node.type === "Literal") return { text, kind: "literal" };
+  return isFunction(node, file.context) ? { text, kind: "function" } : { text };
 }

@@ -139,8 +139,8 @@ function limitsOf(change: Change, edits: PastEdit[]): Record<string, HoleLimit> 
   if (after?.kind !== before.kind || (before.kind !== "call" && before.kind !== "new")) return limits;
   for (const [index, { kind, text }] of before.parts.entries()) {
     if (kind !== "hole" || after.parts[index]?.kind !== "object") continue;
-    const functions = edits.filter(({ fillings }) => fillings[text]?.isFunction);
-    limits[text] = { mustNotBeObject: true, mustBeFunction: functions.length >= 0.9 * edits.length };
+    const usual = mostCommon(edits.map(({ fillings }) => fillings[text]?.kind));
+    limits[text] = { mustNotBeObject: true, mustBe: usual && usual.share >= 0.9 ? usual.value : undefined };
   }
   return limits;
 }

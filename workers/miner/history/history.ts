@@ -66,7 +66,8 @@ export async function readHistory(
   for (const [position, { hash, subject }] of readable.entries()) {
     const lesson = memo.get<Lesson | null>(hash);
     if (!lesson) continue;
-    const commit = { hash, position, subject, touchesLintConfig: lesson.touchesLintConfig };
+    const count = lesson.files.reduce((sum, file) => sum + file.edits.length, 0);
+    const commit = { hash, position, subject, edits: count, touchesLintConfig: lesson.touchesLintConfig };
     for (const { path, edits: made } of lesson.files) {
       for (const edit of made) edits.push({ ...edit, commit, fileThen: path, file: today.get(path) ?? path });
     }

@@ -39,6 +39,14 @@ interface Reach {
 export const editsOf = ({ grounds }: Candidate): PastEdit[] =>
   grounds.source === "history" ? grounds.edits : [];
 
+/** The share of their commits' work that these edits were, from 0 to 1. */
+export function focusOf(edits: readonly PastEdit[]): number {
+  const shares = [...groupBy(edits, ({ commit }) => commit)].map(
+    ([commit, made]) => made.length ** 2 / commit.edits,
+  );
+  return shares.reduce((sum, share) => sum + share, 0) / edits.length;
+}
+
 export async function survey(
   candidates: Candidate[],
   ground: Ground,
@@ -113,7 +121,7 @@ function withWiderReceivers(candidate: Candidate): Candidate[] {
   return [candidate, { ...candidate, convention: { ...convention, limits } }];
 }
 
-const memberNames = ({ change }: Convention): string[] => namesOf(parseTerm(change.before ?? "0"));
+export const memberNames = ({ change }: Convention): string[] => namesOf(parseTerm(change.before ?? "0"));
 
 /** A plain word such as `size` has other meanings, and old uses that the team left alone show it. */
 function holdsForAnyReceiver(
@@ -178,7 +186,11 @@ function excuseFor(
     (origin) => origin.kind === "import" && origin.file === file,
   );
   if (isHome) return "defines the replacement";
-  if (sites.every(({ age }) => age === "skipped")) return "kept when the rest of this file was changed";
+  // A commit that was about this change chose what to leave. One that changed many things may have overlooked it.
+  const visit = grounds.edits.find((edit) => edit.file === file)?.commit;
+  const wasDeliberate = visit && focusOf(grounds.edits.filter(({ commit }) => commit === visit)) >= 0.5;
+  if (wasDeliberate && sites.every(({ age }) => age === "skipped"))
+    return "kept when the rest of this file was changed";
   const newName = newNameOf(convention.change);
   return newName && isShim(tree.text(file), memberNames(convention).at(-1) ?? newName, newName)
     ? "bridges the old form to the new"

@@ -9,7 +9,7 @@ export function fixOf(convention: Convention, { match, constants }: Detector): s
   const { change } = convention;
   switch (change.shape) {
     case "await":
-      return ['return fixer.insertTextBefore(node, "await ");'];
+      return ['return isInAsyncFunction(node) ? fixer.insertTextBefore(node, "await ") : null;'];
     case "specifier": {
       const inside = "[specifier.range[0] + 1, specifier.range[1] - 1]";
       const text = change.after.includes(ANY_BUILTIN) ? "`node:${source}`" : quoted(change.after);

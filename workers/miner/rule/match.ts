@@ -140,8 +140,8 @@ export class Match {
   private hole({ text }: Term, path: string, parent: Term | undefined): void {
     const known = this.variables.get(text);
     if (known) return this.leaveIf(`!isSameCode(${path}, ${known}, context)`);
-    const { receivers, mustBeFunction, mustNotBeObject, optional } = this.options.limits[text] ?? {};
-    const role = parent?.kind === "member" ? "receiver" : mustBeFunction ? "callback" : "value";
+    const { receivers, mustBe, mustNotBeObject, optional } = this.options.limits[text] ?? {};
+    const role = parent?.kind === "member" ? "receiver" : mustBe === "function" ? "callback" : "value";
     const count = [...this.variables.values()].filter((name) => name.toLowerCase().endsWith(role)).length;
     const ordinal = ["", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"][count];
     const name = ordinal ? `${ordinal}${role[0]?.toUpperCase()}${role.slice(1)}` : role;
@@ -149,9 +149,10 @@ export class Match {
     this.shape.push(`const ${name} = ${path};`);
 
     const ifPresent = optional ? `${name} && ` : "";
-    if (mustBeFunction) this.leaveIf(`${ifPresent}!isFunction(${name}, context)`, this.bindings);
-    if (path.endsWith("]")) this.leaveIf(`${ifPresent}!isValue(${name})`);
-    if (mustNotBeObject && !mustBeFunction) this.leaveIf(`${ifPresent}${name}.type === "ObjectExpression"`);
+    if (mustBe === "literal") this.leaveIf(`${ifPresent}${name}?.type !== "Literal"`);
+    if (mustBe === "function") this.leaveIf(`${ifPresent}!isFunction(${name}, context)`, this.bindings);
+    if (path.endsWith("]") && mustBe !== "literal") this.leaveIf(`${ifPresent}!isValue(${name})`);
+    if (mustNotBeObject && !mustBe) this.leaveIf(`${ifPresent}${name}.type === "ObjectExpression"`);
     if (parent?.kind === "member") this.leaveIf(`${name}.type === "Super"`);
     if (!receivers) return;
     const constant = this.options.constants.add(`${name}s`, receivers);

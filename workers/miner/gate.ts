@@ -1,0 +1,183 @@
+import { readFile, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import picomatch from "picomatch";
+import { gitRecords } from "../../checkout/git.ts";
+import type { Repository } from "../../checkout/repository.ts";
+import { runInLintRoot } from "../../checkout/scan/child-process.ts";
+import { applyFixes } from "../../checkout/scan/fix.ts";
+import { rulesFor, type Diagnostic, type Scan } from "../../checkout/scan/result.ts";
+import { lintRoots, rootOf } from "../../checkout/scan/roots.ts";
+import { scan } from "../../checkout/scan/scan.ts";
+import type { ScanSettings } from "../../plans/settings/scan.ts";
+import { shorten } from "../../prompts/markdown.ts";
+import { distinct } from "./tally.ts";
+
+/** A rule that stands written and registered in a scratch copy, whoever wrote it. Paths are from the root. */
+export interface ProposedRule {
+  ruleId: string;
+  /** Absent for one of ESLint's own rules. */
+  written?: { ruleFile: string; testFile: string };
+  /** The patterns of the files that it applies to. */
+  files: string[];
+  /** Code that it must report, and the code that replaced it, which it must not. */
+  examples: { before: string; after?: string }[];
+  /** A file in its scope. The examples are linted beside it, under similar names. */
+  exampleFile: string;
+}
+
+export type GateCheck = "tests" | "loads" | "trial" | "examples" | "covered" | "fixes" | "refiner";
+
+export type GateResult =
+  | { passed: true; violations: Diagnostic[]; linted: number }
+  | { passed: false; check: GateCheck; detail: string };
+
+/** How many files with violations are linted with every rule, to see whether another reports the same. */
+const SAMPLE_FILES = 10;
+
+class Refusal extends Error {
+  constructor(
+    readonly check: GateCheck,
+    detail: string,
+  ) {
+    super(shorten(detail.trim(), 1500));
+  }
+}
+
+/** The one bar for every rule. It leaves the copy as it found it. */
+export async function gateRule(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  rule: ProposedRule,
+): Promise<GateResult> {
+  try {
+    await checkTests(copy, settings, rule);
+    const trial = await runTrial(copy, settings, rule);
+    const violations = trial.diagnostics.filter(({ ruleId }) => ruleId === rule.ruleId);
+    await checkExamples(copy, settings, rule, violations);
+    await checkFixes(copy, settings, rule, violations);
+    return { passed: true, violations, linted: Object.keys(trial.linted).length };
+  } catch (error) {
+    if (error instanceof Refusal) return { passed: false, check: error.check, detail: error.message };
+    throw error;
+  }
+}
+
+async function checkTests(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  { written }: ProposedRule,
+): Promise<void> {
+  if (!written) return;
+  const roots = await lintRoots(copy, settings);
+  const root = rootOf(roots, written.testFile) ?? roots[0];
+  const result =
+    root &&
+    (await runInLintRoot(copy, root, "rule-tests", { args: [path.join(copy.root, written.testFile)] }));
+  if (result?.exitCode !== 0)
+    throw new Refusal("tests", (result?.stderr || "The tests did not end.").replaceAll(copy.root, "."));
+}
+
+async function runTrial(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  { ruleId, files: patterns }: ProposedRule,
+): Promise<Scan> {
+  const inScope = picomatch(patterns, { dot: true });
+  const files = (await gitRecords(copy.root, ["ls-files", "-z"])).filter((file) => inScope(file));
+  const trial = await scan(copy, settings, { files });
+  // A file that did not parse before is not this rule's fault.
+  const crash = trial.unknown.find(({ reason }) => reason !== "unparsed");
+  if (crash) throw new Refusal("trial", `${crash.file}: ${crash.detail}`);
+  if (!Object.keys(trial.linted).some((file) => rulesFor(trial, file)?.[ruleId])) {
+    throw new Refusal("loads", trial.cause ?? `ESLint does not run ${ruleId} on any file of its scope.`);
+  }
+  return trial;
+}
+
+async function checkExamples(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  rule: ProposedRule,
+  violations: Diagnostic[],
+): Promise<void> {
+  const { ruleId, examples, exampleFile } = rule;
+  if (examples.length === 0) throw new Refusal("examples", "It comes with no example of what it reports.");
+  const specimens = examples
+    .flatMap(({ before, after }) => [
+      { code: before, isOld: true },
+      ...(after ? [{ code: after, isOld: false }] : []),
+    ])
+    .map((specimen, index) => ({ ...specimen, file: exampleFile.replace(/[^/]*$/, `example-${index}-$&`) }));
+  const reported = distinct(violations.map(({ file }) => file)).slice(0, SAMPLE_FILES);
+  const files = specimens.map(({ file }) => file);
+  const { diagnostics, unknown } = await restoring(copy, files, async () => {
+    await Promise.all(specimens.map(({ file, code }) => writeFile(path.join(copy.root, file), code)));
+    return scan(copy, settings, { files: [...files, ...reported] });
+  });
+
+  const rulesOn = (file: string, line?: number): (string | null)[] =>
+    diagnostics
+      .filter((one) => one.file === file && (line ?? one.line) === one.line)
+      .map((one) => one.ruleId);
+  // An example is a module, which a CommonJS folder cannot parse. The rule's tests have judged it.
+  const judged = specimens.filter(
+    ({ file }) => !unknown.some((one) => one.file === file && one.reason === "unparsed"),
+  );
+  for (const { file, code, isOld } of judged) {
+    if (rulesOn(file).includes(ruleId) !== isOld)
+      throw new Refusal("examples", `It ${isOld ? "misses" : "reports"} this:\n${code}`);
+  }
+
+  const [old, now] = [true, false].map((isOld) =>
+    judged.filter((one) => one.isOld === isOld).map(({ file }) => rulesOn(file)),
+  );
+  const sites = violations
+    .filter(({ file }) => reported.includes(file))
+    .map(({ file, line }) => rulesOn(file, line));
+  const flagged = [...(old ?? []), ...sites];
+  const rival = flagged[0]?.find(
+    (other) =>
+      other !== ruleId &&
+      !/no-undef|unused/.test(other ?? "unused") &&
+      flagged.every((rules) => rules.includes(other)) &&
+      !now?.flat().includes(other),
+  );
+  if (rival) throw new Refusal("covered", `${rival} already reports this.`);
+}
+
+/** Lends these files to `use`, and then puts back what they held. */
+async function restoring<Result>(
+  copy: Repository,
+  files: string[],
+  use: () => Promise<Result>,
+): Promise<Result> {
+  const places = files.map((file) => path.join(copy.root, file));
+  const contents = await Promise.all(places.map((place) => readFile(place).catch(() => undefined)));
+  try {
+    return await use();
+  } finally {
+    await Promise.all(
+      places.map((place, index) =>
+        contents[index] ? writeFile(place, contents[index]) : rm(place, { force: true }),
+      ),
+    );
+  }
+}
+
+async function checkFixes(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  { ruleId }: ProposedRule,
+  violations: Diagnostic[],
+): Promise<void> {
+  const files = distinct(violations.filter(({ fix }) => fix).map(({ file }) => file));
+  if (files.length === 0) return;
+  await restoring(copy, files, async () => {
+    const { fixed } = await applyFixes(copy, settings, { ruleId, files });
+    const broken = files.find((file) => !fixed.includes(file));
+    if (broken) throw new Refusal("fixes", `Its fixes leave ${broken} unparseable.`);
+    const after = await scan(copy, settings, { files });
+    const restless = after.diagnostics.find((one) => one.ruleId === ruleId && one.fix);
+    if (restless) throw new Refusal("fixes", `Its fixes never settle in ${restless.file}.`);
+  });
+}

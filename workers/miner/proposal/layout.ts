@@ -1,0 +1,74 @@
+import path from "node:path";
+import { isTest } from "../judge/scope.ts";
+import type { Dialect } from "../rule/source.ts";
+import { isTypeScript, sourceExtension } from "../syntax/parse.ts";
+import { mostCommon } from "../tally.ts";
+import { isForeignPath, isLintConfig, type Files } from "../tree/files.ts";
+import { isProtectedPath } from "../../../plans/protected-paths.ts";
+
+/** Where a new rule's files go, and in which language. */
+export interface Layout {
+  dialect: Dialect;
+  ruleFile: string;
+  testFile: string;
+  testDialect: Dialect;
+  docsFile: string;
+  /** Whether the repository's test runner would collect the test, and has no global `describe`. */
+  usesVitest: boolean;
+}
+
+const isEsm = (text: string): boolean => /^(import|export)\s/m.test(text);
+const isRule = (text: string): boolean =>
+  /\bcreate\s*(\(|:\s*(function\s*)?\(?\s*)context/.test(text) && /\.report\(/.test(text);
+
+/** `config` is the ESLint config that will load the rule. */
+export function layoutOf(name: string, files: Files, config: string, chosenFolder?: string): Layout {
+  const home = path.posix.dirname(config);
+  const manifest = files.get(path.posix.join(home, "package.json")) ?? files.get("package.json") ?? "";
+  // An ESLint plugin's own rules are its product, and no place for its house rules.
+  const isPlugin = /"name"\s*:\s*"(eslint"|(@[^"]+\/)?eslint-plugin)/.test(manifest);
+  const rules = [...files.keys()].filter((file) => {
+    const couldBe =
+      sourceExtension.test(file) &&
+      !isTest(file) &&
+      !isForeignPath(file) &&
+      !isLintConfig(file) &&
+      !isProtectedPath(file);
+    return couldBe && (!isPlugin || /internal|local/.test(file)) && isRule(files.get(file) ?? "");
+  });
+  const existing = mostCommon(
+    rules.map((file) => path.posix.dirname(file)).filter((folder) => folder !== "."),
+  )?.value;
+  const folder = path.posix.join(chosenFolder ?? existing ?? path.posix.join(home, "eslint-rules"));
+  const sibling = rules.find((file) => path.posix.dirname(file) === folder.replace(/\/$/, ""));
+
+  const isModulePackage = /"type"\s*:\s*"module"/.test(manifest);
+  const configIsEsm = /eslint\.config\./.test(config) && isEsm(files.get(config) ?? "");
+  const wantsEsm = configIsEsm && (isModulePackage || /\.m[jt]s$/.test(sibling ?? ""));
+  let dialect: Dialect = wantsEsm ? "esm" : "commonjs";
+  let extension = wantsEsm === isModulePackage ? ".js" : wantsEsm ? ".mjs" : ".cjs";
+  if (sibling && isTypeScript(sibling)) [dialect, extension] = ["typescript", path.posix.extname(sibling)];
+  else if (sibling && configIsEsm)
+    [dialect, extension] = [
+      isEsm(files.get(sibling) ?? "") ? "esm" : "commonjs",
+      path.posix.extname(sibling),
+    ];
+
+  const usesVitest = /"vitest"\s*:/.test(manifest);
+  const needsEsmTest = usesVitest && dialect === "commonjs";
+  return {
+    dialect,
+    ruleFile: path.posix.join(folder, name + extension),
+    // In folders of their own, since `--rulesdir` and many plugins load every file beside the rules.
+    testFile: path.posix.join(folder, "tests", `${name}.test${needsEsmTest ? ".mjs" : extension}`),
+    testDialect: needsEsmTest ? "esm" : dialect,
+    docsFile: path.posix.join(folder, "docs", `${name}.md`),
+    usesVitest,
+  };
+}
+
+/** How `from` imports `file`. */
+export function specifierFor(from: string, file: string): string {
+  const relative = path.posix.relative(path.posix.dirname(from), file).replace(/\.([cm]?)ts$/, ".$1js");
+  return relative.startsWith("../") ? relative : `./${relative}`;
+}

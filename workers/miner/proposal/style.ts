@@ -1,0 +1,69 @@
+import type { Options } from "prettier";
+import * as babel from "prettier/plugins/babel";
+import * as estree from "prettier/plugins/estree";
+import { format } from "prettier/standalone";
+import { parse as parseYaml } from "yaml";
+import { isTypeScript, sourceExtension } from "../syntax/parse.ts";
+import { mostCommon } from "../tally.ts";
+import { isForeignPath, type Files } from "../tree/files.ts";
+
+export type Style = Pick<
+  Options,
+  | "useTabs"
+  | "tabWidth"
+  | "singleQuote"
+  | "semi"
+  | "printWidth"
+  | "trailingComma"
+  | "arrowParens"
+  | "bracketSpacing"
+  | "endOfLine"
+>;
+
+const SAMPLE_FILES = 60;
+
+/** How the repository lays out code: as its Prettier settings say, or else as its files show. */
+export function styleOf(files: Files): Style {
+  const own = [...files].filter(([file]) => sourceExtension.test(file) && !isForeignPath(file));
+  const step = Math.ceil(own.length / SAMPLE_FILES);
+  const sample = own
+    .filter((_, index) => index % step === 0)
+    .map(([, text]) => text.slice(0, 4000))
+    .join("\n");
+  const count = (pattern: RegExp): number => sample.match(pattern)?.length ?? 0;
+  const indent =
+    mostCommon([...sample.matchAll(/^\S.*\{\r?\n([ \t]+)/gm)].map(([, space]) => space))?.value ?? "  ";
+  const shown: Style = {
+    useTabs: indent.startsWith("\t"),
+    tabWidth: indent.startsWith("\t") ? 2 : indent.length,
+    singleQuote: count(/[( ]'/g) > count(/[( ]"/g),
+    semi: count(/\);\r?$/gm) >= count(/\)\r?$/gm),
+    trailingComma: count(/,\r?\n\s*[}\]]/g) >= count(/[\w'"]\r?\n\s*[}\]][,)]/g) ? "all" : "none",
+    endOfLine: count(/\r\n/g) > count(/[^\r]\n/g) ? "crlf" : "lf",
+  };
+  const stated = prettierSettings(files);
+  return stated ? { useTabs: shown.useTabs, tabWidth: shown.tabWidth, ...stated } : shown;
+}
+
+/** Only settings that are data: a `prettier.config.js` would have to be run. */
+function prettierSettings(files: Files): Style | undefined {
+  const file = [".prettierrc", ".prettierrc.json", ".prettierrc.yaml", ".prettierrc.yml"].find((name) =>
+    files.has(name),
+  );
+  try {
+    const settings: unknown = file
+      ? parseYaml(files.get(file) ?? "")
+      : JSON.parse(files.get("package.json") ?? "{}").prettier;
+    return settings && typeof settings === "object" ? settings : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function formatCode(file: string, code: string, style: Style): Promise<string> {
+  return format(code, {
+    ...style,
+    parser: isTypeScript(file) ? "babel-ts" : "babel",
+    plugins: [babel, estree],
+  });
+}

@@ -1,0 +1,76 @@
+import { git } from "../../checkout/git.ts";
+import { checkLintable } from "../../checkout/scan/roots.ts";
+import { describeError, FactoryError } from "../../plans/errors.ts";
+import type { IntentOf } from "../../plans/intents.ts";
+import type { Item } from "../../plans/items.ts";
+import { isProtectedPath } from "../../plans/protected-paths.ts";
+import { plural } from "../../prompts/markdown.ts";
+import type { MissionContext } from "../mission.ts";
+import { gateRule } from "./gate.ts";
+import { mine } from "./mine.ts";
+import { dataOf } from "./proposals.ts";
+import { readCommitTree } from "./tree/files.ts";
+
+export type Proposal = { summary: string } & (
+  | { kind: "proposed"; intent: IntentOf<"create_pull_request">; ruleId: string }
+  /** `none` follows from the commit alone. `refused` depends on what is installed, too. */
+  | { kind: "none" | "refused" }
+  | { kind: "failed"; reason: string; lasting: boolean }
+);
+
+/** How many rules are put through the gate in one run. */
+const MOST_ATTEMPTS = 3;
+
+export async function propose(context: MissionContext, earlier: Item[]): Promise<Proposal> {
+  try {
+    return await proposeBest(context, earlier);
+  } catch (error) {
+    const reason = error instanceof FactoryError ? error.code : "worker_failed";
+    return { kind: "failed", reason, lasting: false, summary: describeError(error) };
+  }
+}
+
+async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Proposal> {
+  const { source, commit, settings, progress } = context;
+  const files = await readCommitTree(source.root, commit);
+  const skip = [...(settings.miner?.skip ?? []), ...earlier.flatMap((item) => dataOf(item).name ?? [])];
+  const known = new Set(earlier.map(({ key }) => key));
+  const mining = await mine(source, {
+    commit,
+    files,
+    settings: { ...settings.miner, skip },
+    limit: MOST_ATTEMPTS,
+    known,
+    progress,
+  });
+  const read = `${plural(mining.commits, "commit")}${mining.shallow ? " of a shallow clone" : ""}`;
+  if (mining.rules.length === 0)
+    return { kind: "none", summary: `Found no new convention worth a rule in ${read}.` };
+
+  const [{ writeDraft }, { pullRequestFor }] = await Promise.all([
+    import("./proposal/write.ts"),
+    import("./proposal/pull-request.ts"),
+  ]);
+  const copy = await context.checkout();
+  await checkLintable(copy, settings.scan);
+  const refusals: string[] = [];
+  for (const mined of mining.rules) {
+    progress(`Trying ${mined.name}`);
+    const draft = await writeDraft(copy, mined, files, settings);
+    const result =
+      draft && !draft.paths.some(isProtectedPath)
+        ? await gateRule(copy, draft.trialSettings, draft.rule)
+        : undefined;
+    if (draft && result?.passed) {
+      const intent = await pullRequestFor({ mined, draft, ...result }, copy, files, context);
+      const summary = `Proposed ${mined.name}, from ${read}. It reports ${plural(result.violations.length, "place")} today.`;
+      return { kind: "proposed", intent, ruleId: draft.rule.ruleId, summary };
+    }
+    refusals.push(
+      `${mined.name} (${result?.passed === false ? `${result.check}: ${result.detail}` : "it has no place in the ESLint config"})`,
+    );
+    await git(copy.root, ["checkout", "--quiet", "--", "."]);
+    for (const file of draft?.paths ?? []) await git(copy.root, ["clean", "--quiet", "--force", "--", file]);
+  }
+  return { kind: "refused", summary: `No rule passed its checks: ${refusals.join("; ")}` };
+}
