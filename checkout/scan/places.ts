@@ -25,12 +25,14 @@ export function inPackages(file: string): boolean {
 }
 
 export function relativePath(from: string, to: string): string {
-  return path.relative(from, to).replaceAll(path.sep, "/") || ".";
+  // The common case, thousands of times a scan, needs no resolving.
+  const route = isWithin(from, to) ? to.slice(from.length + 1) : path.relative(from, to);
+  return route.replaceAll(path.sep, "/") || ".";
 }
 
 /** A name for a file that means the same in another clone: relative wherever it moves with the checkout. */
 export function portablePath({ root, source, modules }: Places, file: string): string {
-  if (isWithin(modules, file)) return path.posix.join("node_modules", relativePath(modules, file));
+  if (isWithin(modules, file)) return `node_modules${file.slice(modules.length).replaceAll(path.sep, "/")}`;
   if (isWithin(root, file)) return relativePath(root, file);
   if (isWithin(source, file) && inPackages(path.relative(source, file))) return relativePath(source, file);
   // Tools look for their settings in every folder above.

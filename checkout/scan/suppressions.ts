@@ -37,7 +37,8 @@ function errorsOf(reports: readonly Report[], ruleId: string): number {
 }
 
 function hasSuppressions(eslintVersion = ""): boolean {
-  return eslintVersion.localeCompare("9.24", "en", { numeric: true }) >= 0;
+  const [major = 0, minor = 0] = eslintVersion.split(".").map(Number);
+  return major > 9 || (major === 9 && minor >= 24);
 }
 
 /**

@@ -43,9 +43,16 @@ export async function lintCached(
     const observer = new Observer(repository, found.stamps, inputs.since);
     const tree = observer.tree();
     // Reused results rest on what their own run loaded, which this run may not have.
-    const shared = { ...observer.record(inputs.shared), ...(result.reused > 0 && earlier?.shared) };
+    const shared = observer.record(inputs.shared, result.reused > 0 ? earlier?.shared : {});
     const whole = observer.record(inputs.whole);
-    await slot.write({ result, keys, shared, whole, tree: await tree, stamps: observer.stamps });
+    await slot.write({
+      result,
+      keys,
+      shared,
+      whole,
+      tree: await tree,
+      stamps: { ...found.stamps, ...observer.stamps },
+    });
     return { result, facts: { ...shared, ...whole } };
   });
 }
@@ -59,9 +66,9 @@ async function consult(repository: Repository, slot: Slot<Entry>): Promise<Findi
   // Git lists the tree while we look at the rest.
   const pendingTree = observer.tree();
   const sharedHolds = observer.holds(entry.shared);
-  const wholeHolds = sharedHolds && observer.holds(entry.whole);
+  const wholeHolds = observer.holds(entry.whole);
   const tree = await pendingTree;
-  const stamps = { ...entry.stamps, ...observer.stamps };
+  const { stamps } = observer;
   if (!sharedHolds) return { state: "useless", stamps };
   return { state: wholeHolds && tree === entry.tree ? "current" : "outdated", entry, stamps };
 }

@@ -38,17 +38,22 @@ export class Observer {
     this.#places = placesOf(repository);
   }
 
+  /** It looks on past a difference, so that `stamps` has every file. */
   holds(facts: Facts): boolean {
-    return Object.entries(facts).every(([fact, state]) => state !== null && state === this.#stateOf(fact));
+    const broken = Object.entries(facts).filter(
+      ([fact, state]) => this.#stateOf(fact) !== state || state === null,
+    );
+    return broken.length === 0;
   }
 
-  record(inputs: readonly Input[]): Facts {
-    const facts: Facts = {};
+  /** Adds the present state of each input to `known`. */
+  record(inputs: readonly Input[], known: Facts = {}): Facts {
+    const facts = { ...known };
     for (const [kind, target] of inputs) {
       const isPath = path.isAbsolute(target);
       if (isPath && isWithin(this.repository.cacheDir, target)) continue;
       const fact = `${kind} ${isPath ? portablePath(this.#places, target) : target}`;
-      if (!noInput.test(fact)) facts[fact] = this.#stateOf(fact);
+      if (!(fact in facts) && !noInput.test(fact)) facts[fact] = this.#stateOf(fact);
     }
     return facts;
   }
