@@ -1,6 +1,6 @@
 import path from "node:path";
 import { childScript } from "../package-files.ts";
-import { runProgram, type ProgramResult } from "../program.ts";
+import { runProgram, withoutCredentials, type ProgramResult } from "../program.ts";
 import type { Repository } from "../repository.ts";
 import { nodeFlagsForEslint } from "./installation.ts";
 import type { LintRoot } from "./roots.ts";
@@ -20,6 +20,7 @@ export function runInLintRoot(
   return runProgram([process.execPath, ...flags, childScript(name), ...args], {
     cwd,
     input,
+    env: { ...withoutCredentials(), PWD: cwd },
     timeoutMs: root.timeoutSeconds * 1000,
   });
 }

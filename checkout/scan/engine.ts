@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import os from "node:os";
 import path from "node:path";
-import type { ESLint, Linter } from "eslint";
+import type { ESLint, Linter, SourceCode } from "eslint";
 import { findConfig, requireFromLintRoot } from "./installation.ts";
 
 export interface Engine {
@@ -10,8 +10,20 @@ export interface Engine {
   version: string;
   /** The absolute paths that these patterns would lint, found without parsing anything. */
   findFiles(patterns: string[]): Promise<string[]>;
-  /** The method through which every version of ESLint passes every file. */
-  linterPrototype: Linter;
+  /** Lints one of the files that were found, exactly as the command would. */
+  lint(file: string, text: string, choice?: RuleChoice): Linted;
+}
+
+export interface RuleChoice {
+  /** Which messages' fixes to apply. */
+  fix?(message: Linter.LintMessage): boolean;
+  /** Which rules to run. ESLint 8 and legacy configs run all. */
+  ruleFilter?(rule: { ruleId: string }): boolean;
+}
+
+export interface Linted extends Linter.FixReport {
+  suppressedMessages: Linter.SuppressedLintMessage[];
+  parsed: SourceCode | undefined;
 }
 
 type EngineClass = typeof ESLint | undefined;
@@ -34,7 +46,6 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
     string,
     EngineClass
   >;
-  const linterPrototype = api.Linter.prototype;
   const command = path.join(path.dirname(manifest), "bin/eslint.js");
   // A run without --cache deletes the cache file, so it must not be the user's.
   const noCache = ["--cache-location", path.join(os.tmpdir(), randomUUID())];
@@ -47,9 +58,7 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
       const { lintFiles } = engineClass.prototype;
       engineClass.prototype.lintFiles = function (this: ESLint) {
         engineClass.prototype.lintFiles = lintFiles;
-        const findFiles = (patterns: string[]): Promise<string[]> =>
-          listFiles(this, linterPrototype, patterns);
-        resolve({ eslint: this, version, linterPrototype, findFiles });
+        resolve({ eslint: this, version, ...deferLinting(this, api.Linter.prototype) });
         return new Promise(() => {});
       };
     }
@@ -57,15 +66,44 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
   });
 }
 
-/** ESLint has no call that only lists files, so it lints them with a linter that does nothing. */
-async function listFiles(eslint: ESLint, linterPrototype: Linter, patterns: string[]): Promise<string[]> {
+/**
+ * ESLint has no call that only lists files, and one throwing rule loses it every result. But each version
+ * hands each file to `verifyAndFix`, so we note those calls as it walks, and make them later one by one.
+ */
+function deferLinting(eslint: ESLint, linterPrototype: Linter): Pick<Engine, "findFiles" | "lint"> {
+  const calls = new Map<
+    string,
+    { linter: Linter; config: Linter.Config | Linter.Config[]; options: Linter.FixOptions }
+  >();
   const { verifyAndFix } = linterPrototype;
-  linterPrototype.verifyAndFix = () => ({ fixed: false, output: "", messages: [] });
-  try {
-    const results = await eslint.lintFiles(patterns);
-    // The only message left is the notice that a named file is ignored.
-    return results.flatMap(({ filePath, messages }) => (messages.length === 0 ? [filePath] : [])).sort();
-  } finally {
-    linterPrototype.verifyAndFix = verifyAndFix;
-  }
+  let listing = false;
+  linterPrototype.verifyAndFix = function (this: Linter, text, config, given) {
+    const options = given as Linter.FixOptions;
+    if (!listing) return verifyAndFix.call(this, text, config, options);
+    calls.set(options.filename ?? "", { linter: this, config, options });
+    return { fixed: false, output: "", messages: [] };
+  };
+
+  return {
+    async findFiles(patterns) {
+      listing = true;
+      const results = await eslint.lintFiles(patterns).finally(() => (listing = false));
+      return results.flatMap(({ filePath }) => (calls.has(filePath) ? filePath : [])).sort();
+    },
+    lint(file, text, choice) {
+      const call = calls.get(file);
+      if (!call) throw new Error(`${file} is not among the files that were found.`);
+      const { linter, config, options } = call;
+      const report = linter.verifyAndFix(text, config, { ...options, ...choice } as Linter.FixOptions);
+      // ESLint before 8.8 does not list suppressed messages.
+      const { getSuppressedMessages } = linter as {
+        getSuppressedMessages?(): Linter.SuppressedLintMessage[];
+      };
+      return {
+        ...report,
+        suppressedMessages: getSuppressedMessages?.call(linter) ?? [],
+        parsed: linter.getSourceCode(),
+      };
+    },
+  };
 }

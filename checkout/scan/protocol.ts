@@ -2,7 +2,7 @@ import type { Places } from "./places.ts";
 import type { Diagnostic, RuleInfo, RuleSet, Suppression, UnknownFile } from "./result.ts";
 
 export type LintTask =
-  | { kind: "lint" }
+  | { kind: "lint"; onlyRule?: string }
   /** Also report what ESLint looks at, and skip each file that still has its known key. */
   | { kind: "trace"; knownKeys: Record<string, string> }
   /** Write one rule's autofixes to disk. */

@@ -32,6 +32,7 @@ export async function lintRoots(
   settings: ScanSettings = {},
 ): Promise<LintRoot[]> {
   const listed = settings.roots ?? (await defaultDirectories(repository, settings));
+  const inheritedHeap = /max[-_]old[-_]space[-_]size=(\d+)/.exec(process.env.NODE_OPTIONS ?? "")?.[1];
   return listed.map((own) => {
     const merged = { ...settings, ...own };
     return {
@@ -39,7 +40,7 @@ export async function lintRoots(
       patterns: merged.patterns?.length ? merged.patterns : ["."],
       flags: merged.flags ?? [],
       timeoutSeconds: merged["timeout-seconds"] ?? 1200,
-      heapMb: merged["heap-mb"] ?? 4096,
+      heapMb: merged["heap-mb"] ?? Number(inheritedHeap ?? 4096),
     };
   });
 }

@@ -142,6 +142,19 @@ describe("the repository's own ESLint", () => {
     );
   });
 
+  test("a legacy pattern that names a hidden folder lints it, and one rule can be run alone", async () => {
+    const { repo, repository } = await open(
+      { ...legacy, ".storybook/a.js": "var a = b == 1;" },
+      { installed: false },
+    );
+    linkInstalled(repo.root, { eslint: "eslint8" });
+    const result = await scan(repository, { patterns: [".storybook"] }, { onlyRule: "eqeqeq" });
+    expect(result).toMatchObject({
+      verdict: "findings",
+      diagnostics: [{ file: ".storybook/a.js", ruleId: "eqeqeq" }],
+    });
+  });
+
   test("without a config at the top, each package is a root with its own suppressions", async () => {
     const { repository } = await open({
       "packages/a/package.json": "{}",

@@ -13,6 +13,8 @@ import { conclude, type ScannedRoot } from "./verdict.ts";
 export interface ScanOptions {
   /** Lint only these repository-relative files, afresh. Compare such a scan to another by file and `identity`. */
   files?: readonly string[];
+  /** Run and report only this rule, afresh. */
+  onlyRule?: string;
   /** False neither reads nor writes the cache. */
   cache?: boolean;
   progress?(message: string): void;
@@ -47,17 +49,27 @@ async function scanRoot(repository: Repository, root: LintRoot, options: ScanOpt
   if (obstacle) throw obstacle;
   const announce = (): void =>
     options.progress?.(root.directory === "." ? "Running ESLint" : `Running ESLint in ${root.directory}`);
-  const lint = options.files || options.cache === false ? lintAfresh : lintCached;
-  const { result, facts } = await lint(repository, root, announce);
-  if (!options.files && !result.failure && Object.keys(result.files).length === 0) throw nothingLinted(root);
+  const { files, onlyRule, cache = true } = options;
+  const { result, facts } = await (cache && !files && !onlyRule
+    ? lintCached(repository, root, announce)
+    : lintAfresh(repository, root, announce, onlyRule));
+  if (!files && !result.failure && Object.keys(result.files).length === 0) throw nothingLinted(root);
   return { result: await applySuppressions(repository, root, result), facts };
 }
 
-async function lintAfresh(repository: Repository, root: LintRoot, onLint: () => void): Promise<ProvenResult> {
+async function lintAfresh(
+  repository: Repository,
+  root: LintRoot,
+  onLint: () => void,
+  onlyRule?: string,
+): Promise<ProvenResult> {
   onLint();
   // Loaded late: starting programs costs more than a cached scan.
   const { runEslint } = await import("./run-eslint.ts");
-  return { result: (await runEslint(repository, root)).result, facts: unprovable };
+  return {
+    result: (await runEslint(repository, root, { kind: "lint", onlyRule })).result,
+    facts: unprovable,
+  };
 }
 
 function nothingLinted({ directory }: LintRoot): FactoryError {

@@ -6,7 +6,7 @@ import type { Repository } from "../repository.ts";
 const MOST_ENTRIES = 20_000;
 const MOST_BYTES = 256 * 2 ** 20;
 
-/** What configs, resolvers and type checkers load. Keys, `.env` files, logs and media are not among them. */
+/** What configs, resolvers and type checkers load. `.env` files, logs and media are not among them. */
 export const loadableExtensions =
   "js cjs mjs jsx ts cts mts tsx json vue svelte astro css scss graphql wasm node".split(" ");
 

@@ -15,7 +15,10 @@ const howToLint = {
     }),
   ),
   "heap-mb": Type.Optional(
-    Type.Integer({ minimum: 16, description: "ESLint's heap limit, in megabytes. Default: 4096." }),
+    Type.Integer({
+      minimum: 16,
+      description: "ESLint's heap limit, in megabytes. Default: that of NODE_OPTIONS, or 4096.",
+    }),
   ),
 };
 

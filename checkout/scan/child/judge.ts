@@ -3,10 +3,10 @@ import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import type { ESLint, Linter } from "eslint";
 import { describeError } from "../../../plans/errors.ts";
 import { sha256 } from "../../../plans/hash.ts";
-import type { Engine } from "../engine.ts";
+import type { Engine, Linted, RuleChoice } from "../engine.ts";
 import { portableText, relativePath } from "../places.ts";
-import type { FileResult, LintEvent, LintJob } from "../protocol.ts";
-import { lintText, reportsOf } from "./lint-file.ts";
+import type { FileResult, LintEvent, LintJob, LintTask } from "../protocol.ts";
+import { reportsOf } from "./reports.ts";
 import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
 export type Emit = (event: LintEvent) => void;
@@ -38,19 +38,24 @@ export class Judge {
 
   async #lint(file: string, text: string): Promise<FileResult> {
     const { task } = this.job;
-    const linted = await lintText(this.engine, file, text, task.kind === "fix" ? task.ruleId : undefined);
-    const { messages, output } = linted.result;
-    const fatal = messages.find((message) => message.fatal);
+    const linted = this.engine.lint(file, text, choiceFor(task));
+    const fatal = linted.messages.find((message) => message.fatal);
     if (fatal) {
       return {
         state: "unparsed",
         detail: this.#tidy(fatal.message) + (fatal.line ? ` (line ${fatal.line})` : ""),
       };
     }
-    if (output !== undefined) this.#write(file, output);
-    this.#tellRules(linted.result);
+    if (linted.fixed) this.#write(file, linted.output);
+    this.#tellRules(file, linted);
     const ruleSet = this.#tellRuleSet(await this.engine.eslint.calculateConfigForFile(file), text);
-    return { state: "linted", ruleSet, reports: reportsOf(linted, text, (message) => this.#tidy(message)) };
+    const reports = reportsOf(linted, (message) => this.#tidy(message));
+    const only = task.kind === "lint" ? task.onlyRule : undefined;
+    return {
+      state: "linted",
+      ruleSet,
+      reports: only ? reports.filter(({ ruleId }) => ruleId === only) : reports,
+    };
   }
 
   #write(file: string, output: string): void {
@@ -60,9 +65,9 @@ export class Judge {
     this.emit({ type: "fixed", file: this.#name(file) });
   }
 
-  #tellRules(result: ESLint.LintResult): void {
-    const reported = [...result.messages, ...(result.suppressedMessages ?? [])];
-    if (reported.every(({ ruleId }) => !ruleId || this.#told.has(ruleId))) return;
+  #tellRules(filePath: string, { messages, suppressedMessages }: Linted): void {
+    if ([...messages, ...suppressedMessages].every(({ ruleId }) => !ruleId || this.#told.has(ruleId))) return;
+    const result = { filePath, messages, suppressedMessages } as ESLint.LintResult;
     for (const [ruleId, meta] of Object.entries(this.engine.eslint.getRulesMetaForResults([result]))) {
       const { url, description } = meta?.docs ?? {};
       this.emit({
@@ -93,4 +98,12 @@ export class Judge {
   #tidy(text: string): string {
     return portableText(this.job.places, text);
   }
+}
+
+function choiceFor(task: LintTask): RuleChoice {
+  // All rules run while fixing, since some feed others, as react/jsx-uses-vars does.
+  if (task.kind === "fix") return { fix: ({ ruleId }) => ruleId === task.ruleId };
+  return task.kind === "lint" && task.onlyRule
+    ? { ruleFilter: ({ ruleId }) => ruleId === task.onlyRule }
+    : {};
 }
