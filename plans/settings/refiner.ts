@@ -1,5 +1,25 @@
-import type { Static } from "@sinclair/typebox";
+import { Type, type Static } from "@sinclair/typebox";
 import { closed } from "../schema.ts";
 
-export const RefinerSettings = closed({});
+export const RefinerSettings = closed({
+  "seconds-per-rule": Type.Optional(
+    Type.Number({
+      exclusiveMinimum: 0,
+      maximum: 120,
+      description: "The time budget for one rule. Default: 2.",
+    }),
+  ),
+  "rules-per-day": Type.Optional(
+    Type.Integer({
+      minimum: 1,
+      maximum: 100,
+      description: "How many rules a day examines at most. Default: 8.",
+    }),
+  ),
+  "ignore-rules": Type.Optional(
+    Type.Array(Type.String(), {
+      description: "Ids of rules that are examined only when `refine --rule` names them.",
+    }),
+  ),
+});
 export type RefinerSettings = Static<typeof RefinerSettings>;

@@ -1,0 +1,73 @@
+export const kinds = [
+  "crash",
+  "fix-syntax",
+  "fix-meaning",
+  "fix-comments",
+  "false-positive",
+  "false-negative",
+  "message",
+] as const;
+export type Kind = (typeof kinds)[number];
+
+interface CheckInfo {
+  kind: Kind;
+  /** Completes "The rule …". */
+  headline: string;
+  expected: string;
+}
+
+/** Everything that the refiner can prove about a rule, most harmful first. */
+export const checks = {
+  hang: { kind: "crash", headline: "never finishes", expected: "Linting finishes." },
+  throws: { kind: "crash", headline: "crashes", expected: "Linting finishes without an exception." },
+  "unparsable-fix": {
+    kind: "fix-syntax",
+    headline: "writes code that does not parse",
+    expected: "The fixed code parses, or no fix is offered.",
+  },
+  "regrouping-fix": {
+    kind: "fix-meaning",
+    headline: "regroups the code around its fix",
+    expected: "The fix adds the parentheses, braces or semicolon that it needs, or is not offered.",
+  },
+  "unbinding-fix": {
+    kind: "fix-meaning",
+    headline: "leaves a name undefined",
+    expected: "Every name still has its declaration after the fix, or no fix is offered.",
+  },
+  "behaviour-change": {
+    kind: "fix-meaning",
+    headline: "changes what the code does",
+    expected: "The code behaves the same after the autofix, or there is no autofix.",
+  },
+  "lossy-fix": {
+    kind: "fix-meaning",
+    headline: "drops part of the code",
+    expected: "The autofix keeps that part, or is not offered.",
+  },
+  "endless-fix": {
+    kind: "fix-meaning",
+    headline: "never finishes fixing",
+    expected: "Repeated fixing ends in code that the rule does not fix again.",
+  },
+  "extra-report": { kind: "false-positive", headline: "reports correct code", expected: "No report." },
+  "lost-comment": {
+    kind: "fix-comments",
+    headline: "deletes a comment",
+    expected: "The fix keeps the comment, or is not offered.",
+  },
+  "broken-message": {
+    kind: "message",
+    headline: "prints a broken message",
+    expected: "The message is complete and names each thing once.",
+  },
+  "captured-name": {
+    kind: "fix-meaning",
+    headline: "writes a global's name where a local variable hides it",
+    expected: "No fix is offered where the global is hidden.",
+  },
+  "missed-report": { kind: "false-negative", headline: "misses a violation", expected: "A report." },
+} as const satisfies Record<string, CheckInfo>;
+
+export type Check = keyof typeof checks;
+export const checkNames = Object.keys(checks) as Check[];

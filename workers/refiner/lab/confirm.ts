@@ -1,0 +1,172 @@
+import { parseSync } from "oxc-parser";
+import { checkNames, checks, type Check } from "../checks.ts";
+import { AS_WRITTEN, byHarm, MOST_FINDINGS, type Finding, type Place } from "../finding.ts";
+import { resetSandbox } from "../oracles/sandbox.ts";
+import type { Example } from "../reproducer.ts";
+import { variations } from "../variations/all.ts";
+import { reproduce } from "./reproduce.ts";
+import { Rig } from "./rig.ts";
+import { shrink, type Pair } from "./shrink.ts";
+import { isTypeScriptParser } from "./typescript.ts";
+import { causeOf, type Suspect } from "./suspects.ts";
+import { HANG_MS, SLOW_HANG_MS, stopwatch } from "./watchdog.ts";
+
+/** Beyond these, findings of one check are mostly one fault seen from several sides. */
+const MOST_PER_CHECK: Partial<Record<Check, number>> = {
+  "missed-report": 6,
+  "extra-report": 4,
+  "lost-comment": 2,
+  "captured-name": 1,
+};
+const USUAL_PER_CHECK = 3;
+/** Enough to tell a smaller hang from a snippet that ends. The result is confirmed with the full limit. */
+const QUICK_HANG_MS = 100;
+
+/** The suspects of one cause, shortest first, and where that cause occurs in the repository. */
+interface Case {
+  suspects: Suspect[];
+  first: Suspect;
+  occurrences: Place[];
+}
+
+/** Turns suspects into at most ten findings, each shrunk and then seen again under plain ESLint. */
+export function confirm(
+  rig: Rig,
+  suspects: readonly Suspect[],
+  occurrencesOf: (suspect: Suspect) => Place[],
+  budgetMs: number,
+): Finding[] {
+  const plain = new Rig(rig.subject, "plain");
+  const spent = stopwatch();
+  const findings: Finding[] = [];
+  const cases = inTurn(casesOf(suspects, occurrencesOf));
+  for (const { suspects: alike, occurrences } of cases) {
+    const share = spent() + (budgetMs - spent()) / Math.min(cases.length, MOST_FINDINGS - findings.length);
+    for (const suspect of alike.slice(0, 3)) {
+      const sameCheck = findings.filter(({ check }) => check === suspect.check);
+      if (sameCheck.length >= (MOST_PER_CHECK[suspect.check] ?? USUAL_PER_CHECK)) break;
+      // Real code is long, and unreadable as a reproducer, so it is shrunk even when time is up.
+      const smaller = shrinkSuspect(rig, suspect, () => spent() < share || suspect.place !== undefined);
+      const finding =
+        prove(plain, suspect, smaller) ??
+        prove(plain, suspect, { code: suspect.example.code, control: suspect.control });
+      if (!finding) continue;
+      const twin = findings.find((other) => isSameFault(other, finding));
+      if (twin) twin.occurrences.push(...occurrences);
+      else findings.push({ ...finding, occurrences });
+      break;
+    }
+    if (findings.length === MOST_FINDINGS) break;
+  }
+  return findings.sort(byHarm);
+}
+
+function casesOf(suspects: readonly Suspect[], occurrencesOf: (suspect: Suspect) => Place[]): Case[] {
+  const byCause = new Map<string, Suspect[]>();
+  for (const suspect of suspects) {
+    const key = `${suspect.check} ${causeOf(suspect)}`;
+    byCause.set(key, [...(byCause.get(key) ?? []), suspect]);
+  }
+  return [...byCause.values()].flatMap((alike) => {
+    const [first] = alike;
+    if (!first) return [];
+    const occurrences = [...alike.flatMap(({ place }) => place ?? []), ...occurrencesOf(first)];
+    const weight = ({ observation, place }: Suspect): number =>
+      Number(observation.suggestion ?? false) * 2 + Number(place !== undefined);
+    return [{ first, occurrences, suspects: alike.toSorted((a, b) => weight(a) - weight(b)) }];
+  });
+}
+
+/** Every check gets one finding before any gets a second; within a check, so does every variation. */
+function inTurn(cases: Case[]): Case[] {
+  const dealt = (list: Case[], groupOf: (each: Case) => unknown): Case[] => {
+    const turns = list.map((each, index) => ({
+      each,
+      turn: list.slice(0, index).filter((other) => groupOf(other) === groupOf(each)).length,
+    }));
+    return turns.sort((a, b) => a.turn - b.turn).map(({ each }) => each);
+  };
+  const order = ({ first: { variation } }: Case): number => (variation ? variations.indexOf(variation) : -1);
+  const ranked = cases.toSorted(
+    (a, b) =>
+      checkNames.indexOf(a.first.check) - checkNames.indexOf(b.first.check) ||
+      b.occurrences.length - a.occurrences.length ||
+      order(a) - order(b),
+  );
+  return dealt(
+    dealt(ranked, ({ first }) => `${first.check} ${first.variation?.name}`),
+    ({ first }) => first.check,
+  );
+}
+
+function shrinkSuspect(
+  rig: Rig,
+  { check, example, control, observation }: Suspect,
+  hasTime: () => boolean,
+): Pair {
+  const start = { code: example.code, control };
+  // With no control, nothing says which parts the verdict rests on.
+  if (control === undefined && /-report$/.test(check)) return start;
+  const stillFails = (pair: Pair): { line: number; column: number } | undefined => {
+    const claim = { example: { ...example, code: pair.code }, control: pair.control, checks: [check] };
+    const seen = reproduce(rig, claim, check === "hang" ? QUICK_HANG_MS : SLOW_HANG_MS)?.observation;
+    return seen?.cause === observation.cause && isRealCode(rig, claim.example) ? seen : undefined;
+  };
+  return shrink((code) => rig.parse({ ...example, code }), start, stillFails, hasTime);
+}
+
+/** TypeScript's parser accepts much that is not JavaScript, and a fault on such code is no fault. */
+function isRealCode(rig: Rig, example: Example): boolean {
+  if (!isTypeScriptParser(rig.subject.configFor(example).languageOptions?.parser)) return true;
+  const lang = example.filename?.endsWith("x") ? "tsx" : "ts";
+  return (
+    parseSync("snippet", example.code, { lang, sourceType: "module", showSemanticErrors: true }).errors
+      .length === 0
+  );
+}
+
+function prove(plain: Rig, suspect: Suspect, { code, control }: Pair): Finding | undefined {
+  const { check, variation } = suspect;
+  const example = { ...suspect.example, code };
+  resetSandbox();
+  const proof = reproduce(
+    plain,
+    { example, control, checks: [check] },
+    check === "hang" ? HANG_MS : SLOW_HANG_MS,
+  );
+  if (!proof || !isRealCode(plain, example)) return undefined;
+
+  const count = (text: string | undefined): number =>
+    text === undefined || check === "hang" ? 0 : (plain.count({ ...example, code: text }) ?? 0);
+  // A verdict is plain to see only when one side has no report at all.
+  if (check === "missed-report" && count(code) > 0) return undefined;
+  if (check === "extra-report" && count(control) > 0) return undefined;
+  const errors =
+    check === "missed-report" ? Math.max(count(control), 1) : check === "extra-report" ? 0 : count(code);
+  const { kind, expected } = checks[check];
+  const reason = /-report$/.test(check) ? variation?.reason : undefined;
+  return {
+    rule: plain.subject.id,
+    kind,
+    check,
+    ...example,
+    filename: example.filename ?? plain.subject.filename,
+    options: example.options ?? [],
+    control,
+    ...proof.observation,
+    cause: causeOf(suspect),
+    expected: reason ? `${expected} ${reason}` : expected,
+    variation: variation?.name ?? AS_WRITTEN,
+    errors,
+    occurrences: [],
+  };
+}
+
+function isSameFault(a: Finding, b: Finding): boolean {
+  const bare = (code: string): string => code.replace(/[\s;]/g, "");
+  const sameError =
+    a.check === "unparsable-fix" &&
+    a.observed === b.observed &&
+    a.cause.split(" ")[0] === b.cause.split(" ")[0];
+  return a.kind === b.kind && (sameError || bare(a.code) === bare(b.code));
+}

@@ -1,0 +1,118 @@
+import { loadSandbox } from "../oracles/sandbox.ts";
+import type { Examination, ExamineRequest } from "../protocol.ts";
+import { confirm } from "./confirm.ts";
+import { keywordsOf, occurrencesOf, tryLiveCode } from "./live-code.ts";
+import type { RepositoryConfig } from "./repository-config.ts";
+import { Rig } from "./rig.ts";
+import { Search } from "./search.ts";
+import { chooseSeeds, settle } from "./seeds.ts";
+import type { Subject } from "./subject.ts";
+import { hangOn, judge, type Suspect } from "./suspects.ts";
+import { Trial } from "./trial.ts";
+import { HANG_MS, SLOW_HANG_MS, STOPPED, stopwatch, unlessStuck } from "./watchdog.ts";
+
+/** By when each stage must be over, as a share of the budget. */
+const EXAMPLES_UNTIL = 0.2;
+const LIVE_CODE_UNTIL = 0.4;
+const SEARCH_UNTIL = 0.85;
+
+interface Groundwork {
+  trials: Trial[];
+  /** Those that their author calls valid. */
+  valid: Trial[];
+  suspects: Suspect[];
+  unusable: string[];
+}
+
+/** Examples, then real code, then variations of both; last, each suspect is shrunk and confirmed. */
+export async function examine(
+  subject: Subject,
+  repository: RepositoryConfig,
+  files: string[],
+  request: ExamineRequest,
+): Promise<Examination> {
+  const rig = new Rig(subject, "prepared");
+  if (subject.rule.meta?.fixable) await loadSandbox();
+  // Loads the parser, which is no part of the rule's time.
+  rig.parse({ code: "" });
+  const spent = stopwatch();
+  const leftUntil = (share: number): number => request.budgetMs * share - spent();
+
+  const { trials, valid, suspects, unusable } = tryExamples(
+    rig,
+    request,
+    () => leftUntil(EXAMPLES_UNTIL) > 0,
+  );
+  const hangs = (): boolean => suspects.some(({ check }) => check === "hang");
+  const guarded = <Result>(work: () => Result[]): Result[] => {
+    const result = hangs() ? [] : unlessStuck(SLOW_HANG_MS, work);
+    if (result === STOPPED && rig.current) suspects.push(hangOn(rig.current));
+    return result === STOPPED ? [] : result;
+  };
+
+  const others = request.vary && !hangs() ? files : [];
+  const keywords = others.length > 0 ? guarded(() => keywordsOf(chooseSeeds(trials, request.seed))) : [];
+  const liveMs = leftUntil(request.vary ? LIVE_CODE_UNTIL : SEARCH_UNTIL);
+  const live = await tryLiveCode(
+    rig,
+    repository,
+    { first: hangs() ? [] : request.reportedFiles, others, keywords },
+    liveMs,
+  );
+  suspects.push(...live.suspects);
+
+  const search = new Search(rig, valid, request.seed);
+  const reportedLive = live.trials.filter(({ reports }) => reports.length > 0).slice(0, 3);
+  const seeds = guarded(() => {
+    const chosen = request.vary ? chooseSeeds([...trials, ...reportedLive], request.seed) : [];
+    if (request.vary)
+      for (const trial of chosen.length > 0
+        ? chosen
+        : [new Trial(rig, { code: "", filename: subject.filename, options: subject.options })])
+        search.addSeed(trial);
+    return chosen;
+  });
+  if (!hangs()) search.run(leftUntil(SEARCH_UNTIL));
+  suspects.push(...search.suspects);
+
+  const witness = seeds.find(({ reports }) => reports.length > 0)?.example;
+  const findings = confirm(
+    rig,
+    suspects,
+    (suspect) => guarded(() => occurrencesOf(suspect, live.trials)),
+    Math.max(leftUntil(1), request.budgetMs * (1 - SEARCH_UNTIL)),
+  );
+  return {
+    rule: subject.id,
+    enabled: subject.enabled,
+    findings: findings.map((finding) => ({ ...finding, module: request.module, witness })),
+    examples: trials.length,
+    reportedExamples: seeds.filter(({ reports }) => reports.length > 0).length,
+    files: live.trials.length,
+    variants: search.variants,
+    unusable,
+  };
+}
+
+function tryExamples(rig: Rig, { examples, trusted }: ExamineRequest, hasTime: () => boolean): Groundwork {
+  const work: Groundwork = { trials: [], valid: [], suspects: [], unusable: [] };
+  for (const [index, example] of examples.entries()) {
+    if (index >= 10 && !trusted && !hasTime()) break;
+    const ended = unlessStuck(rig.subject.typed ? SLOW_HANG_MS : HANG_MS * 2, () => {
+      const { trial, agrees } = settle(rig, example);
+      const { outcome } = trial;
+      if ("problem" in outcome) work.unusable.push(`${JSON.stringify(example.code)}: ${outcome.problem}`);
+      if (agrees) work.trials.push(trial);
+      if (agrees && example.verdict === "valid") work.valid.push(trial);
+      work.suspects.push(...judge(trial));
+      // An example read out of a test file may have lost the settings under which it holds.
+      if (!agrees && trusted)
+        work.suspects.push(...judge(trial, [example.verdict === "valid" ? "extra-report" : "missed-report"]));
+    });
+    if (ended === STOPPED) {
+      work.suspects.push(hangOn(rig.current ?? example));
+      break;
+    }
+  }
+  return work;
+}

@@ -1,0 +1,61 @@
+import type { Variation } from "../variations/variation.ts";
+import { Specimen } from "./specimen.ts";
+import { applyEdits, nodesOf, tokensOf, type Edit, type Source } from "./syntax.ts";
+import type { Trial } from "./trial.ts";
+
+// Two forms may mean the same and still be what a rule exists to tell apart. These are the signs.
+
+/** Code that no rule is after, with a place for each equivalence. */
+const bystander = `import { join } from "path";
+const config = { size: 12, load(item) { return item.name; } };
+class Store {}
+items.visit((item) => { Math.abs(item.size); }, "label", 25);`;
+
+export function undoEverywhere(variation: Variation, source: Source): Edit[] {
+  return nodesOf(source).flatMap((node) => variation.undo?.(node, source) ?? []);
+}
+
+/** The rule reports the new form in any code at all. */
+function dislikesTheForm(variation: Variation, seen: Trial): boolean {
+  const trial = seen.on(bystander);
+  if (!trial.source) return false;
+  const specimen = new Specimen(trial, trial.source);
+  return [...variation.vary(specimen)].some(({ edits, control }) => {
+    const usual = Array.isArray(control) ? specimen.count(control) : trial.reports.length;
+    return control !== "none" && (specimen.count(edits) ?? 0) > (usual ?? Infinity);
+  });
+}
+
+/** Its author lists code as valid that would be reported in the other form. */
+function allowsTheForm(variation: Variation, valid: readonly Trial[]): boolean {
+  return valid.some((trial) => {
+    const edits = trial.source ? undoEverywhere(variation, trial.source) : [];
+    return edits.length > 0 && trial.on(applyEdits(trial.example.code, edits)).reports.length > 0;
+  });
+}
+
+/** The new form is what the rule's own fix writes. */
+function asksForTheForm(variant: Trial, control: Trial | undefined): boolean {
+  const tokens = variant.source && tokensOf(variant.source).join(" ");
+  return (
+    control?.repairs.some(
+      ({ after }) => after.state === "linted" && tokensOf(after.source).join(" ") === tokens,
+    ) ?? false
+  );
+}
+
+export function verdictMayDiffer(
+  variation: Variation,
+  variant: Trial,
+  control: Trial | undefined,
+  valid: readonly Trial[],
+): boolean {
+  const { meta } = variant.rig.subject.rule;
+  return (
+    meta?.type === "layout" ||
+    meta?.fixable === "whitespace" ||
+    asksForTheForm(variant, control) ||
+    allowsTheForm(variation, valid) ||
+    dislikesTheForm(variation, variant)
+  );
+}

@@ -1,0 +1,103 @@
+import path from "node:path";
+import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import type { Place } from "../finding.ts";
+import { isEssential, shadowing, wordsIn } from "../variations/names.ts";
+import { undoEverywhere } from "./intended.ts";
+import { isDeclared, referencesOf } from "./names.ts";
+import { settingOf, type RepositoryConfig } from "./repository-config.ts";
+import type { Rig } from "./rig.ts";
+import { Specimen } from "./specimen.ts";
+import { hangOn, judge, type Suspect } from "./suspects.ts";
+import { applyEdits, covers } from "./syntax.ts";
+import { rangeOf, Trial } from "./trial.ts";
+import { SLOW_HANG_MS, STOPPED, stopwatch, unlessStuck } from "./watchdog.ts";
+
+/** Larger files are generated, and would use up the whole budget. */
+const LARGEST_FILE = 200_000;
+
+export interface LiveCode {
+  /** The repository's files on which the rule was run. */
+  trials: Trial[];
+  suspects: Suspect[];
+}
+
+/** For each seed, the words without which it is not reported. A file that lacks them is not worth parsing. */
+export function keywordsOf(seeds: readonly Trial[]): string[][] {
+  return seeds.flatMap((trial) => {
+    if (!trial.source || trial.reports.length === 0) return [];
+    const specimen = new Specimen(trial, trial.source);
+    return [
+      wordsIn(specimen.sites)
+        .slice(0, 8)
+        .filter((word) => isEssential(specimen, word)),
+    ];
+  });
+}
+
+/** Runs the rule on real files for as long as the budget lasts, those in `first` before the others. */
+export async function tryLiveCode(
+  rig: Rig,
+  repository: RepositoryConfig,
+  files: { first: readonly string[]; others: readonly string[]; keywords: string[][] },
+  budgetMs: number,
+): Promise<LiveCode> {
+  const live: LiveCode = { trials: [], suspects: [] };
+  const spent = stopwatch();
+  for (const filename of new Set([...files.first, ...files.others])) {
+    if (spent() > budgetMs) break;
+    const code = await readTextIfPresent(path.join(repository.root, filename));
+    if (!code || code.length > LARGEST_FILE) continue;
+    const mayMatter =
+      files.keywords.length === 0 ||
+      files.keywords.some((words) => words.every((word) => code.includes(word)));
+    const config = (mayMatter || files.first.includes(filename)) && (await repository.configAt(filename));
+    const setting = config && settingOf(config, rig.subject.id);
+    if (!setting || (rig.subject.enabled && !setting.enabled)) continue;
+
+    const example = { code, filename, options: setting.options };
+    const found = unlessStuck(SLOW_HANG_MS, () => {
+      const trial = new Trial(rig, example);
+      if (trial.outcome.state === "linted") live.trials.push(trial);
+      return judge(trial);
+    });
+    for (const suspect of found === STOPPED ? [hangOn(example)] : found) {
+      live.suspects.push({ ...suspect, place: { file: filename, line: suspect.observation.line } });
+    }
+  }
+  return live;
+}
+
+/** Where a wrong verdict that a variation exposed also occurs in the repository. */
+export function occurrencesOf({ check, variation, detail }: Suspect, trials: readonly Trial[]): Place[] {
+  return trials.flatMap((trial) => {
+    const { source, example } = trial;
+    if (!source || !variation) return [];
+    const places = (lines: number[]): Place[] =>
+      lines.map((line) => ({ file: example.filename ?? "", line }));
+
+    if (variation === shadowing && check === "extra-report") {
+      const locals = referencesOf(source).filter(
+        (reference) =>
+          reference.identifier.name === detail &&
+          isDeclared(reference) &&
+          reference.resolved?.defs[0]?.type === "Parameter",
+      );
+      const wrong = trial.reports.filter((report) =>
+        locals.some(({ identifier }) => covers(rangeOf(source, report), identifier.range)),
+      );
+      return places(wrong.map(({ line }) => line));
+    }
+
+    // In the form that the rule knows, the same lines get the verdict that they should have had.
+    const edits = /-report$/.test(check) ? undoEverywhere(variation, source) : [];
+    const plain = edits.length > 0 ? trial.on(applyEdits(example.code, edits)) : undefined;
+    if (plain?.outcome.state !== "linted" || plain.outcome.source.lines.length !== source.lines.length)
+      return [];
+    const [more, fewer] = check === "missed-report" ? [plain, trial] : [trial, plain];
+    return places(
+      more.reports
+        .map(({ line }) => line)
+        .filter((line) => !fewer.reports.some((report) => report.line === line)),
+    );
+  });
+}

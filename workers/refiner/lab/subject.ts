@@ -1,0 +1,103 @@
+import path from "node:path";
+import type { Linter, Rule } from "eslint";
+import type { Example } from "../reproducer.ts";
+import { splitRuleId } from "../rule-id.ts";
+import type { RepositoryConfig } from "./repository-config.ts";
+import { isTypeScriptParser, typeAware, typeScriptParser } from "./typescript.ts";
+
+/** A rule, and how the repository would run it. */
+export interface Subject {
+  id: string;
+  rule: Rule.RuleModule;
+  repositoryRoot: string;
+  /** Where an example stands that names no file. */
+  filename: string;
+  /** The options that the repository gives it there. */
+  options: unknown[];
+  enabled: boolean;
+  /** Whether it needs type information. */
+  typed: boolean;
+  /** Whether the repository lints TypeScript. */
+  typescript: boolean;
+  /** Its name and, on the next line, its description or else its messages. */
+  about: string;
+  /** As much of its source as is known. */
+  sourceText: string;
+  configFor(example: Example): Linter.Config;
+}
+
+export interface SubjectRequest {
+  id: string;
+  rule: Rule.RuleModule;
+  sourceText: string;
+  /** The repository-relative files that examples will name. */
+  filenames: string[];
+}
+
+const needsTypes = /getParserServices|getTypeChecker|[sS]ervices\??\.program/;
+
+export const isTypeScriptFile = (file: string): boolean => /\.[cm]?tsx?$/.test(file);
+
+export function withExtension(file: string, extension: string): string {
+  return file.slice(0, file.length - path.extname(file).length) + extension;
+}
+
+export async function openSubject(
+  repository: RepositoryConfig,
+  { id, rule, filenames, ...request }: SubjectRequest,
+): Promise<Subject> {
+  const sourceText = `${request.sourceText}\n${String(rule.create)}`;
+  const docs = rule.meta?.docs as { description?: string; requiresTypeChecking?: boolean } | undefined;
+  const typed = Boolean(docs?.requiresTypeChecking) || needsTypes.test(String(rule.create));
+  const home = await repository.homeOf(id);
+  const filename = typed && !isTypeScriptFile(home.file) ? withExtension(home.file, ".ts") : home.file;
+
+  const asTypeScript = await repository.configAt(withExtension(filename, ".ts"));
+  for (const file of filenames) await repository.configAt(file);
+
+  const { plugin, name } = splitRuleId(id);
+  const plugins = plugin ? { [plugin]: { rules: { [name]: rule } } } : {};
+  const languageOf = (example: Example, base: Linter.Config): Linter.LanguageOptions => {
+    const file = example.filename ?? filename;
+    const own = { ...base.languageOptions } as Linter.LanguageOptions;
+    const stated = (example.languageOptions ?? {}) as Linter.LanguageOptions;
+    const needsParser = (isTypeScriptFile(file) || typed) && !isTypeScriptParser(own.parser);
+    const parser = needsParser ? typeScriptParser() : own.parser;
+    const parserOptions = { ...own.parserOptions, ...stated.parserOptions };
+    if (file.endsWith("x")) parserOptions.ecmaFeatures = { ...parserOptions.ecmaFeatures, jsx: true };
+    // The copy that ESLint keeps there would outrank the example's own.
+    if (stated.sourceType) delete parserOptions.sourceType;
+    if (isTypeScriptParser(parser))
+      Object.assign(parserOptions, { project: null, projectService: false, programs: null });
+    return {
+      ...own,
+      ...stated,
+      globals: { ...own.globals, ...stated.globals },
+      parserOptions,
+      ...(parser && { parser: typed ? typeAware(parser) : parser }),
+    };
+  };
+
+  return {
+    id,
+    rule,
+    repositoryRoot: repository.root,
+    filename,
+    options: home.options,
+    enabled: home.enabled,
+    typed,
+    typescript: isTypeScriptFile(filename) || isTypeScriptParser(asTypeScript?.languageOptions?.parser),
+    about: [name, docs?.description ?? Object.values(rule.meta?.messages ?? {}).join(" ")].join("\n"),
+    sourceText,
+    configFor(example) {
+      const base = repository.knownConfigAt(example.filename ?? filename) ?? home.config;
+      return {
+        files: [() => true] as unknown as string[],
+        plugins,
+        languageOptions: languageOf(example, base),
+        settings: { ...base.settings, ...example.settings },
+        rules: { [id]: ["error", ...(example.options ?? [])] },
+      };
+    },
+  };
+}

@@ -1,0 +1,135 @@
+import { transform } from "sucrase";
+import { declaredNames, isDeclared, languageGlobals, referencesOf } from "../lab/names.ts";
+import { is, nodesOf, roleOf, type Node, type Source } from "../lab/syntax.ts";
+import type { Repair, Trial } from "../lab/trial.ts";
+import { blame, quote, type Oracle } from "./oracle.ts";
+import { observe, type Behaviour } from "./sandbox.ts";
+
+/** Values for the names that a snippet leaves free. The nth name gets the nth value. */
+interface World {
+  values: string[];
+  /** Whether an object before `?.` is missing. */
+  absent?: boolean;
+}
+
+const worlds: World[] = [
+  { values: ["2", "3", "5"] },
+  { values: ["70", "40", "10"], absent: true },
+  { values: ['"a"', '"b"', '"c"'] },
+  { values: ["[3, 1, 2]", "[4, [5]]", "[6]"] },
+];
+
+/**
+ * Runs the code before and after its autofix. Many fixes change behaviour on purpose, and invented values
+ * may not suit the code, so a difference counts only with values for which the control's fix makes none.
+ */
+export const behaviourChange: Oracle = (trial, control) => {
+  const repair = autofixOf(trial);
+  if (!repair || (control && !autofixOf(control))) return undefined;
+  for (const world of worlds) {
+    if (control && !keepsBehaviour(control, world)) continue;
+    const run = compare(repair, world);
+    if (!run || run.same) continue;
+    const given = run.given.length > 0 ? `with ${quote(run.given.join(", "))} ` : "";
+    const differs = run.before.result === run.after.result ? callsOf : ({ result }: Behaviour) => result;
+    return blame(
+      repair,
+      `changes behaviour: ${given}the code ${differs(run.before)}, and afterwards it ${differs(run.after)}`,
+    );
+  }
+  return undefined;
+};
+
+const autofixOf = ({ repairs }: Trial): Repair | undefined => repairs.find(({ suggestion }) => !suggestion);
+const callsOf = ({ calls }: Behaviour): string =>
+  calls.length > 0 ? `runs ${quote(calls.join("; "))}` : "calls nothing";
+
+const calibrations = new WeakMap<Trial, Map<World, boolean>>();
+
+function keepsBehaviour(control: Trial, world: World): boolean {
+  const known = calibrations.get(control) ?? new Map<World, boolean>();
+  calibrations.set(control, known);
+  const repair = autofixOf(control);
+  if (!known.has(world)) known.set(world, Boolean(repair && compare(repair, world)?.same));
+  return known.get(world) ?? false;
+}
+
+interface Comparison {
+  given: string[];
+  before: Behaviour;
+  after: Behaviour;
+  same: boolean;
+}
+
+function compare({ before: source, after: outcome }: Repair, world: World): Comparison | undefined {
+  if (outcome.state !== "linted") return undefined;
+  const usesBigInts = nodesOf(source).some((node) => "bigint" in node);
+  const values = world.values.map((value) => (usesBigInts && /^\d+$/.test(value) ? `${value}n` : value));
+  const given = inventValues([source, outcome.source], { ...world, values });
+  const stillDeclared = declaredNames(outcome.source);
+  const watched = topLevelNames(source).filter((name) => stillDeclared.has(name));
+  const run = (each: Source): Behaviour | undefined => {
+    const code = `${plainScript(each)}${watched.length > 0 ? `\n;({ ${watched.join(", ")} })` : ""}`;
+    const completion =
+      watched.length === 0 && is(source.ast.body.at(-1), "ExpressionStatement", "ReturnStatement");
+    const declarations = given.map((declaration) => `var ${declaration};`).join("");
+    return observe(
+      `${declarations} ${completion || watched.length > 0 ? "return" : ""} eval(${JSON.stringify(code)})`,
+      values[0] ?? "0",
+    );
+  };
+  const before = run(source);
+  const after = before && !/throws/.test(before.result) ? run(outcome.source) : undefined;
+  if (!before || !after) return undefined;
+  const same = JSON.stringify(before) === JSON.stringify(after);
+  return { given: given.filter((declaration) => !declaration.includes("stub(")), before, after, same };
+}
+
+function topLevelNames(source: Source): string[] {
+  const outermost = source.scopeManager?.scopes.filter(({ block }) => is(block, "Program")) ?? [];
+  const variables = outermost.flatMap((scope) => scope.variables);
+  return variables
+    .filter(({ defs }) => /^(Variable|FunctionName)$/.test(defs[0]?.type ?? ""))
+    .map(({ name }) => name);
+}
+
+/** `name = value` for each free name, chosen by how the code uses it. */
+function inventValues(sources: Source[], { values, absent }: World): string[] {
+  const invented = new Map<string, string>();
+  const free = sources.flatMap(referencesOf).filter((reference) => !isDeclared(reference));
+  let plain = 0;
+  for (const name of new Set(free.map(({ identifier }) => identifier.name))) {
+    if (languageGlobals.has(name) || name === "arguments") continue;
+    const uses = free
+      .filter(({ identifier }) => identifier.name === name)
+      .map(({ identifier }) => identifier);
+    const isMissing =
+      absent &&
+      uses.some((use) => roleOf(use) === "object" && "optional" in use.parent && use.parent.optional);
+    const byUse = uses.map((use) => valueForUse(name, use)).find(Boolean);
+    invented.set(name, isMissing ? "undefined" : (byUse ?? values[plain++ % values.length] ?? "0"));
+  }
+  for (const name of ["require", "exports"]) invented.set(name, `stub("${name}")`);
+  return [...invented].map(([name, value]) => `${name} = ${value}`);
+}
+
+function valueForUse(name: string, use: Node): string | undefined {
+  const { parent } = use;
+  if (is(parent, "SpreadElement", "ForOfStatement")) return "[3, 1, 2]";
+  if (is(parent, "MemberExpression") && parent.object === use) {
+    const key = is(parent.property, "Identifier") && !parent.computed ? parent.property.name : "length";
+    if (Object.hasOwn(Array.prototype, key)) return "[3, 1, 2]";
+    if (Object.hasOwn(String.prototype, key)) return '"a b c"';
+  }
+  return /^(callee|object|tag|superClass)$/.test(roleOf(use)) ? `stub("${name}")` : undefined;
+}
+
+/** The sandbox runs scripts, so types and module syntax are compiled away. */
+function plainScript(source: Source): string {
+  if (!nodesOf(source).some(({ type }) => /^(TS|Import|Export)/.test(type))) return source.text;
+  try {
+    return transform(source.text, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
+  } catch {
+    return source.text;
+  }
+}

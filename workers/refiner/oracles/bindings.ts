@@ -1,0 +1,21 @@
+import { declaredNames, freeNames, isDeclared, platformGlobals, referencesOf } from "../lab/names.ts";
+import type { Source } from "../lab/syntax.ts";
+import { eachRepair, quote } from "./oracle.ts";
+
+export const unbindingFix = eachRepair(({ before }, after) => {
+  const wasFree = freeNames(before);
+  const fresh = [...freeNames(after)].filter((name) => !wasFree.has(name) && !platformGlobals.has(name));
+  const declared = fresh.length > 0 ? declaredNames(before) : undefined;
+  const unbound = fresh.find((name) => declared?.has(name));
+  return unbound && `leaves ${quote(unbound)} without its declaration`;
+});
+
+export const capturedName = eachRepair(({ before }, after) => {
+  const hidden = (source: Source): string[] =>
+    referencesOf(source)
+      .filter((reference) => platformGlobals.has(reference.identifier.name) && isDeclared(reference))
+      .filter(({ resolved }) => resolved?.defs.some(({ type }) => type === "Parameter"))
+      .map(({ identifier }) => identifier.name);
+  const captured = hidden(after).find((name) => !hidden(before).includes(name));
+  return captured && `writes ${quote(captured)}, which is a local variable here and not the global`;
+});

@@ -1,0 +1,36 @@
+import { covers, difference, isStatement, nodesOf, type Source } from "../lab/syntax.ts";
+import type { Repair } from "../lab/trial.ts";
+import { eachRepair, quote } from "./oracle.ts";
+
+const aboutComments = /comment|jsdoc|directive|pragma|todo|shebang|hashbang/i;
+const squeeze = (text: string): string => text.replace(/[\s*]+/g, "");
+
+export const lostComment = eachRepair((repair, after, { rig }) => {
+  const comments = repair.before.getAllComments();
+  if (comments.length === 0 || aboutComments.test(rig.subject.about)) return undefined;
+  const kept = squeeze(
+    after
+      .getAllComments()
+      .map(({ value }) => value)
+      .join(""),
+  );
+  const lost = comments.find(
+    ({ value, range }) => !kept.includes(squeeze(value)) && !goesWithItsCode(repair, after, range),
+  );
+  return lost && `deletes the comment ${quote(repair.before.getText(lost))}`;
+});
+
+/** A comment inside something that is removed on purpose has nothing left to describe. */
+function goesWithItsCode(
+  { before, output, suggestion }: Repair,
+  after: Source,
+  comment: [number, number],
+): boolean {
+  const { range, text } = difference(before.text, output);
+  if (text.trim() !== "") return false;
+  if (suggestion) return true;
+  const statements = (source: Source): number => nodesOf(source).filter(isStatement).length;
+  const removedWhole = (node: { range: [number, number] }): boolean =>
+    covers(node.range, comment) && node.range[1] - node.range[0] <= range[1] - range[0];
+  return statements(after) < statements(before) && nodesOf(before).filter(isStatement).some(removedWhole);
+}

@@ -1,0 +1,58 @@
+import type { Trial } from "../lab/trial.ts";
+import { blame, type Oracle } from "./oracle.ts";
+
+/** ESLint stops after ten. Deeply nested code can honestly need a few more. */
+const MOST_PASSES = 15;
+
+interface Ending {
+  state: "settled" | "endless";
+  last: Trial;
+}
+
+const endings = new WeakMap<Trial, Ending>();
+const hasFix = (reports: readonly { fix?: unknown }[]): boolean => reports.some(({ fix }) => fix);
+
+/** Fixes a snippet again and again, as `eslint --fix` does. */
+function fixRepeatedly(trial: Trial): Ending {
+  const seen = new Set<string>();
+  let last = trial;
+  while (hasFix(last.reports)) {
+    const { code } = last.example;
+    if (seen.has(code) || seen.size > MOST_PASSES + trial.reports.length) return { state: "endless", last };
+    seen.add(code);
+    last = last.on(last.fixed);
+  }
+  return { state: "settled", last };
+}
+
+/** Undefined where the single repairs already tell the whole story. */
+function endingOf(trial: Trial): Ending | undefined {
+  const autofixes = trial.repairs.filter(({ suggestion }) => !suggestion);
+  const goesOn = autofixes.some(({ after }) => after.state === "linted" && hasFix(after.reports));
+  if (autofixes.length <= 1 && !goesOn) return undefined;
+  if (!endings.has(trial)) endings.set(trial, fixRepeatedly(trial));
+  return endings.get(trial);
+}
+
+export const unparsableFix: Oracle = (trial) => {
+  for (const repair of trial.repairs) {
+    if (repair.after.state === "unparsable")
+      return blame(repair, `writes code that does not parse: ${repair.after.problem.replace(/\.$/, "")}`);
+  }
+  const last = endingOf(trial)?.last;
+  const report = trial.reports.find(({ fix }) => fix);
+  if (!report || last?.outcome.state !== "unparsable") return undefined;
+  const fault = `writes code that does not parse once all fixes are applied: ${last.outcome.problem.replace(/\.$/, "")}`;
+  return blame({ report, suggestion: false, output: last.example.code }, fault);
+};
+
+export const endlessFix: Oracle = (trial) => {
+  const report = trial.reports.find(({ fix }) => fix);
+  if (!report || endingOf(trial)?.state !== "endless") return undefined;
+  const output = trial.fixed;
+  const fault =
+    output === trial.example.code
+      ? "changes nothing, so the report stays"
+      : "is reported and fixed again without end";
+  return blame({ report, suggestion: false, output }, fault);
+};

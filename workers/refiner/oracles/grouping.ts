@@ -1,0 +1,153 @@
+import {
+  covers,
+  difference,
+  is,
+  isLoose,
+  isStatement,
+  isValue,
+  lineage,
+  nodeAround,
+  nodesOf,
+  overlaps,
+  roleOf,
+  type Node,
+  type Range,
+  type Source,
+} from "../lab/syntax.ts";
+import { rangeOf, type Repair } from "../lab/trial.ts";
+import { eachRepair, quote } from "./oracle.ts";
+
+// A fix is text, so it can change how its neighbours parse. Each check names a piece that must stay one node.
+
+export const regroupingFix = eachRepair(
+  (repair, after) =>
+    swallowedCode(repair, after) ??
+    brokenNeighbour(repair, after) ??
+    brokenReplacement(repair, after) ??
+    brokenOperand(repair, after),
+);
+
+/** The node that spans a range exactly, semicolons and parentheses apart. `empty` if no code is there. */
+function nodeSpanning(source: Source, range: Range): Node | "empty" | undefined {
+  const touched = source.ast.tokens.filter((token) => overlaps(token.range, range) && token.value !== ";");
+  if (touched.length === 0) return "empty";
+  if (touched.some((token) => !covers(range, token.range))) return undefined;
+  for (let tokens = touched; ; tokens = tokens.slice(1, -1)) {
+    const [first, last] = [tokens[0], tokens.at(-1)];
+    if (!first || !last) return undefined;
+    const node = nodeAround(source, [first.range[0], last.range[1]]);
+    const own = source.getTokens(node, (token) => token.value !== ";");
+    if (own[0] === first && own.at(-1) === last && !is(node, "Program")) return node;
+    if (first.value !== "(" || last.value !== ")") return undefined;
+  }
+}
+
+const stretched = ({ range }: Node, { before, output }: Repair): Range => [
+  range[0],
+  range[1] + output.length - before.text.length,
+];
+
+const textAt = (source: Source, [start, end]: Range): string => quote(source.text.slice(start, end));
+
+function swallowedCode({ before }: Repair, after: Source): string | undefined {
+  const lineComments = (source: Source): string[] =>
+    source.getAllComments().flatMap(({ type, value }) => (type === "Line" ? [value.trim()] : []));
+  const old = lineComments(before);
+  const grown = lineComments(after).find(
+    (comment) =>
+      !old.includes(comment) &&
+      old.some(
+        (start) => start && comment.startsWith(start) && /^\s*[^\s/]/.test(comment.slice(start.length)),
+      ),
+  );
+  return grown && `moves code into the comment ${quote(`// ${grown}`)}`;
+}
+
+/** The statements on either side of the fix, and the `if` or loop whose braceless body holds it. */
+function brokenNeighbour(repair: Repair, after: Source): string | undefined {
+  const { before, edit, output } = repair;
+  const shift = output.length - before.text.length;
+  const changed = difference(before.text, output).range;
+  const untouched = nodesOf(before).filter(
+    (node) => !overlaps(node.range, edit.range) && !covers(node.range, edit.range) && isStatement(node),
+  );
+  const previous = untouched.findLast(({ range }) => range[1] <= edit.range[0]);
+  const next = untouched.find(({ range }) => range[0] >= edit.range[1]);
+  for (const [node, offset] of [[previous, 0] as const, [next, shift] as const]) {
+    if (!node) continue;
+    const now = nodeSpanning(after, [node.range[0] + offset, node.range[1] + offset]);
+    const standsAlone =
+      now === "empty" || (now && (isStatement(now) || (now.parent && isStatement(now.parent))));
+    if (!standsAlone) return `merges its output with the statement ${textAt(before, node.range)}`;
+  }
+
+  const body = lineage(nodeAround(before, changed)).find(isStatement);
+  const owner = body?.parent;
+  const isBraceless = body && !is(body, "BlockStatement") && /^(consequent|body)$/.test(roleOf(body));
+  if (!isBraceless || !owner || !/^(If|For|ForIn|ForOf|While)Statement$/.test(owner.type)) return undefined;
+  if (!covers(body.range, edit.range) || nodeSpanning(after, stretched(owner, repair))) return undefined;
+  return `changes which code belongs to ${textAt(before, [owner.range[0], body.range[0]])}`;
+}
+
+/** What stands in place of an expression must be one operand of the expression around it. */
+function brokenReplacement(repair: Repair, after: Source): string | undefined {
+  const { before, edit, report } = repair;
+  const reported = rangeOf(before, report);
+  const whole: Range = [Math.min(reported[0], edit.range[0]), Math.max(reported[1], edit.range[1])];
+  const around = lineage(nodeAround(before, whole));
+  // A word put before a callee, such as `new` or `await`, is meant for the call.
+  const node = around.find(
+    (each) => isStatement(each) || (isValue(each) && !isPartOfChain(each, edit.range)),
+  );
+  if (!node?.parent || isStatement(node) || is(node.parent, "ExpressionStatement")) return undefined;
+
+  const range = stretched(node, repair);
+  const now = nodeSpanning(after, range);
+  if (now === "empty") return undefined;
+  if (!now) {
+    const holder = nodeAround(after, range);
+    const becameList = /^(arguments|elements)$/.test(roleOf(node)) && holder.type === node.parent.type;
+    if (becameList || regroupsHarmlessly(after, range)) return undefined;
+    return `writes ${textAt(after, range)} without parentheses, so it groups differently in ${textAt(after, holder.range)}`;
+  }
+  const lostItsKeyword =
+    is(node.parent, "ReturnStatement", "YieldExpression") && now.parent?.type !== node.parent.type;
+  return lostItsKeyword ? "puts a line break after the keyword, which ends the statement there" : undefined;
+}
+
+function isPartOfChain(node: Node, edited: Range): boolean {
+  const role = roleOf(node);
+  return edited[0] === edited[1]
+    ? role === "callee"
+    : role === "callee" && is(node, "Identifier", "MemberExpression");
+}
+
+/** An operand that the fix copies word for word must still be one expression. */
+function brokenOperand({ before, edit }: Repair, after: Source): string | undefined {
+  const reach = nodeAround(before, edit.range).range;
+  for (const node of nodesOf(before)) {
+    if (!isLoose(node) || is(node, "UnaryExpression", "UpdateExpression") || !covers(reach, node.range))
+      continue;
+    if (covers(node.range, edit.range)) continue;
+    const text = before.getText(node);
+    const start = after.text.indexOf(text);
+    if (start < 0 || before.text.indexOf(text) !== before.text.lastIndexOf(text)) continue;
+    const range: Range = [start, start + text.length];
+    if (nodeSpanning(after, range) || regroupsHarmlessly(after, range)) continue;
+    const holder = nodeAround(after, range);
+    if (is(holder, "Literal", "TemplateElement") || !isValue(holder)) continue;
+    return `copies ${quote(text)} without parentheses, so it groups differently in ${textAt(after, holder.range)}`;
+  }
+  return undefined;
+}
+
+/** `a && (b && c)` is `a && b && c`. */
+function regroupsHarmlessly(source: Source, range: Range): boolean {
+  const holder = nodeAround(source, range);
+  if (!is(holder, "LogicalExpression")) return false;
+  const operands = (node: Node): Node[] =>
+    is(node, "LogicalExpression") && node.operator === holder.operator
+      ? [...operands(node.left), ...operands(node.right)]
+      : [node];
+  return operands(holder).every((operand) => covers(range, operand.range) || !overlaps(range, operand.range));
+}

@@ -1,0 +1,151 @@
+import path from "node:path";
+import { gitIfPresent } from "../../checkout/git.ts";
+import type { Repository } from "../../checkout/repository.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import type { ScanSettings } from "../../plans/settings/scan.ts";
+import { examplesFrom, type Cases } from "./examples/case.ts";
+import { dossierOf, isTestFile } from "./examples/gather.ts";
+import type { StatedExample } from "./finding.ts";
+import { ask, isSourceFile, laboratoryFor, openLaboratories, type Laboratory } from "./laboratory.ts";
+import type { Answer, Examination, ExamineRequest, OwnRule, Rerun, RuleRef } from "./protocol.ts";
+import type { Reproducer } from "./reproducer.ts";
+import { ruleNameOf } from "./rule-id.ts";
+
+export const DEFAULT_SECONDS = 2;
+
+export interface Effort {
+  /** For each rule. */
+  seconds?: number;
+  seed?: number;
+}
+
+export interface Target extends RuleRef {
+  /** The rule's source, if it is the repository's own. */
+  file?: string;
+  /** Given by the caller, in place of those in the rule's tests and docs. */
+  examples?: StatedExample[];
+  reportedFiles?: string[];
+  vary?: boolean;
+}
+
+export function replyOf<Reply>(answer: Answer<Reply> | undefined): Reply {
+  if (answer && "reply" in answer) return answer.reply;
+  if (!answer) throw new Error("A request went unanswered.");
+  throw new FactoryError(answer.failure.code, answer.failure.message, answer.failure.remedy);
+}
+
+/** The files that look as if they define a rule: in a commit, or else in the working tree. */
+export async function ruleCandidates(root: string, commit?: string): Promise<string[]> {
+  const patterns = [
+    "-e",
+    "(^|[^.[:alnum:]])create['\"]?[[:space:]]*[(:,=]|exports\\.create|\\(context\\)",
+    "-e",
+    "[rR]eport[[:alnum:]]*\\(|messageId",
+  ];
+  const sources = ["*.js", "*.cjs", "*.mjs", "*.ts", "*.cts", "*.mts"];
+  const found = await gitIfPresent(root, [
+    "grep",
+    "-lzIE",
+    "--all-match",
+    ...patterns,
+    commit ?? "--untracked",
+    "--",
+    ...sources,
+  ]);
+  const files = (found?.split("\0").slice(0, -1) ?? []).map((file) =>
+    commit ? file.slice(commit.length + 1) : file,
+  );
+  return files.filter((file) => isSourceFile(file) && !isTestFile(file));
+}
+
+/** The rules that the repository defines itself, each with the lint root in which it runs. */
+export async function ownRules(
+  laboratories: readonly Laboratory[],
+  candidates: string[],
+): Promise<(OwnRule & { directory: string })[]> {
+  const found: (OwnRule & { directory: string })[] = [];
+  for (const laboratory of candidates.length > 0 ? laboratories : []) {
+    const [answer] = await ask(laboratory, "survey", [{ candidates }]);
+    found.push(...replyOf(answer).map((rule) => ({ ...rule, directory: laboratory.root.directory })));
+  }
+  // A file that some config loads is examined there, and not also on its own.
+  const configured = found.filter(({ module }) => !module);
+  const loose = found.filter(({ module, file }) => module && !configured.some((rule) => rule.file === file));
+  return [...configured, ...loose].filter(
+    (rule, index, all) => all.findIndex((other) => other.rule === rule.rule) === index,
+  );
+}
+
+export async function examineRules(
+  laboratory: Laboratory,
+  targets: readonly Target[],
+  { seconds = DEFAULT_SECONDS, seed = 1 }: Effort = {},
+): Promise<Answer<Examination>[]> {
+  const requests = targets.map(async (target): Promise<ExamineRequest> => {
+    const { rule, module, examples, reportedFiles = [], vary = true } = target;
+    const dossier = await dossierOf(laboratory, target, !examples && vary);
+    return {
+      rule,
+      module,
+      ...dossier,
+      examples: examples ?? dossier.examples,
+      trusted: Boolean(examples),
+      reportedFiles,
+      vary,
+      budgetMs: seconds * 1000,
+      seed,
+    };
+  });
+  return ask(laboratory, "examine", await Promise.all(requests));
+}
+
+export interface RuleModule extends Effort {
+  /** A JavaScript or TypeScript file that exports the rule: absolute, or relative to the repository. */
+  module: string;
+  examples: Cases;
+  /** The id to report it under. */
+  rule?: string;
+}
+
+/** Examines one rule that need not be in the config. Filter its findings with `isSerious`. */
+export async function examineModule(
+  repository: Pick<Repository, "root">,
+  settings: ScanSettings | undefined,
+  { module, examples, rule, ...effort }: RuleModule,
+): Promise<Examination> {
+  const file = path
+    .relative(repository.root, path.resolve(repository.root, module))
+    .replaceAll(path.sep, "/");
+  const laboratory = laboratoryFor(await openLaboratories(repository, settings), file);
+  const target = {
+    rule: rule ?? `local/${ruleNameOf(file)}`,
+    module: file,
+    file,
+    examples: examplesFrom(examples),
+  };
+  const [answer] = await examineRules(laboratory, [target], effort);
+  return replyOf(answer);
+}
+
+/** Runs findings again under the repository's plain ESLint. Only `reproduces` proves one. */
+export async function rerunFindings(
+  repository: Pick<Repository, "root">,
+  settings: ScanSettings | undefined,
+  reproducers: readonly Reproducer[],
+): Promise<Rerun[]> {
+  const laboratories = await openLaboratories(repository, settings);
+  const reruns = new Map<Reproducer, Rerun>();
+  for (const laboratory of laboratories) {
+    const own = reproducers.filter(({ filename }) => laboratoryFor(laboratories, filename) === laboratory);
+    const answers = await ask(laboratory, "rerun", own);
+    for (const [index, reproducer] of own.entries()) {
+      const answer = answers[index];
+      if (answer)
+        reruns.set(
+          reproducer,
+          "reply" in answer ? answer.reply : { status: "unknown", reason: answer.failure.message },
+        );
+    }
+  }
+  return reproducers.flatMap((reproducer) => reruns.get(reproducer) ?? []);
+}

@@ -1,0 +1,31 @@
+import { Type, type Static } from "@sinclair/typebox";
+import { oneOf } from "../../plans/schema.ts";
+import { checkNames, kinds } from "./checks.ts";
+
+const table = Type.Record(Type.String(), Type.Unknown());
+
+/** A snippet with all that decides how a rule sees it. The names are RuleTester's. */
+export const Example = Type.Object({
+  code: Type.String(),
+  filename: Type.Optional(Type.String({ minLength: 1 })),
+  options: Type.Optional(Type.Array(Type.Unknown())),
+  settings: Type.Optional(table),
+  languageOptions: Type.Optional(table),
+});
+export type Example = Static<typeof Example>;
+
+/** Enough to run a finding again, on any later day. */
+export const Reproducer = Type.Object({
+  ...Example.properties,
+  rule: Type.String({ minLength: 1 }),
+  kind: oneOf(kinds),
+  /** The repository-relative file to load a rule from that no config holds. */
+  module: Type.Optional(Type.String()),
+  /** Without it, any check of the same kind will do. */
+  check: Type.Optional(oneOf(checkNames)),
+  /** Nearly the same code, which the rule gets right. */
+  control: Type.Optional(Type.String()),
+  /** Code that the rule reported at the time. If it no longer does, the rule was gutted, not fixed. */
+  witness: Type.Optional(Example),
+});
+export type Reproducer = Static<typeof Reproducer>;

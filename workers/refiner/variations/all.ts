@@ -1,0 +1,27 @@
+import { callForms } from "./calls.ts";
+import { contexts } from "./contexts.ts";
+import { importForms } from "./imports.ts";
+import { layouts } from "./layout.ts";
+import { nameForms } from "./names.ts";
+import { operands } from "./operands.ts";
+import { otherOptions } from "./options.ts";
+import { rarities } from "./rarities.ts";
+import { spellings } from "./spellings.ts";
+import { structures } from "./structure.ts";
+import { typeScriptForms } from "./typescript.ts";
+import type { Variation } from "./variation.ts";
+
+/** Among findings of one check, those of earlier variations come first. */
+export const variations: Variation[] = [
+  ...nameForms,
+  ...importForms,
+  ...typeScriptForms,
+  ...spellings,
+  ...contexts,
+  ...operands,
+  ...callForms,
+  ...structures,
+  ...layouts,
+  otherOptions,
+  ...rarities,
+];

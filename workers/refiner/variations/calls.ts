@@ -1,0 +1,132 @@
+import { insert, is, replace, type Edit, type Node, type Source } from "../lab/syntax.ts";
+import { each, type Variation } from "./variation.ts";
+
+const calls = ["CallExpression", "NewExpression"] as const;
+
+/** From the first argument to the closing parenthesis. */
+function argumentList(call: Node, callee: Node, source: Source): { range: [number, number] } | undefined {
+  const opener = source.getTokenAfter(callee, ({ value }) => value === "(");
+  return opener && opener.range[1] < call.range[1]
+    ? { range: [opener.range[1], call.range[1] - 1] }
+    : undefined;
+}
+
+const spreadArguments: Variation = {
+  name: "spread-arguments",
+  checks: ["extra-report"],
+  reason: "The spread passes the same arguments.",
+  unless: /spread|literal|dynamic|static|inline|apply/i,
+  *vary({ sites, source, reported, statement }) {
+    for (const call of sites) {
+      if (reported || !statement || !is(call, ...calls) || call.arguments.length < 2) continue;
+      const list = argumentList(call, call.callee, source);
+      const isPlain = call.arguments.every((argument) => is(argument, "Identifier", "Literal"));
+      if (!list || !isPlain) continue;
+      const declaration = insert(statement.range[0], `const args = [${source.text.slice(...list.range)}];\n`);
+      yield { edits: [declaration, replace(list, "...args")], control: [declaration] };
+    }
+  },
+};
+
+const otherArguments: Variation = {
+  name: "other-arguments",
+  *vary({ sites, source }) {
+    for (const call of sites) {
+      if (!is(call, ...calls)) continue;
+      const list = argumentList(call, call.callee, source);
+      if (!list) continue;
+      const given = call.arguments.map((argument) => source.getText(argument));
+      const lists = [
+        ...given.map((_, count) => given.slice(0, count)),
+        ...given.map((_, index) => given.with(index, "...rest")),
+        ["...rest"],
+        given.slice(1),
+        given.toReversed(),
+        [...given, "extra"],
+        [...given, "...rest"],
+        [...given, "{}"],
+        [...given, ...given],
+      ];
+      for (const texts of lists) yield { edits: [replace(list, texts.join(", "))] };
+    }
+  },
+};
+
+const extraArgument: Variation = {
+  name: "extra-argument",
+  checks: ["behaviour-change"],
+  vary: each([...calls], (call) => {
+    const last = call.arguments.at(-1);
+    return last && [insert(last.range[1], ", 1")];
+  }),
+};
+
+const otherCall: Variation = {
+  name: "other-call",
+  *vary({ sites, source }) {
+    for (const call of sites) {
+      if (!is(call, ...calls)) continue;
+      const callee = source.getText(call.callee);
+      const forms = [
+        callee,
+        `new ${callee}`,
+        `new (${callee})`,
+        `${callee}\`a\``,
+        `${source.getText(call)}()`,
+      ];
+      for (const form of forms) yield { edits: [replace(call, form)] };
+      const edits: Edit[] = is(call, "NewExpression")
+        ? [{ range: [call.range[0], call.range[0] + 3], text: "" }]
+        : [insert(call.range[0], "new ")];
+      yield { edits };
+      for (const member of [".call", ".each([1])", ".only", ".todo", "[key]"])
+        yield { edits: [insert(call.callee.range[1], member)] };
+    }
+  },
+};
+
+const otherMember: Variation = {
+  name: "other-member",
+  *vary({ sites, source, body }) {
+    for (const node of sites) {
+      if (!is(node, "MemberExpression") || node.computed) continue;
+      const [object, name] = [source.getText(node.object), source.getText(node.property)];
+      for (const form of [`${object}[${name}]`, `${object}[0]`, object, name, `outer.${object}.${name}`])
+        yield { edits: [replace(node, form)] };
+      if (!body) continue;
+      const inMethod = [
+        insert(body.range[0], `class Holder extends Base { #${name}; run() { `),
+        insert(body.range[1], " } }"),
+      ];
+      yield { edits: [...inMethod, replace(node.property, `#${name}`)] };
+      yield { edits: [...inMethod, replace(node.object, "super")] };
+    }
+  },
+};
+
+/** `a[b]` reads whichever member the variable names, so it is no more `a.b` than `a[other]` is. */
+const variableKey: Variation = {
+  name: "variable-key",
+  checks: ["extra-report"],
+  reason: "In `a[b]`, `b` is a variable and not the member's name.",
+  unless: /identifier|camel|underscore|\bid-|naming|undef|global|abbrev/i,
+  *vary({ sites, source, reported }) {
+    for (const node of sites) {
+      if (!reported || !is(node, "MemberExpression") || node.computed || node.optional) continue;
+      const dot = source.getTokenBefore(node.property);
+      const keyed = (name: string): Edit[] => [
+        { range: [dot?.range[0] ?? 0, node.range[1]], text: `[${name}]` },
+      ];
+      yield { edits: keyed(source.getText(node.property)), control: keyed("key") };
+    }
+  },
+};
+
+export const callForms: Variation[] = [
+  spreadArguments,
+  variableKey,
+  otherArguments,
+  extraArgument,
+  otherCall,
+  otherMember,
+];

@@ -1,0 +1,200 @@
+import { insert, is, operandText, replace, surround } from "../lab/syntax.ts";
+import { leadingOperand, looseOperand } from "./operands.ts";
+import { fill, type Variation } from "./variation.ts";
+
+// The same code in other surroundings. `$` is the reported expression or statement.
+
+/** Replaces the whole statement by a template around the reported expression. */
+const asStatement = (templates: string[]): Variation["vary"] =>
+  function* (specimen) {
+    const { expression, statement } = specimen;
+    if (!expression || !statement || !specimen.reported) return;
+    for (const template of templates)
+      yield { edits: [replace(statement, fill(template, specimen.text(expression)))] };
+  };
+
+const aroundExpression = (templates: string[]): Variation["vary"] =>
+  function* ({ expression, source, reported }) {
+    if (!expression || !reported) return;
+    for (const template of templates)
+      yield { edits: [replace(expression, fill(template, operandText(source, expression)))] };
+  };
+
+const aroundStatement = (templates: string[]): Variation["vary"] =>
+  function* (specimen) {
+    const { statement } = specimen;
+    if (!statement) return;
+    for (const template of templates)
+      yield { edits: [replace(statement, fill(template, specimen.text(statement)))] };
+  };
+
+const statementStart: Variation = {
+  name: "statement-start",
+  vary: asStatement(["$;", "const make = () => $;"]),
+  leadsTo: [leadingOperand],
+};
+
+const afterOpenLine: Variation = {
+  name: "no-semicolon-before",
+  *vary(specimen) {
+    yield* asStatement(["const before = start()\n$"])(specimen);
+    yield* aroundStatement(["const before = start()\n$"])(specimen);
+  },
+  leadsTo: [leadingOperand, looseOperand],
+};
+
+const betweenOpenLines: Variation = {
+  name: "no-semicolon-before",
+  *vary(specimen) {
+    const openLines = [
+      "const before = {}",
+      "const before = function () {}",
+      "const before = class {}",
+      "before++",
+      "const before = `a`",
+    ];
+    yield* asStatement(openLines.map((line) => `${line}\n$`))(specimen);
+    yield* asStatement([
+      "class Holder { field = $\n[key]() {} }",
+      "class Holder { first = start()\nfield = $ }",
+    ])(specimen);
+    yield* aroundStatement([
+      "const before = start()\n$\n[1, 2].forEach(show)",
+      "const before = start()\n$\n(show)()",
+      "$ after();",
+    ])(specimen);
+  },
+};
+
+const tightContext: Variation = {
+  name: "tight-context",
+  vary: aroundExpression([
+    ...[
+      "$.toString()",
+      "!$",
+      "-$",
+      "$ ** 2",
+      "2 * $",
+      "2 - $",
+      "$ === other",
+      "other ?? $",
+      "other && $",
+      "$ || other",
+      "$()",
+      "new ($)()",
+    ],
+    ...[
+      "$`a`",
+      "$?.key",
+      "await $",
+      "typeof $",
+      "$ ? 1 : 2",
+      "[...$]",
+      "`${$}`",
+      "(1, $)",
+      "class extends $ {}",
+      "$[0]",
+    ],
+  ]),
+};
+
+const otherPosition: Variation = {
+  name: "other-position",
+  vary: asStatement([
+    ...[
+      "if ($) show();",
+      "show($);",
+      "export default $;",
+      "for (let item = $; ; ) break;",
+      "for (const item of $) show(item);",
+    ],
+    ...[
+      "function run() { return $; }",
+      "function run() { return($); }",
+      "function* run() { yield $; }",
+      "function run(value = $) {}",
+    ],
+    ...[
+      "const { key = $ } = {};",
+      "({ [$]: 1 });",
+      "class Holder { field = $; }",
+      "class Holder { static { $; } }",
+      "switch (key) { case $: }",
+    ],
+    ...["$ = 1;", "$++;", "delete $;", "[$] = [];", "new $;", "throw $;", "void $;"],
+  ]),
+};
+
+const typedPosition: Variation = {
+  name: "typed-position",
+  typescript: true,
+  *vary(specimen) {
+    yield* asStatement(["@$\nclass Holder {}", "enum Choice { First = $ }", "export = $;"])(specimen);
+    yield* aroundExpression(["$!", "($ as Thing)"])(specimen);
+    yield* aroundStatement(["namespace Space { $ }", "declare global { $ }", "type Before = Thing\n$"])(
+      specimen,
+    );
+  },
+};
+
+const otherBlock: Variation = {
+  name: "other-block",
+  checks: ["behaviour-change"],
+  vary: aroundStatement([
+    ...[
+      "if (ready) $\nafter();",
+      "if (ready) $\nelse after();",
+      "for (const item of [1, 2]) $",
+      "for (const item of [1, 2]) { $ }",
+    ],
+    ...[
+      "label: $",
+      "{ $ }",
+      "switch (key) { case 1: $ }",
+      "try { $ } finally { after(); }",
+      "try { start(); } catch { $ }",
+      "export $",
+    ],
+    ...["do $ while (false);", "$\n$", "class Holder { static { $ } }"],
+  ]),
+};
+
+const otherScope: Variation = {
+  name: "other-scope",
+  *vary({ body }) {
+    if (!body) return;
+    const scopes = [
+      "function run() { $ }",
+      "async function* run() { $ }",
+      "const run = async () => { $ };",
+      "class Holder extends Base { constructor() { $ } }",
+      "({ get key() { $ } });",
+    ];
+    for (const [before = "", after = ""] of scopes.map((scope) => scope.split("$")))
+      yield { edits: surround(body, before, after) };
+    for (const heading of ["#!/usr/bin/env node\n", '"use strict";\n', "// heading\n"])
+      yield { edits: [insert(0, heading)] };
+  },
+};
+
+const nested: Variation = {
+  name: "nested",
+  *vary(specimen) {
+    const { expression, source } = specimen;
+    if (!expression) return;
+    const inside = specimen.values.filter((node) => node !== expression && is(node, "Identifier", "Literal"));
+    for (const node of inside.slice(0, 4)) yield { edits: [replace(node, operandText(source, expression))] };
+  },
+};
+
+export const contexts: Variation[] = [
+  statementStart,
+  afterOpenLine,
+  tightContext,
+  betweenOpenLines,
+  otherBlock,
+  otherPosition,
+  otherScope,
+  nested,
+  typedPosition,
+];

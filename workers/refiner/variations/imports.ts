@@ -1,0 +1,214 @@
+import { isBuiltin } from "node:module";
+import { freeNames, testGlobals } from "../lab/names.ts";
+import type { Specimen } from "../lab/specimen.ts";
+import {
+  covers,
+  insert,
+  is,
+  isString,
+  nodesOf,
+  replace,
+  roleOf,
+  type Edit,
+  type Node,
+  type NodeOf,
+} from "../lab/syntax.ts";
+import { each, sameVerdict, type Variation } from "./variation.ts";
+
+const aboutImportStyle =
+  /renam|alias|namespace|import.style|require|commonjs|sort|order|unused|naming|camel|\bid-/i;
+
+/** Edits that spell each use of a declared name differently. */
+function respellUses(declaration: Node, { source }: Specimen, spell: (name: string) => string): Edit[] {
+  const uses = source
+    .getDeclaredVariables(declaration)
+    .flatMap(({ references }) => references.filter(({ init }) => !init));
+  return uses.map(({ identifier }) => {
+    const isShorthand = is(identifier.parent, "Property") && identifier.parent.shorthand;
+    return replace(identifier, `${isShorthand ? `${identifier.name}: ` : ""}${spell(identifier.name)}`);
+  });
+}
+
+const aliasFor = (name: string): string => `${name}Alias`;
+
+function isRequire(node: Node | null | undefined): node is NodeOf<"CallExpression"> {
+  return is(node, "CallExpression") && is(node.callee, "Identifier") && node.callee.name === "require";
+}
+
+/** The top of a file matters wherever the report is, so these look beyond the aimed-at sites. */
+function eachImport(
+  editsFor: (node: NodeOf<"ImportDeclaration">, specimen: Specimen) => Edit[] | undefined,
+): Variation["vary"] {
+  return function* (specimen) {
+    for (const node of specimen.source.ast.body) {
+      const edits = is(node, "ImportDeclaration") && editsFor(node, specimen);
+      if (edits) yield { edits };
+    }
+  };
+}
+
+const importAlias: Variation = {
+  name: "import-alias",
+  checks: sameVerdict,
+  reason: "A renamed import is the same binding.",
+  unless: aboutImportStyle,
+  *vary(specimen) {
+    for (const node of nodesOf(specimen.source)) {
+      if (is(node, "ImportSpecifier") && node.local.range[0] === node.imported.range[0]) {
+        yield {
+          edits: [
+            insert(node.range[1], ` as ${aliasFor(node.local.name)}`),
+            ...respellUses(node, specimen, aliasFor),
+          ],
+        };
+      }
+      if (is(node, "VariableDeclarator") && isRequire(node.init) && is(node.id, "ObjectPattern")) {
+        const names = node.id.properties.flatMap((part) =>
+          is(part, "Property") && part.shorthand ? [part] : [],
+        );
+        if (names.length < node.id.properties.length) continue;
+        const renamed = names.map((part) =>
+          insert(part.key.range[1], `: ${aliasFor(specimen.text(part.key))}`),
+        );
+        yield { edits: [...renamed, ...respellUses(node, specimen, aliasFor)], detail: "require" };
+      }
+    }
+  },
+};
+
+const stringImportName: Variation = {
+  name: "string-import-name",
+  checks: sameVerdict,
+  reason: 'The name in `import { "a" as a }` is the same export.',
+  unless: aboutImportStyle,
+  *vary({ source }) {
+    for (const node of nodesOf(source)) {
+      if (is(node, "ImportSpecifier") && is(node.imported, "Identifier"))
+        yield { edits: [replace(node, `"${node.imported.name}" as ${node.local.name}`)] };
+      if (is(node, "ExportSpecifier") && is(node.exported, "Identifier"))
+        yield { edits: [replace(node, `${source.getText(node.local)} as "${node.exported.name}"`)] };
+    }
+  },
+};
+
+const namespaceImport: Variation = {
+  name: "namespace-import",
+  checks: ["missed-report"],
+  reason: "A member of a namespace import is the same export.",
+  unless: /import|export/i,
+  vary: eachImport((node, specimen) => {
+    const [only, ...others] = node.specifiers;
+    if (!is(only, "ImportSpecifier") || others.length > 0 || covers(node.range, specimen.target.range))
+      return undefined;
+    const uses = respellUses(only, specimen, () => `library.${specimen.text(only.imported)}`);
+    return [replace(node, `import * as library from ${node.source.raw};`), ...uses];
+  }),
+};
+
+const requireInstead: Variation = {
+  name: "require-instead",
+  vary: eachImport((node, specimen) => {
+    const named = node.specifiers.filter((specifier) => is(specifier, "ImportSpecifier"));
+    const pattern = `{ ${named.map((specifier) => specimen.text(specifier).replace(" as ", ": ")).join(", ")} }`;
+    return [
+      replace(
+        node,
+        `const ${named.length > 0 ? pattern : (node.specifiers[0]?.local.name ?? "loaded")} = require(${node.source.raw});`,
+      ),
+    ];
+  }),
+  leadsTo: [importAlias],
+};
+
+const importInstead: Variation = {
+  name: "import-instead",
+  vary: each(["VariableDeclaration"], (node, specimen) => {
+    const [{ id, init }] = node.declarations;
+    const [name] = isRequire(init) ? init.arguments : [];
+    return (
+      name && [
+        replace(node, `import ${specimen.text(id).replaceAll(":", " as")} from ${specimen.text(name)};`),
+      ]
+    );
+  }),
+  leadsTo: [importAlias, namespaceImport],
+};
+
+function moduleName(node: Node): string | undefined {
+  const namesModule = roleOf(node) === "source" || isRequire(node.parent);
+  return namesModule && isString(node) && isBuiltin(node.value) ? node.value : undefined;
+}
+
+const nodePrefix: Variation = {
+  name: "node-prefix",
+  checks: sameVerdict,
+  reason: "With or without `node:`, it is the same built-in module.",
+  unless: /node:|protocol|prefix|order|sort|restrict/i,
+  *vary({ source }) {
+    for (const node of nodesOf(source)) {
+      const name = moduleName(node);
+      const other = name?.startsWith("node:") ? name.slice("node:".length) : `node:${name}`;
+      if (name && isBuiltin(other)) yield { edits: [replace(node, `"${other}"`)] };
+    }
+  },
+  undo: (node) =>
+    moduleName(node)?.startsWith("node:")
+      ? [{ range: [node.range[0] + 1, node.range[0] + 6], text: "" }]
+      : undefined,
+};
+
+const importAttributes: Variation = {
+  name: "import-attributes",
+  checks: ["lossy-fix"],
+  vary: eachImport((node) => [insert(node.source.range[1], ' with { type: "json" }')]),
+};
+
+const otherImportForms: Variation = {
+  name: "import-form",
+  *vary({ source }) {
+    for (const node of source.ast.body) {
+      if (!is(node, "ImportDeclaration")) continue;
+      const clauses = [
+        "import",
+        "import {} from",
+        "import first, * as all from",
+        "import { default as first } from",
+        "export * from",
+        "export * as all from",
+        "export { default } from",
+      ];
+      for (const clause of clauses) yield { edits: [replace(node, `${clause} ${node.source.raw};`)] };
+      yield { edits: [replace(node, `await import(${node.source.raw});`)] };
+      yield { edits: [insert(node.range[1], `\nimport { another } from ${node.source.raw};`)] };
+      const [first] = node.specifiers;
+      if (first) yield { edits: [insert(node.range[0] + "import".length, " first,")] };
+      if (first) yield { edits: [insert(first.range[0], "another as renamed, ")] };
+    }
+  },
+};
+
+/** Test frameworks and Node offer their globals as imports too. */
+const importedGlobal: Variation = {
+  name: "imported-global",
+  *vary({ source, subject }) {
+    const framework =
+      /vitest/i.test(subject.id + subject.about) || freeNames(source).has("vi") ? "vitest" : "@jest/globals";
+    for (const name of freeNames(source)) {
+      const origin = testGlobals.has(name) ? framework : { Buffer: "node:buffer", URL: "node:url" }[name];
+      if (typeof origin === "string") yield { edits: [insert(0, `import { ${name} } from "${origin}";\n`)] };
+    }
+  },
+  leadsTo: [importAlias, stringImportName, requireInstead],
+};
+
+export const importForms: Variation[] = [
+  nodePrefix,
+  importAlias,
+  importedGlobal,
+  namespaceImport,
+  stringImportName,
+  requireInstead,
+  importInstead,
+  importAttributes,
+  otherImportForms,
+];

@@ -1,0 +1,115 @@
+import { covers, insert, isStatement, nodesOf, replace, type Edit } from "../lab/syntax.ts";
+import type { Specimen } from "../lab/specimen.ts";
+import { sameVerdict, type Variation } from "./variation.ts";
+
+const MOST_GAPS = 24;
+const aboutLayout = /comment|line|spac|indent|empty|blank|pad|semi|comma|length|jsdoc|fall.?through/i;
+
+/** The offsets between tokens in and around the target, those where people do write comments first. */
+function gapsIn({ source, target, statement, trial }: Specimen): number[] {
+  const fixed = trial.repairs[0]?.edit.range ?? target.range;
+  const tokens = source.getTokens(statement ?? target);
+  const gaps = tokens.slice(1).flatMap((next, index) => {
+    const previous = tokens[index];
+    if (!previous || [previous, next].some(({ type }) => type.startsWith("JSX"))) return [];
+    const offset = next.range[0];
+    const isNatural = /^([,:({[=?]|=>|&&|\|\|)$/.test(previous.value) || /^[)}\]]$/.test(next.value);
+    return [{ offset, rank: (covers(fixed, [offset, offset]) ? 0 : 2) + (isNatural ? 0 : 1) }];
+  });
+  return gaps
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ offset }) => offset)
+    .slice(0, MOST_GAPS);
+}
+
+const inEachGap = (text: string): Variation["vary"] =>
+  function* (specimen) {
+    for (const offset of gapsIn(specimen)) yield { edits: [insert(offset, text)] };
+  };
+
+const blockComment: Variation = {
+  name: "comment",
+  checks: sameVerdict,
+  reason: "A comment changes nothing.",
+  unless: aboutLayout,
+  vary: inEachGap("/* keep */ "),
+};
+
+// A line break can end a statement, so these promise no verdict.
+const lineComment: Variation = { name: "line-comment", vary: inEachGap("// keep\n") };
+const lineBreak: Variation = { name: "line-break", vary: inEachGap("\n") };
+
+const commentAround: Variation = {
+  name: "comment",
+  *vary({ statement, target }) {
+    for (const { range } of [statement ?? target, target]) {
+      yield { edits: [insert(range[0], "/** keep */ ")] };
+      yield { edits: [insert(range[1], " // keep\n")] };
+    }
+  },
+};
+
+const noSpaces: Variation = {
+  name: "no-spaces",
+  *vary({ source, values }) {
+    const { tokens } = source.ast;
+    const squeezed = tokens.slice(1).flatMap((next, index): Edit[] => {
+      const previous = tokens[index];
+      const needsSpace = !previous || /^(\w\w|\+\+|--)$/.test(`${previous.value.at(-1)}${next.value[0]}`);
+      return needsSpace || previous.loc.end.line !== next.loc.start.line
+        ? []
+        : [{ range: [previous.range[1], next.range[0]], text: "" }];
+    });
+    yield { edits: squeezed };
+    for (const node of values) {
+      const keyword = source.getTokenBefore(node);
+      if (keyword?.type === "Keyword")
+        yield { edits: [{ range: [keyword.range[1], node.range[1]], text: `(${source.getText(node)})` }] };
+    }
+  },
+};
+
+const noSemicolons: Variation = {
+  name: "no-semicolons",
+  *vary({ source }) {
+    const ends = nodesOf(source)
+      .filter(isStatement)
+      .flatMap((node) => source.getLastToken(node) ?? []);
+    const semicolons = [...new Set(ends)].filter(({ value }) => value === ";");
+    const isLastOnLine = (token: (typeof ends)[number]): boolean =>
+      /^[ \t]*(\r?\n|\}|$)/.test(source.text.slice(token.range[1]));
+    yield { edits: semicolons.map((token) => replace(token, isLastOnLine(token) ? "" : "\n")) };
+  },
+};
+
+const trailingComma: Variation = {
+  name: "trailing-comma",
+  checks: sameVerdict,
+  reason: "A trailing comma changes nothing.",
+  unless: aboutLayout,
+  *vary({ sites, source }) {
+    for (const node of sites) {
+      if (!/^(Call|New|Array|Object)(Expression|Pattern)$/.test(node.type)) continue;
+      const [last, closer] = source.getLastTokens(node, 2);
+      if (last && closer && !/^[,([{]$/.test(last.value)) yield { edits: [insert(last.range[1], ",")] };
+    }
+  },
+};
+
+const windowsLineEnds: Variation = {
+  name: "crlf",
+  *vary({ source }) {
+    yield { edits: [{ range: [0, source.text.length], text: `${source.text}\n`.replace(/\r?\n/g, "\r\n") }] };
+  },
+};
+
+export const layouts: Variation[] = [
+  blockComment,
+  lineComment,
+  lineBreak,
+  commentAround,
+  noSpaces,
+  noSemicolons,
+  trailingComma,
+  windowsLineEnds,
+];

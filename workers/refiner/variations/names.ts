@@ -1,0 +1,211 @@
+import { builtinModules } from "node:module";
+import {
+  freeNames,
+  isDeclared,
+  platformGlobals,
+  referencesOf,
+  testGlobals,
+  type Reference,
+} from "../lab/names.ts";
+import type { Specimen } from "../lab/specimen.ts";
+import {
+  covers,
+  is,
+  isString,
+  isValue,
+  nodesOf,
+  replace,
+  roleOf,
+  surround,
+  type Edit,
+  type Node,
+} from "../lab/syntax.ts";
+import type { Variation } from "./variation.ts";
+
+const NEUTRAL = "other";
+
+function wordOf(node: Node): string | undefined {
+  if (isString(node)) return node.value;
+  return is(node, "Identifier") ? node.name : undefined;
+}
+
+/** Edits that put one word in place of another, wherever that is a name or a whole string. */
+export function rename({ source }: Specimen, from: string, to: string): Edit[] {
+  const named = nodesOf(source).filter((node) => wordOf(node) === from);
+  return named.map((node) =>
+    isString(node)
+      ? replace(node, JSON.stringify(to))
+      : replace({ range: [node.range[0], node.range[0] + from.length] }, to),
+  );
+}
+
+export const wordsIn = (nodes: Node[]): string[] => [...new Set(nodes.flatMap((node) => wordOf(node) ?? []))];
+
+/** Whether the report depends on a word. */
+export function isEssential(specimen: Specimen, word: string): boolean {
+  return (specimen.count(rename(specimen, word, NEUTRAL)) ?? Infinity) < specimen.trial.reports.length;
+}
+
+const isWellKnown = (reference: Reference): boolean =>
+  isDeclared(reference)
+    ? reference.resolved?.defs[0]?.type === "ImportBinding"
+    : platformGlobals.has(reference.identifier.name) || testGlobals.has(reference.identifier.name);
+
+/** The control differs only in the name of a parameter, which no rule about a global has reason to mind. */
+export const shadowing: Variation = {
+  name: "shadowed-name",
+  checks: ["extra-report"],
+  reason: "Here the name is a parameter, not the global or the import.",
+  unless: /shadow|redeclar|naming|camel|\bid-|identifier|no-undefined|capital|abbrev/i,
+  *vary(specimen) {
+    const { body, source, reported } = specimen;
+    if (!body || !reported) return;
+    const known = referencesOf(source).filter(
+      (reference) => isWellKnown(reference) && covers(body.range, reference.identifier.range),
+    );
+    for (const name of new Set(known.map(({ identifier }) => identifier.name))) {
+      const hide = (parameter: string): Edit[] => surround(body, `function run(${parameter}) { `, " }");
+      const uses = known
+        .filter(({ identifier }) => identifier.name === name)
+        .map(({ identifier }) => replace(identifier, NEUTRAL));
+      const reportsTheParameter =
+        (specimen.count([...hide(name), ...uses]) ?? 0) > (specimen.count([...hide(NEUTRAL), ...uses]) ?? 0);
+      if (!reportsTheParameter)
+        yield { edits: hide(name), control: [...hide(NEUTRAL), ...uses], detail: name };
+    }
+  },
+};
+
+const hiddenFromFix: Variation = {
+  name: "hidden-global",
+  *vary({ body, source, trial }) {
+    const used = freeNames(source);
+    const written = trial.repairs.flatMap(({ after }) =>
+      after.state === "linted" ? [...freeNames(after.source)] : [],
+    );
+    for (const name of new Set(written)) {
+      if (body && !used.has(name) && platformGlobals.has(name))
+        yield { edits: surround(body, `function run(${name}) { `, " }") };
+    }
+  },
+};
+
+const words = (list: string): string[] => list.split(" ");
+const numericArrays = words(
+  "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Float64 BigInt64 BigUint64",
+);
+
+/** Names that a rule usually knows from a table, which may have a gap. */
+const tables: string[][] = [
+  builtinModules.filter((name) => !/^_|^node:|^(sys|constants)$/.test(name)),
+  numericArrays.map((prefix) => `${prefix}Array`),
+  ["", ...words("Eval Range Reference Syntax Type URI Aggregate")].map((prefix) => `${prefix}Error`),
+  words("every some filter find findIndex findLast findLastIndex flatMap map"),
+  words("all allSettled any race"),
+  words("beforeAll beforeEach afterAll afterEach"),
+  words("globalThis window self global"),
+  words("log info warn error debug"),
+];
+const NEARLY_ALL = 0.75;
+
+const tableGap: Variation = {
+  name: "sibling-name",
+  checks: ["missed-report"],
+  reason: "Nearly every other name of its family is reported.",
+  *vary(specimen) {
+    if (!specimen.reported) return;
+    for (const word of wordsIn(specimen.sites)) {
+      const table = tables.find((names) => names.includes(word));
+      if (!table || !isEssential(specimen, word)) continue;
+      const missed: string[] = [];
+      for (const name of table) {
+        if (specimen.count(rename(specimen, word, name)) === 0) missed.push(name);
+        if (missed.length > table.length * (1 - NEARLY_ALL)) break;
+      }
+      if (missed.length > table.length * (1 - NEARLY_ALL)) continue;
+      const named = JSON.stringify(specimen.trial.example.options ?? []);
+      for (const name of missed.filter((each) => !named.includes(`"${each}"`)))
+        yield { edits: rename(specimen, word, name), detail: name };
+    }
+  },
+};
+
+/** A table kept in a plain object also holds what every object inherits. Each has a harmless look-alike. */
+const inheritedNames = { constructor: "contributor", toString: "toSpring" };
+
+const inheritedName: Variation = {
+  name: "inherited-name",
+  checks: ["extra-report"],
+  reason: "The rule finds this name only because every object inherits it.",
+  unless: /proto|constructor|string|builtin|built-in|native|global/i,
+  *vary(specimen) {
+    const places = specimen.sites.filter((node) => isValue(node) || /^(property|source)$/.test(roleOf(node)));
+    for (const word of wordsIn(places)) {
+      for (const [name, lookAlike] of Object.entries(inheritedNames)) {
+        if (!specimen.subject.sourceText.includes(`"${name}"`))
+          yield { edits: rename(specimen, word, name), control: rename(specimen, word, lookAlike) };
+      }
+    }
+  },
+};
+
+const domains = [
+  {
+    about: /promise/i,
+    marks: words("Promise then catch finally"),
+    alsoImpliedBy: /\b(async|await|resolve|reject)|promise/i,
+  },
+  {
+    about: /\bregexp?\b|regular expression/i,
+    marks: ["RegExp"],
+    alsoImpliedBy: /\/|\.(match|replace|search|split|test|exec)/,
+  },
+];
+
+const unrelatedApi: Variation = {
+  name: "unrelated-api",
+  checks: ["extra-report"],
+  reason: "Nothing in this code involves what the rule is about.",
+  *vary(specimen) {
+    for (const { about, marks, alsoImpliedBy } of domains) {
+      const present = wordsIn(nodesOf(specimen.source)).filter((word) => marks.includes(word));
+      const rest = marks.reduce((text, mark) => text.replaceAll(mark, ""), specimen.source.text);
+      const ruleName = specimen.subject.about.split("\n", 1).join("");
+      if (!specimen.reported || present.length === 0 || !about.test(ruleName) || alsoImpliedBy.test(rest))
+        continue;
+      yield { edits: present.flatMap((word) => rename(specimen, word, "register")), control: "none" };
+    }
+  },
+};
+
+const MOST_WORDS = 40;
+const commonWords = words("call apply bind each only skip todo not length prototype __proto__ $ é");
+
+/** The words in a rule's source lead into branches that its examples miss. */
+const ruleWords: Variation = {
+  name: "other-name",
+  *vary(specimen) {
+    const quoted = [...specimen.subject.sourceText.matchAll(/["']([a-z_$][\w$]*|[A-Z][a-zA-Z]+)["']/g)].map(
+      ([, word = ""]) => word,
+    );
+    const isNodeType = (word: string): boolean => word in specimen.source.visitorKeys;
+    const vocabulary = [...new Set(quoted)].filter(
+      (word) => !isNodeType(word) && !specimen.subject.rule.meta?.messages?.[word],
+    );
+    const present = wordsIn(specimen.sites).slice(0, 6);
+    const essential = specimen.reported ? present.filter((word) => isEssential(specimen, word)) : [];
+    for (const word of [...vocabulary.slice(0, MOST_WORDS), ...commonWords]) {
+      for (const old of essential.length > 0 ? essential : present.slice(0, 2))
+        yield { edits: rename(specimen, old, word) };
+    }
+  },
+};
+
+export const nameForms: Variation[] = [
+  shadowing,
+  tableGap,
+  unrelatedApi,
+  inheritedName,
+  hiddenFromFix,
+  ruleWords,
+];

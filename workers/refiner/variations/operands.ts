@@ -1,0 +1,251 @@
+import type { Specimen } from "../lab/specimen.ts";
+import {
+  covers,
+  is,
+  isFunction,
+  isString,
+  nodesOf,
+  operandText,
+  replace,
+  roleOf,
+  type Edit,
+  type Node,
+} from "../lab/syntax.ts";
+import { shadowing } from "./names.ts";
+import { fill, type Variation } from "./variation.ts";
+
+const MOST_OPERANDS = 5;
+const roomyRoles = /^(arguments|elements|init|value|expression|expressions)$/;
+
+/** The parts of the target that a rule treats as "any expression", leaves first. */
+function operandsOf(specimen: Specimen): Node[] {
+  const isLeaf = (node: Node): boolean =>
+    is(node, "Identifier", "Literal", "TemplateLiteral", "ThisExpression");
+  const inner = specimen.values.filter((node) => roleOf(node) !== "callee" && node !== specimen.expression);
+  const ordered = [...inner.filter(isLeaf), ...inner.filter((node) => !isLeaf(node))];
+  const isFree = (node: Node): boolean => specimen.count(swap(specimen, node, "value")) !== 0;
+  const candidates = (ordered.length > 0 ? ordered : specimen.values).slice(0, MOST_OPERANDS + 2);
+  const free = specimen.reported ? candidates.filter(isFree) : [];
+  return [...new Set([...free, ...candidates])].slice(0, MOST_OPERANDS);
+}
+
+const knownOperands = new WeakMap<Specimen, Node[]>();
+
+/** Puts an expression in place of a node and its twins, in parentheses where it needs them. */
+function swap(specimen: Specimen, node: Node, text: string, isLoose = false): Edit[] {
+  return specimen
+    .twins(node)
+    .map((twin) => replace(twin, isLoose && !roomyRoles.test(roleOf(twin)) ? `(${text})` : text));
+}
+
+/** Each `$` in a template is the operand that was there. */
+const eachOperand = (templates: string[], isLoose = false): Variation["vary"] =>
+  function* (specimen) {
+    const operands = knownOperands.get(specimen) ?? operandsOf(specimen);
+    knownOperands.set(specimen, operands);
+    for (const template of templates) {
+      for (const node of operands) {
+        const text = fill(template, operandText(specimen.source, node));
+        const edits = swap(specimen, node, text, isLoose);
+        yield { edits };
+        if (edits.length > 1) yield { edits: edits.slice(0, 1) };
+      }
+    }
+  };
+
+export const looseOperand: Variation = {
+  name: "loose-operand",
+  vary: eachOperand(
+    [
+      "(first, $)",
+      "ready ? $ : spare",
+      "$ || spare",
+      "$ ?? spare",
+      "$ + 1",
+      "last = $",
+      "await $",
+      "-$",
+      "() => $",
+      "$ ** 2",
+      "key in $",
+      "typeof $",
+      "count++",
+    ],
+    true,
+  ),
+};
+
+/** These mean something else at the start of a statement, of an arrow body, or of a line. */
+export const leadingOperand: Variation = {
+  name: "leading-token",
+  vary: eachOperand([
+    "{ key: $ }.key",
+    "function () {}.name",
+    "class {}.name",
+    "[$][0]",
+    "($)",
+    "`${$}`",
+    "/a/.source",
+    "{}",
+    "+$",
+    "1",
+  ]),
+};
+
+const oddOperand: Variation = {
+  name: "odd-operand",
+  vary: eachOperand([
+    ...[
+      "null",
+      "true",
+      '""',
+      "0",
+      "1n",
+      "/a/g",
+      "[]",
+      "[, 1]",
+      "{ ...$ }",
+      "this",
+      "value",
+      "`a${value}`",
+      "tag`a`",
+    ],
+    ...[
+      "value?.key",
+      "value[key]",
+      "new Thing",
+      "import('a')",
+      "import.meta",
+      "function* () {}",
+      "(async () => {})",
+      "class {}",
+      "(void 0)",
+    ],
+  ]),
+};
+
+const specialValue: Variation = {
+  name: "special-value",
+  vary: eachOperand(["undefined", "NaN", "Infinity"]),
+  leadsTo: [shadowing],
+};
+
+const sideEffect: Variation = {
+  name: "side-effect",
+  checks: ["behaviour-change"],
+  *vary(specimen) {
+    const operands = specimen.values.filter((node) => is(node, "Identifier") && roleOf(node) !== "callee");
+    const call = (node: Node): string => `(track("${specimen.text(node)}"), ${specimen.text(node)})`;
+    for (const node of operands) yield { edits: swap(specimen, node, call(node)) };
+    for (const node of operands) yield { edits: swap(specimen, node, "next()") };
+  },
+};
+
+const bigInts: Variation = {
+  name: "bigint",
+  checks: ["behaviour-change"],
+  *vary({ source }) {
+    const isCount = (node: Node): boolean =>
+      roleOf(node) === "property" || /length|size|index/i.test(source.getText(node.parent));
+    const integers = nodesOf(source).filter(
+      (node) => is(node, "Literal") && /^\d+$/.test(node.raw) && !isCount(node),
+    );
+    if (integers.length > 0)
+      yield { edits: integers.map((node) => replace(node, `${source.getText(node)}n`)) };
+  },
+};
+
+const eachLiteral = (matches: (node: Node) => boolean, texts: string[]): Variation["vary"] =>
+  function* (specimen) {
+    const literals = specimen.sites.filter(matches).slice(0, 3);
+    for (const text of texts) {
+      for (const node of literals) {
+        const twins = specimen.twins(node);
+        yield { edits: (twins.length > 0 ? twins : [node]).map((twin) => replace(twin, text)) };
+      }
+    }
+  };
+
+const oddNumber: Variation = {
+  name: "edge-number",
+  checks: ["behaviour-change"],
+  vary: eachLiteral(
+    (node) => is(node, "Literal") && typeof node.value === "number",
+    ["0", "1", "-1", "1.5", "1e21"],
+  ),
+};
+
+const oddString: Variation = {
+  name: "edge-string",
+  checks: ["behaviour-change"],
+  vary: eachLiteral(isString, [
+    '""',
+    '"it\'s"',
+    "'say \"a\"'",
+    '"a\\\\"',
+    '"a\\nb"',
+    '"`"',
+    '"${a}"',
+    '"$&"',
+    '"a.b*("',
+    '"a-b"',
+    '"1"',
+    '"😀"',
+    '"*/"',
+    '"__proto__"',
+  ]),
+};
+
+const oddPattern: Variation = {
+  name: "edge-pattern",
+  *vary({ sites }) {
+    for (const node of sites) {
+      if (!is(node, "Literal") || !("regex" in node)) continue;
+      const { pattern, flags } = node.regex;
+      for (const flag of "giuvsy")
+        if (!flags.includes(flag)) yield { edits: [replace(node, `/${pattern}/${flags}${flag}`)] };
+      for (const template of ["(?:)", "$|", "(?<name>$)", "$\\/", "[$]", "$'\"`", "$\\n", "$😀"])
+        yield { edits: [replace(node, `/${fill(template, pattern)}/${flags}`)] };
+    }
+  },
+};
+
+/** Strings have some of the methods that arrays have. */
+const stringReceiver: Variation = {
+  name: "string-receiver",
+  checks: ["behaviour-change"],
+  *vary(specimen) {
+    for (const node of specimen.sites) {
+      if (!is(node, "MemberExpression") || !is(node.object, "Identifier")) continue;
+      const method = specimen.text(node.property);
+      if (Object.hasOwn(String.prototype, method) && Object.hasOwn(Array.prototype, method))
+        yield { edits: swap(specimen, node.object, '"a b c"') };
+    }
+  },
+};
+
+const repeatedUse: Variation = {
+  name: "repeated-name",
+  *vary(specimen) {
+    const inFunction = (node: Node): boolean =>
+      specimen.sites.some((site) => isFunction(site) && covers(site.range, node.range));
+    for (const node of specimen.values
+      .filter((value) => is(value, "Identifier"))
+      .sort((a, b) => Number(inFunction(b)) - Number(inFunction(a))))
+      yield { edits: [replace(node, fill("[$, $]", specimen.text(node)))] };
+  },
+};
+
+export const operands: Variation[] = [
+  looseOperand,
+  leadingOperand,
+  sideEffect,
+  bigInts,
+  specialValue,
+  repeatedUse,
+  oddOperand,
+  oddNumber,
+  oddString,
+  oddPattern,
+  stringReceiver,
+];

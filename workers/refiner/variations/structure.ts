@@ -1,0 +1,261 @@
+import {
+  childrenOf,
+  insert,
+  is,
+  isFunction,
+  isStatement,
+  replace,
+  roleOf,
+  surround,
+  type Node,
+} from "../lab/syntax.ts";
+import { each, fill, sameVerdict, type Variation } from "./variation.ts";
+
+// Other functions, classes, declarations and lists.
+
+const usesOwnContext = /\b(this|arguments|super|yield|new\.target)\b/;
+
+const functionForm: Variation = {
+  name: "function-form",
+  checks: sameVerdict,
+  reason: "This function uses no `this`, so an arrow function and a function expression do the same.",
+  unless: /arrow|function|func-|method|shorthand|\bthis\b|bind|constructor|strict/i,
+  vary: each(["ArrowFunctionExpression", "FunctionExpression"], (node, specimen) => {
+    if (roleOf(node) !== "arguments" || node.id || node.generator || usesOwnContext.test(specimen.text(node)))
+      return undefined;
+    const head = `(${node.params.map((parameter) => specimen.text(parameter)).join(", ")})`;
+    const body = node.expression ? `{ return ${specimen.text(node.body)}; }` : specimen.text(node.body);
+    return [
+      replace(
+        node,
+        `${node.async ? "async " : ""}${is(node, "FunctionExpression") ? `${head} =>` : `function ${head}`} ${body}`,
+      ),
+    ];
+  }),
+};
+
+const classExpression: Variation = {
+  name: "class-expression",
+  checks: sameVerdict,
+  reason: "A class expression is the same class.",
+  unless: /declar|assign|unused|defin|export|shadow|scope|nam(e|ing)/i,
+  vary: each(
+    ["ClassDeclaration"],
+    (node) => node.id && isStatement(node) && surround(node, `const ${node.id.name} = `, ";"),
+  ),
+};
+
+const functionKind: Variation = {
+  name: "function-kind",
+  checks: ["lossy-fix"],
+  unless: /async|await|generator|yield/i,
+  *vary({ sites, source }) {
+    for (const node of sites.filter(isFunction)) {
+      const isMethod =
+        is(node.parent, "MethodDefinition") || (is(node.parent, "Property") && node.parent.method);
+      const start = (isMethod ? node.parent : node).range[0];
+      if (!node.async) yield { edits: [insert(start, "async ")] };
+      const keyword = source.getFirstToken(node, ({ value }) => value === "function");
+      if (!node.generator && keyword?.range[0] === start) yield { edits: [insert(keyword.range[1], "*")] };
+    }
+  },
+};
+
+const functionContext: Variation = {
+  name: "function-context",
+  checks: ["behaviour-change"],
+  *vary({ sites, source }) {
+    for (const node of sites.filter(isFunction)) {
+      if (!is(node.body, "BlockStatement")) continue;
+      for (const use of ["this", "arguments.length", "new.target", "(() => this)()"])
+        yield { edits: [insert(node.body.range[0] + 1, ` show(${use});`)] };
+      const opener = source.getFirstToken(node, ({ value }) => value === "(");
+      if (is(node, "FunctionExpression") && !node.id && opener)
+        yield {
+          edits: [insert(opener.range[0], " again"), insert(node.body.range[0] + 1, " show(typeof again);")],
+        };
+    }
+  },
+};
+
+const otherBinding: Variation = {
+  name: "other-binding",
+  *vary(specimen) {
+    for (const node of specimen.sites) {
+      if (!is(node, "Identifier") || !/^(params|param|id)$/.test(roleOf(node))) continue;
+      const isBare = is(node.parent, "ArrowFunctionExpression") && node.parent.range[0] === node.range[0];
+      for (const template of [
+        "{ $ }",
+        "[$]",
+        "$ = 1",
+        "...$",
+        "{ key: $ = 1, ...rest }",
+        "[, ...$]",
+        "{}",
+        "$, second",
+        "",
+      ]) {
+        const pattern = fill(template, node.name);
+        yield { edits: [replace(node, isBare ? `(${pattern})` : pattern)] };
+      }
+    }
+  },
+};
+
+const otherDeclaration: Variation = {
+  name: "other-declaration",
+  *vary({ sites, source }) {
+    for (const node of sites) {
+      if (is(node, "VariableDeclaration")) {
+        const keyword = { range: [node.range[0], node.range[0] + node.kind.length] as const };
+        for (const kind of ["var", "let", "const", "using", "await using", `${node.kind} first = 1,`])
+          yield { edits: [replace(keyword, kind)] };
+        const [{ id, init, range }] = node.declarations;
+        if (init) yield { edits: [{ range: [id.range[1], range[1]], text: "" }] };
+        yield { edits: [insert(range[1], ", last = 1")] };
+      }
+      if (is(node, "FunctionDeclaration", "ClassDeclaration") && node.id) {
+        yield { edits: [insert(node.range[0], "export default "), replace(node.id, "")] };
+        yield { edits: [insert(node.range[1], `\nexport { ${source.getText(node.id)} };`)] };
+      }
+    }
+  },
+};
+
+/** A fix that moves or rescopes a declaration must mind its other uses. */
+const otherUse: Variation = {
+  name: "other-use",
+  checks: ["behaviour-change"],
+  *vary({ sites, source }) {
+    for (const node of sites) {
+      if (!is(node, "VariableDeclaration", "FunctionDeclaration") || !isStatement(node)) continue;
+      for (const { name } of source.getDeclaredVariables(node).slice(0, 1)) {
+        const uses = [
+          ["show(typeof $);\n", ""],
+          ["early();\n", "\nfunction early() { show($); }"],
+          ["{ ", " }\nshow($);"],
+          ["", "\n$ = 1;"],
+          ["", "\nshow({ $ });"],
+          ["", "\nexport { $ };"],
+          ["try { throw 1; } catch ($) { ", " }"],
+        ];
+        for (const [before = "", after = ""] of uses)
+          yield { edits: surround(node, fill(before, name), fill(after, name)) };
+      }
+    }
+  },
+};
+
+const newcomers: Record<string, string[]> = {
+  ObjectExpression: ["...rest,", "[key]: 1,", "1: 1,", "get key() { return 1; },", "key() {},", "key,"],
+  ObjectPattern: ["key = 1,", "[key]: first,", "key: { inner },"],
+  ArrayExpression: [",", "...rest,", "[],"],
+  ArrayPattern: [","],
+  ClassBody: [
+    "field;",
+    "#hidden = 1;",
+    "static {}",
+    "[key]() {}",
+    "get key() { return 1; }",
+    "field = start()\n",
+    ";",
+  ],
+  BlockStatement: [
+    ";",
+    "first();",
+    "function inner() {}",
+    "const inner = () => {};",
+    "return;",
+    '"use strict";',
+  ],
+};
+
+const listMember: Variation = {
+  name: "extra-member",
+  *vary({ sites }) {
+    for (const node of sites) {
+      for (const text of newcomers[node.type] ?? [])
+        yield { edits: [insert(node.range[0] + 1, ` ${text} `)] };
+      if (is(node, "ObjectPattern", "ObjectExpression"))
+        yield { edits: [insert(node.range[1] - 1, ", ...rest ")] };
+      if (is(node, "MethodDefinition", "PropertyDefinition"))
+        yield* ["static ", "#", "get ", "*"].map((text) => ({ edits: [insert(node.range[0], text)] }));
+      if (is(node, "JSXOpeningElement"))
+        yield* [" {...rest}", " flag", ' a:b="c"', ".Inner"].map((text) => ({
+          edits: [insert(node.name.range[1], text)],
+        }));
+      if (is(node, "JSXAttribute"))
+        yield* ["", "={value}", "={`a`}", "=<b />"].map((text) => ({
+          edits: [{ range: [node.name.range[1], node.range[1]] as const, text }],
+        }));
+    }
+  },
+};
+
+const lessCode: Variation = {
+  name: "less-code",
+  *vary(specimen) {
+    for (const node of specimen.sites) {
+      const without = (part: Node | null, text = ""): { edits: ReturnType<typeof replace>[] }[] =>
+        part ? [{ edits: [replace(part, text)] }] : [];
+      if (/^(Object|Array)(Expression|Pattern)$|^(BlockStatement|ClassBody)$/.test(node.type))
+        yield { edits: [{ range: [node.range[0] + 1, node.range[1] - 1], text: "" }] };
+      if (isStatement(node)) for (const text of ["", ";", "value", "{}"]) yield* without(node, text);
+      if (is(node, "ReturnStatement", "YieldExpression")) yield* without(node.argument ?? null);
+      if (is(node, "BlockStatement") && node.body.length === 1)
+        yield* without(
+          node,
+          childrenOf(specimen.source, node)
+            .map((only) => specimen.text(only))
+            .join(""),
+        );
+      if (is(node, "CatchClause"))
+        yield { edits: [{ range: [node.range[0], node.body.range[0]], text: "catch " }] };
+      if (is(node, "IfStatement"))
+        yield {
+          edits: [
+            node.alternate
+              ? { range: [node.consequent.range[1], node.range[1]], text: "" }
+              : insert(node.range[1], " else after();"),
+          ],
+        };
+    }
+  },
+};
+
+const operatorFamilies = [
+  "=== !== == != < <= > >= in instanceof",
+  "+ - * / % ** & | <<",
+  "&& || ??",
+  "= += ||= ??= **=",
+].map((family) => family.split(" "));
+
+const otherOperator: Variation = {
+  name: "other-operator",
+  checks: ["behaviour-change"],
+  *vary(specimen) {
+    for (const node of specimen.sites) {
+      if (!is(node, "BinaryExpression", "LogicalExpression", "AssignmentExpression")) continue;
+      const token = specimen.source.getTokenAfter(node.left, ({ value }) => value === node.operator);
+      for (const operator of operatorFamilies.find((family) => family.includes(node.operator)) ?? []) {
+        if (token) yield { edits: [replace(token, operator)] };
+      }
+      yield {
+        edits: [replace(node.left, specimen.text(node.right)), replace(node.right, specimen.text(node.left))],
+      };
+    }
+  },
+};
+
+export const structures: Variation[] = [
+  functionForm,
+  classExpression,
+  lessCode,
+  functionKind,
+  functionContext,
+  otherBinding,
+  otherDeclaration,
+  otherUse,
+  listMember,
+  otherOperator,
+];

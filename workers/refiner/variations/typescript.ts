@@ -1,0 +1,152 @@
+import { freeNames, languageGlobals } from "../lab/names.ts";
+import {
+  insert,
+  is,
+  isFunction,
+  operandText,
+  replace,
+  roleOf,
+  type Edit,
+  type Node,
+  type Source,
+} from "../lab/syntax.ts";
+import { each, fill, sameVerdict, type Variation } from "./variation.ts";
+
+const aboutTypes = /\btypes?\b|assertion|\bany\b|non-null|annotat|generic|unsafe|interface/i;
+const wrappedRoles = [
+  "object",
+  "arguments",
+  "left",
+  "right",
+  "argument",
+  "init",
+  "test",
+  "value",
+  "elements",
+];
+
+function undoWrapper(node: Node, source: Source): Edit[] | undefined {
+  return is(node, "TSNonNullExpression", "TSAsExpression", "TSSatisfiesExpression", "TSTypeAssertion")
+    ? [replace(node, operandText(source, node.expression))]
+    : undefined;
+}
+
+const typeWrapper: Variation = {
+  name: "type-assertion",
+  typescript: true,
+  checks: sameVerdict,
+  reason: "A type assertion does nothing at run time.",
+  unless: aboutTypes,
+  *vary({ values, source, expression }) {
+    const free = freeNames(source);
+    const byRole = (node: Node): number => wrappedRoles.indexOf(roleOf(node));
+    for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
+      const role = roleOf(node);
+      const isBuiltIn = is(node, "Identifier") && free.has(node.name) && languageGlobals.has(node.name);
+      if (isBuiltIn) continue;
+      const mayBeNull = is(node, "Identifier", "MemberExpression", "CallExpression");
+      const bare = /^(arguments|init|value|elements)$/.test(role);
+      const casts = ["$ as Thing", "$ satisfies Thing", "<Thing>$"].map((cast) =>
+        bare ? cast : `(${cast})`,
+      );
+      for (const template of [...(mayBeNull ? ["$!"] : []), ...casts]) {
+        yield {
+          edits: [replace(node, fill(template, operandText(source, node)))],
+          detail: node === expression ? "whole" : role,
+        };
+      }
+    }
+  },
+  undo: undoWrapper,
+};
+
+const castCallee: Variation = {
+  name: "cast-callee",
+  typescript: true,
+  vary: each(["CallExpression", "NewExpression"], ({ callee }, { source }) => [
+    replace(callee, `(${operandText(source, callee)} as Thing)`),
+  ]),
+};
+
+const typeArguments: Variation = {
+  name: "type-arguments",
+  typescript: true,
+  checks: ["lossy-fix"],
+  unless: aboutTypes,
+  vary: each(["CallExpression", "NewExpression"], ({ callee, typeArguments }, { source }) => {
+    const takesNone = is(callee, "MemberExpression", "Super") || source.getText(callee) === "require";
+    return (
+      !typeArguments &&
+      !takesNone &&
+      /^(Array|Map|Set|Promise|[a-z].*)$/.test(source.getText(callee)) && [insert(callee.range[1], "<Thing>")]
+    );
+  }),
+};
+
+const annotations: Variation = {
+  name: "type-annotation",
+  typescript: true,
+  checks: ["lossy-fix"],
+  unless: aboutTypes,
+  *vary({ sites, source }) {
+    for (const node of sites) {
+      if (is(node, "VariableDeclarator") && !node.id.typeAnnotation)
+        yield { edits: [insert(node.id.range[1], ": Thing")] };
+      if (is(node, "PropertyDefinition") && !node.typeAnnotation)
+        yield { edits: [insert(node.key.range[1], ": Thing")] };
+      if (!isFunction(node)) continue;
+      const opener = source.getFirstToken(node, ({ value }) => value === "(");
+      const closer = source.getTokenBefore(node.body, ({ value }) => value === ")");
+      if (!opener || !closer || opener.range[0] >= node.body.range[0]) continue;
+      yield { edits: [insert(opener.range[0], "<Thing,>")], detail: "type-parameter" };
+      yield { edits: [insert(closer.range[1], ": Thing")] };
+      if (node.params[0]) yield { edits: [insert(node.params[0].range[1], ": Thing")] };
+    }
+  },
+};
+
+const modifiers: Variation = {
+  name: "type-modifier",
+  typescript: true,
+  *vary({ sites, source }) {
+    for (const node of sites) {
+      const before = (text: string): { edits: Edit[] } => ({ edits: [insert(node.range[0], text)] });
+      if (is(node, "MethodDefinition", "PropertyDefinition"))
+        yield* ["private ", "override ", "@bound ", "accessor "].map(before);
+      if (is(node, "ClassDeclaration")) yield* ["abstract ", "declare ", "@sealed() "].map(before);
+      if (is(node, "VariableDeclaration")) yield before("declare ");
+      if (is(node, "Identifier") && roleOf(node) === "params") {
+        yield* ["this: Thing, ", "private readonly ", "@inject() "].map(before);
+        yield { edits: [insert(node.range[1], "?: Thing")] };
+      }
+      if (is(node, "FunctionDeclaration", "FunctionExpression")) {
+        const holder = is(node.parent, "MethodDefinition") ? node.parent : node;
+        yield {
+          edits: [insert(holder.range[0], `${source.text.slice(holder.range[0], node.body.range[0])};\n`)],
+        };
+        yield { edits: [replace(node.body, ";")] };
+      }
+    }
+  },
+};
+
+const typeImport: Variation = {
+  name: "type-import",
+  typescript: true,
+  checks: ["lossy-fix"],
+  unless: aboutTypes,
+  vary: each(["ImportDeclaration", "ImportSpecifier", "ExportSpecifier"], (node) =>
+    is(node, "ImportDeclaration")
+      ? [insert(node.range[0] + "import".length, " type")]
+      : [insert(node.range[0], "type ")],
+  ),
+};
+
+export const typeScriptForms: Variation[] = [
+  typeWrapper,
+  annotations,
+  typeArguments,
+  typeImport,
+  modifiers,
+  castCallee,
+];

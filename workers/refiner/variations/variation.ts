@@ -1,0 +1,47 @@
+import type { Specimen } from "../lab/specimen.ts";
+import { is, type Edit, type Node, type NodeOf, type Source } from "../lab/syntax.ts";
+import type { OracleName } from "../oracles/all.ts";
+
+export interface Change {
+  edits: Edit[];
+  options?: unknown[];
+  /** Edits that give the code to compare with, where that is not the specimen itself. */
+  control?: Edit[] | "none";
+  /** Separates faults that one variation finds in different parts of a rule. */
+  detail?: string;
+}
+
+/** One way of changing an example. Every rule must survive it; `checks` says what else must hold. */
+export interface Variation {
+  name: string;
+  vary(specimen: Specimen): Iterable<Change>;
+  checks?: OracleName[];
+  /** Why the verdict is known, as a sentence. */
+  reason?: string;
+  /** A rule that describes itself in these words exists to tell the two forms apart. */
+  unless?: RegExp;
+  /** Whether it writes TypeScript. */
+  typescript?: boolean;
+  /** The way back, for finding this form in real code. */
+  undo?(node: Node, source: Source): Edit[] | undefined;
+  /** What to try next on each result that is still reported. */
+  leadsTo?: Variation[];
+}
+
+export const sameVerdict: OracleName[] = ["missed-report", "extra-report"];
+
+/** Varies each aimed-at node of some types, in one way at most. */
+export function each<Type extends `${Node["type"]}`>(
+  types: Type[],
+  editsFor: (node: NodeOf<Type>, specimen: Specimen) => Edit[] | false | null | undefined,
+): Variation["vary"] {
+  return function* (specimen) {
+    for (const node of specimen.sites) {
+      const edits = is(node, ...types) && editsFor(node, specimen);
+      if (edits) yield { edits };
+    }
+  };
+}
+
+/** Fills each `$` of a template. */
+export const fill = (template: string, text: string): string => template.replaceAll(/\$(?!\{)/g, () => text);
