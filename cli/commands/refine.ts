@@ -11,6 +11,7 @@ import {
 } from "../../workers/refiner/laboratory.ts";
 import type { Answer, Examination } from "../../workers/refiner/protocol.ts";
 import {
+  examineAll,
   examineRules,
   ownRules,
   replyOf,
@@ -41,25 +42,14 @@ const refine: Handler<Options> = async (invocation) => {
   };
   const laboratories = await openLaboratories(repository, settings.scan);
 
-  const examinations: Examination[] = [];
-  const failures: { rule: string; message: string }[] = [];
-  if (options.rule) {
-    progress(`Examining ${options.rule}`);
-    examinations.push(await examineNamed(invocation, options.rule, laboratories, effort));
-  } else {
-    const rules = await ownRules(laboratories, await ruleCandidates(repository.root));
-    for (const laboratory of laboratories) {
-      const own = rules.filter(
-        ({ rule, directory }) =>
-          directory === laboratory.root.directory && !settings.refiner?.["ignore-rules"]?.includes(rule),
+  progress(`Examining ${options.rule ?? "this repository's own rules"}`);
+  const { examinations, failures } = options.rule
+    ? { examinations: [await examineNamed(invocation, options.rule, laboratories, effort)], failures: [] }
+    : await examineAll(
+        laboratories,
+        await ownRules(laboratories, await ruleCandidates(repository.root), settings.refiner),
+        effort,
       );
-      if (own.length > 0) progress(`Examining ${plural(own.length, "rule")}`);
-      for (const [index, answer] of (await examineRules(laboratory, own, effort)).entries()) {
-        if ("reply" in answer) examinations.push(answer.reply);
-        else failures.push({ rule: own[index]?.rule ?? "", message: answer.failure.message });
-      }
-    }
-  }
 
   for (const { rule, message } of failures) warn(`${rule} was not examined. ${message}`);
   const findings = examinations.flatMap((examination) => examination.findings);

@@ -2,6 +2,7 @@ import path from "node:path";
 import { gitIfPresent } from "../../checkout/git.ts";
 import type { Repository } from "../../checkout/repository.ts";
 import { FactoryError } from "../../plans/errors.ts";
+import type { RefinerSettings } from "../../plans/settings/refiner.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { examplesFrom, type Cases } from "./examples/case.ts";
 import { dossierOf, isTestFile } from "./examples/gather.ts";
@@ -26,6 +27,7 @@ export interface Target extends RuleRef {
   examples?: StatedExample[];
   reportedFiles?: string[];
   vary?: boolean;
+  seed?: number;
 }
 
 export function replyOf<Reply>(answer: Answer<Reply> | undefined): Reply {
@@ -58,12 +60,18 @@ export async function ruleCandidates(root: string, commit?: string): Promise<str
   return files.filter((file) => isSourceFile(file) && !isTestFile(file));
 }
 
-/** The rules that the repository defines itself, each with the lint root in which it runs. */
+/** An own rule, and the lint root in which it runs. */
+export interface LocatedRule extends OwnRule {
+  directory: string;
+}
+
+/** The rules that the repository defines itself, less those that the settings ignore. */
 export async function ownRules(
   laboratories: readonly Laboratory[],
   candidates: string[],
-): Promise<(OwnRule & { directory: string })[]> {
-  const found: (OwnRule & { directory: string })[] = [];
+  settings?: RefinerSettings,
+): Promise<LocatedRule[]> {
+  const found: LocatedRule[] = [];
   for (const laboratory of candidates.length > 0 ? laboratories : []) {
     const [answer] = await ask(laboratory, "survey", [{ candidates }]);
     found.push(...replyOf(answer).map((rule) => ({ ...rule, directory: laboratory.root.directory })));
@@ -72,31 +80,47 @@ export async function ownRules(
   const configured = found.filter(({ module }) => !module);
   const loose = found.filter(({ module, file }) => module && !configured.some((rule) => rule.file === file));
   return [...configured, ...loose].filter(
-    (rule, index, all) => all.findIndex((other) => other.rule === rule.rule) === index,
+    ({ rule }, index, all) =>
+      all.findIndex((other) => other.rule === rule) === index && !settings?.["ignore-rules"]?.includes(rule),
   );
 }
 
 export async function examineRules(
   laboratory: Laboratory,
   targets: readonly Target[],
-  { seconds = DEFAULT_SECONDS, seed = 1 }: Effort = {},
+  effort: Effort,
 ): Promise<Answer<Examination>[]> {
-  const requests = targets.map(async (target): Promise<ExamineRequest> => {
-    const { rule, module, examples, reportedFiles = [], vary = true } = target;
+  const budgetMs = (effort.seconds ?? DEFAULT_SECONDS) * 1000;
+  const requests: ExamineRequest[] = [];
+  for (const target of targets) {
+    const { rule, module, examples, reportedFiles = [], vary = true, seed = effort.seed ?? 1 } = target;
     const dossier = await dossierOf(laboratory, target, !examples && vary);
-    return {
-      rule,
-      module,
-      ...dossier,
-      examples: examples ?? dossier.examples,
-      trusted: Boolean(examples),
-      reportedFiles,
-      vary,
-      budgetMs: seconds * 1000,
-      seed,
-    };
-  });
-  return ask(laboratory, "examine", await Promise.all(requests));
+    const given = examples ? { examples, trusted: true } : { trusted: false };
+    requests.push({ rule, module, ...dossier, ...given, reportedFiles, vary, budgetMs, seed });
+  }
+  return ask(laboratory, "examine", requests);
+}
+
+export interface Examinations {
+  examinations: Examination[];
+  failures: { rule: string; message: string }[];
+}
+
+/** Examines each rule in its own lint root. One that cannot be examined does not stop the others. */
+export async function examineAll(
+  laboratories: readonly Laboratory[],
+  targets: readonly (Target & { directory: string })[],
+  effort: Effort,
+): Promise<Examinations> {
+  const result: Examinations = { examinations: [], failures: [] };
+  for (const laboratory of laboratories) {
+    const own = targets.filter(({ directory }) => directory === laboratory.root.directory);
+    for (const [index, answer] of (await examineRules(laboratory, own, effort)).entries()) {
+      if ("reply" in answer) result.examinations.push(answer.reply);
+      else result.failures.push({ rule: own[index]?.rule ?? "", message: answer.failure.message });
+    }
+  }
+  return result;
 }
 
 export interface RuleModule extends Effort {

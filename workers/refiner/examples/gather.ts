@@ -1,6 +1,7 @@
 import path from "node:path";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import type { StatedExample } from "../finding.ts";
+import { inTurns } from "../in-turns.ts";
 import { isSourceFile, type Laboratory } from "../laboratory.ts";
 import type { RuleRef } from "../protocol.ts";
 import { ruleNameOf, splitRuleId } from "../rule-id.ts";
@@ -58,7 +59,11 @@ export async function dossierOf(
     examples.push(...(isSourceFile(each) ? examplesInTests(each, text) : examplesInDocs(text)));
   }
   const distinct = new Map(examples.map((example) => [JSON.stringify(example), example]));
-  return { sourceText, examples: interleaved([...distinct.values()]).slice(0, MOST_EXAMPLES) };
+  // Tests list all valid cases first, and there may be time for only some.
+  return {
+    sourceText,
+    examples: inTurns([...distinct.values()], ({ verdict }) => verdict).slice(0, MOST_EXAMPLES),
+  };
 }
 
 /** The tests and pages named after a rule or after its file. */
@@ -68,14 +73,4 @@ export function companionsOf(files: readonly string[], rule: string, file?: stri
   const isCompanion = (each: string): boolean =>
     isSourceFile(each) ? isTestFile(each) : /\.mdx?$/.test(each);
   return files.filter((each) => isCompanion(each) && names.includes(bare(ruleNameOf(each))));
-}
-
-/** Tests list all valid cases first, and there may be time for only some. */
-function interleaved(examples: StatedExample[]): StatedExample[] {
-  const seen = new Map<unknown, number>();
-  const turns = examples.map((example) => {
-    seen.set(example.verdict, (seen.get(example.verdict) ?? 0) + 1);
-    return { example, turn: seen.get(example.verdict) ?? 0 };
-  });
-  return turns.sort((a, b) => a.turn - b.turn).map(({ example }) => example);
 }

@@ -1,6 +1,7 @@
 import { parseSync } from "oxc-parser";
 import { checkNames, checks, type Check } from "../checks.ts";
 import { AS_WRITTEN, byHarm, MOST_FINDINGS, type Finding, type Place } from "../finding.ts";
+import { inTurns } from "../in-turns.ts";
 import { resetSandbox } from "../oracles/sandbox.ts";
 import type { Example } from "../reproducer.ts";
 import { variations } from "../variations/all.ts";
@@ -39,7 +40,7 @@ export function confirm(
   const plain = new Rig(rig.subject, "plain");
   const spent = stopwatch();
   const findings: Finding[] = [];
-  const cases = inTurn(casesOf(suspects, occurrencesOf));
+  const cases = bestFirst(casesOf(suspects, occurrencesOf));
   for (const { suspects: alike, occurrences } of cases) {
     const share = spent() + (budgetMs - spent()) / Math.min(cases.length, MOST_FINDINGS - findings.length);
     for (const suspect of alike.slice(0, 3)) {
@@ -78,14 +79,7 @@ function casesOf(suspects: readonly Suspect[], occurrencesOf: (suspect: Suspect)
 }
 
 /** Every check gets one finding before any gets a second; within a check, so does every variation. */
-function inTurn(cases: Case[]): Case[] {
-  const dealt = (list: Case[], groupOf: (each: Case) => unknown): Case[] => {
-    const turns = list.map((each, index) => ({
-      each,
-      turn: list.slice(0, index).filter((other) => groupOf(other) === groupOf(each)).length,
-    }));
-    return turns.sort((a, b) => a.turn - b.turn).map(({ each }) => each);
-  };
+function bestFirst(cases: Case[]): Case[] {
   const order = ({ first: { variation } }: Case): number => (variation ? variations.indexOf(variation) : -1);
   const ranked = cases.toSorted(
     (a, b) =>
@@ -93,8 +87,8 @@ function inTurn(cases: Case[]): Case[] {
       b.occurrences.length - a.occurrences.length ||
       order(a) - order(b),
   );
-  return dealt(
-    dealt(ranked, ({ first }) => `${first.check} ${first.variation?.name}`),
+  return inTurns(
+    inTurns(ranked, ({ first }) => `${first.check} ${first.variation?.name}`),
     ({ first }) => first.check,
   );
 }

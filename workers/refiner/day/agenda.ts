@@ -1,0 +1,30 @@
+import { isOutstanding, type Rechecked } from "./filed.ts";
+import { MOST_OPEN } from "./issues.ts";
+import type { SurveyedRule } from "./survey.ts";
+import type { Visit } from "./visits.ts";
+
+const REVISIT_DAYS = 30;
+const DAY_MS = 86_400_000;
+
+export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
+
+/** The rules worth examining today: changed ones, then new ones, then those with findings to file, then the stalest. */
+export function dueRules(
+  rules: readonly SurveyedRule[],
+  visits: readonly Visit[],
+  filed: readonly Rechecked[],
+  date: string,
+): SurveyedRule[] {
+  const outstanding = filed.filter(isOutstanding);
+  const urgencyOf = ({ rule, digest }: SurveyedRule): number => {
+    const visit = visits.find((each) => each.rule === rule);
+    if (!visit) return 1e6;
+    if (visit.digest !== digest) return 2e6;
+    const hasRoom =
+      outstanding.length < MOST_OPEN && !outstanding.some(({ reproducer }) => reproducer.rule === rule);
+    if (visit.waiting > 0 && hasRoom) return 1e5;
+    const age = dayNumber(date) - dayNumber(visit.date);
+    return age >= REVISIT_DAYS ? age : 0;
+  };
+  return rules.filter((rule) => urgencyOf(rule) > 0).sort((a, b) => urgencyOf(b) - urgencyOf(a));
+}

@@ -1,0 +1,132 @@
+import { sha256 } from "../../../plans/hash.ts";
+import { limits, type IntentOf } from "../../../plans/intents.ts";
+import type { Json } from "../../../plans/schema.ts";
+import { permalink, shellWord, shorten } from "../../../prompts/markdown.ts";
+import { render } from "../../../prompts/render.ts";
+import type { MissionContext } from "../../mission.ts";
+import { checks } from "../checks.ts";
+import { byHarm, isSerious, type Finding, type Place } from "../finding.ts";
+import { inTurns } from "../in-turns.ts";
+import { testCaseOf } from "../test-case.ts";
+import { isOutstanding, type IssueData, type Rechecked } from "./filed.ts";
+
+export const MOST_OPEN = 9;
+const MOST_OPEN_PER_RULE = 3;
+const MOST_PLACES = 10;
+
+export const keyOf = ({ rule, check, cause }: Finding): string =>
+  `${shorten(rule, 200)} ${check} ${sha256(cause).slice(0, 12)}`;
+
+export function dataOf(finding: Finding, enabled: boolean): IssueData {
+  const { rule, module, kind, check, code, filename, options, settings, languageOptions, control, witness } =
+    finding;
+  return {
+    version: 1,
+    enabled,
+    reproducer: {
+      rule,
+      module,
+      kind,
+      check,
+      code,
+      filename,
+      options,
+      settings,
+      languageOptions,
+      control,
+      witness,
+    },
+  };
+}
+
+export interface Triage {
+  toFile: Finding[];
+  /** They deserve an issue, once there is room. */
+  waiting: Finding[];
+  /** For the discussion. */
+  minor: Finding[];
+}
+
+/** `room` is how many issues this Claim may create. */
+export function triage(
+  findings: readonly Finding[],
+  filed: readonly Rechecked[],
+  usedKeys: ReadonlySet<string>,
+  room: number,
+): Triage {
+  // Two findings of one check are often one bug, so a no to one of them, or a closed issue, covers both.
+  const unfixed = filed.filter(({ status }) => status !== "fixed");
+  const isAlike = (finding: Finding, other: { rule: string; check?: string }): boolean =>
+    other.rule === finding.rule && other.check === finding.check;
+  const fresh = findings.filter(
+    (finding) =>
+      !usedKeys.has(keyOf(finding)) &&
+      !unfixed.some(({ item, reproducer }) => item.state !== "open" && isAlike(finding, reproducer)),
+  );
+  const fits = (finding: Finding): boolean =>
+    Buffer.byteLength(JSON.stringify(dataOf(finding, true))) <= limits.dataBytes;
+  const serious = fresh.filter((finding) => room > 0 && isSerious(finding) && fits(finding));
+
+  const open: { rule: string; check?: string }[] = filed
+    .filter(isOutstanding)
+    .map(({ reproducer }) => reproducer);
+  const toFile: Finding[] = [];
+  for (const finding of inTurns(serious.toSorted(byHarm), ({ rule }) => rule)) {
+    const isFull =
+      open.length >= MOST_OPEN ||
+      open.filter(({ rule }) => rule === finding.rule).length >= MOST_OPEN_PER_RULE;
+    if (toFile.length >= room || isFull || open.some((other) => isAlike(finding, other))) continue;
+    toFile.push(finding);
+    open.push(finding);
+  }
+  return {
+    toFile,
+    waiting: serious.filter((finding) => !toFile.includes(finding)),
+    minor: fresh.filter((finding) => !serious.includes(finding)),
+  };
+}
+
+export function linked<Where extends Place>(
+  { webUrl, commit }: Pick<MissionContext, "webUrl" | "commit">,
+  place: Where,
+): Where & { label: string; url?: string } {
+  return {
+    ...place,
+    label: `${place.file}:${place.line}`,
+    url: webUrl && permalink(webUrl, commit, place.file, place.line),
+  };
+}
+
+/** `file` is the rule's source, if it is the repository's own. */
+export function issueFor(
+  context: MissionContext,
+  finding: Finding,
+  { enabled, file }: { enabled: boolean; file?: string },
+): IntentOf<"create_issue"> {
+  const { rule, check, kind, code, filename, options, occurrences, module } = finding;
+  const body = render("refiner/issue", {
+    ...finding,
+    headline: checks[check].headline,
+    file,
+    fileUrl: file && context.webUrl && permalink(context.webUrl, context.commit, file),
+    language: /[jt]sx?$/.exec(filename)?.[0] ?? "js",
+    options: options.length > 0 && JSON.stringify(options),
+    hasOutput: finding.output !== undefined,
+    output: shorten(finding.output ?? "", 8000),
+    count: occurrences.length,
+    places: occurrences.slice(0, MOST_PLACES).map((place) => linked(context, place)),
+    testCase: testCaseOf(finding),
+    isAboutFix: kind.startsWith("fix-"),
+    command: `eslint-factory refine --rule ${shellWord(module ?? rule)}`,
+  });
+  return {
+    type: "create_issue",
+    key: keyOf(finding),
+    title: shorten(
+      `${rule} ${checks[check].headline}: ${shorten(code.replace(/\s+/g, " "), 70)}`,
+      limits.title,
+    ),
+    body,
+    data: JSON.parse(JSON.stringify(dataOf(finding, enabled))) as Json,
+  };
+}

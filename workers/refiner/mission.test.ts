@@ -1,0 +1,161 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import type { RefinerEvidence } from "../../plans/evidence.ts";
+import type { Item } from "../../plans/items.ts";
+import { tryMission } from "../../testing/mission.ts";
+import { createRepository } from "../../testing/repository.ts";
+import { refinerMission } from "./mission.ts";
+
+const rule = (guard = "") => `export default {
+  meta: { messages: { sleep: "Wait for an event, not for {{ms}} ms." } },
+  create: (context) => ({
+    "CallExpression[callee.property.name='sleep'][callee.computed=false]"(node) {
+      ${guard}
+      context.report({ node, messageId: "sleep", data: { ms: context.sourceCode.text.slice(...node.arguments[0].range) } });
+    },
+  }),
+};`;
+const config = (severity: string) => `import noSleep from "./rules/no-sleep.js";
+export default [{ plugins: { local: { rules: { "no-sleep": noSleep } } }, rules: { "local/no-sleep": "${severity}" } }];`;
+const files = {
+  "package.json": '{ "type": "module" }',
+  ".github/eslint-factory.json": '{ "refiner": { "seconds-per-rule": 0.6 } }',
+  "eslint.config.js": config("warn"),
+  "rules/no-sleep.js": rule(),
+  "rules/no-sleep.test.js": `tester.run("no-sleep", rule, { valid: ["clock.tick(5);"], invalid: [{ code: "clock.sleep(5);", errors: 1 }] });`,
+  "src/job.js": 'export const job = (clock) => {\n  clock["sleep"](10);\n};\n',
+};
+
+/** Delivers a day's intents as a host would, for the next day to see. */
+function days(root: string) {
+  const state = { items: [] as Item[], memory: [] as never[] };
+  let day = 0;
+  return {
+    state,
+    async next(overrides = {}) {
+      const date = `2027-01-${String(++day).padStart(2, "0")}`;
+      const outcome = await tryMission(refinerMission, "eslint-refiner", root, {
+        ...structuredClone(state),
+        date,
+        ...overrides,
+      });
+      const intents = outcome.kind === "completed" ? outcome.intents : [];
+      for (const intent of intents) {
+        if ("memory" in intent) state.memory.unshift(intent.memory as never);
+        else {
+          const kind = intent.type === "create_issue" ? "issue" : "discussion";
+          state.items.push({
+            ...intent,
+            kind,
+            number: state.items.length + 1,
+            state: "open",
+          } as unknown as Item);
+        }
+      }
+      const ofType = (type: string) => intents.filter((intent) => intent.type === type) as unknown as Item[];
+      const evidence = outcome.evidence as RefinerEvidence;
+      const statusOf = (kind: string) => evidence.findings.find((finding) => finding.kind === kind)?.status;
+      return {
+        outcome,
+        evidence,
+        statusOf,
+        issues: ofType("create_issue"),
+        discussions: ofType("create_discussion"),
+      };
+    },
+  };
+}
+
+describe("days on a repository with its own rule", () => {
+  const repository = createRepository(files);
+  const factory = days(repository.root);
+  let first: Awaited<ReturnType<typeof factory.next>>;
+  beforeAll(async () => {
+    first = await factory.next();
+  });
+
+  it("files a gap that occurs in the repository and a crash, each with a reproducer", () => {
+    expect(first.issues.map(({ title }) => title)).toEqual([
+      'local/no-sleep misses a violation: clock["sleep"](5);',
+      expect.stringMatching(/^local\/no-sleep crashes: \w+\.sleep\(\)/),
+    ]);
+    expect(first.issues[0]!.body).toContain("`src/job.js:2`");
+    expect(first.issues[1]!.body).toMatch(
+      /TypeError: Cannot read properties[^]*RuleTester case[^]*Done when/,
+    );
+    expect(first.evidence.filed).toEqual(first.issues.map(({ key }) => key));
+    expect(factory.state.memory).toMatchObject([
+      { work_id: "work-2027-01-01", metrics: { issues_created: 2 } },
+    ]);
+  });
+
+  it("has nothing to do on the next day, and still records its evidence", async () => {
+    const second = await factory.next();
+    expect(second.outcome.kind).toBe("nothing_to_do");
+    expect(second.evidence).toMatchObject({ filed: [], findings: [{ status: "open" }, { status: "open" }] });
+  });
+
+  it("files nothing twice when its memory is lost", async () => {
+    expect((await factory.next({ memory: [] })).issues).toEqual([]);
+  });
+
+  it("records a fix, and says that the issue can be closed", async () => {
+    repository.commit("Mind calls without arguments", {
+      "rules/no-sleep.js": rule("if (!node.arguments[0]) return;"),
+    });
+    const day = await factory.next();
+    expect([day.statusOf("crash"), day.statusOf("false-negative")]).toEqual(["fixed", "open"]);
+    expect(day.discussions[0]!.body).toMatch(/ready to close[^]*#2 `local\/no-sleep crashes/);
+  });
+
+  it("does not take a gutted or disabled rule for a fixed one", async () => {
+    repository.commit("Gut the rule", { "rules/no-sleep.js": rule("return;") });
+    expect((await factory.next()).statusOf("crash")).toBe("silenced");
+    repository.commit("Switch it off", {
+      "rules/no-sleep.js": rule("if (!node.arguments[0]) return;"),
+      "eslint.config.js": config("off"),
+    });
+    expect((await factory.next()).statusOf("crash")).toBe("silenced");
+  });
+});
+
+it("puts gaps without a live occurrence in the discussion, and everything there where issues are off", async () => {
+  const { root } = createRepository({ ...files, "src/job.js": "" });
+  const day = await days(root).next({
+    capabilities: { issues: false, discussions: true, pullRequests: true, agents: false },
+  });
+  expect(day.issues).toEqual([]);
+  expect(day.discussions[0]!.body).toMatch(/crashes[^]*misses a violation \(computed member\)/);
+});
+
+it("reports a third-party rule only where it hurts, and clusters of disable comments", async () => {
+  const repository = createRepository({
+    "eslint.config.mjs": 'export default [{ rules: { "prefer-const": "warn", eqeqeq: "warn" } }];',
+    "src/a.js": "let one = 1;\nexport { one };\n",
+  });
+  const factory = days(repository.root);
+  expect((await factory.next()).outcome.kind).toBe("nothing_to_do");
+
+  const excused =
+    "// eslint-disable-next-line eqeqeq -- null or @undefined\nexport default (a) => a == null;\n";
+  repository.commit("Add a plugin", {
+    "vendor/index.cjs":
+      "module.exports = { rules: { first: { create: () => ({ ArrayExpression: (node) => node.elements[0].type }) } } };",
+    "eslint.config.mjs": `import other from "./vendor/index.cjs";
+      export default [{ plugins: { other }, rules: { "other/first": "warn", eqeqeq: "warn" } }];`,
+    "src/a.js": "const one = 1;\nexport const none = [];\nexport { one };\n",
+    ...Object.fromEntries(["b", "c", "d"].map((name) => [`src/${name}.js`, excused])),
+  });
+  const day = await factory.next();
+  expect(day.issues.map(({ title }) => title)).toEqual(["other/first crashes: []"]);
+  expect(day.issues[0]!.body).toContain("`src/a.js:2`");
+  expect(day.discussions[0]!.body).toContain(
+    '`eqeqeq` is disabled with a reason in 3 places:\n\n- "null or @\u2060undefined" (3 times',
+  );
+});
+
+it("fails for good, with evidence, where the config does not load", async () => {
+  const { outcome } = await days(
+    createRepository({ "eslint.config.mjs": 'import "missing-plugin";' }).root,
+  ).next();
+  expect(outcome).toMatchObject({ kind: "failed", lasting: true, evidence: { filed: [], findings: [] } });
+});
