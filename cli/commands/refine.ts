@@ -94,7 +94,7 @@ async function examineNamed(
     path.relative(root, path.resolve(cwd, file)).replaceAll(path.sep, "/");
   const examples = options.examples
     ? await (
-        await import("../../workers/refiner/examples/from-file.ts")
+        await import("../../workers/refiner/dossier/from-file.ts")
       ).readExamples(path.resolve(cwd, options.examples), options.examples)
     : undefined;
   const module = isSourceFile(named) ? relative(named) : undefined;

@@ -2,7 +2,7 @@ import { gitRecords } from "../../../checkout/git.ts";
 import type { Scan } from "../../../checkout/scan/result.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { MissionContext } from "../../mission.ts";
-import { companionsOf } from "../examples/gather.ts";
+import { companionsOf } from "../dossier/gather.ts";
 import { laboratoryFor, openLaboratories } from "../laboratory.ts";
 import type { Examination } from "../protocol.ts";
 import { DEFAULT_SECONDS, examineAll, ownRules, ruleCandidates, type LocatedRule } from "../refine.ts";
