@@ -1,0 +1,125 @@
+import picomatch from "picomatch";
+import type { Diagnostic } from "../../checkout/scan/result.ts";
+import type { Item, ItemKind } from "../../plans/items.ts";
+import { matches } from "../../plans/schema.ts";
+import type { MissionContext } from "../mission.ts";
+import { groupBy, scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
+import { movesSince } from "./moves.ts";
+import { progressOf, type Progress } from "./progress.ts";
+import { ItemRecord } from "./record.ts";
+
+export interface TrackedItem {
+  item: Item;
+  record: ItemRecord;
+  progress: Progress;
+}
+
+/** What was filed earlier, held against today's scan. */
+export interface Backlog {
+  tracked: TrackedItem[];
+  /** Scope keys that get no new item, each with the reason. */
+  declined: Map<string, string>;
+  /** Findings that an item of this kind already speaks for. */
+  covered: Record<"issue" | "pull_request", Set<Diagnostic>>;
+}
+
+export type Situation = Pick<MissionContext, "items" | "settings" | "commit" | "source">;
+
+export async function readBacklog(
+  { items, settings, commit, source }: Situation,
+  debt: Debt,
+): Promise<Backlog> {
+  const recorded = items.flatMap((item) =>
+    matches(ItemRecord, item.data) ? [{ item, record: item.data }] : [],
+  );
+  const moves = await movesSince(
+    source.root,
+    commit,
+    recorded.map(({ record }) => record.commit),
+  );
+  const byIdentity = groupBy(debt.scan.diagnostics, ({ identity }) => identity);
+  const tracked = recorded.flatMap(({ item, record }) => {
+    const since = moves.get(record.commit);
+    return since
+      ? [{ item, record, progress: progressOf(record, debt, since, (id) => byIdentity.get(id) ?? []) }]
+      : [];
+  });
+
+  const backlog: Backlog = {
+    tracked,
+    declined: new Map(),
+    covered: { issue: new Set(), pull_request: new Set() },
+  };
+  for (const item of items) {
+    if (item.state === "rejected" || item.state === "expired")
+      backlog.declined.set(item.key, `${item.state} in #${item.number}`);
+  }
+  for (const entry of tracked) noteItem(backlog, entry, debt);
+
+  const isSkipped = ruleMatcher(settings.monster?.["skip-rules"]);
+  for (const [key, { rule }] of debt.groups)
+    if (isSkipped(rule)) backlog.declined.set(key, "skipped in the settings");
+  return backlog;
+}
+
+function noteItem({ declined, covered }: Backlog, { item, record, progress }: TrackedItem, debt: Debt): void {
+  if (item.state === "open") {
+    for (const finding of progress.open)
+      covered[item.kind === "issue" ? "issue" : "pull_request"].add(finding);
+    return;
+  }
+  if (item.state === "completed" && record.resolved) return;
+
+  // A person closed or merged it, so its very findings never come back: that would be a duplicate, or undo a revert.
+  const identities = new Set(record.files.flatMap((file) => file.identities));
+  const unchanged = progress.open.filter(({ identity }) => identities.has(identity));
+  for (const finding of unchanged) Object.values(covered).forEach((findings) => findings.add(finding));
+
+  const saidNo = item.state === "rejected" || item.state === "expired";
+  const nothingDone =
+    progress.open.length === record.files.flatMap((file) => file.identities).length && unchanged.length > 0;
+  if (!saidNo && !nothingDone) return;
+  const reason = saidNo
+    ? `${item.state} in #${item.number}`
+    : `#${item.number} is ${item.state}, but its findings remain`;
+  for (const scope of scopesNow(record, progress, debt)) declined.set(scopeKey(scope), reason);
+}
+
+/** An item's scope follows its findings when CODEOWNERS hands all of them to someone else. */
+export function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, debt: Debt): Scope[] {
+  const owners = new Set(open.map(({ file }) => debt.ownerOf(file)));
+  return (owners.size === 0 || owners.has(owner) ? [owner] : [...owners]).map((now) => ({
+    rule,
+    owner: now,
+  }));
+}
+
+export function openItems(items: readonly Item[], kind: ItemKind): Item[] {
+  return items.filter((item) => item.kind === kind && item.state === "open");
+}
+
+/** The groups that may get a new item of this kind. */
+export function availableGroups(
+  debt: Debt,
+  backlog: Backlog,
+  items: readonly Item[],
+  kind: ItemKind,
+): Group[] {
+  const busy = new Set(openItems(items, kind).map(({ key }) => key));
+  for (const { item, record, progress } of backlog.tracked) {
+    if (item.kind === kind && item.state === "open")
+      scopesNow(record, progress, debt).forEach((scope) => busy.add(scopeKey(scope)));
+  }
+  return [...debt.groups]
+    .filter(([key]) => !busy.has(key) && !backlog.declined.has(key))
+    .map(([, group]) => group);
+}
+
+export function nextPart(items: readonly Item[], kind: ItemKind, scope: Scope): number {
+  const key = scopeKey(scope);
+  return items.filter((item) => item.kind === kind && item.key === key).length + 1;
+}
+
+export function ruleMatcher(patterns: readonly string[] = []): (rule: string) => boolean {
+  return picomatch([...patterns], { bash: true });
+}

@@ -1,0 +1,90 @@
+import type { OwnerOf } from "../../checkout/owners.ts";
+import type { Diagnostic, RuleInfo, Scan } from "../../checkout/scan/result.ts";
+import { sha256 } from "../../plans/hash.ts";
+import { shorten } from "../../prompts/markdown.ts";
+
+/** What an issue, a fix or a rejection is about. The owner is empty for unowned files. */
+export interface Scope {
+  rule: string;
+  owner: string;
+}
+
+export interface Group extends Scope {
+  findings: Diagnostic[];
+}
+
+/** A scan, arranged for planning. */
+export interface Debt {
+  scan: Scan;
+  ownerOf: OwnerOf;
+  /** By scope key, most valuable first. */
+  groups: Map<string, Group>;
+  reported(rule: string, file: string): Diagnostic[];
+  suppressed(rule: string, file: string): Diagnostic[];
+}
+
+/** Stands in for a rule where ESLint names none, as for an unused disable comment. */
+const DIRECTIVES = "eslint-directives";
+
+const ruleOf = ({ ruleId }: Diagnostic): string => ruleId ?? DIRECTIVES;
+
+export function scopeKey({ rule, owner }: Scope): string {
+  return abbreviate(`debt:${rule}:${owner}`, 400);
+}
+
+/** Shortens a text without making it equal to another. */
+export function abbreviate(text: string, length: number): string {
+  return text.length <= length ? text : `${shorten(text, length - 8)}${sha256(text).slice(0, 8)}`;
+}
+
+export function groupBy<Value>(
+  values: readonly Value[],
+  keyOf: (value: Value) => string,
+): Map<string, Value[]> {
+  const groups = new Map<string, Value[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    const group = groups.get(key);
+    if (group) group.push(value);
+    else groups.set(key, [value]);
+  }
+  return groups;
+}
+
+export function arrangeDebt(scan: Scan, ownerOf: OwnerOf): Debt {
+  const groups = [...groupBy(scan.diagnostics, ruleOf)].flatMap(([rule, all]) =>
+    [...groupBy(all, ({ file }) => ownerOf(file))].map(([owner, findings]) => ({ rule, owner, findings })),
+  );
+  return {
+    scan,
+    ownerOf,
+    groups: new Map(byValue(groups, scan).map((group) => [scopeKey(group), group])),
+    reported: indexByRuleAndFile(scan.diagnostics),
+    suppressed: indexByRuleAndFile(scan.suppressedDiagnostics),
+  };
+}
+
+function indexByRuleAndFile(diagnostics: readonly Diagnostic[]): Debt["reported"] {
+  const index = groupBy(diagnostics, (diagnostic) => `${ruleOf(diagnostic)}\0${diagnostic.file}`);
+  return (rule, file) => index.get(`${rule}\0${file}`) ?? [];
+}
+
+const typeWeights: Record<NonNullable<RuleInfo["type"]>, number> = { problem: 4, suggestion: 2, layout: 1 };
+
+/** Size counts on a log scale, so that a few likely bugs come before thousands of style warnings. */
+export function byValue(groups: readonly Group[], scan: Scan): Group[] {
+  const valued = groups.map((group) => {
+    const severityWeight = group.findings.some(({ severity }) => severity === 2) ? 3 : 1;
+    const typeWeight = typeWeights[scan.rules[group.rule]?.type ?? "suggestion"];
+    return {
+      group,
+      key: scopeKey(group),
+      value: severityWeight * typeWeight * Math.log2(1 + group.findings.length),
+    };
+  });
+  return valued.sort((a, b) => b.value - a.value || (a.key < b.key ? -1 : 1)).map(({ group }) => group);
+}
+
+export function countErrors(findings: readonly Diagnostic[]): number {
+  return findings.filter(({ severity }) => severity === 2).length;
+}

@@ -1,0 +1,90 @@
+import { Type } from "@sinclair/typebox";
+import { allowance } from "../../plans/contract.ts";
+import type { OutputIntent } from "../../plans/intents.ts";
+import { matches } from "../../plans/schema.ts";
+import { plural, shorten } from "../../prompts/markdown.ts";
+import { render } from "../../prompts/render.ts";
+import type { Backlog } from "./backlog.ts";
+import { capsOf } from "./caps.ts";
+import type { Debt } from "./debt.ts";
+import type { IssueContext } from "./issues.ts";
+import { digestOf } from "./record.ts";
+import { fitBody } from "./wording.ts";
+
+const KEY = "lint-debt";
+const TREND_POINTS = 30;
+const LISTED_GROUPS = 150;
+
+const DiscussionRecord = Type.Object({
+  version: Type.Literal(1),
+  digest: Type.String(),
+  trend: Type.Array(
+    Type.Object({ date: Type.String(), findings: Type.Integer(), suppressed: Type.Integer() }),
+  ),
+});
+
+/** The one overview. It names no open item, so that filing one is no reason to rewrite it. */
+export function planDiscussion(
+  context: IssueContext,
+  { scan, groups }: Debt,
+  backlog: Backlog,
+  silenced: number,
+): OutputIntent[] {
+  if (!context.capabilities.discussions || allowance(context.contract, "create_discussion") === 0) return [];
+  const earlier = context.items.filter((item) => item.kind === "discussion" && item.key === KEY);
+  const current = earlier.find(({ state }) => state === "open");
+  if (!current && (earlier.length > 0 || groups.size === 0)) return [];
+  // An outage is no news about the debt.
+  if (scan.verdict === "failed" && groups.size === 0) return [];
+  const record = matches(DiscussionRecord, current?.data) ? current.data : undefined;
+
+  const rows = [...groups].map(([key, { rule, owner, findings }]) => ({
+    rule: shorten(rule, 200),
+    owner: shorten(owner, 200),
+    findings: findings.length,
+    fixable: findings.filter(({ fix }) => fix).length,
+    files: new Set(findings.map(({ file }) => file)).size,
+    note: backlog.declined.get(key),
+  }));
+  const { errors, warnings, suppressed } = scan;
+  const total = errors + warnings;
+  const digest = digestOf([rows, errors, suppressed, scan.failures.map(({ code }) => code)]);
+  if (digest === record?.digest) return [];
+
+  let trend = record?.trend ?? [];
+  const last = trend.at(-1);
+  if (scan.verdict !== "failed" && (last?.findings !== total || last.suppressed !== suppressed)) {
+    const points = [
+      ...trend.filter(({ date }) => date !== context.date),
+      { date: context.date, findings: total, suppressed },
+    ];
+    // The first point stays, as the start of the story.
+    trend = points.filter((_, index) => index === 0 || index > points.length - TREND_POINTS);
+  }
+
+  const values = {
+    total,
+    errors,
+    warnings,
+    suppressed,
+    silenced,
+    cause: shorten(scan.cause ?? "", 1000),
+    maxOpen: capsOf(context).open,
+    trend: trend.map((point, index) => ({
+      ...point,
+      change: signed(point.findings - (trend[index - 1] ?? point).findings),
+    })),
+  };
+  const body = fitBody(rows.slice(0, LISTED_GROUPS), (shown) =>
+    render("monster/discussion", {
+      ...values,
+      rows: shown,
+      unlistedGroups: rows.length - shown.length,
+      unlistedFindings: shown.reduce((left, { findings }) => left - findings, total),
+    }),
+  );
+  const title = `Lint debt: ${scan.verdict === "failed" ? "at least " : ""}${plural(total, "finding")}`;
+  return [{ type: "create_discussion", key: KEY, title, body, data: { version: 1, digest, trend } }];
+}
+
+const signed = (change: number): string => (change > 0 ? `+${change}` : String(change || ""));

@@ -1,0 +1,32 @@
+import type { MonsterEvidence } from "../../plans/evidence.ts";
+import type { Backlog, TrackedItem } from "./backlog.ts";
+import { groupBy, type Debt } from "./debt.ts";
+
+/** How long a closed item's findings stay in the evidence. Graders need 30 days. */
+const TRACKED_DAYS = 35;
+const DAY_MS = 86_400_000;
+/** With the days above, this keeps the evidence within its size limit. */
+const LISTED_GROUPS = 600;
+
+/** What became of the findings of open and recent items. */
+export function outcomesOf({ tracked }: Backlog, date: string): Pick<MonsterEvidence, "fixed" | "silenced"> {
+  const isRecent = ({ item, record }: TrackedItem): boolean =>
+    item.state === "open" || Date.parse(date) - Date.parse(record.date) <= TRACKED_DAYS * DAY_MS;
+  const recent = tracked.filter(isRecent).map(({ progress }) => progress);
+  const silenced = new Set(recent.flatMap((progress) => progress.silenced.map(({ id }) => id)));
+  const fixed = new Set(recent.flatMap((progress) => progress.fixed).filter((id) => !silenced.has(id)));
+  return { fixed: [...fixed], silenced: [...silenced] };
+}
+
+/** The counts add up to the scan's. Past the largest groups, a rule's owners are summed. */
+export function debtRows({ groups }: Debt): MonsterEvidence["debt"] {
+  const rows = [...groups.values()]
+    .map(({ rule, owner, findings }) => ({ rule, owner, count: findings.length }))
+    .sort((a, b) => b.count - a.count);
+  const summed = [...groupBy(rows.slice(LISTED_GROUPS), ({ rule }) => rule)].map(([rule, own]) => ({
+    rule,
+    owner: "(others)",
+    count: own.reduce((sum, { count }) => sum + count, 0),
+  }));
+  return [...rows.slice(0, LISTED_GROUPS), ...summed];
+}

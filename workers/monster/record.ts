@@ -1,0 +1,104 @@
+import { Type, type Static } from "@sinclair/typebox";
+import { rulesFor, type Diagnostic } from "../../checkout/scan/result.ts";
+import { sha256 } from "../../plans/hash.ts";
+import { groupBy, type Debt } from "./debt.ts";
+
+/** One file's share of an item, and how things stood there when it was assigned. */
+const TrackedFile = Type.Object({
+  file: Type.String(),
+  identities: Type.Array(Type.String()),
+  /** The rule's findings in this file that are not part of the item. */
+  others: Type.Integer(),
+  suppressed: Type.Integer(),
+  options: Type.String(),
+});
+export type TrackedFile = Static<typeof TrackedFile>;
+
+/** The `data` of an issue or a fix pull request: all that the monster remembers of it. */
+export const ItemRecord = Type.Object({
+  version: Type.Literal(1),
+  rule: Type.String(),
+  owner: Type.String(),
+  /** 1 for the first item of its kind in its scope. */
+  part: Type.Integer(),
+  /** The factory date of the last write. */
+  date: Type.String(),
+  /** Renames are followed from here. */
+  commit: Type.String(),
+  files: Type.Array(TrackedFile),
+  /** Of what an issue says. It is rewritten only when this changes. */
+  digest: Type.Optional(Type.String()),
+  /** Closed by a scan, not by a person. */
+  resolved: Type.Optional(Type.Boolean()),
+  /** Handed to an agent once. A person who takes it back is not overruled. */
+  delegated: Type.Optional(Type.Boolean()),
+  /** The suppression files that a pull request changes. */
+  pruned: Type.Optional(Type.Array(Type.String())),
+});
+export type ItemRecord = Static<typeof ItemRecord>;
+
+export const digestOf = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
+
+/** A finding's name in the evidence. A scan's fingerprint will not do: fixing a twin elsewhere renumbers it. */
+export const evidenceId = (file: string, identity: string): string => digestOf([file, identity]);
+
+export function evidenceIds(files: readonly TrackedFile[]): string[] {
+  return files.flatMap(({ file, identities }) => identities.map((identity) => evidenceId(file, identity)));
+}
+
+/** Empty where the rule is off. Severity is left out, since a warning is still a finding. */
+export function optionsDigest({ scan }: Pick<Debt, "scan">, rule: string, file: string): string {
+  const setting = rulesFor(scan, file)?.[rule];
+  return setting ? digestOf(setting.slice(1)).slice(0, 6) : "";
+}
+
+/** Leaves room in an item's `data` for the rest of its record. */
+const FILES_BYTES = 8000;
+const bytesOf = (file: string, findings: number): number =>
+  Buffer.byteLength(JSON.stringify(file)) + 80 + 19 * findings;
+
+export interface BatchLimits {
+  findings: number;
+  files: number;
+}
+
+/**
+ * Splits findings into batches for one review each, keeping neighbouring files together.
+ * A file is never split: one that is over the limits is a batch by itself.
+ */
+export function inBatches(findings: readonly Diagnostic[], limits: BatchLimits): Diagnostic[][] {
+  const batches: { findings: Diagnostic[]; files: number; bytes: number }[] = [];
+  for (const [file, own] of groupBy(findings, ({ file }) => file)) {
+    const bytes = bytesOf(file, own.length);
+    const last = batches.at(-1);
+    if (
+      last &&
+      last.files < limits.files &&
+      last.findings.length + own.length <= limits.findings &&
+      last.bytes + bytes <= FILES_BYTES
+    ) {
+      last.findings.push(...own);
+      last.files += 1;
+      last.bytes += bytes;
+    } else {
+      batches.push({ findings: own, files: 1, bytes });
+    }
+  }
+  return batches.map((batch) => batch.findings);
+}
+
+export function fitsRecord(files: readonly TrackedFile[]): boolean {
+  return (
+    files.reduce((sum, { file, identities }) => sum + bytesOf(file, identities.length), 0) <= FILES_BYTES
+  );
+}
+
+export function trackFiles(debt: Debt, rule: string, findings: readonly Diagnostic[]): TrackedFile[] {
+  return [...groupBy(findings, ({ file }) => file)].map(([file, own]) => ({
+    file,
+    identities: own.map(({ identity }) => identity),
+    others: debt.reported(rule, file).length - own.length,
+    suppressed: debt.suppressed(rule, file).length,
+    options: optionsDigest(debt, rule, file),
+  }));
+}

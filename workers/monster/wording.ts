@@ -1,0 +1,52 @@
+import path from "node:path";
+import type { Scan } from "../../checkout/scan/result.ts";
+import { rootOf } from "../../checkout/scan/roots.ts";
+import { limits } from "../../plans/intents.ts";
+import { inlineCode, shellWord, shorten } from "../../prompts/markdown.ts";
+import { abbreviate, groupBy, type Debt, type Scope } from "./debt.ts";
+
+/** Ends a title. With the rule, it tells any two items of a kind apart. */
+export function titleSuffix({ owner }: Scope, part: number): string {
+  return `${owner && ` owned by ${abbreviate(owner, 80)}`}${part > 1 ? ` (part ${part})` : ""}`;
+}
+
+/** Such as "12 of 340 `no-var` findings". */
+export function titleCount(rule: string, count: number, total: number): string {
+  const share = count === total ? count : `${count} of ${total}`;
+  return `${share} ${inlineCode(abbreviate(rule, 90))} ${total === 1 ? "finding" : "findings"}`;
+}
+
+/** The template values that every item about one rule shares. */
+export function describeScope({ scan, groups }: Debt, rule: string, owners: readonly string[]): object {
+  const { url = "", description = "" } = scan.rules[rule] ?? {};
+  const hasOwners = [...groups.values()].some(({ owner }) => owner !== "");
+  const places = owners.map((owner) => {
+    if (owner) return `files owned by ${inlineCode(shorten(owner, 200))}`;
+    return hasOwners ? "files with no code owner" : "this repository";
+  });
+  return {
+    rule: abbreviate(rule, 200),
+    where: places.join(" and "),
+    description: shorten(description, 300),
+    docs: /^https?:\/\/[^\s<>]{1,500}$/.test(url) ? url : undefined,
+  };
+}
+
+/** Lints these files as the scan did. */
+export function lintCommand({ roots }: Scan, files: readonly string[], launcher: string): string {
+  const byRoot = groupBy([...new Set(files)], (file) => rootOf(roots, file)?.directory ?? ".");
+  const commands = [...byRoot].map(([directory, own]) => {
+    const flags = roots.find((root) => root.directory === directory)?.flags ?? [];
+    const names = own.map((file) => path.posix.relative(directory, file).replace(/^[-!#]/, "./$&"));
+    const command = [launcher, ...[...flags, ...names].map(shellWord)].join(" ");
+    return directory === "." ? command : `(cd ${shellWord(directory)} && ${command})`;
+  });
+  return commands.join("\n");
+}
+
+/** Renders with as many of `rows` as a body has room for. */
+export function fitBody<Row>(rows: readonly Row[], renderWith: (shown: readonly Row[]) => string): string {
+  const body = renderWith(rows);
+  if (body.length <= limits.body || rows.length === 0) return shorten(body, limits.body);
+  return fitBody(rows.slice(0, Math.floor(rows.length / 2)), renderWith);
+}
