@@ -31,3 +31,30 @@ export interface WorkerDeclaration {
   /** The Markdown body of the source: the user's own instructions to an agent. */
   instructions: string;
 }
+
+export const factoryDispatcher = "eslint-factory-dispatcher";
+
+/** What a dispatcher's workflow source declares. Each pool has one dispatcher. */
+export interface DispatcherDeclaration {
+  name: string;
+  pool: string;
+  workers: WorkerDeclaration[];
+  /** How many of the workers are admitted each day. They take turns. */
+  perDay: number;
+  /** Worker runs that one pass may start. */
+  maxDispatches: number;
+  /** The Markdown body of the source: the user's own instructions to an agent. */
+  instructions: string;
+}
+
+const DAY_MS = 86_400_000;
+
+/** Whose turn it is on a date, in declared order. Each day goes on where the day before stopped. */
+export function workersOn<Worker>(
+  { workers, perDay }: { workers: readonly Worker[]; perDay: number },
+  date: string,
+): Worker[] {
+  const count = workers.length;
+  const first = ((Date.parse(date) / DAY_MS) * perDay) % count;
+  return workers.filter((_, index) => (index - first + count) % count < perDay);
+}
