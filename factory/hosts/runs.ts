@@ -22,10 +22,11 @@ export interface WorkerRoute {
 export interface NativeRun extends RunIdentity {
   repositoryId: string;
   revision: string;
+  /** `workflow_dispatch` for a worker that a dispatcher launched, on either host. */
   event: string;
   /** The dispatch that it was launched for. Dispatcher runs have none. */
   dispatchId?: string;
-  /** Set once it can do nothing more. */
+  /** Set once it can do nothing more. The conclusion `cancelled` means that it was stopped from outside. */
   ended?: { conclusion: string; at: number };
 }
 
@@ -53,6 +54,6 @@ export interface Runs {
   ): Promise<{ runs: NativeRun[]; conclusive: boolean }>;
   /** What an ended worker run staged and did not settle itself, unchecked. */
   staged(runId: string): Promise<unknown>;
-  /** Only on a host whose workers leave settling to the dispatcher: resolves when one of these runs has ended. */
-  waitForAny?(runIds: readonly string[]): Promise<void>;
+  /** Only on a host whose workers leave settling to the dispatcher: resolves when one of these runs has ended, or the time is up. */
+  waitForAny?(runIds: readonly string[], timeoutMs: number): Promise<void>;
 }

@@ -1,0 +1,137 @@
+import { canonicalBytes } from "../../plans/canonical-json.ts";
+import { describeError, FactoryError } from "../../plans/errors.ts";
+import { shorten } from "../../prompts/markdown.ts";
+import type { Parcel, Readback } from "../delivery/courier.ts";
+import type { Descriptor, Receipt } from "../queue/fields.ts";
+import { memberOf } from "../queue/grant.ts";
+import { claimPath, type ClaimFile } from "../queue/layout.ts";
+import type { LedgerView } from "../queue/ledger.ts";
+import { queueLimits } from "../queue/limits.ts";
+import type { Operation, OperationOf } from "../queue/records.ts";
+import type { Work } from "../queue/snapshot.ts";
+import { lastClaim, sameRun, type QueueState } from "../queue/state.ts";
+import { clearToDeliver } from "./delivery-fence.ts";
+import { ownRun, write, type Session } from "./session.ts";
+
+const MAX_ATTEMPTS = 5;
+const GIVE_UP_AFTER_MS = 300_000;
+
+type Verified = Extract<Readback, { kind: "verified" }>;
+type Unverified = { kind: "unverified" } & Pick<OperationOf<"DeliveryFailure">, "disposition" | "evidence">;
+
+/** Delivers a parcel whose fence this run holds, and records what readback found. */
+export async function deliver(session: Session, parcel: Parcel): Promise<void> {
+  const { host } = session;
+  const { work_id, claim_id } = parcel.claim;
+  session.progress?.(`Delivering the outputs of ${parcel.profile}`);
+  const found = await deliverAndReadBack(session, parcel);
+
+  await write(session, ["reconciler", "result", claim_id], (state): Operation[] => {
+    const work = state.works.get(work_id);
+    if (work?.status.state !== "completed" || !sameRun(work.status.deliverer, ownRun(host))) return [];
+    const ids = { work_id, claim_id, completion_id: work.status.completion_id };
+    const { run_id = "" } = lastClaim(work);
+    if (found.kind === "verified") {
+      const evidence = receiptOf(run_id, found);
+      return [{ kind: "Result", ...ids, descriptor: descriptorOf(evidence), evidence }];
+    }
+    // A worker's own run leaves the barrier standing, for a reconciler to try once that run has ended.
+    if (sameRun(ownRun(host), { run_id, run_attempt: 1 })) return [];
+    const { disposition, evidence } = found;
+    return [{ kind: "DeliveryFailure", ...ids, reason: "verification_exhausted", disposition, evidence }];
+  });
+  if (found.kind === "unverified") {
+    session.notice?.(`The outputs of ${parcel.profile} could not be verified. ${found.evidence}`);
+  }
+}
+
+/** Finishes a delivery that a crash interrupted, from the intents that were stored with its Completion. */
+export async function resumeDelivery(
+  session: Session,
+  view: LedgerView,
+  state: QueueState,
+  work: Work,
+): Promise<void> {
+  const { host } = session;
+  const isClear = await clearToDeliver(host, state, work);
+  if (!isClear || work.status.state !== "completed") return;
+
+  const { work_id } = work;
+  const { claim_id, handle } = lastClaim(work);
+  const [file] = await view.files([claimPath(claim_id)]);
+  if (!file) {
+    throw new FactoryError(
+      "ledger_invalid",
+      `The ledger's branch has lost ${claimPath(claim_id)}.`,
+      "Restore that file from the branch's history.",
+    );
+  }
+  const holder = (
+    latest: QueueState | undefined,
+  ): Extract<Work["status"], { state: "completed" }> | undefined => {
+    const status = latest?.works.get(work_id)?.status;
+    return status?.state === "completed" ? status : undefined;
+  };
+  const from = work.status.deliverer;
+  const after = await write(session, ["reconciler", "takeover", { claim_id, from }], (latest) => {
+    const current = holder(latest)?.deliverer;
+    const wanted = current && sameRun(current, from) && !sameRun(from, ownRun(host)) && isClear(latest);
+    return wanted ? [{ kind: "Takeover", work_id, claim_id, from }] : [];
+  });
+  const deliverer = holder(after.state)?.deliverer;
+  if (!deliverer || !sameRun(deliverer, ownRun(host))) return;
+
+  const { intents } = JSON.parse(file.toString()) as ClaimFile;
+  await deliver(session, {
+    profile: work.worker_profile,
+    claim: memberOf(state, { handle, claim_id, work_id }),
+    intents,
+  });
+}
+
+async function deliverAndReadBack(
+  { host, courier }: Session,
+  parcel: Parcel,
+): Promise<Verified | Unverified> {
+  const { clock, readLagMs } = host;
+  const deadline = clock.now() + GIVE_UP_AFTER_MS;
+  const read = (): Promise<Readback | undefined> => courier.readBack(parcel).catch(remember);
+  let problem = "Readback did not find every output.";
+  const remember = (error: unknown): undefined => void (problem = describeError(error));
+
+  for (let attempt = 1; ; attempt++) {
+    // A write that threw may still have happened. Only readback can tell.
+    await courier.deliver(parcel).catch(remember);
+    let found = await read();
+    if (found?.kind !== "verified") {
+      // Absence proves nothing until the host's reads have caught up.
+      await clock.sleep(Math.max(readLagMs, 50 * 2 ** attempt));
+      found = await read();
+    }
+    if (found?.kind === "verified") return found;
+    if (attempt >= MAX_ATTEMPTS || clock.now() >= deadline) {
+      const disposition = !found ? "unknown" : found.delivered > 0 ? "partial" : "none";
+      return { kind: "unverified", disposition, evidence: shorten(problem, 2000).toWellFormed() };
+    }
+  }
+}
+
+function receiptOf(run_id: string, { outputs, skipped }: Verified): Receipt {
+  return {
+    run_id,
+    outputs: outputs.map(({ id, type, title, location }) => ({
+      id,
+      type,
+      title: title.toWellFormed(),
+      location,
+    })),
+    skipped: skipped.map((note) => note.toWellFormed()),
+  };
+}
+
+/** Successors get the descriptor in their assignment, so it is small. The receipt has titles and places. */
+function descriptorOf({ outputs }: Receipt): Descriptor {
+  const descriptor = { count: outputs.length, outputs: outputs.map(({ type, id }) => ({ type, id })) };
+  while (canonicalBytes(descriptor) > queueLimits.descriptorBytes) descriptor.outputs.pop();
+  return descriptor;
+}

@@ -1,0 +1,77 @@
+import { describeError } from "../../plans/errors.ts";
+import type { OperationOf } from "../queue/records.ts";
+import type { Dispatch } from "../queue/snapshot.ts";
+import { openWorks, type QueueState } from "../queue/state.ts";
+import { resumeDelivery } from "./deliver.ts";
+import { recoverLaunch } from "./launch.ts";
+import { endOf } from "./native-run.ts";
+import { write, type QueueAccess, type Session } from "./session.ts";
+import { settleClaims } from "./settle.ts";
+
+/**
+ * Carries on whatever other runs left: deliveries, launches and ended workers, in every pool.
+ * One that cannot be read holds up no other. Gives what went wrong.
+ */
+export async function reconcile(session: Session): Promise<unknown[]> {
+  const view = await session.ledger.read();
+  const { state } = view;
+  if (!state) return [];
+  const errors: unknown[] = [];
+  const isolate = (profile: string, step: Promise<void>): Promise<void> =>
+    step.catch((error: unknown) => {
+      errors.push(error);
+      session.notice?.(`A run of ${profile} could not be settled yet: ${describeError(error)}`);
+    });
+
+  for (const work of state.works.values()) {
+    if (work.status.state === "completed")
+      await isolate(work.worker_profile, resumeDelivery(session, view, state, work));
+  }
+  for (const dispatch of state.dispatches.values()) {
+    await isolate(dispatch.worker_profile, reconcileDispatch(session, state, dispatch));
+  }
+  return errors;
+}
+
+async function reconcileDispatch(session: Session, state: QueueState, dispatch: Dispatch): Promise<void> {
+  const { host, ledger } = session;
+  const { launch } = dispatch;
+  const hasOpenClaims = openWorks(state, dispatch).length > 0;
+  if (launch.state === "bound") {
+    const { run_id } = launch.run;
+    const end = await endOf(host, launch.run);
+    if (!end) return;
+    if (hasOpenClaims) {
+      const staged = end.conclusion === "deleted" ? undefined : await host.runs.staged(run_id);
+      await settleClaims({ ...session, staged }, dispatch, run_id, end);
+    }
+    await release(session, dispatch, { kind: "run_ended", run_id, conclusion: end.conclusion });
+  } else if (!hasOpenClaims) {
+    await release(session, dispatch, { kind: "withdrawn" });
+  } else if (launch.state !== "reserved") {
+    await recoverLaunch(session, state, dispatch, launch);
+    // The run that was found may have ended long ago.
+    const { state: latest } = await ledger.read();
+    const found = latest?.dispatches.get(dispatch.dispatch_id);
+    if (latest && found?.launch.state === "bound") await reconcileDispatch(session, latest, found);
+  }
+}
+
+/**
+ * Frees a reservation that has no open Claim. `withdrawn` is for one that was never bound: should its run
+ * turn up after all, activation refuses it.
+ */
+export async function release(
+  access: QueueAccess,
+  { dispatch_id }: Dispatch,
+  evidence: OperationOf<"Release">["evidence"],
+): Promise<void> {
+  await write(access, ["reconciler", "release", dispatch_id], (state) => {
+    const dispatch = state.dispatches.get(dispatch_id);
+    const isFree =
+      dispatch &&
+      openWorks(state, dispatch).length === 0 &&
+      (dispatch.launch.state === "bound") === (evidence.kind === "run_ended");
+    return isFree ? [{ kind: "Release", dispatch_id, evidence }] : [];
+  });
+}

@@ -1,0 +1,45 @@
+import { digest } from "../../plans/canonical-json.ts";
+import type { Courier } from "../delivery/courier.ts";
+import type { Host } from "../hosts/host.ts";
+import type { RunRef } from "../queue/fields.ts";
+import type { Request } from "../queue/ledger-file.ts";
+import type { Ledger, Outcome, Transaction } from "../queue/ledger.ts";
+import type { Operation, Role } from "../queue/records.ts";
+import type { QueueState } from "../queue/state.ts";
+
+/** One trusted process's access to the queue. */
+export interface QueueAccess {
+  host: Host;
+  ledger: Ledger;
+}
+
+export interface Session extends QueueAccess {
+  courier: Courier;
+  /** A few words on what is happening now. */
+  progress?(message: string): void;
+  /** Something that the maintainer should read afterwards. */
+  notice?(message: string): void;
+}
+
+export function ownRun({ run }: Host): RunRef {
+  return { run_id: run.id, run_attempt: run.attempt };
+}
+
+/** The id derives from the run and the meaning, so that a repeat is recognised and no rival shares it. */
+export function requestOf(host: Host, role: Role, kind: string, parameters: unknown): Request {
+  const { principal, workflow, id, attempt } = host.run;
+  const actor = { role, principal, repository: host.repository.repository, workflow, ...ownRun(host) };
+  return { id: `${kind}:${id}:${attempt}:${digest(parameters).slice(0, 16)}`, kind, actor, parameters };
+}
+
+/** A transaction on a ledger that exists. Only admission can create one. */
+export function write(
+  { host, ledger }: QueueAccess,
+  [role, kind, parameters]: [role: Role, kind: string, parameters: unknown],
+  decide: (state: QueueState, at: number) => Operation[] | Transaction,
+): Promise<Outcome> {
+  return ledger.transact(requestOf(host, role, kind, parameters), ({ state }, at) => {
+    const decision = state ? decide(state, at) : [];
+    return Array.isArray(decision) ? { operations: decision } : decision;
+  });
+}

@@ -1,0 +1,67 @@
+import type { Payload } from "../../plans/assignment.ts";
+import type { OutputRef } from "../../plans/items.ts";
+import { archivePath, graphFolder } from "./layout.ts";
+import type { LedgerView } from "./ledger.ts";
+import type { Work, WorkStatus } from "./snapshot.ts";
+
+/** Those of these Works that were ever admitted, whether a checkpoint has archived them or not. */
+export async function findWorks(view: LedgerView, workIds: readonly string[]): Promise<Map<string, Work>> {
+  const { state } = view;
+  const live = workIds.flatMap((id) => state?.works.get(id) ?? []);
+  const wanted = hasArchive(view)
+    ? workIds.filter((id) => !state?.works.has(id) && /^[0-9a-f]{64}$/.test(id))
+    : [];
+  const files = wanted.length > 0 ? await view.files(wanted.map(archivePath)) : [];
+  const archived = files.flatMap((file) => (file ? (JSON.parse(file.toString()) as Work) : []));
+  return new Map([...archived, ...live].map((work) => [work.work_id, work]));
+}
+
+function hasArchive({ state }: LedgerView): boolean {
+  return Object.values(state?.archived ?? {}).some((count) => count > 0);
+}
+
+/** A Work as people see it. */
+export interface WorkReport {
+  work_id: string;
+  graph_id: string;
+  node_key: string;
+  profile: string;
+  payload: Payload;
+  state: WorkStatus["state"];
+  /** Why it was cancelled or failed; while it waits for a retry, why its last attempt was. */
+  reason?: string;
+  summary?: string;
+  attempts: number;
+  /** The worker run of its last attempt. */
+  run_id?: string;
+  outputs: OutputRef[];
+  skipped: string[];
+}
+
+export function reportOf(work: Work): WorkReport {
+  const { work_id, graph_id, node_key, payload, status, claims } = work;
+  const claim = claims.at(-1);
+  const { outputs = [], skipped = [] } = status.state === "verified" ? status.receipt : {};
+  return {
+    work_id,
+    graph_id,
+    node_key,
+    profile: work.worker_profile,
+    payload,
+    state: status.state,
+    reason: "reason" in status ? status.reason : claim?.cancelled,
+    summary: status.state === "delivery_failed" ? status.detail : claim?.summary,
+    attempts: claims.length,
+    run_id: claim?.run_id,
+    outputs,
+    skipped,
+  };
+}
+
+/** Every Work of a graph, however old. */
+export async function graphReport(view: LedgerView, graphId: string): Promise<WorkReport[]> {
+  const archived = hasArchive(view) ? await view.list(graphFolder(graphId)) : [];
+  const live = [...(view.state?.works.values() ?? [])].filter((work) => work.graph_id === graphId);
+  const works = await findWorks(view, [...archived, ...live.map((work) => work.work_id)]);
+  return [...works.values()].map(reportOf);
+}

@@ -1,0 +1,28 @@
+import type { GitStore } from "../hosts/host.ts";
+import { listFolder, readBlobs, readRef } from "./git-read.ts";
+import { commitFiles, tidyStore, type Change } from "./git-write.ts";
+
+/** All that the ledger needs of git. The simulation gives it a branch in memory. */
+export interface Branch {
+  tip(): Promise<string | undefined>;
+  read(commit: string, paths: readonly string[]): Promise<(Buffer | undefined)[]>;
+  list(commit: string, folder: string): Promise<string[]>;
+  /** The new tip, or undefined if the tip was not `change.parent`. */
+  swap(change: Change): Promise<string | undefined>;
+  tidy(): Promise<void>;
+}
+
+export function gitBranch(store: GitStore, name: string): Branch {
+  const ref = `refs/heads/${name}`;
+  return {
+    tip: () => readRef(store, ref),
+    read: (commit, paths) =>
+      readBlobs(
+        store,
+        paths.map((file) => `${commit}:${file}`),
+      ),
+    list: (commit, folder) => listFolder(store, commit, folder),
+    swap: (change) => commitFiles(store, ref, change),
+    tidy: () => tidyStore(store),
+  };
+}

@@ -1,0 +1,98 @@
+import { statSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import path from "node:path";
+import { git, gitBytes, GitError, gitIfPresent, gitRecords, type GitOptions } from "../../checkout/git.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import type { GitStore } from "../hosts/host.ts";
+
+const WHOLE_HISTORY = 2 ** 31 - 1;
+
+/** The store often lies inside the user's `.git`, so git must never go looking for a repository. */
+export function inStore({ gitDir, remote }: GitStore, input?: GitOptions["input"]): GitOptions {
+  return { input, env: { ...remote?.env, GIT_DIR: gitDir } };
+}
+
+const exists = (file: string): boolean => statSync(file, { throwIfNoEntry: false }) !== undefined;
+
+/** Made aside and renamed into place, so that a race or a crash never leaves half a repository. */
+export async function ensureStore({ gitDir }: GitStore): Promise<void> {
+  if (exists(gitDir)) return;
+  await mkdir(path.dirname(gitDir), { recursive: true });
+  const draft = await mkdtemp(`${gitDir}-new-`);
+  try {
+    await git(draft, ["init", "--quiet", "--bare", "--template=", "."]);
+    await rename(draft, gitDir);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true });
+    if (!exists(gitDir)) throw error;
+  }
+}
+
+/**
+ * The commit that a full ref name points at, or undefined if there is provably no such ref.
+ * A remote's ref is fetched first: only its tip, unless `history` is set.
+ */
+export async function readRef(
+  store: GitStore,
+  ref: string,
+  { history = false } = {},
+): Promise<string | undefined> {
+  if (store.remote) {
+    if (!(await fetchRef(store, store.remote.url, ref, history ? WHOLE_HISTORY : 1))) return undefined;
+  } else if (!exists(store.gitDir)) {
+    return undefined;
+  }
+  // Git reports a damaged ref as an absent one. Looking first keeps a ref that is being created from seeming so.
+  const hasFile = exists(path.join(store.gitDir, ref));
+  const commit = await gitIfPresent(store.gitDir, ["rev-parse", "--verify", "--quiet", ref], inStore(store));
+  if (commit === undefined && hasFile) throw unreadable(ref, store.gitDir, "the ref is damaged");
+  return commit;
+}
+
+async function fetchRef(store: GitStore, url: string, ref: string, depth: number): Promise<boolean> {
+  await ensureStore(store);
+  const flags = ["--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", `--depth=${depth}`];
+  try {
+    await git(store.gitDir, ["fetch", ...flags, "--", url, `+${ref}:${ref}`], inStore(store));
+    return true;
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    if (error.stderr.includes("couldn't find remote ref")) return false;
+    throw unreadable(ref, "the remote", error.stderr.trim());
+  }
+}
+
+function unreadable(ref: string, place: string, why: string): FactoryError {
+  return new FactoryError(
+    "store_unreadable",
+    `${ref} could not be read from ${place}: ${why}`,
+    "Nothing was changed. Check that the repository is intact and that you may read it, then try again.",
+  );
+}
+
+/** The content of each `COMMIT:PATH`, or undefined where there is none, from one git process. */
+export async function readBlobs(store: GitStore, names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  if (names.length === 0) return [];
+  const output = await gitBytes(
+    store.gitDir,
+    ["cat-file", "--batch"],
+    inStore(store, `${names.join("\n")}\n`),
+  );
+  let offset = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", offset) + 1;
+    const size = / (\d+)\n$/.exec(output.toString("utf8", offset, start))?.[1];
+    offset = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.subarray(start, offset - 1);
+  });
+}
+
+/** The names of the entries of a folder at a commit. */
+export async function listFolder(store: GitStore, commit: string, folder: string): Promise<string[]> {
+  const paths = await gitRecords(
+    store.gitDir,
+    ["ls-tree", "-z", "--name-only", commit, `${folder}/`],
+    inStore(store),
+  );
+  return paths.map((entry) => entry.slice(folder.length + 1));
+}

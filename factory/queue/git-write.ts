@@ -1,0 +1,91 @@
+import { rmSync, statSync } from "node:fs";
+import path from "node:path";
+import { factoryIdentity, git, GitError } from "../../checkout/git.ts";
+import type { GitStore } from "../hosts/host.ts";
+import { ensureStore, inStore } from "./git-read.ts";
+
+/** Paths to contents; `null` deletes. Other files of the parent stay. */
+export type FileChanges = Record<string, string | Uint8Array | null>;
+
+export interface Change {
+  /** Where the ref must stand now. Undefined means that it must not exist. */
+  parent: string | undefined;
+  files: FileChanges;
+  message: string;
+  /** Unix milliseconds. */
+  at: number;
+}
+
+/** Git holds a ref's lock for an instant. One this old was left by a process that was killed. */
+const STALE_LOCK_MS = 5000;
+
+const lostRace =
+  /Not updating|cannot lock ref|stale info|failed to update ref|incorrect old value|reference already exists/;
+
+/**
+ * Commits files and moves a ref by compare-and-swap. Gives the new commit, or undefined if another writer
+ * was first. If it throws, the ref may or may not have moved: read it.
+ */
+export async function commitFiles(store: GitStore, ref: string, change: Change): Promise<string | undefined> {
+  await ensureStore(store);
+  const { gitDir, remote } = store;
+  // A candidate gets a ref of its own, so that no reader of the cache takes it for the remote's answer.
+  const target = remote ? ref.replace(/^refs\//, "refs/candidates/") : ref;
+  removeStaleLock(path.join(gitDir, `${target}.lock`));
+  try {
+    // Unforced, fast-import only fast-forwards, and the new commit's one parent is the tip that we saw.
+    const commit = await git(
+      gitDir,
+      ["-c", "core.fsync=committed", "fast-import", "--quiet", "--done", ...(remote ? ["--force"] : [])],
+      inStore(store, importStream(target, change)),
+    );
+    if (remote) {
+      const lease = `--force-with-lease=${ref}:${change.parent ?? ""}`;
+      await git(
+        gitDir,
+        ["push", "--quiet", "--no-signed", lease, "--", remote.url, `${commit}:${ref}`],
+        inStore(store),
+      );
+    }
+    return commit;
+  } catch (error) {
+    if (error instanceof GitError && lostRace.test(error.stderr) && !/Permission denied/.test(error.stderr)) {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
+/** Packs loose objects once there are many. Each write stores a whole file; packed, it is one line. */
+export async function tidyStore(store: GitStore): Promise<void> {
+  const settings = ["gc.auto=1000", "gc.autoDetach=false", "gc.packRefs=false", "pack.windowMemory=32m"];
+  const args = [...settings.flatMap((setting) => ["-c", setting]), "gc", "--auto", "--quiet"];
+  // Housekeeping that fails, say because another process is at it, is done next time.
+  await git(store.gitDir, args, inStore(store)).catch(() => {});
+}
+
+function removeStaleLock(lock: string): void {
+  const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  if (made !== undefined && Math.abs(Date.now() - made) > STALE_LOCK_MS) rmSync(lock, { force: true });
+}
+
+function importStream(ref: string, { parent, files, message, at }: Change): Buffer {
+  const data = (content: string | Uint8Array): (string | Uint8Array)[] => [
+    `data ${Buffer.byteLength(content)}\n`,
+    content,
+    "\n",
+  ];
+  const { GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email } = factoryIdentity;
+  const parts = [
+    `commit ${ref}\nmark :1\ncommitter ${name} <${email}> ${Math.floor(at / 1000)} +0000\n`,
+    ...data(`${message}\n`),
+    parent === undefined ? "" : `from ${parent}\n`,
+    ...Object.entries(files).flatMap(([file, content]) =>
+      content === null
+        ? [`D ${JSON.stringify(file)}\n`]
+        : [`M 100644 inline ${JSON.stringify(file)}\n`, ...data(content)],
+    ),
+    "\nget-mark :1\ndone\n",
+  ];
+  return Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
+}

@@ -1,0 +1,42 @@
+import { sha256 } from "../../plans/hash.ts";
+import type { Json } from "../../plans/schema.ts";
+import type { UncheckedIntent } from "../../plans/staged.ts";
+
+// Where things are on the ledger's branch.
+
+export const DEFAULT_BRANCH = "work-queue";
+export const LEDGER_FILE = "work-queue.jsonl";
+/** The line count and hash of the ledger file. Without it, a file cut between two lines would look whole. */
+export const SEAL_FILE = "seal.json";
+/** Begins the message of a git commit that starts the ledger file afresh. */
+export const CHECKPOINT_SUBJECT = "Checkpoint";
+
+/** What a worker staged for one Claim. It is written in the git commit that ends the Claim. */
+export interface ClaimFile {
+  version: 1;
+  work_id: string;
+  claim_id: string;
+  run_id: string;
+  /** As the ledger recorded it, which may be less than the worker asked for. */
+  outcome: "completed" | "cancelled";
+  reason?: string;
+  summary?: string;
+  evidence?: Json;
+  /** Empty unless completed. */
+  intents: UncheckedIntent[];
+}
+
+export function claimPath(claimId: string): string {
+  return `claims/${claimId}.json`;
+}
+
+const sharded = (hash: string): string => `${hash.slice(0, 2)}/${hash.slice(2)}`;
+
+export function archivePath(workId: string): string {
+  return `archive/works/${sharded(workId)}.json`;
+}
+
+/** Holds one empty file per archived Work of the graph, named by its id. */
+export function graphFolder(graphId: string): string {
+  return `archive/graphs/${sharded(sha256(graphId))}`;
+}
