@@ -1,0 +1,111 @@
+import { retry } from "@octokit/plugin-retry";
+import { throttling } from "@octokit/plugin-throttling";
+import { Octokit } from "@octokit/rest";
+import Bottleneck from "bottleneck";
+import { systemClock } from "../clock.ts";
+import type { Clock, GitStore } from "../host.ts";
+import { isEnterpriseServer, type Endpoints } from "./endpoints.ts";
+import { GitHubError } from "./errors.ts";
+
+const TIMEOUT_MS = 30_000;
+const LIMIT_WAITS = 3;
+const LONGEST_WAIT_S = 900;
+
+const Resilient = Octokit.plugin(retry, throttling);
+
+// The plugin would space out every write, and every GraphQL read, by seconds. A Claim makes too few to need it.
+const unpaced = new Bottleneck.Group();
+
+/** One token's access to one GitHub. Whatever fails throws a GitHubError. */
+export interface Client {
+  endpoints: Endpoints;
+  clock: Clock;
+  /** Give a request `request: { once: true }` if it must not be sent again even after a rate limit. */
+  octokit: Octokit;
+  graphql<Data>(query: string, variables?: object): Promise<Data>;
+  /** The git address of `owner/name`. The token travels in the environment, never in a URL or a file. */
+  remote(repository: string): NonNullable<GitStore["remote"]>;
+}
+
+/** Reads are retried. A write is sent again only when a rate limit proves that it did not happen. */
+export function createClient(endpoints: Endpoints, token: string, clock: Clock = systemClock): Client {
+  async function waitOut(
+    seconds: number,
+    options: { request?: object },
+    _: unknown,
+    waits: number,
+  ): Promise<boolean> {
+    if ("once" in (options.request ?? {}) || waits >= LIMIT_WAITS || seconds > LONGEST_WAIT_S) return false;
+    await clock.sleep(Math.max(seconds, 2 ** waits) * 1000);
+    return true;
+  }
+
+  const octokit = new Resilient({
+    auth: token,
+    baseUrl: endpoints.api,
+    userAgent: "eslint-factory",
+    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    request: {
+      fetch: (url: string, init: RequestInit) =>
+        fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }),
+    },
+    retry: { retryAfterBaseValue: 100 },
+    throttle: {
+      write: unpaced,
+      notifications: unpaced,
+      // The handlers wait on our own clock.
+      retryAfterBaseValue: 0,
+      onRateLimit: waitOut,
+      onSecondaryRateLimit: waitOut,
+    },
+  });
+
+  octokit.hook.before("request", (options) => {
+    options.headers["x-github-api-version"] = isEnterpriseServer(endpoints) ? "2022-11-28" : "2026-03-10";
+    const reads = options.method === "GET" || /^\s*query\b/.test(String(options.query));
+    options.request = { ...options.request, ...(!reads && { retries: 0 }) };
+  });
+  octokit.hook.error("request", (error, options) => {
+    const { method, url } = octokit.request.endpoint.parse(options);
+    throw new GitHubError(`${method} ${new URL(url).pathname}`, error);
+  });
+
+  return {
+    endpoints,
+    clock,
+    octokit,
+    graphql: <Data>(query: string, variables = {}) =>
+      octokit
+        .graphql<Data>(query, { ...variables, baseUrl: endpoints.graphql.replace(/\/graphql$/, "") })
+        .catch((error: unknown) => {
+          throw error instanceof GitHubError ? error : new GitHubError("a GraphQL request", error);
+        }),
+    remote: (repository) => ({
+      url: `${endpoints.server}/${repository}.git`,
+      env: gitCredentials(endpoints, token),
+    }),
+  };
+}
+
+function ignore(): void {}
+
+function gitCredentials({ server }: Endpoints, token: string): NodeJS.ProcessEnv {
+  const header = `http.${server}/.extraheader`;
+  // An empty value clears what the machine has set, so that no other credential is tried.
+  const settings = [
+    ["credential.helper", ""],
+    [header, ""],
+    [header, `Authorization: Basic ${btoa(`x-access-token:${token}`)}`],
+    ["http.lowSpeedLimit", "1"],
+    ["http.lowSpeedTime", "120"],
+  ];
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  return Object.fromEntries([
+    ["GIT_ASKPASS", ""],
+    ["GIT_CONFIG_COUNT", String(first + settings.length)],
+    ...settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${first + index}`, key],
+      [`GIT_CONFIG_VALUE_${first + index}`, value],
+    ]),
+  ]);
+}

@@ -1,0 +1,109 @@
+import { appendFile } from "node:fs/promises";
+import { FactoryError } from "../../../plans/errors.ts";
+import { systemClock } from "../clock.ts";
+import type { Clock, Host } from "../host.ts";
+import type { RunIdentity, Runs } from "../runs.ts";
+import { createClient, type Client } from "./client.ts";
+import { newClone } from "./clone.ts";
+import { endpointsFrom, tokenFrom } from "./endpoints.ts";
+import { absentOn } from "./errors.ts";
+import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
+import { pins } from "./pins.ts";
+import { readRepository, type GitHubRepository } from "./repository.ts";
+import { githubRuns } from "./runs.ts";
+import { githubTracker } from "./tracker.ts";
+
+const READ_LAG_MS = 5000;
+
+export interface GitHubHostOptions {
+  env?: NodeJS.ProcessEnv;
+  /** OWNER/NAME, for a person at a terminal. Without it, this process is a step of an Actions run. */
+  repo?: string;
+  clock?: Clock;
+}
+
+export interface GitHubHost extends Host {
+  client: Client;
+  github: GitHubRepository;
+  /** Who the factory writes as. */
+  login: string;
+  /**
+   * The commit for workers to run: this run's own, or one pinned earlier whose `paths` are the same.
+   * So the Policy changes when the factory does, and not with every push.
+   */
+  workerRevision(paths: readonly string[]): Promise<string>;
+}
+
+/** Opening the host reads the repository and the run, and writes nothing. */
+export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<GitHubHost> {
+  const { env = process.env, repo, clock = systemClock } = options;
+  const endpoints = endpointsFrom(env);
+  const name = repo ?? fromActions(env, "GITHUB_REPOSITORY");
+  const client = createClient(endpoints, tokenFrom(env), clock);
+  const github = await readRepository(client, name);
+
+  const login = env.ESLINT_FACTORY_LOGIN || ACTIONS_LOGIN;
+  const copilotToken = env[COPILOT_TOKEN]?.trim();
+  const copilot = copilotToken ? createClient(endpoints, copilotToken, clock) : undefined;
+  const revisions = pins(client, github, newClone(client, github));
+  const runs = githubRuns(client, github, login, revisions);
+  const summaryFile = env.GITHUB_STEP_SUMMARY;
+  return {
+    client,
+    github,
+    login,
+    clock,
+    runs,
+    repository: github.identity,
+    webUrl: github.webUrl,
+    run: repo === undefined ? await actionsRun(env, github, runs) : await operatorRun(client),
+    store: newClone(client, github),
+    tracker: githubTracker(client, github, login, { copilot }),
+    readLagMs: READ_LAG_MS,
+    summarize: summaryFile ? (markdown) => appendFile(summaryFile, `${markdown}\n\n`) : undefined,
+    workerRevision: (paths) => revisions.equivalentOf(fromActions(env, "GITHUB_SHA"), paths),
+  };
+}
+
+function fromActions(env: NodeJS.ProcessEnv, name: string): string {
+  const value = env[name];
+  if (value) return value;
+  throw new FactoryError(
+    "not_in_actions",
+    `${name} is not set, so this is not a GitHub Actions run.`,
+    "Start the factory on GitHub with `eslint-factory launch`, or here with `eslint-factory run`.",
+  );
+}
+
+/** The date comes from GitHub's record of the run, which a rerun on a later day does not change. */
+async function actionsRun(
+  env: NodeJS.ProcessEnv,
+  { identity }: GitHubRepository,
+  runs: Runs,
+): Promise<RunIdentity> {
+  const id = fromActions(env, "GITHUB_RUN_ID");
+  const run = await runs.get(id);
+  const ids = [run?.repositoryId, fromActions(env, "GITHUB_REPOSITORY_ID")];
+  if (!run || ids.some((other) => other !== identity.repository_id)) {
+    throw new FactoryError(
+      "wrong_repository",
+      `Run ${id} is not a run of ${identity.repository}.`,
+      "Leave the GITHUB_ variables as Actions sets them.",
+    );
+  }
+  const { workflow, principal, createdAt, url } = run;
+  return { id, attempt: Number(fromActions(env, "GITHUB_RUN_ATTEMPT")), workflow, principal, createdAt, url };
+}
+
+/** A command at a terminal is no run of GitHub's, but the ledger still records who gave it. */
+async function operatorRun({ octokit, clock }: Client): Promise<RunIdentity> {
+  const user = await octokit.rest.users.getAuthenticated().catch(absentOn(403));
+  const createdAt = clock.now();
+  return {
+    id: String(createdAt),
+    attempt: 1,
+    workflow: "operator",
+    principal: user?.data.login ?? "installation",
+    createdAt,
+  };
+}

@@ -1,0 +1,47 @@
+import type { Client } from "./client.ts";
+import { fetchCommits, gitIn, remoteBranches, type Clone } from "./clone.ts";
+import { GitHubError } from "./errors.ts";
+import type { GitHubRepository } from "./repository.ts";
+
+// GitHub dispatches a branch or a tag, never a commit. A tag would reach every clone and mislead `git describe`.
+const PREFIX = "eslint-factory/workers-";
+
+const pinFor = (commit: string): string => PREFIX + commit.slice(0, 12);
+
+export interface Pins {
+  /** The branch that stands for `commit`, made if need be. The run's own `head_sha` is still checked. */
+  branchAt(commit: string): Promise<string>;
+  /** A commit already pinned whose `paths` are the same as at `commit`, or else `commit`. */
+  equivalentOf(commit: string, paths: readonly string[]): Promise<string>;
+}
+
+export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone): Pins {
+  const made = new Set<string>();
+  return {
+    async branchAt(commit) {
+      const branch = pinFor(commit);
+      if (!made.has(commit) && !(await remoteBranches(clone, branch)).has(branch)) {
+        await octokit.rest.git
+          .createRef({ ...at, ref: `refs/heads/${branch}`, sha: commit })
+          .catch((error: unknown) => {
+            if (!(error instanceof GitHubError && /already exists/.test(error.reason))) throw error;
+          });
+      }
+      made.add(commit);
+      return branch;
+    },
+
+    async equivalentOf(commit, paths) {
+      const branches = [...(await remoteBranches(clone, `${PREFIX}*`))];
+      // A branch that somebody moved stands for nothing.
+      const pinned = branches.filter(([name, tip]) => name === pinFor(tip)).map(([, tip]) => tip);
+      if (pinned.length === 0 || pinned.includes(commit)) return commit;
+      await fetchCommits(clone, [commit, ...pinned]);
+      for (const candidate of pinned) {
+        if (!(await gitIn(clone, ["diff-tree", "-r", "--name-only", candidate, commit, "--", ...paths])))
+          return candidate;
+      }
+      return commit;
+    },
+  };
+}

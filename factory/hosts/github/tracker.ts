@@ -1,0 +1,136 @@
+import { FactoryError } from "../../../plans/errors.ts";
+import { sha256 } from "../../../plans/hash.ts";
+import type { Item } from "../../../plans/items.ts";
+import { shorten } from "../../../prompts/markdown.ts";
+import type { ItemDraft, ItemEdit, Tracker } from "../tracker.ts";
+import type { Client } from "./client.ts";
+import { assignCopilot, canAssignCopilot } from "./copilot.ts";
+import { discussionBoard } from "./discussions.ts";
+import { inert } from "./inert.ts";
+import { issueBoard } from "./issues.ts";
+import { mark, unmark, type Marked } from "./marker.ts";
+import { itemOf, sameLogin, stateOf, watch, type Board, type Post } from "./post.ts";
+import { pullRequests } from "./pull-requests.ts";
+import type { GitHubRepository } from "./repository.ts";
+
+const COMMENT_LENGTH = 65_000;
+
+export interface TrackerOptions {
+  /** A client with a user's token, which assigning Copilot takes. */
+  copilot?: Client;
+  /** Keeps to the items of one target, in a repository that holds those of several. */
+  scope?: string;
+  /** Nothing that is written refers back to another repository. */
+  unlink?: boolean;
+}
+
+/** `login` is who the client's token writes as. A marker on anybody else's item is only text. */
+export function githubTracker(
+  client: Client,
+  repository: GitHubRepository,
+  login: string,
+  { copilot, scope, unlink }: TrackerOptions = {},
+): Tracker {
+  const issues = issueBoard(client, repository, login);
+  const discussions = discussionBoard(client, repository);
+  const pulls = pullRequests(client, repository);
+  const readers = [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch);
+  let agents: Promise<boolean> | undefined;
+
+  function ours(post: Post): Marked | undefined {
+    const marked = sameLogin(post.author, login) ? unmark(post, post.createdAt) : undefined;
+    return marked?.facts.scope === scope ? marked : undefined;
+  }
+
+  /** An item that `list` would not find would be filed again every day. */
+  function written(post: Post): Item {
+    const marked = ours(post);
+    if (marked) return itemOf(post, marked);
+    throw new FactoryError(
+      "wrong_identity",
+      `${post.url} was written as ${post.author}, but the factory only looks for what ${login} wrote.`,
+      `Set ESLINT_FACTORY_LOGIN to ${post.author}.`,
+    );
+  }
+
+  async function create({ kind, title, body, labels, category, change, ...rest }: ItemDraft): Promise<Item> {
+    const text = mark(
+      { title, body, facts: { ...rest, scope, branch: change?.branch, at: client.clock.now() } },
+      { unlink },
+    );
+    if (kind === "discussion") return written(await discussions.create(text, category));
+    if (!change) return written(await issues.create(text, labels));
+    const post = await pulls.open(text, change);
+    await issues.addLabels(post.number, labels);
+    return written(post);
+  }
+
+  /** The tag names the edit, so that one which a crash interrupted does not comment twice. */
+  async function commentOnce(board: Board, post: Post, comment: string, receipts: string[]): Promise<void> {
+    const tag = `<!-- eslint-factory-comment ${sha256(JSON.stringify([comment, receipts])).slice(0, 16)} -->`;
+    if (post.comments > 0 && (await board.comments(post)).some((body) => body.startsWith(tag))) return;
+    await board.comment(post, `${tag}\n\n${shorten(inert(comment, { unlink }), COMMENT_LENGTH)}`);
+  }
+
+  async function edit(item: Item, change: ItemEdit): Promise<Item> {
+    const board = item.kind === "discussion" ? discussions : issues;
+    const post = await board.get(item.number);
+    const marked = post && ours(post);
+    if (!post || !marked) {
+      throw new FactoryError(
+        "item_gone",
+        `${item.location} is no longer the factory's.`,
+        "It was left as it is.",
+      );
+    }
+    const current = itemOf(post, marked);
+    // A person said no since the item was read.
+    if (current.state === "rejected" && item.state !== "rejected") return current;
+
+    const {
+      title = current.title,
+      body = current.body,
+      data = current.data,
+      receipts = current.receipts,
+      state,
+    } = change;
+    const facts = { ...marked.facts, data, receipts, ...(state === "expired" && { expired: true }) };
+    const text = mark({ title, body, facts }, { unlink });
+    if (item.kind !== "discussion") await issues.addLabels(item.number, change.labels ?? []);
+    if (change.assignToAgent && !post.assignedToAgent)
+      await assignCopilot(copilot ?? client, repository, item.number);
+    if (change.comment) await commentOnce(board, post, change.comment, receipts);
+    return written(await board.update(post, text, state));
+  }
+
+  return {
+    create,
+    edit,
+    gitDirWith: pulls.gitDirWith,
+
+    async capabilities() {
+      const writable = !repository.archived;
+      agents ??= copilot && canAssignCopilot(copilot, repository);
+      return {
+        issues: writable && repository.hasIssues,
+        pullRequests: writable && pulls.allowed(),
+        discussions: writable && repository.hasDiscussions,
+        agents: writable && (await agents) === true,
+      };
+    },
+
+    async list() {
+      const posts = (await Promise.all(readers.map((read) => read()))).flat();
+      const items = posts.flatMap((post) => {
+        const marked = ours(post);
+        return marked ? [itemOf(post, marked)] : [];
+      });
+      return items.sort((a, b) => a.number - b.number);
+    },
+
+    async stateOf(kind, number) {
+      const post = await issues.get(number);
+      return post?.kind === kind ? stateOf(post, ours(post)?.facts) : undefined;
+    },
+  };
+}
