@@ -1,0 +1,90 @@
+import { gitIfPresent } from "../../checkout/git.ts";
+import { isBot, refuse } from "./access.ts";
+import type { SimulatedRepository } from "./repository.ts";
+import { repositoryRoute, route } from "./rest.ts";
+
+/** The fields that every form of a repository has. */
+export function repositoryJson(repository: SimulatedRepository): object {
+  const { id, name, fullName, owner, url, visibility, archived, fork } = repository;
+  return {
+    id,
+    name,
+    visibility,
+    archived,
+    fork,
+    node_id: `R_${id}`,
+    full_name: fullName,
+    owner: { login: owner },
+    html_url: url,
+    private: visibility !== "public",
+    default_branch: repository.defaultBranch,
+    has_issues: repository.hasIssues,
+    has_discussions: repository.hasDiscussions,
+  };
+}
+
+export const repositoryRoutes = [
+  route("users/get-authenticated", ({ grant: { login } }) => {
+    if (isBot(login)) refuse(403, "Resource not accessible by integration");
+    const counts = { public_repos: 0, public_gists: 0, followers: 0, following: 0 };
+    const unset = ["gravatar_id", "name", "company", "blog", "location", "email", "hireable", "bio"];
+    const links = [
+      "avatar",
+      "html",
+      "followers",
+      "following",
+      "gists",
+      "starred",
+      "subscriptions",
+      "organizations",
+      "repos",
+      "events",
+      "received_events",
+    ];
+    const rest = Object.fromEntries([
+      ...unset.map((name) => [name, null]),
+      ...links.map((name) => [`${name}_url`, ""]),
+    ]);
+    return {
+      body: {
+        ...counts,
+        ...rest,
+        login,
+        id: 1,
+        node_id: "",
+        url: "",
+        type: "User",
+        site_admin: false,
+        created_at: "",
+        updated_at: "",
+      },
+    };
+  }),
+
+  repositoryRoute("repos/get", "metadata", "read", ({ repository }) => ({
+    body: repositoryJson(repository),
+  })),
+
+  repositoryRoute("repos/get-branch-rules", "metadata", "read", ({ repository, params }) => ({
+    body: repository.branchRules(params.branch ?? "").map((type) => ({ type })),
+  })),
+
+  repositoryRoute(
+    "repos/compare-commits-with-basehead",
+    "contents",
+    "read",
+    async ({ repository, params }) => {
+      const commits = params.basehead?.split("...") ?? [];
+      const sha = await gitIfPresent(repository.gitDir, ["merge-base", ...commits]).catch(() => undefined);
+      const commit = { sha: sha ?? refuse(404, "Not Found"), author: null, committer: null };
+      return { body: { merge_base_commit: commit, base_commit: { ...commit, sha: commits[0] } } };
+    },
+  ),
+
+  repositoryRoute("git/create-ref", "contents", "write", ({ repository, body: { ref, sha } }) => {
+    if (repository.git("for-each-ref", ref)) refuse(422, "Reference already exists");
+    if (!repository.git("rev-list", "-1", "--ignore-missing", sha)) refuse(422, "Object does not exist");
+    repository.git("update-ref", ref, sha);
+    return { status: 201, body: { ref, object: { sha, type: "commit" } } };
+  }),
+];
