@@ -52,6 +52,8 @@ export interface Runs {
     sender: string,
     since: number,
   ): Promise<{ runs: NativeRun[]; conclusive: boolean }>;
+  /** Only on a host that keeps artifacts: the files of one, unchecked. */
+  artifact?(runId: string, name: string): Promise<Record<string, Uint8Array> | undefined>;
   /** What an ended worker run staged and did not settle itself, unchecked. */
   staged(runId: string): Promise<unknown>;
   /** Only on a host whose workers leave settling to the dispatcher: resolves when one of these runs has ended, or the time is up. */

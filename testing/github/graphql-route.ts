@@ -48,8 +48,9 @@ export const graphqlRoute: Route = (github) =>
         `the answer to ${root}`,
         (result.errors ?? []).filter((error) => !refusals.includes(error)).map(String),
       );
-      const errors = refusals.map(({ message, originalError }) => ({
+      const errors = refusals.map(({ message, path, originalError }) => ({
         message,
+        path,
         type: (originalError as Refusal).status === 404 ? "NOT_FOUND" : "FORBIDDEN",
       }));
       if (errors.length > 0) record.wrote = false;

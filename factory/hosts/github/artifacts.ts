@@ -7,16 +7,15 @@ import type { GitHubRepository } from "./repository.ts";
 const MAX_BYTES = 64 * 2 ** 20;
 
 /**
- * One JSON file of a run's artifact. Repository code may have written it, so anything missing, expired,
- * oversized or malformed is undefined. A read that fails throws.
+ * The files of a run's artifact, by name. Repository code may have made it, so one that is oversized or no
+ * zip counts as absent, like one that has expired. A read that fails throws.
  */
-export async function readArtifactJson(
+export async function readArtifact(
   { octokit }: Client,
   { at }: GitHubRepository,
   runId: string,
   name: string,
-  file: string,
-): Promise<unknown> {
+): Promise<Record<string, Uint8Array> | undefined> {
   const { actions } = octokit.rest;
   const { data } = await actions.listWorkflowRunArtifacts({ ...at, run_id: Number(runId), name });
   const artifact = data.artifacts.find(
@@ -27,12 +26,14 @@ export async function readArtifactJson(
     (await actions
       .downloadArtifact({ ...at, artifact_id: artifact.id, archive_format: "zip" })
       .catch(absentOn(410)));
-  if (!download) return undefined;
+  let room = MAX_BYTES;
   try {
-    const files = unzipSync(new Uint8Array(download.data as ArrayBuffer), {
-      filter: (entry) => entry.name === file && entry.originalSize <= MAX_BYTES,
-    });
-    return JSON.parse(new TextDecoder().decode(files[file]));
+    return (
+      download &&
+      unzipSync(new Uint8Array(download.data as ArrayBuffer), {
+        filter: ({ originalSize }) => (room -= originalSize) >= 0,
+      })
+    );
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@ import { throttling } from "@octokit/plugin-throttling";
 import { Octokit } from "@octokit/rest";
 import Bottleneck from "bottleneck";
 import { systemClock } from "../clock.ts";
+import { gitRemote } from "../git-remote.ts";
 import type { Clock, GitStore } from "../host.ts";
 import { isEnterpriseServer, type Endpoints } from "./endpoints.ts";
 import { GitHubError } from "./errors.ts";
@@ -22,8 +23,9 @@ export interface Client {
   clock: Clock;
   /** Give a request `request: { once: true }` if it must not be sent again even after a rate limit. */
   octokit: Octokit;
+  /** What is missing inside a repository is null. A missing repository throws. */
   graphql<Data>(query: string, variables?: object): Promise<Data>;
-  /** The git address of `owner/name`. The token travels in the environment, never in a URL or a file. */
+  /** The git address of `owner/name`. */
   remote(repository: string): NonNullable<GitStore["remote"]>;
 }
 
@@ -74,38 +76,20 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
     endpoints,
     clock,
     octokit,
-    graphql: <Data>(query: string, variables = {}) =>
-      octokit
-        .graphql<Data>(query, { ...variables, baseUrl: endpoints.graphql.replace(/\/graphql$/, "") })
-        .catch((error: unknown) => {
-          throw error instanceof GitHubError ? error : new GitHubError("a GraphQL request", error);
-        }),
-    remote: (repository) => ({
-      url: `${endpoints.server}/${repository}.git`,
-      env: gitCredentials(endpoints, token),
-    }),
+    remote: (repository) => gitRemote(endpoints.server, repository, token),
+    async graphql<Data>(query: string, variables = {}) {
+      try {
+        return await octokit.graphql<Data>(query, {
+          ...variables,
+          baseUrl: endpoints.graphql.replace(/\/graphql$/, ""),
+        });
+      } catch (error) {
+        const { errors, data } = error as { errors?: { type?: string; path?: unknown[] }[]; data: Data };
+        if (errors?.every(({ type, path = [] }) => type === "NOT_FOUND" && path.length > 1)) return data;
+        throw error instanceof GitHubError ? error : new GitHubError("a GraphQL request", error);
+      }
+    },
   };
 }
 
 function ignore(): void {}
-
-function gitCredentials({ server }: Endpoints, token: string): NodeJS.ProcessEnv {
-  const header = `http.${server}/.extraheader`;
-  // An empty value clears what the machine has set, so that no other credential is tried.
-  const settings = [
-    ["credential.helper", ""],
-    [header, ""],
-    [header, `Authorization: Basic ${btoa(`x-access-token:${token}`)}`],
-    ["http.lowSpeedLimit", "1"],
-    ["http.lowSpeedTime", "120"],
-  ];
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  return Object.fromEntries([
-    ["GIT_ASKPASS", ""],
-    ["GIT_CONFIG_COUNT", String(first + settings.length)],
-    ...settings.flatMap(([key, value], index) => [
-      [`GIT_CONFIG_KEY_${first + index}`, key],
-      [`GIT_CONFIG_VALUE_${first + index}`, value],
-    ]),
-  ]);
-}

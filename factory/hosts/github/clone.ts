@@ -27,18 +27,17 @@ export async function gitIn(clone: Clone, args: readonly string[]): Promise<stri
   return git(clone.gitDir, args, inStore(clone));
 }
 
-/** The commit of each of the remote's branches that match, by name. This spends none of the API's allowance. */
-export async function remoteBranches(clone: Clone, pattern: string): Promise<Map<string, string>> {
-  const listing = await gitIn(clone, [
-    "ls-remote",
-    "--heads",
-    "--",
-    clone.remote.url,
-    `refs/heads/${pattern}`,
-  ]);
-  return new Map(
-    [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit = "", name = ""]) => [name, commit]),
-  );
+/** The commit of each of the remote's refs that match, by full name. This spends none of the API's allowance. */
+export async function remoteRefs(clone: Clone, pattern: string): Promise<Map<string, string>> {
+  // Without --heads the server sends every pull request's ref too, whatever the pattern.
+  const only = pattern.startsWith("refs/heads/") ? ["--heads"] : [];
+  const listing = await gitIn(clone, ["ls-remote", ...only, "--", clone.remote.url, pattern]);
+  return new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = "", ref = ""]) => [ref, commit]));
+}
+
+export async function remoteTip(clone: Clone, branch: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  return (await remoteRefs(clone, ref)).get(ref);
 }
 
 /** Brings commits with their files, and none of their history. */

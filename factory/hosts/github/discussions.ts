@@ -1,9 +1,11 @@
 import { FactoryError } from "../../../plans/errors.ts";
 import type { Client } from "./client.ts";
+import type { DiscussionIndex } from "./discussion-index.ts";
 import type { Text } from "./marker.ts";
 import type { Board, Post } from "./post.ts";
 import type { GitHubRepository } from "./repository.ts";
 
+const PAGE = 100;
 const fields = `id number url title body closed stateReason createdAt updatedAt closedAt
   author { __typename login } comments { totalCount }`;
 
@@ -36,7 +38,11 @@ export interface DiscussionBoard extends Board {
   create(text: Text, category: string | undefined): Promise<Post>;
 }
 
-export function discussionBoard(client: Client, { at, nodeId }: GitHubRepository): DiscussionBoard {
+export function discussionBoard(
+  client: Client,
+  { at, nodeId }: GitHubRepository,
+  index: DiscussionIndex,
+): DiscussionBoard {
   async function ask<Data>(parameters: string, selection: string, variables: object): Promise<Data> {
     const query = `query ($owner: String!, $repo: String!, ${parameters}) { repository(owner: $owner, name: $repo) { ${selection} } }`;
     return (await client.graphql<{ repository: Data }>(query, { ...at, ...variables })).repository;
@@ -50,29 +56,50 @@ export function discussionBoard(client: Client, { at, nodeId }: GitHubRepository
     );
   }
 
+  async function write(name: string, input: object): Promise<Post> {
+    const post = await change(name, input);
+    await index.add(post.number);
+    return post;
+  }
+
+  /** Those that were deleted are left out. */
+  async function numbered(numbers: number[]): Promise<Post[]> {
+    if (numbers.length === 0) return [];
+    const selection = numbers
+      .slice(0, PAGE)
+      .map((number) => `d${number}: discussion(number: ${number}) { ${fields} }`);
+    const found = Object.values(await ask<Record<string, Discussion | null>>("", selection.join("\n"), {}));
+    return [
+      ...found.flatMap((discussion) => (discussion ? postOf(discussion) : [])),
+      ...(await numbered(numbers.slice(PAGE))),
+    ];
+  }
+
+  async function latest(after: string | null): Promise<Page> {
+    const selection = `discussions(first: ${PAGE}, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
+      nodes { ${fields} } pageInfo { hasNextPage endCursor }
+    }`;
+    return (await ask<{ discussions: Page }>("$after: String", selection, { after })).discussions;
+  }
+
   return {
     async changed(since) {
-      const posts: Post[] = [];
-      for (let after: string | null = null; ;) {
-        const { discussions }: { discussions: Page } = await ask(
-          "$after: String",
-          `discussions(first: 100, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
-            nodes { ${fields} } pageInfo { hasNextPage endCursor }
-          }`,
-          { after },
+      let page = await latest(null);
+      const posts = page.nodes.map(postOf);
+      if (since === 0 && page.pageInfo.hasNextPage) {
+        const older = (await index.numbers()).filter(
+          (number) => !posts.some((post) => post.number === number),
         );
-        posts.push(...discussions.nodes.map(postOf));
-        if (!discussions.pageInfo.hasNextPage || (posts.at(-1)?.updatedAt ?? 0) < since) return posts;
-        after = discussions.pageInfo.endCursor;
+        return [...posts, ...(await numbered(older))];
       }
+      while (page.pageInfo.hasNextPage && (posts.at(-1)?.updatedAt ?? 0) >= since) {
+        page = await latest(page.pageInfo.endCursor);
+        posts.push(...page.nodes.map(postOf));
+      }
+      return posts;
     },
 
-    async get(number) {
-      const selection = `discussion(number: $number) { ${fields} }`;
-      return postOf(
-        (await ask<{ discussion: Discussion }>("$number: Int!", selection, { number })).discussion,
-      );
-    },
+    get: async (number) => (await numbered([number]))[0],
 
     async comments({ number }) {
       const selection = "discussion(number: $number) { comments(last: 100) { nodes { body } } }";
@@ -98,7 +125,7 @@ export function discussionBoard(client: Client, { at, nodeId }: GitHubRepository
           reason: state === "expired" ? "OUTDATED" : "RESOLVED",
         });
       }
-      return change("updateDiscussion", { discussionId, ...text });
+      return write("updateDiscussion", { discussionId, ...text });
     },
 
     async create(text, category) {
@@ -109,7 +136,7 @@ export function discussionBoard(client: Client, { at, nodeId }: GitHubRepository
         {},
       );
       const categoryId = chooseCategory(discussionCategories.nodes, category).id;
-      return change("createDiscussion", { repositoryId: nodeId, categoryId, ...text });
+      return write("createDiscussion", { repositoryId: nodeId, categoryId, ...text });
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Client } from "./client.ts";
-import { fetchCommits, gitIn, remoteBranches, type Clone } from "./clone.ts";
+import { fetchCommits, gitIn, remoteRefs, remoteTip, type Clone } from "./clone.ts";
 import { GitHubError } from "./errors.ts";
 import type { GitHubRepository } from "./repository.ts";
 
@@ -20,7 +20,7 @@ export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone
   return {
     async branchAt(commit) {
       const branch = pinFor(commit);
-      if (!made.has(commit) && !(await remoteBranches(clone, branch)).has(branch)) {
+      if (!made.has(commit) && !(await remoteTip(clone, branch))) {
         await octokit.rest.git
           .createRef({ ...at, ref: `refs/heads/${branch}`, sha: commit })
           .catch((error: unknown) => {
@@ -32,9 +32,9 @@ export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone
     },
 
     async equivalentOf(commit, paths) {
-      const branches = [...(await remoteBranches(clone, `${PREFIX}*`))];
+      const branches = [...(await remoteRefs(clone, `refs/heads/${PREFIX}*`))];
       // A branch that somebody moved stands for nothing.
-      const pinned = branches.filter(([name, tip]) => name === pinFor(tip)).map(([, tip]) => tip);
+      const pinned = branches.filter(([ref, tip]) => ref.endsWith(pinFor(tip))).map(([, tip]) => tip);
       if (pinned.length === 0 || pinned.includes(commit)) return commit;
       await fetchCommits(clone, [commit, ...pinned]);
       for (const candidate of pinned) {

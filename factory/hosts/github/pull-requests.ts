@@ -3,7 +3,7 @@ import { commitPatch } from "../../../checkout/patch.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { Change } from "../tracker.ts";
 import type { Client } from "./client.ts";
-import { fetchCommits, gitIn, newClone, remoteBranches } from "./clone.ts";
+import { fetchCommits, gitIn, newClone, remoteTip } from "./clone.ts";
 import { absentOn, GitHubError } from "./errors.ts";
 import { inert } from "./inert.ts";
 import type { Text } from "./marker.ts";
@@ -29,7 +29,7 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
 
   /** GitHub serves any fork's commits too. A branch that began at one would carry that fork's changes. */
   async function isInHistory(commit: string): Promise<boolean> {
-    const head = (await remoteBranches(clone, defaultBranch)).get(defaultBranch);
+    const head = await remoteTip(clone, defaultBranch);
     if (head === undefined || head === commit) return head === commit;
     const comparison = await octokit.rest.repos
       .compareCommitsWithBasehead({ ...at, basehead: `${commit}...${head}`, per_page: 1 })

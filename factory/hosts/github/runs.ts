@@ -2,7 +2,7 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { canonical } from "../../../plans/canonical-json.ts";
 import { describeError } from "../../../plans/errors.ts";
 import type { LaunchOutcome, NativeRun, Runs } from "../runs.ts";
-import { readArtifactJson } from "./artifacts.ts";
+import { readArtifact } from "./artifacts.ts";
 import type { Client } from "./client.ts";
 import { absentOn, GitHubError } from "./errors.ts";
 import {
@@ -63,7 +63,16 @@ export function githubRuns(client: Client, repository: GitHubRepository, login: 
 
   return {
     get,
-    staged: (runId) => readArtifactJson(client, repository, runId, stagedArtifact(1), STAGED_FILE),
+    artifact: (runId, name) => readArtifact(client, repository, runId, name),
+
+    async staged(runId) {
+      const files = await readArtifact(client, repository, runId, stagedArtifact(1));
+      try {
+        return JSON.parse(new TextDecoder().decode(files?.[STAGED_FILE]));
+      } catch {
+        return undefined;
+      }
+    },
 
     async launch(assignment, route): Promise<LaunchOutcome> {
       let sent = false;

@@ -4,6 +4,8 @@ import type { Item } from "../../../plans/items.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import type { ItemDraft, ItemEdit, Tracker } from "../tracker.ts";
 import type { Client } from "./client.ts";
+import { newClone } from "./clone.ts";
+import { discussionIndex } from "./discussion-index.ts";
 import { assignCopilot, canAssignCopilot } from "./copilot.ts";
 import { discussionBoard } from "./discussions.ts";
 import { inert } from "./inert.ts";
@@ -32,7 +34,11 @@ export function githubTracker(
   { copilot, scope, unlink }: TrackerOptions = {},
 ): Tracker {
   const issues = issueBoard(client, repository, login);
-  const discussions = discussionBoard(client, repository);
+  const discussions = discussionBoard(
+    client,
+    repository,
+    discussionIndex(newClone(client, repository), client.clock, scope),
+  );
   const pulls = pullRequests(client, repository);
   const readers = [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch);
   let agents: Promise<boolean> | undefined;
