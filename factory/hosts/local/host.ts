@@ -12,7 +12,7 @@ export interface LocalHostOptions {
   clock?: Clock;
   /** Given to a worker. Any other process is a new run. */
   run?: RunIdentity;
-  /** Given to a dispatcher. Without it, opening the host changes nothing on disk. */
+  /** Given to a dispatcher. */
   launcher?: Launcher;
 }
 
@@ -20,13 +20,10 @@ export function localStore({ stateDir }: Repository): GitStore {
   return { gitDir: path.join(stateDir, "store.git") };
 }
 
+/** Opening the host changes nothing on disk. */
 export async function openLocalHost(repository: Repository, options: LocalHostOptions = {}): Promise<Host> {
   const { clock = systemClock, run = localRun(DISPATCHER, newRunId(clock)), launcher } = options;
   const identity = await localIdentity(repository);
-  if (launcher) {
-    pinIdentity(repository, identity);
-    await announceRun(run.id);
-  }
   return {
     repository: identity,
     run,
@@ -36,4 +33,10 @@ export async function openLocalHost(repository: Repository, options: LocalHostOp
     tracker: localTracker(repository, clock),
     readLagMs: 0,
   };
+}
+
+/** Call this before the first write, so that other runs can tell whether this one is still alive. */
+export async function becomeDispatcher(repository: Repository, host: Host): Promise<void> {
+  pinIdentity(repository, host.repository);
+  await announceRun(host.run.id);
 }

@@ -1,0 +1,120 @@
+import type { WorkerDeclaration } from "../../plans/declaration.ts";
+import { stagedProblems } from "../../plans/intent-checks.ts";
+import { isRemark, type MemoryIntent, type OutputIntent } from "../../plans/intents.ts";
+import type { Item, OutputRef } from "../../plans/items.ts";
+import type { Json } from "../../plans/schema.ts";
+import type { Host } from "../hosts/host.ts";
+import type { Courier, Parcel, Readback } from "./courier.ts";
+import { readBackMemory, saveMemory, type MemoryShelf } from "./memory.ts";
+import { patchProblems } from "./patch-check.ts";
+import { nextStep, type Situation } from "./steps.ts";
+
+export type Declarations = (profile: string) => Promise<WorkerDeclaration>;
+
+/** A checked parcel, laid beside the host's present state. */
+interface Unpacked extends Situation {
+  memory?: { shelf: MemoryShelf; snapshot: Json };
+}
+
+export function hostCourier(host: Host, declarationOf: Declarations): Courier {
+  const { tracker } = host;
+
+  async function unpack({ profile, claim, intents }: Parcel): Promise<Unpacked> {
+    const declaration = await declarationOf(profile);
+    const { memory } = declaration;
+    const memoryIntent = intents.find(({ type }) => type === memory?.name) as MemoryIntent | undefined;
+    const writes = intents.filter(
+      (intent) => intent !== memoryIntent && !isRemark(intent.type),
+    ) as OutputIntent[];
+    const [capabilities, items] = await Promise.all([
+      tracker.capabilities(),
+      writes.length > 0 ? tracker.list() : [],
+    ]);
+    return {
+      claimId: claim.claim_id,
+      declaration,
+      // Assignments go last, because they may name an issue that this Claim creates.
+      intents: writes.toSorted(
+        (a, b) => Number(a.type === "assign_to_agent") - Number(b.type === "assign_to_agent"),
+      ),
+      capabilities,
+      items,
+      memory: memory &&
+        memoryIntent && {
+          shelf: { store: host.store, declaration: memory, repositoryId: host.repository.repository_id },
+          snapshot: memoryIntent.memory,
+        },
+    };
+  }
+
+  async function check(parcel: Parcel): Promise<string[]> {
+    const problems = [
+      ...scopeProblems(host, parcel),
+      ...stagedProblems(await declarationOf(parcel.profile), parcel.claim, parcel.intents),
+    ];
+    if (problems.length > 0) return problems;
+
+    const unpacked = await unpack(parcel);
+    const steps = unpacked.intents.map((intent) => nextStep(unpacked, intent));
+    for (const intent of unpacked.intents) {
+      if (intent.type === "create_pull_request") problems.push(...(await patchProblems(tracker, intent)));
+    }
+    const writesNothing = !unpacked.memory && steps.every((step) => step.kind === "skipped");
+    return [
+      ...problems,
+      ...steps.flatMap((step) =>
+        step.kind === "refused" || (writesNothing && step.kind === "skipped") ? step.why : [],
+      ),
+    ];
+  }
+
+  async function deliver(parcel: Parcel): Promise<void> {
+    const unpacked = await unpack(parcel);
+    const remember = (written: Item): void => {
+      const others = unpacked.items.filter(
+        ({ kind, number }) => kind !== written.kind || number !== written.number,
+      );
+      unpacked.items = [...others, written];
+    };
+    for (const intent of unpacked.intents) {
+      const step = nextStep(unpacked, intent);
+      if (step.kind === "create") remember(await tracker.create(step.draft));
+      if (step.kind === "edit") remember(await tracker.edit(step.item, step.edit));
+    }
+
+    const { memory } = unpacked;
+    if (memory) await saveMemory(memory.shelf, parcel.claim, memory.snapshot, host.clock.now());
+  }
+
+  async function readBack(parcel: Parcel): Promise<Readback> {
+    const unpacked = await unpack(parcel);
+    const outputs: OutputRef[] = [];
+    const skipped: string[] = [];
+    for (const intent of unpacked.intents) {
+      const step = nextStep(unpacked, intent);
+      if (step.kind === "skipped") skipped.push(step.why);
+      if (step.kind !== "done") continue;
+      const { number, title, location } = step.item;
+      outputs.push({ id: String(number), type: intent.type, title, location });
+    }
+
+    const { memory } = unpacked;
+    const saved = memory && (await readBackMemory(memory.shelf, parcel.claim, memory.snapshot));
+    if (saved) outputs.push(saved);
+
+    const expected = unpacked.intents.length + (memory ? 1 : 0);
+    // A Claim that meant to write, and whose every write became needless, has delivered nothing.
+    const stands = outputs.length + skipped.length === expected && (outputs.length > 0 || expected === 0);
+    return stands ? { kind: "verified", outputs, skipped } : { kind: "missing", delivered: outputs.length };
+  }
+
+  return { check, deliver, readBack };
+}
+
+function scopeProblems({ repository }: Host, { claim }: Parcel): string[] {
+  const scope = claim.work.resource_scope?.resources ?? [repository];
+  const covered = scope.some(
+    ({ host, repository_id }) => host === repository.host && repository_id === repository.repository_id,
+  );
+  return covered ? [] : [`this Work was not admitted for ${repository.repository}`];
+}

@@ -1,0 +1,138 @@
+import { existsSync } from "node:fs";
+import { git, gitRecords } from "../../checkout/git.ts";
+import type { ClaimMember } from "../../plans/assignment.ts";
+import { canonical } from "../../plans/canonical-json.ts";
+import type { MemoryDeclaration } from "../../plans/declaration.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import { sha256 } from "../../plans/hash.ts";
+import type { OutputRef } from "../../plans/items.ts";
+import type { Json } from "../../plans/schema.ts";
+import type { GitStore } from "../hosts/host.ts";
+import { inStore, readBlobs, readRef } from "../queue/git-read.ts";
+import { commitFiles } from "../queue/git-write.ts";
+
+const RESTORED_SNAPSHOTS = 3;
+const ID_PREFIX = "memory-";
+
+/** One worker's memory of one repository. */
+export interface MemoryShelf {
+  store: GitStore;
+  declaration: MemoryDeclaration;
+  repositoryId: string;
+}
+
+const refPrefix = ({ declaration, repositoryId }: MemoryShelf): string =>
+  `refs/heads/${declaration.branchPrefix}/claims/${repositoryId}-`;
+
+/** Made by trusted code from the Claim alone. The date comes first, so that names sort by age. */
+const nameOf = ({ claim_id, work }: ClaimMember): string =>
+  `${work.factory_date ?? "0000-00-00"}-${sha256(claim_id).slice(0, 12)}`;
+
+const fileOf = (memory: Json): string => `${canonical(memory)}\n`;
+
+/** Creates the Claim's ref. One that exists is never moved. */
+export async function saveMemory(
+  shelf: MemoryShelf,
+  claim: ClaimMember,
+  memory: Json,
+  at: number,
+): Promise<void> {
+  const files = { [shelf.declaration.path]: fileOf(memory) };
+  const message = `Memory of Claim ${claim.claim_id}`;
+  await commitFiles(shelf.store, refPrefix(shelf) + nameOf(claim), { parent: undefined, files, message, at });
+}
+
+/** Undefined if the Claim's ref is absent. Otherwise its commit, tree and blob must be exactly what was staged. */
+export async function readBackMemory(
+  shelf: MemoryShelf,
+  claim: ClaimMember,
+  memory: Json,
+): Promise<OutputRef | undefined> {
+  const { store, declaration } = shelf;
+  const ref = refPrefix(shelf) + nameOf(claim);
+  const commit = await readRef(store, ref);
+  if (!commit) return undefined;
+
+  const [[header, blob], tree] = await Promise.all([
+    readBlobs(store, [commit, `${commit}:${declaration.path}`]),
+    gitRecords(store.gitDir, ["ls-tree", "-r", "-z", commit], inStore(store)),
+  ]);
+  const standsAlone = /^tree \w+\nauthor /.test(String(header));
+  const holdsOneFile = tree.length === 1 && tree[0]?.startsWith("100644 blob ");
+  if (!standsAlone || !holdsOneFile || String(blob) !== fileOf(memory)) {
+    throw new FactoryError(
+      "memory_conflict",
+      `${ref} does not hold this Claim's memory.`,
+      "Find out who wrote that ref. It was left as it is.",
+    );
+  }
+  const title = claim.work.factory_date ? `Memory snapshot of ${claim.work.factory_date}` : "Memory snapshot";
+  return {
+    id: ID_PREFIX + nameOf(claim),
+    type: declaration.name,
+    title,
+    location: `${ref}:${declaration.path}`,
+  };
+}
+
+/** The latest snapshots, newest first, going on into the single branch that older workers kept. Nothing is written. */
+export async function restoreMemory(shelf: MemoryShelf): Promise<Json[]> {
+  const { store, declaration } = shelf;
+  const legacyRef = `refs/heads/${declaration.branchPrefix.replace(/-runs$/, "")}`;
+  const refs = await listRefs(store, [`${refPrefix(shelf)}*`, legacyRef]);
+
+  const commits: string[] = [];
+  for (const ref of refs
+    .filter((name) => name !== legacyRef)
+    .sort()
+    .reverse()
+    .slice(0, RESTORED_SNAPSHOTS)) {
+    commits.push((await readRef(store, ref)) ?? ref);
+  }
+  const room = RESTORED_SNAPSHOTS - commits.length;
+  const legacyTip =
+    room > 0 && refs.includes(legacyRef) && (await readRef(store, legacyRef, { history: true }));
+  if (legacyTip) {
+    const log = await git(
+      store.gitDir,
+      ["rev-list", `--max-count=${room}`, legacyTip, "--", declaration.path],
+      inStore(store),
+    );
+    commits.push(...log.split("\n").filter(Boolean));
+  }
+
+  const blobs = await readBlobs(
+    store,
+    commits.map((commit) => `${commit}:${declaration.path}`),
+  );
+  return blobs.flatMap((blob) => parseSnapshot(declaration, blob));
+}
+
+/** The snapshot that a Result lists under `id`. */
+export async function findMemory(shelf: MemoryShelf, id: string): Promise<Json | undefined> {
+  const name = id.slice(ID_PREFIX.length);
+  const commit =
+    id.startsWith(ID_PREFIX) &&
+    /^[\da-f-]+$/.test(name) &&
+    (await readRef(shelf.store, refPrefix(shelf) + name));
+  const [blob] = commit ? await readBlobs(shelf.store, [`${commit}:${shelf.declaration.path}`]) : [];
+  return parseSnapshot(shelf.declaration, blob)[0];
+}
+
+/** Memory is only a hint, so a snapshot that cannot be read is passed over. */
+function parseSnapshot({ maxBytes }: MemoryDeclaration, blob: Buffer | undefined): Json[] {
+  try {
+    return blob && blob.length <= maxBytes ? [JSON.parse(String(blob))] : [];
+  } catch {
+    return [];
+  }
+}
+
+async function listRefs(store: GitStore, patterns: string[]): Promise<string[]> {
+  if (!store.remote && !existsSync(store.gitDir)) return [];
+  const place = store.remote?.url ?? store.gitDir;
+  const listing = await git(process.cwd(), ["ls-remote", "--heads", "--", place, ...patterns], {
+    env: store.remote?.env,
+  });
+  return listing.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
+}
