@@ -37,9 +37,15 @@ export function createRepository(files?: Files, { name = "repo", installed = tru
 }
 
 export function openTestRepository(root: string): TestRepository {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+  const settings = [
+    "user.name=Example",
+    "user.email=example@example.invalid",
+    "commit.gpgSign=false",
+    "core.hooksPath=/dev/null",
+  ];
+  const flags = settings.flatMap((setting) => ["-c", setting]);
   const run = (args: string[], env = {}): string =>
-    execFileSync("git", [...identity, ...args], {
+    execFileSync("git", [...flags, ...args], {
       cwd: root,
       env: { ...process.env, ...env },
       encoding: "utf8",

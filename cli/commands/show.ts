@@ -1,0 +1,65 @@
+import type { Repository } from "../../checkout/repository.ts";
+import { findMemory } from "../../factory/delivery/memory.ts";
+import { OutputFiles, type LocalOutput } from "../../factory/hosts/local/output-files.ts";
+import { builtInProfiles } from "../../plans/declaration.ts";
+import { columns } from "../columns.ts";
+import type { Invocation, Reply } from "../command.ts";
+import { findOutput, kindNames, listOutputs, noSuchOutput, outputJson, stateName } from "../local-outputs.ts";
+
+export default async function show(invocation: Invocation): Promise<Reply> {
+  const repository = await invocation.repository();
+  const [id] = invocation.args;
+  if (id === undefined) return showAll(await listOutputs(repository));
+  return id.startsWith("memory-")
+    ? showMemory(repository, id)
+    : showOne(repository, await findOutput(repository, id));
+}
+
+function showAll(outputs: LocalOutput[]): Reply {
+  const rows = outputs.map((output) => [
+    String(output.number),
+    stateName(output),
+    kindNames[output.kind],
+    output.title,
+  ]);
+  return {
+    json: { outputs: outputs.map(outputJson) },
+    text: () =>
+      rows.length > 0
+        ? columns(rows).join("\n")
+        : "There are no outputs yet. Start with `eslint-factory run`.",
+  };
+}
+
+function showOne(repository: Repository, output: LocalOutput): Reply {
+  const { number, kind, worker, title, body, labels, comments, change } = output;
+  const patch = change && new OutputFiles(repository).patch(number);
+  const parts = [
+    `# ${title}`,
+    `${kindNames[kind]} ${number} by ${worker}, ${stateName(output)}`,
+    body,
+    ...comments.map((comment) => `---\n\n${comment}`),
+    patch?.trimEnd(),
+    change && output.state === "open" && `Make it a branch: eslint-factory apply ${number}`,
+  ];
+  return {
+    json: { ...outputJson(output), body, labels, comments, base_commit: change?.baseCommit, patch },
+    text: () => parts.filter(Boolean).join("\n\n"),
+  };
+}
+
+async function showMemory(repository: Repository, id: string): Promise<Reply> {
+  const { host, declarationOf } = await (await import("../open-factory.ts")).openFactory(repository);
+  for (const profile of builtInProfiles) {
+    const { memory: declaration } = await declarationOf(profile);
+    const memory =
+      declaration &&
+      (await findMemory({ store: host.store, declaration, repositoryId: host.repository.repository_id }, id));
+    if (memory)
+      return {
+        json: { id, type: declaration.name, profile, memory },
+        text: () => JSON.stringify(memory, null, 2),
+      };
+  }
+  throw noSuchOutput(id);
+}

@@ -1,0 +1,95 @@
+import type { WorkReport } from "../factory/queue/archive.ts";
+import { builtInProfiles } from "../plans/declaration.ts";
+import type { Item, OutputRef } from "../plans/items.ts";
+import { NOTHING_TO_DO } from "../plans/staged.ts";
+import { plural } from "../prompts/markdown.ts";
+import { columns } from "./columns.ts";
+import type { Reply } from "./command.ts";
+
+export interface Day {
+  date: string;
+  commit: string;
+  works: WorkReport[];
+  notices: string[];
+  items: Item[];
+}
+
+const outputNames: Record<string, string> = {
+  create_issue: "issue",
+  create_pull_request: "pull request",
+  create_discussion: "discussion",
+  update_issue: "updated issue",
+  close_issue: "closed issue",
+  assign_to_agent: "assigned issue",
+};
+
+const hasFailed = ({ state, reason }: WorkReport): boolean =>
+  state === "delivery_failed" || (state === "cancelled" && reason !== NOTHING_TO_DO);
+
+export function dayReply(day: Day): Reply {
+  const position = ({ profile }: WorkReport): number =>
+    builtInProfiles.findIndex((other) => other === profile);
+  const works = day.works.toSorted((a, b) => position(a) - position(b));
+  return {
+    json: {
+      date: day.date,
+      works: works.map(({ work_id, profile, state, reason, summary, run_id, skipped }) => {
+        return { work_id, profile, state, mode: "review", reason, summary, run_id, skipped };
+      }),
+      outputs: works.flatMap(({ work_id, outputs }) => outputs.map((output) => ({ ...output, work_id }))),
+      notices: day.notices,
+    },
+    text: () =>
+      [`Factory day ${day.date}`, ...works.map(describeWork), nextSteps(works, day.items)].join("\n\n"),
+    exitCode: works.length > 0 && works.every(hasFailed) ? 2 : 0,
+  };
+}
+
+function describeWork(work: WorkReport): string {
+  const readable = work.outputs.flatMap(({ id, type, title }) =>
+    outputNames[type] ? [[id, outputNames[type], title]] : [],
+  );
+  return [
+    `${work.profile.replace(/^eslint-/, "")}: ${[stateOf(work), work.summary].filter(Boolean).join(" ")}`,
+    ...columns(readable, "  "),
+    ...work.skipped.map((why) => `  skipped: ${why}`),
+  ].join("\n");
+}
+
+function stateOf(work: WorkReport): string {
+  if (work.state === "verified") return work.summary ? "" : "done.";
+  if (hasFailed(work)) return `failed (${work.reason}).`;
+  return work.state === "cancelled" ? "nothing to do." : `not finished (${work.state}).`;
+}
+
+function nextSteps(works: WorkReport[], items: Item[]): string {
+  const open = items.filter(({ state }) => state === "open");
+  const today = works
+    .flatMap(({ outputs }) => outputs)
+    .filter(({ id }) => open.some(({ number }) => String(number) === id));
+  const pullRequest = today.find(({ type }) => type === "create_pull_request");
+  const first = pullRequest ?? today[0];
+  const step = (command: string, output: OutputRef | undefined, purpose: string): string[][] =>
+    output ? [[`eslint-factory ${command} ${output.id}`, purpose]] : [];
+  const troubled = works.find((work) => work.state !== "verified" && work.reason !== NOTHING_TO_DO);
+
+  const steps = [
+    ...step("show", first, "read an output"),
+    ...step("apply", pullRequest, "make that pull request a branch"),
+    ...step("dismiss", first, "say no, for good"),
+    ...(open.length > 0
+      ? [["eslint-factory show", `list all outputs (${plural(open.length, "is open", "are open")})`]]
+      : []),
+    ...(troubled
+      ? [
+          [
+            `eslint-factory queue explain ${troubled.work_id.slice(0, 12)}`,
+            `see what stopped ${troubled.profile}`,
+          ],
+        ]
+      : []),
+  ];
+  return steps.length > 0
+    ? ["Next:", ...columns(steps, "  ")].join("\n")
+    : "Nothing needs your attention. Run it again tomorrow.";
+}
