@@ -132,7 +132,7 @@ describe("the repository's own ESLint", () => {
     const { repo, repository } = await open({ ...files, ...sources }, { installed: false });
     linkInstalled(repo.root, { eslint: `eslint${major}` });
     await scan(repository, { flags });
-    repo.write({ "a.js": "\nvar a;" });
+    repo.write({ "a.js": null, "moved.js": "\nvar a;" });
     const result = await scan(repository, { flags });
     expect(result.roots[0]?.eslintVersion).toMatch(new RegExp(`^${major}\\.`));
     expect(result.diagnostics).toHaveLength(count);

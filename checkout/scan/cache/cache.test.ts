@@ -52,6 +52,21 @@ test("a clone at another path reuses every file but the edited one, and then sta
   expect(progress).not.toHaveBeenCalled();
 });
 
+test("a rule that declares itself file-local is reused file by file, until it is edited", async () => {
+  const declared = (word: string) =>
+    plugin(`say("${word}")`).replace("it: {", "it: { meta: { docs: { fileLocal: true } },");
+  const repo = createRepository({
+    "eslint.config.mjs": configWith("./rule.mjs"),
+    "rule.mjs": declared("one"),
+    "a.js": "",
+  });
+  await scanOf(repo);
+  repo.write({ "b.js": "" });
+  expect((await scanOf(repo)).reused).toBe(3);
+  repo.write({ "rule.mjs": declared("two") });
+  expect(await messagesOf(repo)).toEqual(["two"]);
+});
+
 describe("where ESLint's own cache is stale", () => {
   test("an imported function becomes async", async () => {
     const repo = createRepository({

@@ -1,5 +1,10 @@
+import path from "node:path";
 import type { Linter } from "eslint";
-import { ruleSetOf } from "./rule-set.ts";
+import { sha256 } from "../../../plans/hash.ts";
+import { portableText } from "../places.ts";
+import type { Input, LintJob } from "../protocol.ts";
+import type { Source } from "./judge.ts";
+import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
 /** Plugins whose rules carry nothing from one file to the next. What else they read, the trace sees. */
 const statelessPlugins = new Map([
@@ -38,25 +43,50 @@ interface WrittenConfig {
   languageOptions?: { parser?: string };
 }
 
-/** A config as text, if its parser and rules are known to see one file alone. Otherwise undefined. */
-export function fileLocalConfig(
-  config: Linter.Config,
-  isLoaded: (packageName: string) => boolean,
-): string | undefined {
+/** What setting up loaded. It is not complete where a loader reads modules on its own thread. */
+interface Loaded {
+  inputs: Input[];
+  complete: boolean;
+}
+
+/** Gives a file a key for its text and config, if its parser and rules are known to see that file alone. */
+export function keyMaker({ flags, places }: LintJob, loaded: Loaded): (source: Source) => string | undefined {
+  const replacesCoreRules = flags.some((flag) => flag.startsWith("--rulesdir"));
+  const read = loaded.inputs.flatMap(([kind, file]) => (kind === "content" ? file : []));
+  // A flat config can give any plugin any prefix, so the prefix alone proves nothing.
+  const knownPrefixes = [...statelessPlugins].flatMap(([prefix, name]) => {
+    const folder = path.join(path.sep, "node_modules", name, path.sep);
+    return read.some((file) => file.includes(folder)) ? prefix : [];
+  });
+  const isLocal = (ruleId: string, config: Linter.Config): boolean => {
+    const [, prefix, name = ""] = /^(@[^/]+(?:\/[^/]+)?|[^/]+)\/(.+)/.exec(ruleId) ?? [];
+    if (!prefix || knownPrefixes.includes(prefix)) return true;
+    const docs = config.plugins?.[prefix]?.rules?.[name]?.meta?.docs as { fileLocal?: unknown } | undefined;
+    return loaded.complete && docs?.fileLocal === true;
+  };
+  const digests = new WeakMap<Linter.Config, string | undefined>();
+
+  return ({ text, config }) => {
+    // A comment can turn on any plugin's rule.
+    if (replacesCoreRules || inlineConfigOf(text).includes("/")) return undefined;
+    if (!digests.has(config)) {
+      const rulesAreLocal = Object.keys(ruleSetOf(config)).every((ruleId) => isLocal(ruleId, config));
+      const written = rulesAreLocal ? withLocalParser(config) : undefined;
+      digests.set(config, written && sha256(portableText(places, written)));
+    }
+    const digest = digests.get(config);
+    return digest && sha256(digest + text).slice(0, 32);
+  };
+}
+
+/** A config as text, unless its parser or processor may look beyond the file. */
+function withLocalParser(config: Linter.Config): string | undefined {
   const text = writeOut(config);
   if (!text || typeInformation.test(text)) return undefined;
   const written = JSON.parse(text) as WrittenConfig;
   const parser = written.languageOptions?.parser ?? written.parser;
   if (written.processor || (written.language ?? "@/js") !== "@/js") return undefined;
-  if (parser && !knownParser.test(parser)) return undefined;
-
-  const ruleIds = Object.keys(ruleSetOf(config)).filter((ruleId) => ruleId.includes("/"));
-  const prefixes = new Set(ruleIds.map((ruleId) => ruleId.slice(0, ruleId.lastIndexOf("/"))));
-  // A flat config can give any plugin any prefix.
-  const known = [...prefixes]
-    .map((prefix) => statelessPlugins.get(prefix))
-    .every((name) => name && isLoaded(name));
-  return known ? text : undefined;
+  return !parser || knownParser.test(parser) ? text : undefined;
 }
 
 /** Undefined if the text would not say everything, as when an option is a function. */

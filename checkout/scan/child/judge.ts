@@ -11,6 +11,12 @@ import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
 export type Emit = (event: LintEvent) => void;
 
+export interface Source {
+  file: string;
+  text: string;
+  config: Linter.Config;
+}
+
 /** Lints one file at a time, so that a rule that throws costs only that file. */
 export class Judge {
   readonly #ruleSetKeys = new WeakMap<Linter.Config, string>();
@@ -22,21 +28,21 @@ export class Judge {
     private readonly emit: Emit,
   ) {}
 
-  async judge(file: string, text: string, key?: string): Promise<void> {
-    const result = await this.#lint(file, text).catch((error): FileResult => ({
-      state: "crashed",
-      detail: this.#tidy(describeError(error)),
-    }));
-    // A crash may come of the machine, as a stack overflow does, so it gets no key.
-    this.emit({
-      type: "file",
-      file: this.#name(file),
-      result,
-      key: result.state === "crashed" ? undefined : key,
-    });
+  judge(source: Source, key?: string): void {
+    const file = this.#name(source.file);
+    try {
+      this.emit({ type: "file", file, result: this.#lint(source), key });
+    } catch (error) {
+      // It may come of the machine, as a stack overflow does, so it gets no key.
+      this.emit({
+        type: "file",
+        file,
+        result: { state: "crashed", detail: this.#tidy(describeError(error)) },
+      });
+    }
   }
 
-  async #lint(file: string, text: string): Promise<FileResult> {
+  #lint({ file, text, config }: Source): FileResult {
     const { task } = this.job;
     const linted = this.engine.lint(file, text, choiceFor(task));
     const fatal = linted.messages.find((message) => message.fatal);
@@ -48,7 +54,7 @@ export class Judge {
     }
     if (linted.fixed) this.#write(file, linted.output);
     this.#tellRules(file, linted);
-    const ruleSet = this.#tellRuleSet(await this.engine.eslint.calculateConfigForFile(file), text);
+    const ruleSet = this.#tellRuleSet(config, text);
     const reports = reportsOf(linted, (message) => this.#tidy(message));
     const only = task.kind === "lint" ? task.onlyRule : undefined;
     return {

@@ -1,6 +1,6 @@
 import childProcess from "node:child_process";
 import fs from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
+import Module, { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Input } from "../protocol.ts";
@@ -10,6 +10,8 @@ export interface Trace {
   take(): Input[];
   /** Forgets one read of each file, so that a file that is also loaded as code stays an input. */
   discountReads(files: readonly string[]): void;
+  /** False once a loader, such as Yarn's or tsx, reads ES modules on a thread of its own. */
+  seesModules(): boolean;
   /** For our own reading. */
   unseen<Result>(action: () => Result): Result;
 }
@@ -25,6 +27,9 @@ const programCalls = ["spawn", "spawnSync", "exec", "execSync", "execFile", "exe
 export function startTrace(): Trace {
   const counts = new Map<string, number>();
   let depth = 0;
+  let hasLoader = /--(import|(experimental-)?loader)\b/.test(
+    `${process.execArgv} ${process.env.NODE_OPTIONS}`,
+  );
 
   const note = (kind: Input[0], target: string, times = 1): void => {
     const key = `${kind}\0${target}`;
@@ -61,6 +66,7 @@ export function startTrace(): Trace {
     }
   }
   for (const name of programCalls) watch(childProcess, name, () => note("program", ""));
+  watch(Module, "register", () => (hasLoader = true));
   syncBuiltinESMExports();
 
   process.env = new Proxy(process.env, {
@@ -83,6 +89,7 @@ export function startTrace(): Trace {
 
   return {
     unseen,
+    seesModules: () => !hasLoader,
     discountReads: (files) => files.forEach((file) => note("content", file, -1)),
     take() {
       const inputs = [...counts].flatMap(([key, count]) => (count > 0 ? [key.split("\0") as Input] : []));
