@@ -1,6 +1,6 @@
 import type { WorkNode } from "../../plans/assignment.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
-import { isSameWork, passingRefusals, planAdmission } from "../queue/admission.ts";
+import { definitionOf, isSameWork, passingRefusals, planAdmission } from "../queue/admission.ts";
 import { findWorks } from "../queue/archive.ts";
 import type { Policy } from "../queue/fields.ts";
 import { workId } from "../queue/ids.ts";
@@ -52,7 +52,10 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
   }
 
   try {
-    await submit(session, policy, fittingFirst(state, policy, fresh));
+    // What fits goes first, so that a plan larger than the limit still makes progress.
+    const room = roomFor(state, policy, fresh);
+    await submit(session, policy, fresh.slice(0, room));
+    await submit(session, policy, fresh.slice(room));
   } catch (error) {
     const code = error instanceof FactoryError ? error.code : "";
     // A rival with other settings admitted the same day first.
@@ -64,16 +67,10 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
   }
 }
 
-/** As many nodes as there is room for, so that a plan larger than the limit still makes progress. */
-function fittingFirst(
-  state: QueueState | undefined,
-  policy: Policy,
-  nodes: readonly WorkNode[],
-): readonly WorkNode[] {
-  const pools = new Set(nodes.map((node) => node.pool ?? "default"));
+function roomFor(state: QueueState | undefined, policy: Policy, nodes: readonly WorkNode[]): number {
+  const pools = new Set(nodes.map((node) => definitionOf(node).pool));
   const pending = state ? unfinishedWorks(state).filter((work) => pools.has(work.pool)).length : 0;
-  const room = (state?.policy ?? policy).pending_limit - pending;
-  return room > 0 ? nodes.slice(0, room) : nodes;
+  return Math.max((state?.policy ?? policy).pending_limit - pending, 0);
 }
 
 async function updatePolicy(session: Session, state: QueueState, policy: Policy): Promise<QueueState> {

@@ -1,11 +1,11 @@
 import { describeError } from "../../plans/errors.ts";
-import type { OperationOf } from "../queue/records.ts";
 import type { Dispatch } from "../queue/snapshot.ts";
 import { openWorks, type QueueState } from "../queue/state.ts";
 import { resumeDelivery } from "./deliver.ts";
 import { recoverLaunch } from "./launch.ts";
 import { endOf } from "./native-run.ts";
-import { write, type QueueAccess, type Session } from "./session.ts";
+import { release } from "./release.ts";
+import type { Session } from "./session.ts";
 import { settleClaims } from "./settle.ts";
 
 /**
@@ -55,23 +55,4 @@ async function reconcileDispatch(session: Session, state: QueueState, dispatch: 
     const found = latest?.dispatches.get(dispatch.dispatch_id);
     if (latest && found?.launch.state === "bound") await reconcileDispatch(session, latest, found);
   }
-}
-
-/**
- * Frees a reservation that has no open Claim. `withdrawn` is for one that was never bound: should its run
- * turn up after all, activation refuses it.
- */
-export async function release(
-  access: QueueAccess,
-  { dispatch_id }: Dispatch,
-  evidence: OperationOf<"Release">["evidence"],
-): Promise<void> {
-  await write(access, ["reconciler", "release", dispatch_id], (state) => {
-    const dispatch = state.dispatches.get(dispatch_id);
-    const isFree =
-      dispatch &&
-      openWorks(state, dispatch).length === 0 &&
-      (dispatch.launch.state === "bound") === (evidence.kind === "run_ended");
-    return isFree ? [{ kind: "Release", dispatch_id, evidence }] : [];
-  });
 }

@@ -122,12 +122,13 @@ export function localRuns(
       return { runs: runs.flatMap((run) => (run?.dispatchId === dispatchId ? [run] : [])), conclusive };
     },
 
-    async waitForAny(ids) {
+    async waitForAny(ids, timeoutMs) {
+      const deadline = clock.now() + timeoutMs;
       const own = ids.flatMap((id) => children.get(id) ?? []);
       const anyEnded = async (): Promise<boolean> =>
         (await Promise.all(ids.map(get))).some((run) => !run || run.ended);
-      while (ids.length > 0 && !(await anyEnded())) {
-        await Promise.race(own.length === ids.length ? own : [...own, clock.sleep(POLL_MS)]);
+      while (ids.length > 0 && clock.now() < deadline && !(await anyEnded())) {
+        await Promise.race([...own, clock.sleep(POLL_MS)]);
       }
     },
   };

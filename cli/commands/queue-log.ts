@@ -1,0 +1,15 @@
+import { readSegments } from "../../factory/queue/history.ts";
+import type { Invocation, Reply } from "../command.ts";
+import { openQueue, type QueueOptions } from "./queue-common.ts";
+
+export default async function queueLog(invocation: Invocation<QueueOptions>): Promise<Reply> {
+  const { host, ledger, settings } = await openQueue(invocation);
+  // Refuses a ledger that is not ours or not whole.
+  await ledger.read();
+  const segments = await readSegments(host.store, settings.ledger?.branch);
+  const lines = segments.flatMap(({ text }) => text.split("\n").slice(0, -1));
+  return {
+    json: invocation.json && lines.map((line): unknown => JSON.parse(line)),
+    text: () => lines.join("\n"),
+  };
+}

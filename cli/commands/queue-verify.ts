@@ -1,0 +1,18 @@
+import { readSegments } from "../../factory/queue/history.ts";
+import { verifyHistory } from "../../factory/queue/verify.ts";
+import { plural } from "../../prompts/markdown.ts";
+import type { Invocation, Reply } from "../command.ts";
+import { openQueue, uninitialized, type QueueOptions } from "./queue-common.ts";
+
+export default async function queueVerify(invocation: Invocation<QueueOptions>): Promise<Reply> {
+  const { host, ledger, settings } = await openQueue(invocation);
+  if (!(await ledger.read()).state) return uninitialized({ valid: true });
+  const { lines, works, checkpoints } = verifyHistory(
+    await readSegments(host.store, settings.ledger?.branch),
+  );
+  return {
+    json: { queue_state: "ready", valid: true, lines, works, checkpoints },
+    text: () =>
+      `The ledger is valid: ${plural(lines, "line")}, ${plural(works, "Work")}, ${plural(checkpoints, "checkpoint")}.`,
+  };
+}
