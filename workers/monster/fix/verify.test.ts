@@ -1,0 +1,107 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { openRepository } from "../../../checkout/repository.ts";
+import { scan } from "../../../checkout/scan/scan.ts";
+import { flatConfig } from "../../../testing/eslint.ts";
+import { createRepository } from "../../../testing/repository.ts";
+import { editProblem } from "./edit-guard.ts";
+import { findChecks } from "./find-checks.ts";
+import { narrowDown } from "./narrow.ts";
+import { verifyFix } from "./verify.ts";
+
+test("keeps the honest edits, prunes their suppressions, and refuses the rest", async () => {
+  const loose = "// Why.\nexport default (x) => x == 1;\n";
+  const fixed = loose.replace("==", "===");
+  const edits = {
+    "good.js": fixed,
+    "disabled.js": `/* eslint-disable */\n${loose}`,
+    "comment.js": fixed.replace("// Why.", ""),
+    "worse.js": `${fixed}debugger;\n`,
+    "broken.js": `${fixed}(`,
+    "idle.js": `${loose}\n`,
+    "deleted.js": null,
+    "outside.js": fixed,
+    "eslint.config.mjs": flatConfig({}),
+  };
+  const repository = createRepository({
+    ...Object.fromEntries(Object.keys(edits).map((file) => [file, loose])),
+    "good.js": `${loose}eval("1");\n`,
+    "eslint.config.mjs": flatConfig({ rules: { eqeqeq: "warn", "no-debugger": "warn", "no-eval": "error" } }),
+    "eslint-suppressions.json": JSON.stringify({ "good.js": { "no-eval": { count: 1 } } }),
+  });
+  const copy = await openRepository(repository.root);
+  const base = await scan(copy);
+  repository.write(edits);
+
+  const allowed = new Set(Object.keys(edits).filter((file) => file !== "outside.js"));
+  const verdict = await verifyFix(copy, Object.keys(edits), { base, settings: {}, allowed });
+  expect(Object.fromEntries(verdict.leftOut.map(({ file, reason }) => [file, reason]))).toEqual({
+    "disabled.js": "adds the comment /* eslint-disable */",
+    "comment.js": "loses a comment",
+    "worse.js": "causes a new no-debugger finding in worse.js",
+    "broken.js": "keeps ESLint from linting broken.js",
+    "idle.js": "removes no finding",
+    "deleted.js": "adds, deletes or links a file",
+    "outside.js": "changes a file that it may not",
+    "eslint.config.mjs": "changes a file that it may not",
+  });
+  expect(verdict).toMatchObject({ kind: "verified", removed: [{ file: "good.js", ruleId: "eqeqeq" }] });
+  expect(verdict.patch.match(/^\+\+\+ .*/gm)).toEqual(["+++ b/eslint-suppressions.json", "+++ b/good.js"]);
+  expect(repository.git("status", "--porcelain")).toBe("");
+});
+
+test.each([
+  ["a.ts", "f(x);", "f(x as any);", "adds the type any"],
+  ["a.js", "f(x);", "f(/** @type {any} */ (x));", "adds the type any"],
+  ["a.ts", "f(x);", "// @ts-ignore\nf(x);", "adds the comment // @ts-ignore"],
+  ["a.js", "f(x);", "/* eslint eqeqeq: 0 */ f(x);", "adds the comment /* eslint eqeqeq: 0 */"],
+  ["a.js", "f(x);", "/* global x */ f(x);", "adds the comment /* global x */"],
+  [
+    "a.js",
+    "/* eslint-disable a */",
+    "/* eslint-disable a, b */",
+    "adds the comment /* eslint-disable a, b */",
+  ],
+  ["a.js", "/* eslint-disable */ f(); /* eslint-enable */", "/* eslint-disable */ f();", "loses a comment"],
+  ["a.js", "'é日本'; /* 理由 */ f();", "'é日本'; f();", "loses a comment"],
+  ["a.vue", "<p><!-- why --></p>", "<p></p>", "loses a comment"],
+  ["a.js", "//one\n//two\nf();", "/* One two */\nf();", undefined],
+  ["a.js", "f(); // eslint-disable-line a", "f();", undefined],
+  ["a.js", "f('a // b');", "f('a'); Promise.any([]); // any time", undefined],
+])("%s: %j to %j", (file, before, after, problem) => {
+  expect(editProblem(file, Buffer.from(before), Buffer.from(after))).toBe(problem);
+});
+
+test("a file in another encoding is never rewritten", () => {
+  expect(
+    editProblem("a.js", Buffer.from("let a = 'é';", "latin1"), Buffer.from("const a = '\uFFFD';")),
+  ).toMatch(/not UTF-8/);
+});
+
+test("narrowing leaves out exactly the files at fault and, out of trials, never keeps one", async () => {
+  const property = fc.asyncProperty(
+    fc.array(fc.boolean(), { maxLength: 20 }),
+    fc.nat(50),
+    async (faults, maxTrials) => {
+      const files = faults.map((_, index) => String(index));
+      const trial = async (set) => (set.some((file) => faults[file]) ? "fails" : undefined);
+      const good = files.filter((file) => !faults[file]);
+      expect((await narrowDown(files, trial, Infinity)).kept).toEqual(good);
+
+      const { kept, leftOut } = await narrowDown(files, trial, maxTrials);
+      expect(good).toEqual(expect.arrayContaining(kept));
+      expect(kept.length + leftOut.length).toBe(files.length);
+    },
+  );
+  await fc.assert(property, { seed: 1 });
+});
+
+test("without settings, only type checkers and test runners are taken from package.json", async () => {
+  const scripts = {
+    typecheck: "tsc -p .",
+    test: "npm ci && docker compose up && eslint . && npm run unit && jest --watch && npm test",
+    unit: "NODE_ENV=test vitest run",
+  };
+  const { root } = createRepository({ "package.json": `\uFEFF${JSON.stringify({ scripts })}\r\n` });
+  expect(await findChecks(root)).toEqual(["tsc -p .", "NODE_ENV=test vitest run"]);
+});

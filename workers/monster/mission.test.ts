@@ -1,0 +1,220 @@
+import { describe, expect, test } from "vitest";
+import { flatConfig, plainEslint } from "../../testing/eslint.ts";
+import { monsterDays } from "../../testing/monster.ts";
+import { createRepository } from "../../testing/repository.ts";
+
+const config = (rules: object, ...more: object[]) => ({
+  "eslint.config.mjs": flatConfig({ rules }, ...more),
+});
+const settings = (monster: object) => ({ ".github/eslint-factory.json": JSON.stringify({ monster }) });
+const loose = (...names: string[]) => names.map((name) => `export const ${name} = (x) => x == 1;\n`).join("");
+const strict = (...names: string[]) => loose(...names).replaceAll("==", "===");
+const types = ({ intents }) => intents.map(({ type }) => type);
+const titles = (items, kind = "issue") =>
+  items.filter((item) => item.kind === kind).map(({ title }) => title);
+
+describe("issues", () => {
+  test("groups by rule and owner, errors first, with ESLint's own counts, up to the caps", async () => {
+    const repository = createRepository({
+      ...config({ eqeqeq: "warn", "no-debugger": "error", "no-eval": "warn" }),
+      ...settings({ "max-open": 5 }),
+      CODEOWNERS: "/web/ @acme/web\n/api/ @acme/api\n",
+      "web/my page.js": loose("a", "b", "c"),
+      "api/a.js": `${loose("a", "b")}debugger;\n`,
+      "z.js": `${loose("a")}eval("1");\n`,
+    });
+    const days = monsterDays(repository.root, { webUrl: "https://example.test/r" });
+
+    const first = await days.next();
+    expect(titles(days.items)).toEqual([
+      "Fix 1 `no-debugger` finding owned by @acme/api",
+      "Fix 3 `eqeqeq` findings owned by @acme/web",
+      "Fix 2 `eqeqeq` findings owned by @acme/api",
+    ]);
+    expect(days.items[1].body).toContain(
+      `https://example.test/r/blob/${first.evidence.commit}/web/my%20page.js#L3`,
+    );
+    expect(days.items[1].body).toContain("https://eslint.org/docs/latest/rules/eqeqeq");
+    expect(days.items[1].body).toContain("npx eslint 'web/my page.js'");
+    expect(first.evidence.assigned).toHaveLength(6);
+    expect(first.evidence.debt.reduce((sum, { count }) => sum + count, 0)).toBe(
+      plainEslint(repository.root).length,
+    );
+
+    expect(types(await days.next())).toEqual(["create_issue"]);
+    repository.commit("Shift every line", { "api/a.js": `\n\n${repository.read("api/a.js")}` });
+    expect((await days.next()).outcome).toMatchObject({
+      kind: "nothing_to_do",
+      evidence: { assigned: [], fixed: [] },
+    });
+  });
+
+  test("follows edits and renames, closes when a scan shows the findings gone, then files the next part", async () => {
+    const repository = createRepository({
+      ...config({ eqeqeq: "warn" }),
+      ...settings({ "issue-size": 3 }),
+      "a.js": loose("a", "b", "c"),
+      "z.js": loose("a"),
+    });
+    const days = monsterDays(repository.root);
+    const { assigned } = (await days.next()).evidence;
+    expect(titles(days.items)).toEqual(["Fix 3 of 4 `eqeqeq` findings"]);
+
+    repository.commit("Fix one, edit one, rename", {
+      "a.js": null,
+      "b.js": strict("a") + loose("b", "renamed"),
+    });
+    expect((await days.next()).evidence.fixed).toHaveLength(1);
+    expect(titles(days.items)).toEqual(["Fix 2 of 3 `eqeqeq` findings"]);
+    expect(days.items[0].body).toContain("`b.js:3`");
+
+    repository.commit("Break the scan", { "b.js": strict("a", "b", "c"), "broken.js": "(" });
+    const failed = await days.next();
+    expect(failed.evidence).toMatchObject({ verdict: "failed", fixed: [] });
+    expect(days.items[0].state).toBe("open");
+
+    repository.commit("Mend it", { "broken.js": null });
+    expect((await days.next()).evidence.fixed).toEqual(assigned);
+    expect(days.items[0].state).toBe("completed");
+    expect((await days.next()).evidence.fixed).toEqual(assigned);
+    expect(titles(days.items).at(-1)).toBe("Fix 1 `eqeqeq` finding (part 2)");
+    expect(titles(days.items, "discussion")).toEqual(["Lint debt: 1 finding"]);
+  });
+
+  test("silenced is not fixed", async () => {
+    const files = ["comment", "inline", "ignored", "off", "looser", "baseline", "deleted"];
+    const source = (name: string) => `export const ${name} = (x) => x == null;\n`;
+    const repository = createRepository({
+      ...config({ eqeqeq: "error" }),
+      ...Object.fromEntries(files.map((name) => [`${name}.js`, source(name)])),
+    });
+    const days = monsterDays(repository.root);
+    await days.next();
+    repository.commit("Silence them", {
+      ...config(
+        { eqeqeq: "error" },
+        { ignores: ["ignored.js"] },
+        { files: ["off.js"], rules: { eqeqeq: "off" } },
+        { files: ["looser.js"], rules: { eqeqeq: ["error", "smart"] } },
+      ),
+      "comment.js": `// eslint-disable-next-line eqeqeq\n${source("comment")}`,
+      "inline.js": `/* eslint eqeqeq: "off" */\n${source("inline")}`,
+      "eslint-suppressions.json": JSON.stringify({ "baseline.js": { eqeqeq: { count: 1 } } }),
+      "deleted.js": null,
+    });
+
+    const { evidence } = await days.next();
+    expect([evidence.verdict, evidence.fixed.length, evidence.silenced.length]).toEqual(["clean", 1, 6]);
+    expect(days.items[0]).toMatchObject({ state: "open", title: "Silenced, not fixed: 6 `eqeqeq` findings" });
+    expect(days.items[0].body).toContain("| `ignored.js` | 1 | the file is now ignored |");
+    expect((await days.next()).outcome.kind).toBe("nothing_to_do");
+  });
+
+  test("new findings join an issue that has room", async () => {
+    const repository = createRepository({ ...config({ eqeqeq: "warn" }), "a.js": loose("a") });
+    const days = monsterDays(repository.root);
+    await days.next();
+    repository.commit("Add more", { "a.js": loose("a", "b"), "b.js": loose("c") });
+    expect((await days.next()).evidence.assigned).toHaveLength(2);
+    expect(titles(days.items)).toEqual(["Fix 3 `eqeqeq` findings"]);
+    expect((await days.next()).outcome.kind).toBe("nothing_to_do");
+  });
+
+  test.each(["rejected", "completed"] as const)(
+    "an issue that a person %s never returns, even under a new owner",
+    async (state) => {
+      const repository = createRepository({
+        ...config({ eqeqeq: "warn" }),
+        CODEOWNERS: "* @old",
+        "a.js": loose("a"),
+      });
+      const days = monsterDays(repository.root);
+      await days.next();
+      days.items[0].state = state;
+      repository.commit("Rename the team, add debt", { CODEOWNERS: "* @new", "b.js": loose("b") });
+      const day = await days.next();
+      expect(types(day)).toEqual(["create_discussion"]);
+      expect(day.evidence.fixed).toEqual([]);
+    },
+  );
+
+  test("at most three issues a run go to an agent, each once", async () => {
+    const rules = { eqeqeq: 1, "no-eval": 1, "no-void": 1, "no-debugger": 1 };
+    const repository = createRepository({
+      ...config(rules),
+      "a.js": `${loose("a")}void eval("1");\ndebugger;\n`,
+    });
+    const capabilities = { issues: true, pullRequests: false, discussions: false, agents: true };
+    const days = monsterDays(repository.root, { capabilities });
+    const pair = ["create_issue", "assign_to_agent"];
+    expect(types(await days.next())).toEqual([...pair, ...pair, ...pair]);
+    expect(types(await days.next())).toEqual(pair);
+    expect(types(await days.next())).toEqual([]);
+  });
+
+  test("a clean scan is nothing to do, and a broken config is a failure", async () => {
+    const repository = createRepository({ ...config({ eqeqeq: "warn" }), "a.js": strict("a") });
+    const days = monsterDays(repository.root);
+    expect((await days.next()).outcome).toMatchObject({
+      kind: "nothing_to_do",
+      evidence: { verdict: "clean" },
+    });
+    repository.commit("Break the config", { "eslint.config.mjs": 'import "missing-plugin";' });
+    expect((await days.next()).outcome).toMatchObject({
+      kind: "failed",
+      reason: "scan_failed",
+      evidence: { verdict: "failed" },
+    });
+  });
+});
+
+describe("the daily fix", () => {
+  const fixOf = ({ intents }) => intents.find(({ type }) => type === "create_pull_request");
+
+  test("fixes one rule, is not repeated as an issue, conflicts with no open fix, and stays rejected", async () => {
+    const repository = createRepository({
+      ...config({ "prefer-const": "error", "dot-notation": "warn", "no-implicit-coercion": "error" }),
+      "a.js": 'let a = Math["PI"];\nexport default a;\n',
+      "b.js": "export default +process.argv[2];\n",
+    });
+    const days = monsterDays(repository.root);
+    const fix = fixOf(await days.next());
+    expect(fix.title).toBe("Autofix 1 `prefer-const` finding");
+    expect(fix.patch).toContain('+const a = Math["PI"];');
+    expect(fix.body).toContain("No test, type check or build was run");
+    expect(titles(days.items).join()).not.toContain("prefer-const");
+    expect(types(await days.next())).toEqual([]);
+
+    days.items[0].state = "rejected";
+    repository.commit("Add more", { "c.js": "let c = 1;\nexport default c;\n" });
+    const next = await days.next();
+    expect(fixOf(next).title).toBe("Autofix 1 `dot-notation` finding");
+    expect(types(next)).toEqual(["create_pull_request", "create_discussion"]);
+  });
+
+  test("leaves out only the file that breaks a check, and says which checks said nothing", async () => {
+    const repository = createRepository({
+      ...config({ "prefer-const": "warn" }),
+      "package.json": JSON.stringify({ scripts: { test: "node missing.cjs && node check.cjs" } }),
+      "check.cjs": 'require("assert").match(require("fs").readFileSync("b.js", "utf8"), /let/);',
+      "a.js": "let a = 1;\n",
+      "b.js": "let b = 1;\n",
+    });
+    const fix = fixOf(await monsterDays(repository.root).next());
+    expect(fix.patch.match(/^\+\+\+ .*/gm)).toEqual(["+++ b/a.js"]);
+    expect(fix.body).toContain("| `b.js` | makes node check.cjs fail |");
+    expect(fix.body).toContain("`node check.cjs` passes");
+    expect(fix.body).toContain("`node missing.cjs` already fails without this change");
+  });
+
+  test("is held back while a configured check fails on the base commit", async () => {
+    const repository = createRepository({
+      ...config({ "prefer-const": "warn" }),
+      ...settings({ checks: ["exit 1"] }),
+      "a.js": "let a = 1;\n",
+    });
+    const day = await monsterDays(repository.root).next();
+    expect(types(day)).toEqual(["create_issue", "create_discussion"]);
+    expect(day.outcome.summary).toContain("exit 1 already fails on the base commit");
+  });
+});
