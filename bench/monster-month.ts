@@ -1,6 +1,6 @@
 // Thirty days of the monster on a clone of a real repository whose dependencies are installed.
-// Every fix is merged but the second, which is rejected. RULEs are turned on as warnings, to give it debt.
-// Usage: npx tsx bench/monster-month.ts REPOSITORY TEST_COMMAND [RULE...]
+// Every fix is merged but the second, which is rejected. ESLint flags such as --rule can give it debt.
+// Usage: npx tsx bench/monster-month.ts REPOSITORY TEST_COMMAND [ESLINT_FLAG...]
 import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
 import { appendFileSync, symlinkSync } from "node:fs";
@@ -13,9 +13,8 @@ import { monsterDays } from "../testing/monster.ts";
 import { openTestRepository } from "../testing/repository.ts";
 import { printTable } from "./measure.ts";
 
-const [source, testCommand, ...rules] = process.argv.slice(2);
-assert(source && testCommand, "Usage: monster-month.ts REPOSITORY TEST_COMMAND [RULE...]");
-const flags = rules.flatMap((rule) => ["--rule", `${rule}: warn`]);
+const [source, testCommand, ...flags] = process.argv.slice(2);
+assert(source && testCommand, "Usage: monster-month.ts REPOSITORY TEST_COMMAND [ESLINT_FLAG...]");
 
 await withTempFolder(async (root) => {
   await git(root, ["clone", "--quiet", path.resolve(source), "."]);

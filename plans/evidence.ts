@@ -41,12 +41,13 @@ export type RefinerEvidence = Static<typeof RefinerEvidence>;
 export const MonsterEvidence = Type.Object({
   commit: Type.String(),
   verdict: oneOf(["clean", "findings", "failed"]),
+  /** The owner is empty for unowned files. After a failed scan the counts may be too low. */
   debt: Type.Array(Type.Object({ rule: Type.String(), owner: Type.String(), count: Type.Integer() })),
-  /** Fingerprints that this run newly put in an issue or a pull request. */
+  /** Findings that this run newly put in an issue or a pull request, by ids that stay the same on later days. */
   assigned: strings,
-  /** Fingerprints assigned earlier that a successful scan shows to be really gone. */
+  /** Findings of open items and of the last 35 days that a successful scan shows to be really gone. */
   fixed: strings,
-  /** Fingerprints assigned earlier that are now disabled, ignored or suppressed. */
+  /** Those that are now disabled, ignored or suppressed. */
   silenced: strings,
 });
 export type MonsterEvidence = Static<typeof MonsterEvidence>;

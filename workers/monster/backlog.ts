@@ -4,14 +4,16 @@ import type { Item, ItemKind } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";
 import type { MissionContext } from "../mission.ts";
 import { groupBy, scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
-import { movesSince } from "./moves.ts";
+import { openHistory } from "./moves.ts";
 import { progressOf, type Progress } from "./progress.ts";
-import { ItemRecord } from "./record.ts";
+import { dayNumber, ItemRecord } from "./record.ts";
 
 export interface TrackedItem {
   item: Item;
   record: ItemRecord;
   progress: Progress;
+  /** Open, or written to lately. */
+  recent: boolean;
 }
 
 /** What was filed earlier, held against today's scan. */
@@ -23,28 +25,12 @@ export interface Backlog {
   covered: Record<"issue" | "pull_request", Set<Diagnostic>>;
 }
 
-export type Situation = Pick<MissionContext, "items" | "settings" | "commit" | "source">;
+/** How long a closed item's findings stay in the evidence. Graders need 30 days. */
+const RECENT_DAYS = 35;
 
-export async function readBacklog(
-  { items, settings, commit, source }: Situation,
-  debt: Debt,
-): Promise<Backlog> {
-  const recorded = items.flatMap((item) =>
-    matches(ItemRecord, item.data) ? [{ item, record: item.data }] : [],
-  );
-  const moves = await movesSince(
-    source.root,
-    commit,
-    recorded.map(({ record }) => record.commit),
-  );
-  const byIdentity = groupBy(debt.scan.diagnostics, ({ identity }) => identity);
-  const tracked = recorded.flatMap(({ item, record }) => {
-    const since = moves.get(record.commit);
-    return since
-      ? [{ item, record, progress: progressOf(record, debt, since, (id) => byIdentity.get(id) ?? []) }]
-      : [];
-  });
-
+export async function readBacklog(context: MissionContext, debt: Debt): Promise<Backlog> {
+  const { items, settings } = context;
+  const tracked = await trackItems(context, debt);
   const backlog: Backlog = {
     tracked,
     declined: new Map(),
@@ -60,6 +46,23 @@ export async function readBacklog(
   for (const [key, { rule }] of debt.groups)
     if (isSkipped(rule)) backlog.declined.set(key, "skipped in the settings");
   return backlog;
+}
+
+async function trackItems(
+  { items, source, commit, date }: MissionContext,
+  debt: Debt,
+): Promise<TrackedItem[]> {
+  const movesSince = await openHistory(source.root, commit);
+  const byIdentity = groupBy(debt.scan.diagnostics, ({ identity }) => identity);
+  const tracked: TrackedItem[] = [];
+  for (const item of items) {
+    const record = item.data;
+    if (!matches(ItemRecord, record)) continue;
+    const recent = item.state === "open" || dayNumber(date) - dayNumber(record.date) <= RECENT_DAYS;
+    const moves = await movesSince(recent ? record.commit : undefined);
+    tracked.push({ item, record, recent, progress: progressOf(record, debt, moves, byIdentity) });
+  }
+  return tracked;
 }
 
 function noteItem({ declined, covered }: Backlog, { item, record, progress }: TrackedItem, debt: Debt): void {
@@ -86,7 +89,7 @@ function noteItem({ declined, covered }: Backlog, { item, record, progress }: Tr
 }
 
 /** An item's scope follows its findings when CODEOWNERS hands all of them to someone else. */
-export function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, debt: Debt): Scope[] {
+function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, debt: Debt): Scope[] {
   const owners = new Set(open.map(({ file }) => debt.ownerOf(file)));
   return (owners.size === 0 || owners.has(owner) ? [owner] : [...owners]).map((now) => ({
     rule,

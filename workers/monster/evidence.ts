@@ -1,18 +1,13 @@
 import type { MonsterEvidence } from "../../plans/evidence.ts";
-import type { Backlog, TrackedItem } from "./backlog.ts";
+import type { Backlog } from "./backlog.ts";
 import { groupBy, type Debt } from "./debt.ts";
 
-/** How long a closed item's findings stay in the evidence. Graders need 30 days. */
-const TRACKED_DAYS = 35;
-const DAY_MS = 86_400_000;
-/** With the days above, this keeps the evidence within its size limit. */
+/** Keeps the evidence within its size limit. */
 const LISTED_GROUPS = 600;
 
 /** What became of the findings of open and recent items. */
-export function outcomesOf({ tracked }: Backlog, date: string): Pick<MonsterEvidence, "fixed" | "silenced"> {
-  const isRecent = ({ item, record }: TrackedItem): boolean =>
-    item.state === "open" || Date.parse(date) - Date.parse(record.date) <= TRACKED_DAYS * DAY_MS;
-  const recent = tracked.filter(isRecent).map(({ progress }) => progress);
+export function outcomesOf({ tracked }: Backlog): Pick<MonsterEvidence, "fixed" | "silenced"> {
+  const recent = tracked.filter((entry) => entry.recent).map(({ progress }) => progress);
   const silenced = new Set(recent.flatMap((progress) => progress.silenced.map(({ id }) => id)));
   const fixed = new Set(recent.flatMap((progress) => progress.fixed).filter((id) => !silenced.has(id)));
   return { fixed: [...fixed], silenced: [...silenced] };

@@ -207,6 +207,18 @@ describe("the daily fix", () => {
     expect(fix.body).toContain("`node missing.cjs` already fails without this change");
   });
 
+  test("tidies up after itself, but fixes no other rule's older findings", async () => {
+    const repository = createRepository({
+      ...config({ "no-var": "error", "prefer-const": "warn" }),
+      "a.js": "var a = 1;\n",
+      "b.js": "var b = 1;\nlet c = 1;\n",
+    });
+    const fix = fixOf(await monsterDays(repository.root).next());
+    expect(fix.patch.match(/^\+.*/gm)).toEqual(["+++ b/a.js", "+const a = 1;"]);
+    expect(fix.body).toContain("The result broke `prefer-const`");
+    expect(fix.body).toContain("| `b.js` | causes a new prefer-const finding in b.js |");
+  });
+
   test("is held back while a configured check fails on the base commit", async () => {
     const repository = createRepository({
       ...config({ "prefer-const": "warn" }),

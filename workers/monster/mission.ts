@@ -21,10 +21,10 @@ export const monsterMission: Mission = async (context) => {
 
 /** Turns the scan of the context's commit into the day's issues, fix and discussion. */
 export async function remediate(context: MissionContext, scan: Scan): Promise<MissionOutcome> {
-  const { source, commit, items, date } = context;
+  const { source, commit, items } = context;
   const debt = arrangeDebt(scan, await readOwners(source.root, commit));
   const backlog = await readBacklog(context, debt);
-  const outcomes = outcomesOf(backlog, date);
+  const outcomes = outcomesOf(backlog);
 
   const fix = await proposeFix(context, debt, backlog);
   const proposed = fix.kind === "proposed" ? [fix] : [];

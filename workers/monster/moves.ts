@@ -4,35 +4,32 @@ import { GitError, gitRecords } from "../../checkout/git.ts";
 export interface Moves {
   /** Undefined if the file is gone. */
   pathNow(file: string): string | undefined;
-  /** Whether code may have moved to this file. */
-  isNew(file: string): boolean;
+  /** Whether the same code in `to` is likely to have come from `from`, rather than be a look-alike. */
+  mayHaveMoved(from: string, to: string): boolean;
 }
 
-export async function movesSince(
-  root: string,
-  commit: string,
-  earlier: readonly string[],
-): Promise<Map<string, Moves>> {
-  const moves = new Map<string, Moves>();
-  if (earlier.length === 0) return moves;
+/** Without a base, as for an item too old to be worth a diff, only the code of a deleted file can have moved. */
+export async function openHistory(root: string, commit: string): Promise<(base?: string) => Promise<Moves>> {
   const present = new Set(await gitRecords(root, ["ls-tree", "-r", "-z", "--name-only", commit]));
-  for (const base of new Set(earlier)) {
-    const changes = await changesBetween(root, base, commit);
-    moves.set(base, {
+  const diffs = new Map<string | undefined, Changes | undefined>();
+  return async (base) => {
+    if (base !== undefined && !diffs.has(base)) diffs.set(base, await changesBetween(root, base, commit));
+    const changes = diffs.get(base);
+    return {
       pathNow: (file) => (present.has(file) ? file : changes?.renamed.get(file)),
-      isNew: (file) => changes?.added.has(file) ?? true,
-    });
-  }
-  return moves;
+      mayHaveMoved: (from, to) => changes?.added.has(to) ?? !present.has(from),
+    };
+  };
+}
+
+interface Changes {
+  renamed: Map<string, string>;
+  added: Set<string>;
 }
 
 /** Undefined if `base` is not there, as in a shallow clone or after a rewrite of history. */
-async function changesBetween(
-  root: string,
-  base: string,
-  commit: string,
-): Promise<{ renamed: Map<string, string>; added: Set<string> } | undefined> {
-  const changes = { renamed: new Map<string, string>(), added: new Set<string>() };
+async function changesBetween(root: string, base: string, commit: string): Promise<Changes | undefined> {
+  const changes: Changes = { renamed: new Map(), added: new Set() };
   try {
     const options = ["-r", "-z", "--name-status", "--find-renames", "--diff-filter=AR"];
     const records = await gitRecords(root, ["diff-tree", ...options, "--end-of-options", base, commit]);

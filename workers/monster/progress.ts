@@ -11,26 +11,39 @@ export interface Progress {
   silenced: { id: string; file: string; how: string }[];
 }
 
-/** Finds an identity in any file. */
-export type Twins = (identity: string) => Diagnostic[];
-
-export function progressOf(record: ItemRecord, debt: Debt, moves: Moves, twins: Twins): Progress {
+export function progressOf(
+  record: ItemRecord,
+  debt: Debt,
+  moves: Moves,
+  everywhere: ReadonlyMap<string, Diagnostic[]>,
+): Progress {
   const progress: Progress = { open: [], fixed: [], silenced: [] };
   const taken = new Set<Diagnostic>();
-  const take = (finding: Diagnostic | undefined): boolean =>
-    finding !== undefined && Boolean(taken.add(finding));
+  const take = (finding: Diagnostic | undefined): boolean => {
+    if (finding) taken.add(finding);
+    return finding !== undefined;
+  };
   const ownFiles = new Set(record.files.map(({ file }) => file));
 
   for (const tracked of record.files) {
-    const file = moves.pathNow(tracked.file) ?? (tracked.file in debt.scan.linted ? tracked.file : undefined);
+    const moved = (identity: string): Diagnostic | undefined =>
+      everywhere
+        .get(identity)
+        ?.find(
+          (twin) =>
+            !taken.has(twin) && !ownFiles.has(twin.file) && moves.mayHaveMoved(tracked.file, twin.file),
+        );
+    // Git misses the rename of a file that was also much edited, but a finding that survived gives it away.
+    const file =
+      tracked.file in debt.scan.linted
+        ? tracked.file
+        : (moves.pathNow(tracked.file) ?? tracked.identities.map(moved).find(Boolean)?.file);
     const reported = file === undefined ? [] : debt.reported(record.rule, file);
     const byIdentity = new Map(reported.map((finding) => [finding.identity, finding]));
     const missing = tracked.identities.filter((identity) => !take(byIdentity.get(identity)));
 
     // Editing a line changes its identity, so findings beyond the known others stand for missing ones.
     const edited = reported.filter((finding) => !taken.has(finding)).slice(tracked.others);
-    const moved = (identity: string): Diagnostic | undefined =>
-      twins(identity).find((twin) => !taken.has(twin) && !ownFiles.has(twin.file) && moves.isNew(twin.file));
     const gone = missing.filter((identity) => !take(edited.pop() ?? moved(identity)));
     if (debt.scan.verdict === "failed") continue;
 

@@ -1,16 +1,15 @@
-import { applyFixes } from "../../../checkout/scan/fix.ts";
 import type { IntentOf } from "../../../plans/intents.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
-import { availableGroups, nextPart, openItems, ruleMatcher, type Backlog } from "../backlog.ts";
+import { availableGroups, nextPart, openItems, type Backlog } from "../backlog.ts";
 import { capsOf } from "../caps.ts";
 import { byValue, groupBy, scopeKey, type Debt, type Group } from "../debt.ts";
-import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
+import { dayNumber, evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
+import { autofix, fixPolicy, type Autofix } from "./autofix.ts";
 import type { Checks } from "./checks.ts";
 import { isFixablePath } from "./edit-guard.ts";
-import { riskyFixes } from "./risky-fixes.ts";
 import { verifyFix, type FixVerdict } from "./verify.ts";
 
 export type FixOutcome =
@@ -18,13 +17,14 @@ export type FixOutcome =
   | { kind: "refused"; reason: string }
   | { kind: "none" };
 
-const ATTEMPTS = 3;
 /** Also the most that one record tracks. */
 const FIX_FINDINGS = 300;
 
 /** Today's fix pull request: the most valuable batch of one rule's autofixes that passes the gate. */
 export async function proposeFix(context: MissionContext, debt: Debt, backlog: Backlog): Promise<FixOutcome> {
-  if (!hasRoom(context, backlog)) return { kind: "none" };
+  // The gate scans again, which is pointless if ESLint cannot get through the repository.
+  const cutShort = debt.scan.unknown.some(({ reason }) => reason === "not_reached");
+  if (cutShort || !hasRoom(context, backlog)) return { kind: "none" };
   const { settings } = context;
   const prunedByOpenFixes = backlog.tracked.flatMap(({ item, record }) =>
     item.state === "open" ? (record.pruned ?? []) : [],
@@ -35,14 +35,23 @@ export async function proposeFix(context: MissionContext, debt: Debt, backlog: B
     context.progress(`Trying the autofix of ${batch.rule}`);
     const copy = await context.checkout();
     const files = new Set(batch.findings.map(({ file }) => file));
-    const { fixed } = await applyFixes(copy, settings.scan, { ruleId: batch.rule, files: [...files] });
-    const verdict = await verifyFix(copy, fixed, { base: debt.scan, settings, allowed: files, checks });
+    const { changed, followUps } = await autofix(copy, settings, debt, {
+      ruleId: batch.rule,
+      files: [...files],
+    });
+    const verdict = await verifyFix(copy, changed, {
+      commit: context.commit,
+      base: debt.scan,
+      settings,
+      allowed: files,
+      checks,
+    });
     checks ??= verdict.checks;
     if (verdict.kind === "refused") {
       if (outcome.kind === "none")
         outcome = { kind: "refused", reason: `the autofix of ${batch.rule} ${verdict.reason}` };
     } else if (!verdict.pruned.some((file) => prunedByOpenFixes.includes(file))) {
-      const proposal = pullRequest(context, debt, batch, verdict);
+      const proposal = pullRequest(context, debt, batch, verdict, followUps);
       if (proposal) return proposal;
     }
   }
@@ -62,14 +71,9 @@ function hasRoom(context: MissionContext, { tracked }: Backlog): boolean {
   );
 }
 
-function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): Group[] {
-  const { monster = {} } = context.settings;
-  const [isRisky, isTrusted, isDenied] = [
-    ruleMatcher(riskyFixes),
-    ruleMatcher(monster["trust-fixes"]),
-    ruleMatcher(monster["never-fix"]),
-  ];
-
+/** Each group's batches, the most valuable group first. */
+function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): Group[][] {
+  const mayFix = fixPolicy(context.settings);
   // Two changes to one file would conflict.
   const busyFiles = new Set(
     backlog.tracked
@@ -77,7 +81,7 @@ function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): 
       .flatMap(({ record, progress }) => [...record.files, ...progress.open].map(({ file }) => file)),
   );
   const fixable = availableGroups(debt, backlog, context.items, "pull_request")
-    .filter(({ rule }) => !isDenied(rule) && (isTrusted(rule) || !isRisky(rule)))
+    .filter(({ rule }) => mayFix(rule))
     .map((group) => {
       // An autofix takes a whole file, so one finding that a person turned down rules its file out.
       const turnedDown = new Set(
@@ -90,16 +94,18 @@ function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): 
       return { ...group, findings };
     });
   const size = { findings: FIX_FINDINGS, files: capsOf(context).fixFiles };
-  return byValue(fixable, debt.scan).flatMap((group) =>
+  return byValue(fixable, debt.scan).map((group) =>
     inBatches(group.findings, size).map((findings) => ({ ...group, findings })),
   );
 }
 
-/** The best batch, then others in daily rotation, so that ones that always fail cannot starve the rest. */
-function attemptsFor(date: string, [best, ...rest]: Group[]): Group[] {
-  const start = ((Date.parse(date) / 86_400_000) * (ATTEMPTS - 1)) % rest.length;
-  const rotated = rest.length < ATTEMPTS ? rest : [...rest.slice(start), ...rest.slice(0, start)];
-  return best ? [best, ...rotated].slice(0, ATTEMPTS) : [];
+/** The best batch, another group's and any other. The last two rotate daily, so that failures starve nothing. */
+function attemptsFor(date: string, groups: Group[][]): Group[] {
+  const ofTheDay = (batches: Group[]): Group | undefined => batches[dayNumber(date) % batches.length];
+  const [best, ...otherFirsts] = groups.flatMap((batches) => batches.slice(0, 1));
+  const second = ofTheDay(otherFirsts);
+  const third = ofTheDay(groups.flat().filter((batch) => batch !== best && batch !== second));
+  return [best, second, third].filter((batch) => batch !== undefined);
 }
 
 function pullRequest(
@@ -107,6 +113,7 @@ function pullRequest(
   debt: Debt,
   batch: Group,
   { patch, pruned, checks, leftOut, ...verdict }: FixVerdict & { kind: "verified" },
+  followUps: Autofix["followUps"],
 ): FixOutcome | undefined {
   const { rule, owner } = batch;
   const removed = verdict.removed.filter(({ ruleId }) => ruleId === rule);
@@ -124,6 +131,7 @@ function pullRequest(
     total,
     pruned,
     files: [...groupBy(removed, ({ file }) => file)].map(([file, own]) => ({ file, count: own.length })),
+    followUps: followUps.filter((other) => removed.some(({ file }) => other.files.includes(file))),
     configured: checks.configured,
     unusable: checks.unusable,
     passed: checks.usable.map(({ command, base }) => ({

@@ -31,10 +31,11 @@ test("keeps the honest edits, prunes their suppressions, and refuses the rest", 
   });
   const copy = await openRepository(repository.root);
   const base = await scan(copy);
-  repository.write(edits);
+  const commit = repository.git("rev-parse", "HEAD");
+  repository.write({ ...edits, "unlisted.js": "" });
 
   const allowed = new Set(Object.keys(edits).filter((file) => file !== "outside.js"));
-  const verdict = await verifyFix(copy, Object.keys(edits), { base, settings: {}, allowed });
+  const verdict = await verifyFix(copy, Object.keys(edits), { commit, base, settings: {}, allowed });
   expect(Object.fromEntries(verdict.leftOut.map(({ file, reason }) => [file, reason]))).toEqual({
     "disabled.js": "adds the comment /* eslint-disable */",
     "comment.js": "loses a comment",
