@@ -1,3 +1,4 @@
+import { modeOf, targetOf } from "../factory/control/route.ts";
 import type { WorkReport } from "../factory/queue/archive.ts";
 import { builtInProfiles } from "../plans/declaration.ts";
 import type { Item, OutputRef } from "../plans/items.ts";
@@ -8,7 +9,6 @@ import type { Reply } from "./command.ts";
 
 export interface Day {
   date: string;
-  commit: string;
   works: WorkReport[];
   notices: string[];
   items: Item[];
@@ -29,12 +29,24 @@ const hasFailed = ({ state, reason }: WorkReport): boolean =>
 export function dayReply(day: Day): Reply {
   const position = ({ profile }: WorkReport): number =>
     builtInProfiles.findIndex((other) => other === profile);
-  const works = day.works.toSorted((a, b) => position(a) - position(b));
+  const works = day.works.toSorted(
+    (a, b) => targetOf(a.payload).localeCompare(targetOf(b.payload), "en") || position(a) - position(b),
+  );
   return {
     json: {
       date: day.date,
-      works: works.map(({ work_id, profile, state, reason, summary, run_id, skipped }) => {
-        return { work_id, profile, state, mode: "review", reason, summary, run_id, skipped };
+      works: works.map(({ work_id, profile, state, reason, summary, run_id, skipped, payload }) => {
+        return {
+          work_id,
+          profile,
+          state,
+          mode: modeOf(payload),
+          repository: targetOf(payload),
+          reason,
+          summary,
+          run_id,
+          skipped,
+        };
       }),
       outputs: works.flatMap(({ work_id, outputs }) => outputs.map((output) => ({ ...output, work_id }))),
       notices: day.notices,
@@ -49,8 +61,14 @@ function describeWork(work: WorkReport): string {
   const readable = work.outputs.flatMap(({ id, type, title }) =>
     outputNames[type] ? [[id, outputNames[type], title]] : [],
   );
+  const { profile, payload } = work;
+  const name = [
+    payload.control && targetOf(payload),
+    profile.replace(/^eslint-/, ""),
+    modeOf(payload) === "live" && "(live)",
+  ];
   return [
-    `${work.profile.replace(/^eslint-/, "")}: ${[stateOf(work), work.summary].filter(Boolean).join(" ")}`,
+    `${name.filter(Boolean).join(" ")}: ${[stateOf(work), work.summary].filter(Boolean).join(" ")}`,
     ...columns(readable, "  "),
     ...work.skipped.map((why) => `  skipped: ${why}`),
   ].join("\n");

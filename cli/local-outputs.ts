@@ -1,6 +1,6 @@
 import type { Repository } from "../checkout/repository.ts";
 import { systemClock } from "../factory/hosts/clock.ts";
-import type { LocalOutput } from "../factory/hosts/local/output-files.ts";
+import { OutputFiles, type LocalOutput } from "../factory/hosts/local/output-files.ts";
 import { localTracker } from "../factory/hosts/local/tracker.ts";
 import { FactoryError } from "../plans/errors.ts";
 import type { Item, ItemKind } from "../plans/items.ts";
@@ -11,8 +11,11 @@ export const kindNames: Record<ItemKind, string> = {
   discussion: "discussion",
 };
 
-export function listOutputs(repository: Repository): Promise<LocalOutput[]> {
-  return localTracker(repository, systemClock).list();
+/** This repository's outputs, and those about a fleet's clones. */
+export async function listOutputs(repository: Repository): Promise<LocalOutput[]> {
+  const aboutClones = new OutputFiles(repository).all().filter(({ target }) => target);
+  const own = await localTracker(repository, systemClock).list();
+  return [...own, ...aboutClones].sort((a, b) => a.number - b.number);
 }
 
 export function noSuchOutput(id: string): FactoryError {

@@ -1,35 +1,44 @@
 import writeFileAtomic from "write-file-atomic";
-import { briefWorker } from "../factory/briefing.ts";
+import { headCommit } from "../checkout/repository.ts";
+import { readSettings } from "../checkout/settings.ts";
+import { briefWorker } from "../factory/control/briefing.ts";
 import { activate } from "../factory/dispatch/activate.ts";
 import { webUrlAt } from "../factory/hosts/local/identity.ts";
 import { receiveOrder } from "../factory/hosts/local/worker-process.ts";
 import { utcDate } from "../plans/date.ts";
-import { workClaims } from "../workers/claim-loop.ts";
+import type { StagedRun } from "../plans/staged.ts";
+import { failClaims, workClaims } from "../workers/claim-loop.ts";
 import { missionFor } from "./engine.ts";
 import { openFactory } from "./open-factory.ts";
 
 // A worker on the local host. It only reads the ledger; its dispatcher settles what it stages.
 
-const { run, repository, commit, stagedFile, assignment: supplied } = await receiveOrder();
-const { host, ledger, settings, declarationOf } = await openFactory(repository, { run });
-const { assignment } = await activate(host, ledger, supplied);
+const order = await receiveOrder();
+const { run, repository: home } = order;
+const factory = await openFactory(home, { run, clones: process.env.ESLINT_FACTORY_CLONES });
+const { assignment } = await activate(factory.host, factory.ledger, order.assignment);
 
-const declaration = await declarationOf(assignment.worker_profile);
-const [briefing, webUrl] = await Promise.all([
-  briefWorker(host, assignment, declaration),
-  webUrlAt(repository, commit),
-]);
-const staged = await workClaims(
-  missionFor(declaration),
-  { ...briefing, webUrl },
-  {
-    source: repository,
-    commit,
-    settings,
-    today: utcDate(run.createdAt),
-    progress: (message) => process.send?.(message, () => {}),
-  },
+async function work(): Promise<StagedRun> {
+  const briefing = await briefWorker(factory, assignment);
+  const source = await factory.fleet.sourceOf(briefing.repository);
+  const commit = source === home ? order.commit : await headCommit(source);
+  // How to lint is the target's to say. Which agent runs is not.
+  const settings =
+    source === home
+      ? factory.settings
+      : { ...(await readSettings(source.root)), engine: factory.settings.engine };
+  const progress = (message: string): unknown =>
+    process.send?.(source === home ? message : `${briefing.repository.repository}: ${message}`, () => {});
+  return workClaims(
+    missionFor(briefing.declaration),
+    { ...briefing, webUrl: await webUrlAt(source, commit) },
+    { source, commit, settings, progress, today: utcDate(run.createdAt) },
+  );
+}
+
+await writeFileAtomic(
+  order.stagedFile,
+  JSON.stringify(await work().catch((error) => failClaims(assignment, error))),
 );
-await writeFileAtomic(stagedFile, JSON.stringify(staged));
 // Whatever a mission left pending must not keep the day waiting.
 process.exit();

@@ -15,6 +15,10 @@ export const Payload = Type.Object({
     closed({ version: Type.Literal(1), resources: Type.Array(RepositoryIdentity) }),
   ),
   effect_contract: Type.Optional(EffectContract),
+  /** For the factory's own repository. Absent means review. */
+  factory_mode: Type.Optional(Type.Literal("live")),
+  /** For a fleet's target: an Envelope, which the worker and delivery each check. */
+  control: Type.Optional(Type.Unknown()),
 });
 export type Payload = Static<typeof Payload>;
 

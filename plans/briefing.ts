@@ -4,6 +4,12 @@ import type { Capabilities, Item } from "./items.ts";
 import type { RepositoryIdentity } from "./repository.ts";
 import type { Json } from "./schema.ts";
 
+export interface Refusal {
+  /** snake_case */
+  reason: string;
+  summary: string;
+}
+
 /** All that a worker is told, gathered by trusted code at activation. Plain JSON, with no credential. */
 export interface Briefing {
   assignment: Assignment;
@@ -16,4 +22,6 @@ export interface Briefing {
   items: Item[];
   /** This worker's recent memory snapshots, newest first. History, never authority. */
   memory: Json[];
+  /** The members that policy forbids. They are cancelled, and no mission runs for them. */
+  refusals?: (Refusal & { handle: string })[];
 }

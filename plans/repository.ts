@@ -1,14 +1,23 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { closed } from "./schema.ts";
 
+/** OWNER/NAME, as a pattern. */
+export const repositoryName = "^[\\w.-]+/[\\w.-]+$";
+
 export const RepositoryIdentity = closed({
   /** `local`, or the GitHub server's host name. */
   host: Type.String({ minLength: 1 }),
-  /** owner/name */
-  repository: Type.String({ pattern: "^[^/\\s]+/[^/\\s]+$" }),
+  repository: Type.String({ pattern: repositoryName }),
   repository_id: Type.String({ pattern: "^[1-9][0-9]*$" }),
 });
 export type RepositoryIdentity = Static<typeof RepositoryIdentity>;
 
+/** GitHub ignores case in owners and names. */
+export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+export const sameRepository = (a: RepositoryIdentity, b: RepositoryIdentity): boolean =>
+  a.host === b.host && a.repository_id === b.repository_id;
+
+/** Least permissive first. */
 export const modes = ["review", "live"] as const;
 export type Mode = (typeof modes)[number];

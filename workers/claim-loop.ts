@@ -1,6 +1,6 @@
 import type { Repository } from "../checkout/repository.ts";
 import { withScratchCopy } from "../checkout/scratch.ts";
-import type { ClaimMember } from "../plans/assignment.ts";
+import type { Assignment, ClaimMember } from "../plans/assignment.ts";
 import type { Briefing } from "../plans/briefing.ts";
 import { contractFor } from "../plans/intent-checks.ts";
 import { describeError, FactoryError } from "../plans/errors.ts";
@@ -21,13 +21,26 @@ export async function workClaims(
 ): Promise<StagedRun> {
   const staged: StagedRun = { dispatch_id: briefing.assignment.dispatch_id, intents: [], finishes: [] };
   for (const claim of briefing.assignment.claims) {
-    const outcome = await runMission(mission, briefing, claim, workplace).catch(failure);
+    const refusal = briefing.refusals?.find(({ handle }) => handle === claim.handle);
+    const outcome: MissionOutcome = refusal
+      ? { kind: "failed", lasting: true, ...refusal }
+      : await runMission(mission, briefing, claim, workplace).catch(failure);
     const claim_handle = claim.handle;
     if (outcome.kind === "completed")
       staged.intents.push(...outcome.intents.map((intent) => ({ ...intent, claim_handle })));
     staged.finishes.push({ claim_handle, ...finishOf(outcome) });
   }
   return staged;
+}
+
+/** What a worker hands back when it could not get as far as its mission. */
+export function failClaims({ dispatch_id, claims }: Assignment, error: unknown): StagedRun {
+  const finish = finishOf(failure(error));
+  return {
+    dispatch_id,
+    intents: [],
+    finishes: claims.map(({ handle }) => ({ claim_handle: handle, ...finish })),
+  };
 }
 
 export async function runMission(
@@ -77,7 +90,7 @@ function lazyScratchCopy(
 
 function failure(error: unknown): MissionOutcome {
   const reason = error instanceof FactoryError ? error.code : "worker_failed";
-  return { kind: "failed", reason, lasting: false, summary: describeError(error) };
+  return { kind: "failed", reason, lasting: reason === "bad_settings", summary: describeError(error) };
 }
 
 function finishOf(outcome: MissionOutcome): Finish {

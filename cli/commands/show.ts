@@ -1,7 +1,7 @@
 import type { Repository } from "../../checkout/repository.ts";
 import { findMemory } from "../../factory/delivery/memory.ts";
+import { localStore } from "../../factory/hosts/local/host.ts";
 import { OutputFiles, type LocalOutput } from "../../factory/hosts/local/output-files.ts";
-import { builtInProfiles } from "../../plans/declaration.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { findOutput, kindNames, listOutputs, noSuchOutput, outputJson, stateName } from "../local-outputs.ts";
@@ -49,17 +49,7 @@ function showOne(repository: Repository, output: LocalOutput): Reply {
 }
 
 async function showMemory(repository: Repository, id: string): Promise<Reply> {
-  const { host, declarationOf } = await (await import("../open-factory.ts")).openFactory(repository);
-  for (const profile of builtInProfiles) {
-    const { memory: declaration } = await declarationOf(profile);
-    const memory =
-      declaration &&
-      (await findMemory({ store: host.store, declaration, repositoryId: host.repository.repository_id }, id));
-    if (memory)
-      return {
-        json: { id, type: declaration.name, profile, memory },
-        text: () => JSON.stringify(memory, null, 2),
-      };
-  }
-  throw noSuchOutput(id);
+  const memory = await findMemory(localStore(repository), id);
+  if (!memory) throw noSuchOutput(id);
+  return { json: { id, memory }, text: () => JSON.stringify(memory, null, 2) };
 }

@@ -1,5 +1,6 @@
 import type { CommandSpec } from "../command.ts";
 import { dayCommands } from "./day.ts";
+import { fleetCommands } from "./fleet.ts";
 import { mineCommands } from "./mine.ts";
 import { queueCommands } from "./queue.ts";
 import { refineCommands } from "./refine.ts";
@@ -11,4 +12,5 @@ export const commands: CommandSpec[] = [
   ...mineCommands,
   ...refineCommands,
   ...queueCommands,
+  ...fleetCommands,
 ];

@@ -1,13 +1,15 @@
 import type { CommandSpec } from "../command.ts";
 
+export const dayOptions: [string, string][] = [
+  ["--date <YYYY-MM-DD>", "the factory day (default: today, in UTC)"],
+  ["--mode <mode>", "review or live; it can only narrow what the settings allow"],
+];
+
 export const dayCommands: CommandSpec[] = [
   {
     usage: "run",
     summary: "run one factory day on the committed HEAD; nothing in your tree changes",
-    options: [
-      ["--date <YYYY-MM-DD>", "the factory day (default: today, in UTC)"],
-      ["--mode <mode>", "review or live; it can only narrow what the settings allow"],
-    ],
+    options: dayOptions,
     examples: ["run", "run --json", "-C ../app run --date 2027-01-31"],
     load: () => import("../commands/run.ts"),
   },

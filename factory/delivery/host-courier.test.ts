@@ -121,9 +121,9 @@ describe("items", () => {
   test("that expired stay closed", async () => {
     const { host, send, declaration, courier, parcel } = await setUp();
     await send(issue("a"));
-    const workers = [{ ...declaration, outputs: { create_issue: { max: 3, expiresHours: 24 } } }];
-    expect(await expireItems(host.tracker, workers, Date.now() + 23 * 3_600_000)).toEqual([]);
-    expect(await expireItems(host.tracker, workers, Date.now() + 25 * 3_600_000)).toMatchObject([
+    const worker = { ...declaration, outputs: { create_issue: { max: 3, expiresHours: 24 } } };
+    expect(await expireItems(host.tracker, worker, Date.now() + 23 * 3_600_000)).toEqual([]);
+    expect(await expireItems(host.tracker, worker, Date.now() + 25 * 3_600_000)).toMatchObject([
       { state: "expired" },
     ]);
     expect(await courier.check(parcel(issue("a")))).toEqual([expect.stringContaining("is expired")]);
@@ -164,14 +164,6 @@ describe("the check refuses", () => {
   ])("%s", async (_name, intents, problem) => {
     const { courier, parcel } = await setUp();
     expect((await courier.check(parcel(...intents))).join()).toContain(problem);
-  });
-
-  test("a Work admitted for another repository", async () => {
-    const { host, declaration, parcel } = await setUp();
-    const elsewhere = { ...host, repository: { ...host.repository, repository_id: "2" } };
-    expect(await hostCourier(elsewhere, async () => declaration).check(parcel(issue("a")))).toEqual([
-      expect.stringContaining("not admitted"),
-    ]);
   });
 
   test.each([

@@ -16,6 +16,7 @@ interface Unpacked extends Situation {
   memory?: { shelf: MemoryShelf; snapshot: Json };
 }
 
+/** Delivers to the host's tracker. Whether it may is decided first, in factory/control. */
 export function hostCourier(host: Host, declarationOf: Declarations): Courier {
   const { tracker } = host;
 
@@ -48,10 +49,7 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
   }
 
   async function check(parcel: Parcel): Promise<string[]> {
-    const problems = [
-      ...scopeProblems(host, parcel),
-      ...stagedProblems(await declarationOf(parcel.profile), parcel.claim, parcel.intents),
-    ];
+    const problems = stagedProblems(await declarationOf(parcel.profile), parcel.claim, parcel.intents);
     if (problems.length > 0) return problems;
 
     const unpacked = await unpack(parcel);
@@ -109,12 +107,4 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
   }
 
   return { check, deliver, readBack };
-}
-
-function scopeProblems({ repository }: Host, { claim }: Parcel): string[] {
-  const scope = claim.work.resource_scope?.resources ?? [repository];
-  const covered = scope.some(
-    ({ host, repository_id }) => host === repository.host && repository_id === repository.repository_id,
-  );
-  return covered ? [] : [`this Work was not admitted for ${repository.repository}`];
 }

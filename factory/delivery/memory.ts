@@ -6,6 +6,7 @@ import type { MemoryDeclaration } from "../../plans/declaration.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { OutputRef } from "../../plans/items.ts";
+import { memoryLimits } from "../../plans/memory.ts";
 import type { Json } from "../../plans/schema.ts";
 import type { GitStore } from "../hosts/host.ts";
 import { inStore, readBlobs, readRef } from "../queue/git-read.ts";
@@ -105,24 +106,25 @@ export async function restoreMemory(shelf: MemoryShelf): Promise<Json[]> {
     store,
     commits.map((commit) => `${commit}:${declaration.path}`),
   );
-  return blobs.flatMap((blob) => parseSnapshot(declaration, blob));
+  return blobs.flatMap(parseSnapshot);
 }
 
 /** The snapshot that a Result lists under `id`. */
-export async function findMemory(shelf: MemoryShelf, id: string): Promise<Json | undefined> {
+export async function findMemory(store: GitStore, id: string): Promise<Json | undefined> {
   const name = id.slice(ID_PREFIX.length);
-  const commit =
-    id.startsWith(ID_PREFIX) &&
-    /^[\da-f-]+$/.test(name) &&
-    (await readRef(shelf.store, refPrefix(shelf) + name));
-  const [blob] = commit ? await readBlobs(shelf.store, [`${commit}:${shelf.declaration.path}`]) : [];
-  return parseSnapshot(shelf.declaration, blob)[0];
+  const [ref] = /^[\da-f-]+$/.test(name) ? await listRefs(store, [`*/claims/*-${name}`]) : [];
+  const commit = ref && (await readRef(store, ref));
+  const [file] = commit
+    ? await gitRecords(store.gitDir, ["ls-tree", "-r", "-z", "--name-only", commit], inStore(store))
+    : [];
+  const [blob] = file ? await readBlobs(store, [`${commit}:${file}`]) : [];
+  return parseSnapshot(blob)[0];
 }
 
 /** Memory is only a hint, so a snapshot that cannot be read is passed over. */
-function parseSnapshot({ maxBytes }: MemoryDeclaration, blob: Buffer | undefined): Json[] {
+function parseSnapshot(blob: Buffer | undefined): Json[] {
   try {
-    return blob && blob.length <= maxBytes ? [JSON.parse(String(blob))] : [];
+    return blob && blob.length <= memoryLimits.bytes ? [JSON.parse(String(blob))] : [];
   } catch {
     return [];
   }

@@ -1,5 +1,6 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { closed } from "../schema.ts";
+import { ControlPlane, TargetAuthority } from "./control.ts";
 import { EngineSettings } from "./engine.ts";
 import { LedgerSettings } from "./ledger.ts";
 import { MinerSettings } from "./miner.ts";
@@ -17,5 +18,7 @@ export const Settings = closed({
   monster: Type.Optional(MonsterSettings),
   engine: Type.Optional(EngineSettings),
   ledger: Type.Optional(LedgerSettings),
+  "control-plane": Type.Optional(ControlPlane),
+  "target-authority": Type.Optional(TargetAuthority),
 });
 export type Settings = Static<typeof Settings>;

@@ -24,9 +24,12 @@ export async function localIdentity(repository: Repository): Promise<RepositoryI
   return {
     host: "local",
     repository: origin?.name ?? `local/${digits}`,
-    repository_id: String(parseInt(digits, 16) + 1),
+    repository_id: decimalId(digits),
   };
 }
+
+/** A positive decimal id, as GitHub's are, from the start of a hash. */
+export const decimalId = (hash: string): string => String(parseInt(hash.slice(0, 12), 16) + 1);
 
 export function pinIdentity(repository: Repository, identity: RepositoryIdentity): void {
   mkdirSync(repository.stateDir, { recursive: true });

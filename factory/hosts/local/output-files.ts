@@ -21,6 +21,8 @@ const VERSION = 1;
 export interface StoredOutput extends Omit<Item, "number" | "location" | "branch"> {
   labels: string[];
   comments: string[];
+  /** Set when it is about one of a fleet's clones. `root` is relative to this repository. */
+  target?: { repository: string; repository_id: string; root: string };
   change?: Omit<Change, "patch"> & {
     /** The commit that `apply` made. */
     appliedAs?: string;

@@ -1,21 +1,40 @@
+import path from "node:path";
 import { headCommit, type Repository } from "../../../checkout/repository.ts";
 import type { Item } from "../../../plans/items.ts";
+import type { RepositoryIdentity } from "../../../plans/repository.ts";
 import type { Clock } from "../host.ts";
 import type { Tracker } from "../tracker.ts";
 import { OutputFiles, type LocalOutput } from "./output-files.ts";
-import { hasLanded, resolveCommit } from "./pull-requests.ts";
+import { hasLanded, makeBranch, resolveCommit } from "./pull-requests.ts";
 
 export interface LocalTracker extends Tracker {
   list(): Promise<LocalOutput[]>;
 }
 
-export function localTracker(repository: Repository, clock: Clock): LocalTracker {
-  const files = new OutputFiles(repository);
+export interface LocalTrackerOptions {
+  /** One of a fleet's clones. Its outputs are kept in `home` with all the others, so nothing is written to it. */
+  target?: { repository: Repository; identity: RepositoryIdentity };
+  /** Live, a pull request is a branch from the start. */
+  live?: boolean;
+}
+
+export function localTracker(
+  home: Repository,
+  clock: Clock,
+  { target, live }: LocalTrackerOptions = {},
+): LocalTracker {
+  const files = new OutputFiles(home);
+  const repository = target?.repository ?? home;
+  const about = target && {
+    repository: target.identity.repository,
+    repository_id: target.identity.repository_id,
+    root: path.relative(home.root, repository.root),
+  };
   const examined = new Set<string>();
 
   /** Nobody tells a local pull request that it was merged, so each new HEAD is searched for the open ones. */
   async function list(): Promise<LocalOutput[]> {
-    const outputs = files.all();
+    const outputs = files.all().filter((output) => output.target?.repository_id === about?.repository_id);
     if (!outputs.some(isOpenPullRequest)) return outputs;
     const head = await headCommit(repository);
     return Promise.all(
@@ -35,10 +54,18 @@ export function localTracker(repository: Repository, clock: Clock): LocalTracker
     capabilities: async () => ({ issues: true, pullRequests: true, discussions: true, agents: false }),
 
     async create({ category, change, ...draft }) {
-      const stored = { ...draft, state: "open" as const, createdAt: clock.now(), comments: [] };
+      const stored = {
+        ...draft,
+        state: "open" as const,
+        createdAt: clock.now(),
+        comments: [],
+        target: about,
+      };
       if (!change) return files.add(stored);
       const { patch, ...origin } = change;
-      return files.add({ ...stored, change: origin }, patch);
+      const output = files.add({ ...stored, change: origin }, patch);
+      if (live) await makeBranch(repository, files, output);
+      return output;
     },
 
     async edit({ number }, { comment, labels = [], assignToAgent, ...edit }) {

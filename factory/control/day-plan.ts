@@ -1,0 +1,94 @@
+import { settingsPath } from "../../checkout/settings.ts";
+import type { WorkNode } from "../../plans/assignment.ts";
+import type { Refusal } from "../../plans/briefing.ts";
+import { buildDailyPlan } from "../../plans/daily-plan.ts";
+import { workersOn, type DispatcherDeclaration, type WorkerDeclaration } from "../../plans/declaration.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import type { Mode } from "../../plans/repository.ts";
+import type { Retirement } from "../dispatch/retire.ts";
+import { currentPolicy, workflowRefusal, type Control } from "./authorize.ts";
+import { allowedMode, exceeds, workerRefusal, type ControlPolicy } from "./policy.ts";
+import { isRefusal, policyRefusal, routeOf } from "./route.ts";
+
+export interface DayRequest {
+  date: string;
+  /** A person's request. It can only narrow the policy. */
+  mode?: Mode;
+}
+
+export interface Crew {
+  policy: ControlPolicy;
+  workers: WorkerDeclaration[];
+  skippedWorkers: (Refusal & { profile: string })[];
+  /** Stops Work that was queued under a policy that allowed more. */
+  withdraw: Retirement;
+}
+
+export interface DayPlan extends Crew {
+  nodes: readonly WorkNode[];
+}
+
+/** Which of a dispatcher's workers may run on the date, and why the others may not. */
+export async function assembleCrew(
+  control: Control,
+  dispatcher: DispatcherDeclaration,
+  request: DayRequest,
+): Promise<Crew> {
+  const policy = await currentPolicy(control);
+  const stopped = new Map<string, Refusal>();
+  for (const { profile } of dispatcher.workers) {
+    const refusal = workerRefusal(policy, profile) ?? (await workflowRefusal(control.fleet, profile));
+    if (refusal) stopped.set(profile, refusal);
+  }
+  for (const { workflow } of dispatcher.pool === "default" ? (policy.workers ?? []) : []) {
+    const isWritten = await control.declarationOf(workflow).then(Boolean, () => false);
+    if (!isWritten)
+      stopped.set(workflow, { reason: "worker_missing", summary: `The workflow ${workflow} is missing.` });
+  }
+
+  return {
+    policy,
+    workers: workersOn(dispatcher, request.date).filter(({ profile }) => !stopped.has(profile)),
+    skippedWorkers: [...stopped].map(([profile, refusal]) => ({ profile, ...refusal })),
+    withdraw({ worker_profile, payload }) {
+      const route = routeOf(control.host, policy, payload);
+      if (isRefusal(route)) return route.reason;
+      const refusal = stopped.get(worker_profile) ?? policyRefusal(policy, worker_profile, route);
+      return (
+        refusal?.reason ??
+        (request.mode && exceeds(route.mode, request.mode) ? "mode_above_request" : undefined)
+      );
+    },
+  };
+}
+
+/** A request for more than the policy allows is refused, never quietly reduced. */
+export function effectiveMode(
+  policy: ControlPolicy,
+  target: string,
+  profile: string,
+  requested: Mode | undefined,
+): Mode {
+  const allowed = allowedMode(policy, target, profile);
+  if (!requested || !exceeds(requested, allowed)) return requested ?? allowed;
+  throw new FactoryError(
+    "mode_above_ceiling",
+    `${profile} may only run in review on ${target}, and --mode can only narrow that.`,
+    `Leave --mode out, or allow live under "control-plane" in ${settingsPath}.`,
+  );
+}
+
+/** The day of a factory that works on its own repository. */
+export async function planOwnDay(
+  control: Control,
+  dispatcher: DispatcherDeclaration,
+  request: DayRequest,
+): Promise<DayPlan> {
+  const crew = await assembleCrew(control, dispatcher, request);
+  const { repository } = control.host;
+  const workers = crew.workers.map((worker) => ({
+    ...worker,
+    mode: effectiveMode(crew.policy, repository.repository, worker.profile, request.mode),
+  }));
+  return { ...crew, nodes: buildDailyPlan(request.date, repository, workers) };
+}
