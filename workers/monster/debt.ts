@@ -24,7 +24,7 @@ export interface Debt {
 }
 
 /** Stands in for a rule where ESLint names none, as for an unused disable comment. */
-const DIRECTIVES = "eslint-directives";
+export const DIRECTIVES = "eslint-directives";
 
 const ruleOf = ({ ruleId }: Diagnostic): string => ruleId ?? DIRECTIVES;
 

@@ -1,9 +1,9 @@
-import { permalink, shorten } from "../../prompts/markdown.ts";
+import { permalink } from "../../prompts/markdown.ts";
 import { render } from "../../prompts/render.ts";
 import { countErrors, groupBy, scopeKey, type Debt } from "./debt.ts";
 import type { Progress } from "./progress.ts";
 import { digestOf, type ItemRecord } from "./record.ts";
-import { describeScope, fitBody, lintCommand, titleCount, titleSuffix } from "./wording.ts";
+import { describeScope, fitBody, lintCommand, ruleProse, titleCount, titleSuffix } from "./wording.ts";
 
 export interface IssueSetting {
   commit: string;
@@ -41,7 +41,7 @@ export function issueText(
   const rows = open.map(({ file, line, message }) => ({
     place: `${file}:${line}`,
     url: webUrl && permalink(webUrl, commit, file, line),
-    message: shorten(message, 200),
+    message: ruleProse(message, 200),
   }));
   const values = {
     ...facts,

@@ -2,8 +2,8 @@ import path from "node:path";
 import type { Scan } from "../../checkout/scan/result.ts";
 import { rootOf } from "../../checkout/scan/roots.ts";
 import { limits } from "../../plans/intents.ts";
-import { inlineCode, shellWord, shorten } from "../../prompts/markdown.ts";
-import { abbreviate, groupBy, type Debt, type Scope } from "./debt.ts";
+import { codeCell, inlineCode, plainText, shellWord, shorten } from "../../prompts/markdown.ts";
+import { abbreviate, DIRECTIVES, groupBy, type Debt, type Scope } from "./debt.ts";
 
 /** Ends a title. With the rule, it tells any two items of a kind apart. */
 export function titleSuffix({ owner }: Scope, part: number): string {
@@ -14,6 +14,14 @@ export function titleSuffix({ owner }: Scope, part: number): string {
 export function titleCount(rule: string, count: number, total: number): string {
   const share = count === total ? count : `${count} of ${total}`;
   return `${share} ${inlineCode(abbreviate(rule, 90))} ${total === 1 ? "finding" : "findings"}`;
+}
+
+/** Rule authors put code in backticks. It stays code, and all else stays text. */
+export function ruleProse(text: string, length: number): string {
+  return shorten(text, length)
+    .split(/(?<=^|\s)`([^`]+)`(?!`)/)
+    .map((part, index) => (index % 2 === 1 ? codeCell(part) : plainText(part)))
+    .join("");
 }
 
 /** The template values that every item about one rule shares. */
@@ -27,7 +35,8 @@ export function describeScope({ scan, groups }: Debt, rule: string, owners: read
   return {
     rule: abbreviate(rule, 200),
     where: places.join(" and "),
-    description: shorten(description, 300),
+    description:
+      rule === DIRECTIVES ? "None. ESLint itself reports these comments." : ruleProse(description, 300),
     docs: /^https?:\/\/[^\s<>]{1,500}$/.test(url) ? url : undefined,
   };
 }
