@@ -1,9 +1,10 @@
 import picomatch from "picomatch";
 import type { Diagnostic } from "../../checkout/scan/result.ts";
+import { groupBy } from "../../plans/group-by.ts";
 import type { Item, ItemKind } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";
 import type { MissionContext } from "../mission.ts";
-import { groupBy, scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
+import { scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
 import { openHistory } from "./moves.ts";
 import { progressOf, type Progress } from "./progress.ts";
 import { dayNumber, ItemRecord } from "./record.ts";

@@ -1,5 +1,6 @@
 import type { OwnerOf } from "../../checkout/owners.ts";
 import type { Diagnostic, RuleInfo, Scan } from "../../checkout/scan/result.ts";
+import { groupBy } from "../../plans/group-by.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { shorten } from "../../prompts/markdown.ts";
 
@@ -35,20 +36,6 @@ export function scopeKey({ rule, owner }: Scope): string {
 /** Shortens a text without making it equal to another. */
 export function abbreviate(text: string, length: number): string {
   return text.length <= length ? text : `${shorten(text, length - 8)}${sha256(text).slice(0, 8)}`;
-}
-
-export function groupBy<Value>(
-  values: readonly Value[],
-  keyOf: (value: Value) => string,
-): Map<string, Value[]> {
-  const groups = new Map<string, Value[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    const group = groups.get(key);
-    if (group) group.push(value);
-    else groups.set(key, [value]);
-  }
-  return groups;
 }
 
 export function arrangeDebt(scan: Scan, ownerOf: OwnerOf): Debt {

@@ -7,7 +7,7 @@ import { render } from "../../prompts/render.ts";
 import type { Backlog } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import type { Debt } from "./debt.ts";
-import type { IssueContext } from "./issues.ts";
+import type { IssueContext } from "./issue-intents.ts";
 import { digestOf } from "./record.ts";
 import { fitBody } from "./wording.ts";
 

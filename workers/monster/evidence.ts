@@ -1,6 +1,7 @@
 import type { MonsterEvidence } from "../../plans/evidence.ts";
+import { groupBy } from "../../plans/group-by.ts";
 import type { Backlog } from "./backlog.ts";
-import { groupBy, type Debt } from "./debt.ts";
+import type { Debt } from "./debt.ts";
 
 /** Keeps the evidence within its size limit. */
 const LISTED_GROUPS = 600;

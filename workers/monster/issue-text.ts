@@ -1,6 +1,7 @@
+import { groupBy } from "../../plans/group-by.ts";
 import { permalink } from "../../prompts/markdown.ts";
 import { render } from "../../prompts/render.ts";
-import { countErrors, groupBy, scopeKey, type Debt } from "./debt.ts";
+import { countErrors, scopeKey, type Debt } from "./debt.ts";
 import type { Progress } from "./progress.ts";
 import { digestOf, type ItemRecord } from "./record.ts";
 import { describeScope, fitBody, lintCommand, ruleProse, titleCount, titleSuffix } from "./wording.ts";

@@ -32,10 +32,7 @@ export async function remediate(context: MissionContext, scan: Scan): Promise<Mi
     ({ key = "" }) => key,
   );
   const issueContext = { ...context, launcher: await launcherOf(source.root, commit) };
-  const issues = planIssues(issueContext, debt, backlog, {
-    count: fixKeys.length,
-    scopeKeys: new Set(fixKeys),
-  });
+  const issues = planIssues({ context: issueContext, debt, backlog, fixKeys });
   const discussion = planDiscussion(issueContext, debt, backlog, outcomes.silenced.length);
 
   const intents = [...proposed.map(({ intent }) => intent), ...issues.intents, ...discussion];

@@ -1,7 +1,8 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { rulesFor, type Diagnostic } from "../../checkout/scan/result.ts";
+import { groupBy } from "../../plans/group-by.ts";
 import { sha256 } from "../../plans/hash.ts";
-import { groupBy, type Debt } from "./debt.ts";
+import type { Debt } from "./debt.ts";
 
 /** One file's share of an item, and how things stood there when it was assigned. */
 const TrackedFile = Type.Object({

@@ -1,9 +1,10 @@
 import type { Repository } from "../../../checkout/repository.ts";
 import { applyFixes } from "../../../checkout/scan/fix.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Settings } from "../../../plans/settings/settings.ts";
 import { ruleMatcher } from "../backlog.ts";
-import { groupBy, type Debt } from "../debt.ts";
+import type { Debt } from "../debt.ts";
 import { riskyFixes } from "./risky-fixes.ts";
 
 export interface Autofix {

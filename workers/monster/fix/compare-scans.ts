@@ -1,5 +1,5 @@
 import { rulesFor, type Diagnostic, type Scan } from "../../../checkout/scan/result.ts";
-import { groupBy } from "../debt.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 
 export interface ScanComparison {
   problemIn(file: string): string | undefined;

@@ -1,10 +1,11 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import type { IntentOf } from "../../../plans/intents.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
 import { availableGroups, nextPart, openItems, type Backlog } from "../backlog.ts";
 import { capsOf } from "../caps.ts";
-import { byValue, groupBy, scopeKey, type Debt, type Group } from "../debt.ts";
+import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
 import { dayNumber, evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
 import { autofix, fixPolicy, type Autofix } from "./autofix.ts";

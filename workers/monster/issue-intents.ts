@@ -1,0 +1,108 @@
+import type { Diagnostic } from "../../checkout/scan/result.ts";
+import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
+import { plural } from "../../prompts/markdown.ts";
+import type { MissionContext } from "../mission.ts";
+import { nextPart, type TrackedItem } from "./backlog.ts";
+import { capsOf } from "./caps.ts";
+import { scopeKey, type Debt, type Group } from "./debt.ts";
+import { issueText, type IssueSetting } from "./issue-text.ts";
+import { inSourceOrder } from "./progress.ts";
+import { evidenceIds, fitsRecord, inBatches, trackFiles, type ItemRecord } from "./record.ts";
+
+export type IssueContext = IssueSetting &
+  Pick<MissionContext, "items" | "settings" | "contract" | "capabilities" | "date">;
+
+export interface Planned {
+  intents: OutputIntent[];
+  /** Evidence ids of the findings that these intents put in an item for the first time. */
+  assigned: string[];
+}
+
+const ISSUE_FILES = 25;
+
+/** With a temporary id, the issue also goes to an agent. */
+export function createIssue(
+  context: IssueContext,
+  debt: Debt,
+  group: Group,
+  temporaryId: string | undefined,
+): Planned {
+  const { rule, owner } = group;
+  const size = capsOf(context).issueSize;
+  const open = (inBatches(group.findings, { findings: size, files: ISSUE_FILES })[0] ?? []).slice(0, size);
+  const record: ItemRecord = {
+    version: 1,
+    rule,
+    owner,
+    part: nextPart(context.items, "issue", group),
+    date: context.date,
+    commit: context.commit,
+    files: trackFiles(debt, rule, open),
+    ...(temporaryId && { delegated: true }),
+  };
+  const { digest, ...text } = issueText(record, { open, fixed: [], silenced: [] }, debt, context);
+  const create: IntentOf<"create_issue"> = {
+    type: "create_issue",
+    key: scopeKey(group),
+    ...text,
+    data: { ...record, digest },
+  };
+  return {
+    intents: temporaryId
+      ? [
+          { ...create, temporary_id: temporaryId },
+          { type: "assign_to_agent", issue_number: temporaryId },
+        ]
+      : [create],
+    assigned: evidenceIds(record.files),
+  };
+}
+
+export function updateIssue(
+  context: IssueContext,
+  debt: Debt,
+  { item, record, progress }: TrackedItem,
+  newcomers: readonly Diagnostic[],
+  delegate: boolean,
+): Planned | undefined {
+  // Newcomers join only if all of them fit, so that a large group's issue can ever be finished.
+  const added = trackFiles(debt, record.rule, newcomers);
+  const grows =
+    !item.assignedToAgent &&
+    evidenceIds(record.files).length + newcomers.length <= capsOf(context).issueSize &&
+    fitsRecord([...record.files, ...added]);
+  const files = grows ? withAdded(record.files, added) : record.files;
+  const open = grows ? inSourceOrder([...progress.open, ...newcomers]) : progress.open;
+
+  const { digest, ...text } = issueText(record, { ...progress, open }, debt, context);
+  if (digest === record.digest && !delegate) return undefined;
+  const data = { ...record, files, digest, date: context.date, ...(delegate && { delegated: true }) };
+  const intents: OutputIntent[] = [{ type: "update_issue", issue_number: item.number, ...text, data }];
+  if (delegate) intents.push({ type: "assign_to_agent", issue_number: item.number });
+  return { intents, assigned: grows ? evidenceIds(added) : [] };
+}
+
+function withAdded(files: ItemRecord["files"], added: ItemRecord["files"]): ItemRecord["files"] {
+  const merged = new Map(files.map((tracked) => [tracked.file, tracked]));
+  for (const more of added) {
+    const known = merged.get(more.file);
+    const others = Math.max(0, (known?.others ?? 0) - more.identities.length);
+    merged.set(
+      more.file,
+      known ? { ...known, others, identities: [...known.identities, ...more.identities] } : more,
+    );
+  }
+  return [...merged.values()];
+}
+
+export function closeIssue(
+  { commit, date }: IssueContext,
+  { item, record, progress }: TrackedItem,
+): OutputIntent {
+  return {
+    type: "close_issue",
+    issue_number: item.number,
+    body: `A scan of commit ${commit.slice(0, 12)} shows this issue's ${plural(progress.fixed.length, "finding")} gone, and none silenced.`,
+    data: { ...record, date, resolved: true },
+  };
+}
