@@ -116,8 +116,11 @@ const placeholders: Node = { string: "", integer: 0, number: 0, boolean: false, 
 /** Adds the required fields that no test cares about, and notes the fields that GitHub does not have. */
 function fill(reference: Node, given: unknown, unknown: string[]): unknown {
   const schema = follow(reference);
-  const alternatives = schema.allOf ?? (given === undefined && (schema.oneOf ?? schema.anyOf));
-  if (alternatives) return fill(alternatives[0], given, unknown);
+  const alternatives: Node[] | undefined = schema.allOf ?? schema.oneOf ?? schema.anyOf;
+  if (alternatives && !schema.properties) {
+    const fitting = alternatives.find((option) => problemsOf(option, fill(option, given, [])).length === 0);
+    return fitting ? fill(fitting, given, unknown) : given;
+  }
   const value =
     given !== undefined ? given : schema.nullable ? null : (schema.enum?.[0] ?? placeholders[schema.type]);
   if (Array.isArray(value)) return value.map((entry) => fill(schema.items ?? {}, entry, unknown));

@@ -24,41 +24,18 @@ export function repositoryJson(repository: SimulatedRepository): object {
 }
 
 export const repositoryRoutes = [
-  route("users/get-authenticated", ({ grant: { login } }) => {
-    if (isBot(login)) refuse(403, "Resource not accessible by integration");
-    const counts = { public_repos: 0, public_gists: 0, followers: 0, following: 0 };
-    const unset = ["gravatar_id", "name", "company", "blog", "location", "email", "hireable", "bio"];
-    const links = [
-      "avatar",
-      "html",
-      "followers",
-      "following",
-      "gists",
-      "starred",
-      "subscriptions",
-      "organizations",
-      "repos",
-      "events",
-      "received_events",
-    ];
-    const rest = Object.fromEntries([
-      ...unset.map((name) => [name, null]),
-      ...links.map((name) => [`${name}_url`, ""]),
-    ]);
-    return {
-      body: {
-        ...counts,
-        ...rest,
-        login,
-        id: 1,
-        node_id: "",
-        url: "",
-        type: "User",
-        site_admin: false,
-        created_at: "",
-        updated_at: "",
-      },
-    };
+  route("users/get-authenticated", ({ grant: { login } }) => ({
+    body: isBot(login)
+      ? refuse(403, "Resource not accessible by integration")
+      : { login, user_view_type: "public" },
+  })),
+
+  repositoryRoute("repos/get-content", "contents", "read", ({ repository, params: { path }, url }) => {
+    const tip =
+      repository.tip(url.searchParams.get("ref") ?? repository.defaultBranch) ?? refuse(404, "Not Found");
+    const listing = repository.git("ls-tree", tip, `${path}/`) || refuse(404, "Not Found");
+    const files = [...listing.matchAll(/ blob (\w+)\t(.+\/(.+))/g)];
+    return { body: files.map(([, sha, file, name]) => ({ type: "file", sha, name, path: file })) };
   }),
 
   repositoryRoute("repos/get", "metadata", "read", ({ repository }) => ({

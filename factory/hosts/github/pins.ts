@@ -4,9 +4,9 @@ import { GitHubError } from "./errors.ts";
 import type { GitHubRepository } from "./repository.ts";
 
 // GitHub dispatches a branch or a tag, never a commit. A tag would reach every clone and mislead `git describe`.
-const PREFIX = "eslint-factory/workers-";
+export const PIN_PREFIX = "eslint-factory/workers-";
 
-const pinFor = (commit: string): string => PREFIX + commit.slice(0, 12);
+const pinFor = (commit: string): string => PIN_PREFIX + commit.slice(0, 12);
 
 export interface Pins {
   /** The branch that stands for `commit`, made if need be. The run's own `head_sha` is still checked. */
@@ -32,7 +32,7 @@ export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone
     },
 
     async equivalentOf(commit, paths) {
-      const branches = [...(await remoteRefs(clone, `refs/heads/${PREFIX}*`))];
+      const branches = [...(await remoteRefs(clone, `refs/heads/${PIN_PREFIX}*`))];
       // A branch that somebody moved stands for nothing.
       const pinned = branches.filter(([ref, tip]) => ref.endsWith(pinFor(tip))).map(([, tip]) => tip);
       if (pinned.length === 0 || pinned.includes(commit)) return commit;

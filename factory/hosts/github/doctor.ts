@@ -1,0 +1,190 @@
+import { describeError, FactoryError } from "../../../plans/errors.ts";
+import { absentOn } from "./errors.ts";
+import type { GitHubHost } from "./host.ts";
+import { COPILOT_TOKEN, workflowFile } from "./names.ts";
+import { PIN_PREFIX } from "./pins.ts";
+import { ALLOW_PULL_REQUESTS } from "./pull-requests.ts";
+
+/** A `problem` stops the factory or loses its work. With a `note` it runs, and leaves something out. */
+export type Finding =
+  | { status: "ok"; message: string }
+  | { status: "note" | "problem" | "unknown"; message: string; remedy: string };
+
+export type Check = Finding & { name: string };
+
+/** What the factory in the working tree expects of GitHub. */
+export interface Expectations {
+  /** The git blob id of each workflow's lock file, by slug. Undefined where there is no such file. */
+  locks: Map<string, string | undefined>;
+  dispatchers: string[];
+  /** The output types that any worker declares. */
+  outputs: Set<string>;
+  /** Names like those of the branches that it pushes. */
+  branches: string[];
+}
+
+type Examination = (host: GitHubHost, expected: Expectations) => Promise<Finding[]>;
+
+const FOLDER = ".github/workflows";
+const DAY_MS = 86_400_000;
+/** Of a ruleset's rules, those that let a plain push of an unsigned commit through. */
+const harmlessRules =
+  /^(deletion|non_fast_forward|required_linear_history|copilot_code_review|file_\w+|max_file_\w+)$/;
+
+const ok = (message: string): Finding => ({ status: "ok", message });
+const note = (message: string, remedy: string): Finding => ({ status: "note", message, remedy });
+const problem = (message: string, remedy: string): Finding => ({ status: "problem", message, remedy });
+const orElse = (findings: Finding[], message: string): Finding[] =>
+  findings.length > 0 ? findings : [ok(message)];
+
+/** Only an administrator's token reads settings. Without one, the remedy is given as something to look at. */
+function setting(isOn: boolean | undefined, on: string, off: string, remedy: string): Finding {
+  if (isOn !== undefined) return isOn ? ok(on) : problem(off, remedy);
+  return { status: "unknown", message: "Only an administrator's token can read this setting.", remedy };
+}
+
+const examinations: Record<string, Examination> = {
+  async repository({ github: { archived, hasIssues, hasDiscussions } }, { outputs }) {
+    const findings: Finding[] = [];
+    if (archived)
+      findings.push(problem("The repository is archived.", "Unarchive it under Settings, General."));
+    if (!hasIssues && outputs.has("create_issue")) {
+      findings.push(
+        note("Issues are turned off, so none is filed.", "Turn on Issues under Settings, General, Features."),
+      );
+    }
+    if (!hasDiscussions && outputs.has("create_discussion")) {
+      findings.push(
+        note(
+          "Discussions are turned off, so reports are skipped.",
+          "Turn on Discussions under Settings, General, Features.",
+        ),
+      );
+    }
+    return orElse(findings, "It takes every kind of output.");
+  },
+
+  async actions({ client, github }) {
+    const policy = await client.octokit.rest.actions
+      .getGithubActionsPermissionsRepository(github.at)
+      .catch(absentOn(403, 404));
+    const isOn = policy && policy.data.enabled && policy.data.allowed_actions !== "local_only";
+    const remedy = "Allow actions created by GitHub under Settings, Actions, General.";
+    return [
+      setting(isOn, "Actions may run.", "Actions are turned off, or GitHub's own are not allowed.", remedy),
+    ];
+  },
+
+  async "pull requests"({ client, github }, { outputs }) {
+    if (!outputs.has("create_pull_request")) return [];
+    const policy = await client.octokit.rest.actions
+      .getGithubActionsDefaultWorkflowPermissionsRepository(github.at)
+      .catch(absentOn(403, 404));
+    const isOn = policy?.data.can_approve_pull_request_reviews;
+    return [
+      setting(isOn, "Actions may open them.", "Actions may not open pull requests.", ALLOW_PULL_REQUESTS),
+    ];
+  },
+
+  async workflows({ client: { octokit }, github: { at, defaultBranch } }, { locks }) {
+    const [workflows, folder] = await Promise.all([
+      octokit.paginate(octokit.rest.actions.listRepoWorkflows, { ...at, per_page: 100 }),
+      octokit.rest.repos.getContent({ ...at, path: FOLDER }).catch(absentOn(404)),
+    ]);
+    const findings = [...locks].flatMap(([slug, blob]) => {
+      const file = workflowFile(slug);
+      const pushed = [folder?.data ?? []].flat().find(({ name }) => name === file)?.sha;
+      const state = workflows.find(({ path }) => path === `${FOLDER}/${file}`)?.state;
+      if (!pushed)
+        return problem(
+          `${file} is not on ${defaultBranch}.`,
+          `Run \`eslint-factory init\`, then commit .github and push it to ${defaultBranch}.`,
+        );
+      if (state?.startsWith("disabled")) {
+        return problem(
+          `${file} is disabled (${state.replace("disabled_", "")}).`,
+          `Enable it with \`gh workflow enable ${file}\`, or on the Actions tab.`,
+        );
+      }
+      return blob === pushed
+        ? []
+        : problem(
+            `${file} on ${defaultBranch} differs from yours.`,
+            "Push your changes, or pull those on GitHub.",
+          );
+    });
+    return orElse(findings, `All are on ${defaultBranch}, and enabled.`);
+  },
+
+  async branches({ client, github }, expected) {
+    const findings: Finding[] = [];
+    for (const branch of [...expected.branches, `${PIN_PREFIX}0`]) {
+      const { data } = await client.octokit.rest.repos.getBranchRules({
+        ...github.at,
+        branch,
+        per_page: 100,
+      });
+      const rules = [...new Set(data.map(({ type }) => type))].filter((type) => !harmlessRules.test(type));
+      const pattern = branch.includes("/") ? `${branch.split("/")[0]}/**/*` : branch;
+      if (rules.length > 0) {
+        findings.push(
+          problem(
+            `A ruleset may refuse the factory's pushes to ${pattern} (${rules.join(", ")}).`,
+            "Exclude those branches from it under Settings, Rules.",
+          ),
+        );
+      }
+    }
+    return orElse(findings, "No ruleset stands in the way of the factory's branches.");
+  },
+
+  async copilot({ client, github }, { outputs }) {
+    if (!outputs.has("assign_to_agent")) return [];
+    const secret = await client.octokit.rest.actions
+      .getRepoSecret({ ...github.at, secret_name: COPILOT_TOKEN })
+      .catch(absentOn(403, 404));
+    const remedy = `To have issues assigned to Copilot, store a user's token as the Actions secret ${COPILOT_TOKEN}.`;
+    return [
+      secret
+        ? ok("Its token is stored.")
+        : note("No token for it was found among the repository's secrets.", remedy),
+    ];
+  },
+
+  async "last run"({ client, github, clock }, { dispatchers }) {
+    const lastRunOf = async (slug: string): Promise<Finding> => {
+      const runs = await client.octokit.rest.actions
+        .listWorkflowRuns({ ...github.at, workflow_id: workflowFile(slug), per_page: 1 })
+        .catch(absentOn(404));
+      const [run] = runs?.data.workflow_runs ?? [];
+      if (!run)
+        return note(
+          `${slug} has not run yet.`,
+          "Start it with `eslint-factory launch`, or wait for its schedule.",
+        );
+      const days = Math.floor((clock.now() - Date.parse(run.created_at)) / DAY_MS);
+      if (run.conclusion?.match(/failure|timed_out/))
+        return problem(`The last run of ${slug} failed.`, `Read ${run.html_url}`);
+      return ok(`${slug} last ran ${days < 1 ? "within a day" : `on ${run.created_at.slice(0, 10)}`}.`);
+    };
+    return Promise.all(dispatchers.map(lastRunOf));
+  },
+};
+
+/** One check, which becomes a finding if it throws, so that it hides no other. */
+export async function attempt(name: string, examine: () => Promise<Finding[]>): Promise<Check[]> {
+  const findings = await examine().catch((error: unknown): Finding[] =>
+    error instanceof FactoryError
+      ? [problem(error.message, error.remedy)]
+      : [problem(describeError(error), "Try again.")],
+  );
+  return findings.map((finding) => ({ name, ...finding }));
+}
+
+/** Reads only. */
+export async function examineGitHub(host: GitHubHost, expected: Expectations): Promise<Check[]> {
+  const checks = Object.entries(examinations).map(([name, examine]) =>
+    attempt(name, () => examine(host, expected)),
+  );
+  return (await Promise.all(checks)).flat();
+}
