@@ -151,6 +151,7 @@ function rootOf(github: Simulator, grant: Grant, record: RecordedRequest): objec
     };
 
   return {
+    viewer: { login: grant.login },
     repository({ owner, name }: Arguments) {
       record.repository = `${owner}/${name}`;
       const repository = github.find(record.repository) ?? refuse(404, "Could not resolve to a Repository");

@@ -51,7 +51,8 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
       fetch: (url: string, init: RequestInit) =>
         fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }),
     },
-    retry: { retryAfterBaseValue: 100 },
+    // Rate limits, 403 and 429, are the throttle's to wait for.
+    retry: { retryAfterBaseValue: 100, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     throttle: {
       write: unpaced,
       notifications: unpaced,

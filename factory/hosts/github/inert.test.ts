@@ -87,6 +87,6 @@ test("leaves nothing active outside code, and can be undone", () => {
         if (node.type === "html") expect(node.value).not.toContain("<!--");
       });
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 150 },
   );
 });

@@ -5,7 +5,7 @@ import type { Change } from "../tracker.ts";
 import type { Client } from "./client.ts";
 import { fetchCommits, gitIn, newClone, remoteTip } from "./clone.ts";
 import { absentOn, GitHubError } from "./errors.ts";
-import { inert } from "./inert.ts";
+import { inert, unguarded } from "./inert.ts";
 import type { Text } from "./marker.ts";
 import type { Post } from "./post.ts";
 import type { GitHubRepository } from "./repository.ts";
@@ -76,7 +76,7 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
   }
 
   async function open(text: Text, change: Change): Promise<Post> {
-    const commit = await push(change, text.title);
+    const commit = await push(change, unguarded(text.title));
     try {
       const { data } = await octokit.rest.pulls.create({
         ...at,

@@ -174,7 +174,8 @@ describe("writing", () => {
       code: "wrong_identity",
     });
     const { tracker } = await open({ env: { ...env, ESLINT_FACTORY_LOGIN: "someone" } });
-    expect(await tracker.list()).toHaveLength(repository.posts.length);
+    expect(repository.posts).toEqual([]);
+    expect([await tracker.create(issue)]).toEqual(await tracker.list());
   });
 });
 

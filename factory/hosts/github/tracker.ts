@@ -41,6 +41,7 @@ export function githubTracker(
   );
   const pulls = pullRequests(client, repository);
   const readers = [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch);
+  let identityChecked = false;
   let agents: Promise<boolean> | undefined;
 
   function ours(post: Post): Marked | undefined {
@@ -48,27 +49,24 @@ export function githubTracker(
     return marked?.facts.scope === scope ? marked : undefined;
   }
 
-  /** An item that `list` would not find would be filed again every day. */
-  function written(post: Post): Item {
-    const marked = ours(post);
-    if (marked) return itemOf(post, marked);
-    throw new FactoryError(
-      "wrong_identity",
-      `${post.url} was written as ${post.author}, but the factory only looks for what ${login} wrote.`,
-      `Set ESLINT_FACTORY_LOGIN to ${post.author}.`,
-    );
+  function ownItem(post: Post | undefined, location = post?.url): { post: Post; marked: Marked; item: Item } {
+    const marked = post && ours(post);
+    if (post && marked) return { post, marked, item: itemOf(post, marked) };
+    throw new FactoryError("item_gone", `${location} is not the factory's.`, "It was left as it is.");
   }
 
   async function create({ kind, title, body, labels, category, change, ...rest }: ItemDraft): Promise<Item> {
+    if (!identityChecked) await checkIdentity(client, login);
+    identityChecked = true;
     const text = mark(
       { title, body, facts: { ...rest, scope, branch: change?.branch, at: client.clock.now() } },
       { unlink },
     );
-    if (kind === "discussion") return written(await discussions.create(text, category));
-    if (!change) return written(await issues.create(text, labels));
+    if (kind === "discussion") return ownItem(await discussions.create(text, category)).item;
+    if (!change) return ownItem(await issues.create(text, labels)).item;
     const post = await pulls.open(text, change);
     await issues.addLabels(post.number, labels);
-    return written(post);
+    return ownItem(post).item;
   }
 
   /** The tag names the edit, so that one which a crash interrupted does not comment twice. */
@@ -80,16 +78,7 @@ export function githubTracker(
 
   async function edit(item: Item, change: ItemEdit): Promise<Item> {
     const board = item.kind === "discussion" ? discussions : issues;
-    const post = await board.get(item.number);
-    const marked = post && ours(post);
-    if (!post || !marked) {
-      throw new FactoryError(
-        "item_gone",
-        `${item.location} is no longer the factory's.`,
-        "It was left as it is.",
-      );
-    }
-    const current = itemOf(post, marked);
+    const { post, marked, item: current } = ownItem(await board.get(item.number), item.location);
     // A person said no since the item was read.
     if (current.state === "rejected" && item.state !== "rejected") return current;
 
@@ -106,7 +95,7 @@ export function githubTracker(
     if (change.assignToAgent && !post.assignedToAgent)
       await assignCopilot(copilot ?? client, repository, item.number);
     if (change.comment) await commentOnce(board, post, change.comment, receipts);
-    return written(await board.update(post, text, state));
+    return ownItem(await board.update(post, text, state)).item;
   }
 
   return {
@@ -139,4 +128,15 @@ export function githubTracker(
       return post?.kind === kind ? stateOf(post, ours(post)?.facts) : undefined;
     },
   };
+}
+
+/** An item written as somebody else would never be found again, and so be filed anew every day. */
+async function checkIdentity(client: Client, login: string): Promise<void> {
+  const { viewer } = await client.graphql<{ viewer: { login: string } }>("query { viewer { login } }");
+  if ([viewer.login, `${viewer.login}[bot]`].some((name) => sameLogin(name, login))) return;
+  throw new FactoryError(
+    "wrong_identity",
+    `The token writes as ${viewer.login}, but the factory only looks for what ${login} wrote.`,
+    `Set ESLINT_FACTORY_LOGIN to ${viewer.login}.`,
+  );
 }
