@@ -22,6 +22,8 @@ export interface Factory extends Control, Declared {
   settings: Settings;
 }
 
+export type Queue = Pick<Factory, "host" | "ledger" | "settings">;
+
 export interface LocalFactory extends Factory {
   fleet: LocalFleet;
   /** The folder of a fleet's clones, if there is one. */

@@ -4,7 +4,7 @@ import { githubFleet, type GitHubFleet } from "../factory/hosts/github/fleet.ts"
 import { openGitHubHost, type GitHubHost, type GitHubHostOptions } from "../factory/hosts/github/host.ts";
 import { openLedger } from "../factory/queue/ledger.ts";
 import { queueSummaries } from "../factory/report/queue-view.ts";
-import { declaredIn, type Factory } from "./open-factory.ts";
+import { declaredIn, type Factory, type Queue } from "./open-factory.ts";
 
 export interface GitHubFactory extends Factory {
   host: GitHubHost;
@@ -38,5 +38,16 @@ export async function openGitHubFactory(
     fleet: githubFleet(host, options.env, options.bundleFolder),
     conclude: () => conclude(ledger),
     ...declaredIn(repository.root),
+  };
+}
+
+/** Needs no checkout: the settings, which name the ledger's branch, come from the default branch on GitHub. */
+export async function openGitHubQueue(repo: string): Promise<Queue & { host: GitHubHost }> {
+  const host = await openGitHubHost({ repo });
+  const settings = await githubFleet(host).settingsOf(host.repository);
+  return {
+    host,
+    settings,
+    ledger: openLedger(host.store, { clock: host.clock, branch: settings.ledger?.branch }),
   };
 }

@@ -5,18 +5,19 @@ import type { Work } from "../../factory/queue/snapshot.ts";
 import { isFinished, own, type QueueState } from "../../factory/queue/state.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { openFactory, type Factory } from "../open-factory.ts";
+import { openFactory, type Queue } from "../open-factory.ts";
 
 export interface QueueOptions {
   repo?: string;
 }
 
-export async function openQueue({ repository }: Invocation<QueueOptions>): Promise<Factory> {
-  return openFactory(await repository());
+export async function openQueue({ repository, options }: Invocation<QueueOptions>): Promise<Queue> {
+  if (options.repo === undefined) return openFactory(await repository());
+  return (await import("../open-github-factory.ts")).openGitHubQueue(options.repo);
 }
 
 const NO_QUEUE = "The queue does not exist yet.";
-const CREATE_IT = "`eslint-factory run` creates it.";
+const CREATE_IT = "`eslint-factory run` creates it here, and `eslint-factory launch` on GitHub.";
 
 export function uninitialized(fields: object = { works: [] }): Reply {
   return { json: { queue_state: "uninitialized", ...fields }, text: () => `${NO_QUEUE} ${CREATE_IT}` };

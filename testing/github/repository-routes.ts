@@ -30,12 +30,24 @@ export const repositoryRoutes = [
       : { login, user_view_type: "public" },
   })),
 
-  repositoryRoute("repos/get-content", "contents", "read", ({ repository, params: { path }, url }) => {
+  repositoryRoute("repos/get-content", "contents", "read", ({ repository, params: { path = "" }, url }) => {
     const tip =
       repository.tip(url.searchParams.get("ref") ?? repository.defaultBranch) ?? refuse(404, "Not Found");
-    const listing = repository.git("ls-tree", tip, `${path}/`) || refuse(404, "Not Found");
-    const files = [...listing.matchAll(/ blob (\w+)\t(.+\/(.+))/g)];
-    return { body: files.map(([, sha, file, name]) => ({ type: "file", sha, name, path: file })) };
+    const files = (pattern: string): { type: string; sha?: string; name?: string; path?: string }[] =>
+      [...repository.git("ls-tree", tip, pattern).matchAll(/ blob (\w+)\t((?:.+\/)?(.+))/g)].map(
+        ([, sha, path, name]) => ({ type: "file", sha, name, path }),
+      );
+    const [file] = files(path);
+    if (file)
+      return {
+        body: {
+          ...file,
+          encoding: "base64",
+          content: Buffer.from(repository.git("show", `${tip}:${path}`)).toString("base64"),
+        },
+      };
+    const folder = files(`${path}/`);
+    return { body: folder.length > 0 ? folder : refuse(404, "Not Found") };
   }),
 
   repositoryRoute("repos/get", "metadata", "read", ({ repository }) => ({

@@ -20,6 +20,8 @@ test.each([
   ["| a | b |\n| - | - |\n| `x | @octocat` |", "| a | b |\n| - | - |\n| `x | @·octocat` |"],
   ["[@octocat](https://example.com/@scope)", "[@·octocat](https://example.com/@scope)"],
   ["\ufeff`a`@octocat", "\ufeff`a`@·octocat"],
+  ["`a\n<!--\n--> @octocat`", "`a\n<·!--\n--> @octocat`"],
+  ["[^1]\n\n[^1]: Note\n\n    @octocat", "[^1]\n\n[^1]: Note\n\n    @·octocat"],
   // Once the comment is broken, the fences pair up the other way.
   ["<!--\n```\n-->\n```\n@octocat\n```", "<·!--\n```\n-->\n```\n@·octocat\n```"],
 ])("makes %j inert", (text, expected) => expect(shown(text)).toBe(expected));
@@ -87,6 +89,6 @@ test("leaves nothing active outside code, and can be undone", () => {
         if (node.type === "html") expect(node.value).not.toContain("<!--");
       });
     }),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 150, examples: [["@\u2063&#64;", false]] },
   );
 });

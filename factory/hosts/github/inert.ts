@@ -1,8 +1,5 @@
-import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmFromMarkdown } from "mdast-util-gfm";
-import { gfm } from "micromark-extension-gfm";
-import { visit } from "unist-util-visit";
+import { randomInt } from "node:crypto";
+import MarkdownIt, { type Token } from "markdown-it";
 
 /** Invisible, and not part of any name or keyword, so it breaks whatever it is put inside. */
 const GUARD = "\u2063";
@@ -33,24 +30,12 @@ export interface InertOptions {
 
 /** Markdown that reads the same, but mentions nobody, closes nothing and hides no comment. Code is left alone. */
 export function inert(markdown: string, { unlink = false, plain = false }: InertOptions = {}): string {
-  const places = new RegExp([...activeText, ...(unlink ? linkingText : [])].join("|"), "gi");
-  const guard = (text: string, spared: Range[]): string => {
-    const isSpared = new Uint8Array(text.length + 1);
-    for (const [start, end] of spared) isSpared.fill(1, start + 1, end);
-    return text.replace(places, (_, at: number) =>
-      isSpared[at] || text[at] === GUARD || text[at - 1] === GUARD ? "" : GUARD,
-    );
-  };
-
+  const places = [...activeText, ...(unlink ? linkingText : [])].join("|");
+  const pattern = new RegExp(`(?<!${GUARD})(?!${GUARD})(?:${places})`, "gi");
   // Guards that the text came with are doubled, which lets `unguarded` tell them from ours.
   const text = markdown.replace(guardRuns, "$&$&");
-  const everywhere = guard(text, []);
-  if (plain || everywhere === text) return everywhere;
-  const guarded = guard(text, literalRanges(text, unlink));
-  // Breaking a comment can change what counts as code. Such a text is spared nothing.
-  return guarded === text || guard(guarded, literalRanges(guarded, unlink)) === guarded
-    ? guarded
-    : everywhere;
+  const spared = plain ? new Set() : literalPlaces(text, pattern, unlink);
+  return text.replace(pattern, (_, at: number) => (spared.has(at) ? "" : GUARD));
 }
 
 /** The text that `inert` was given. */
@@ -58,24 +43,49 @@ export function unguarded(text: string): string {
   return text.replace(guardRuns, (run) => GUARD.repeat(Math.floor(run.length / 2)));
 }
 
-type Range = [start: number, end: number];
+const parser = new MarkdownIt({ html: true, linkify: true });
+parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 
-const rangeOf = ({ position }: Nodes): Range => [position?.start.offset ?? 0, position?.end.offset ?? 0];
+/**
+ * The places that lie in code, or in the address of a link that may stay one. A guard can change how the rest
+ * is parsed, so what is parsed is the text with a numbered guard in every place.
+ */
+function literalPlaces(text: string, pattern: RegExp, unlink: boolean): Set<number> {
+  const nonce = randomInt(1e13, 1e14);
+  const numbered = new RegExp(`${GUARD}${nonce}(\\d+)${GUARD}`, "g");
+  const placesIn = (piece: string): number[] => [...piece.matchAll(numbered)].map(([, at]) => Number(at));
 
-/** Code, and the addresses of links that may stay links. */
-function literalRanges(markdown: string, unlink: boolean): Range[] {
-  // The parser does not count a leading byte order mark.
-  const source = markdown.replace(/^\ufeff/, GUARD);
-  const ranges: Range[] = [];
-  visit(fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }), (node) => {
-    const [start, end] = rangeOf(node);
-    if (node.type === "code" || node.type === "inlineCode") ranges.push([start, end]);
-    if (node.type !== "link" || (unlink && !isFileLink(node.url))) return;
-    const label = source[start] === "[" && node.children.at(-1);
-    if (label) ranges.push([rangeOf(label)[1] || end, end]);
-    else if (/^<?https?:/.test(source.slice(start, end))) ranges.push([start, end]);
-  });
-  return ranges;
+  function literal(token: Token): number[] {
+    switch (token.type) {
+      case "inline":
+        return token.children?.flatMap(literal) ?? [];
+      case "fence":
+        return placesIn(token.content);
+      case "code_block":
+        // Under one of GitHub's footnotes, indented lines are prose.
+        return hasFootnotes ? [] : placesIn(token.content);
+      case "code_inline":
+        return placesIn(token.content).filter((at) => !mayOpenComment(text, at));
+      case "link_open": {
+        const url = String(token.attrGet("href"));
+        const isWeb = /^https?:/.test(url.replace(numbered, ""));
+        return isWeb && (!unlink || isFileLink(url.replace(numbered, ""))) ? placesIn(url) : [];
+      }
+      default:
+        return [];
+    }
+  }
+
+  const hasFootnotes = text.includes("[^");
+  const probe = text.replace(pattern, (_, at: number) => `${GUARD}${nonce}${at}${GUARD}`);
+  return new Set(probe === text ? [] : parser.parse(probe, {}).flatMap(literal));
+}
+
+/** At the start of a line a comment cuts a code span short, and what follows it is code no longer. */
+function mayOpenComment(text: string, at: number): boolean {
+  const lineStart = /(?<=[\r\n][\s>]*<)!--/y;
+  lineStart.lastIndex = at;
+  return lineStart.test(text);
 }
 
 /** A link to a file leaves no trace on its repository. One to an issue, pull request or commit can. */
