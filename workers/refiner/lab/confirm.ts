@@ -20,6 +20,7 @@ const MOST_PER_CHECK: Partial<Record<Check, number>> = {
   "captured-name": 1,
 };
 const USUAL_PER_CHECK = 3;
+const USUAL_PER_VARIATION = 2;
 /** Enough to tell a smaller hang from a snippet that ends. The result is confirmed with the full limit. */
 const QUICK_HANG_MS = 100;
 
@@ -46,6 +47,8 @@ export function confirm(
     for (const suspect of alike.slice(0, 3)) {
       const sameCheck = findings.filter(({ check }) => check === suspect.check);
       if (sameCheck.length >= (MOST_PER_CHECK[suspect.check] ?? USUAL_PER_CHECK)) break;
+      const { name, mostFindings = USUAL_PER_VARIATION } = suspect.variation ?? {};
+      if (sameCheck.filter(({ variation }) => variation === name).length >= mostFindings) break;
       // Real code is long, and unreadable as a reproducer, so it is shrunk even when time is up.
       const smaller = shrinkSuspect(rig, suspect, () => spent() < share || suspect.place !== undefined);
       const finding =

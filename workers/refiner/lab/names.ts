@@ -13,7 +13,7 @@ export const platformGlobals = new Set([
   ...["window", "document", "self", "location", "localStorage", "alert", "confirm", "prompt"],
 ]);
 
-export const testGlobals = new Set([...Object.keys(globals.jest), "vi", "vitest"]);
+export const testGlobals = new Set([...Object.keys({ ...globals.jest, ...globals.mocha }), "vi", "vitest"]);
 
 export function referencesOf(source: Source): Reference[] {
   return source.scopeManager?.scopes.flatMap((scope) => scope.references) ?? [];

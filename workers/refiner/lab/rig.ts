@@ -13,18 +13,29 @@ export type Outcome =
   | { state: "misconfigured"; problem: string }
   | { state: "crashed"; error: Error; source: Source };
 
+const MOST_RECENT = 200;
+
+interface ResolvedConfig {
+  languageOptions: { globals?: object };
+}
+
 interface ConfigArray {
   normalizeSync(): void;
-  getConfig(file: string): unknown;
+  getConfig(file: string): ResolvedConfig | undefined;
 }
 
 /** Runs one rule on snippets, through the repository's own Linter. */
 export class Rig {
   /** The snippet being linted now, which is the one to blame for a hang. */
   current: Example | undefined;
-  lints = 0;
+
   private readonly linter: Linter;
-  private readonly resolved = new Map<string, Linter.Config[]>();
+  /** Many variants are fixed into the same code. */
+  private readonly recent = new Map<string, Outcome>();
+  private readonly resolved = new Map<
+    string,
+    { config: ResolvedConfig | undefined; globals: Map<string, unknown> }
+  >();
 
   constructor(
     readonly subject: Subject,
@@ -36,19 +47,27 @@ export class Rig {
   }
 
   lint(example: Example): Outcome {
-    const filename = this.pathOf(example);
+    const setting = JSON.stringify([
+      example.filename,
+      example.options,
+      example.settings,
+      example.languageOptions,
+    ]);
+    const known = this.recent.get(setting + example.code);
+    if (known) return known;
     let config: Linter.Config[];
     try {
-      config = this.prepare(example, filename);
+      config = this.prepare(example, setting);
     } catch (error) {
       return { state: "misconfigured", problem: (error as Error).message };
     }
     if (this.mode === "plain") config = [this.subject.configFor(example)];
 
-    this.lints++;
     this.current = example;
-    const outcome = this.verify(example.code, config, filename);
+    const outcome = this.verify(example, config);
     this.current = undefined;
+    if (this.recent.size >= MOST_RECENT) this.recent.clear();
+    if (this.mode === "prepared") this.recent.set(setting + example.code, outcome);
     return outcome;
   }
 
@@ -60,11 +79,7 @@ export class Rig {
 
   /** Does not run the rule, which may crash or hang on this code. */
   parse(example: Example): Source | undefined {
-    const outcome = this.verify(
-      example.code,
-      [{ ...this.subject.configFor(example), rules: {} }],
-      this.pathOf(example),
-    );
+    const outcome = this.verify(example, [{ ...this.subject.configFor(example), rules: {} }]);
     return outcome.state === "linted" ? outcome.source : undefined;
   }
 
@@ -72,10 +87,13 @@ export class Rig {
     return path.resolve(this.subject.repositoryRoot, filename);
   }
 
-  private verify(code: string, config: Linter.Config[], filename: string): Outcome {
+  private verify(example: Example, config: Linter.Config[]): Outcome {
     const source = (): Source => this.linter.getSourceCode() as unknown as Source;
     try {
-      const reports = this.linter.verify(code, config, { filename, allowInlineConfig: false });
+      const reports = this.linter.verify(example.code, config, {
+        filename: this.pathOf(example),
+        allowInlineConfig: false,
+      });
       const fatal = reports.find((report) => report.fatal || !report.ruleId);
       return fatal
         ? { state: "unparsable", problem: fatal.message.replace(/^Parsing error: /, "") }
@@ -90,16 +108,21 @@ export class Rig {
   }
 
   /** Merging and validating a config costs more than linting a snippet. Linter takes any array with `getConfig`. */
-  private prepare(example: Example, filename: string): Linter.Config[] {
-    const key = JSON.stringify([filename, example.options, example.settings, example.languageOptions]);
-    let prepared = this.resolved.get(key);
+  private prepare(example: Example, setting: string): Linter.Config[] {
+    let prepared = this.resolved.get(setting);
     if (!prepared) {
-      const configs = configArray(this.subject.configFor(example), this.subject.repositoryRoot);
-      const config = configs.getConfig(filename);
-      prepared = Object.assign([], { getConfig: () => config });
-      this.resolved.set(key, prepared);
+      const config = configArray(this.subject.configFor(example), this.subject.repositoryRoot).getConfig(
+        this.pathOf(example),
+      );
+      prepared = { config, globals: new Map(Object.entries(config?.languageOptions.globals ?? {})) };
+      this.resolved.set(setting, prepared);
     }
-    return prepared;
+    const { config, globals } = prepared;
+    // ESLint makes a variable of every global, and a browser has over a thousand.
+    const mentioned = example.code.match(/[\p{ID_Continue}$]+/gu)?.filter((word) => globals.has(word)) ?? [];
+    if (config)
+      config.languageOptions.globals = Object.fromEntries(mentioned.map((name) => [name, globals.get(name)]));
+    return Object.assign([], { getConfig: () => config });
   }
 }
 

@@ -30,6 +30,8 @@ interface Experiment {
 }
 
 const BATCH_MS = 50;
+/** Bounds the memory of a long run. */
+const MOST_VARIANTS = 200_000;
 const MOST_PROMOTIONS = 8;
 const MOST_FOLLOW_UPS = 6;
 const POOL_SIZE = 200;
@@ -70,13 +72,13 @@ export class Search {
     if (origin) this.plan(origin, variations);
   }
 
-  run(budgetMs: number): void {
+  run(budgetMs: number, mostVariants = MOST_VARIANTS): void {
     const spent = stopwatch();
     let hasWork = true;
     while (hasWork && spent() < budgetMs) {
       const ended = withinLimit(HANG_MS, () => {
         const batchEnd = performance.now() + BATCH_MS;
-        while (hasWork && performance.now() < batchEnd) hasWork = this.step();
+        while (hasWork && performance.now() < batchEnd) hasWork = this.variants < mostVariants && this.step();
       });
       const example = this.rig.current;
       if (ended === STOPPED && example && unlessStuck(HANG_MS, () => this.rig.lint(example)) === STOPPED) {
@@ -158,13 +160,13 @@ export class Search {
   private attempt(origin: Origin, variation: Variation, change: Change): void {
     const { example } = origin.specimen.trial;
     const code = applyEdits(example.code, change.edits);
-    const options = change.options ?? example.options;
-    const identity = JSON.stringify([code, options, example.filename, variation.checks]);
+    const { options = example.options, filename = example.filename } = change;
+    const identity = JSON.stringify([code, options, filename, variation.checks]);
     if (this.tried.has(identity)) return;
     this.tried.add(identity);
     this.variants++;
 
-    const trial = new Trial(this.rig, { ...example, code, options });
+    const trial = new Trial(this.rig, { ...example, code, options, filename });
     if (!trial.source || (change.options && refusesOptions(trial))) return;
     const own = judge(trial);
     const found = [...own.filter((suspect) => !origin.faults.has(faultOf(suspect)))];

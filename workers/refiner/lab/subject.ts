@@ -53,7 +53,7 @@ export async function openSubject(
   const filename = typed && !isTypeScriptFile(home.file) ? withExtension(home.file, ".ts") : home.file;
 
   const asTypeScript = await repository.configAt(withExtension(filename, ".ts"));
-  for (const file of filenames) await repository.configAt(file);
+  for (const file of [withExtension(filename, ".cjs"), ...filenames]) await repository.configAt(file);
 
   const { plugin, name } = splitRuleId(id);
   const plugins = plugin ? { [plugin]: { rules: { [name]: rule } } } : {};

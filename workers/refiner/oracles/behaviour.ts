@@ -1,5 +1,5 @@
 import { transform } from "sucrase";
-import { declaredNames, isDeclared, languageGlobals, referencesOf } from "../lab/names.ts";
+import { isDeclared, languageGlobals, referencesOf } from "../lab/names.ts";
 import { is, nodesOf, roleOf, type Node, type Source } from "../lab/syntax.ts";
 import type { Repair, Trial } from "../lab/trial.ts";
 import { blame, quote, type Oracle } from "./oracle.ts";
@@ -66,8 +66,7 @@ function compare({ before: source, after: outcome }: Repair, world: World): Comp
   const usesBigInts = nodesOf(source).some((node) => "bigint" in node);
   const values = world.values.map((value) => (usesBigInts && /^\d+$/.test(value) ? `${value}n` : value));
   const given = inventValues([source, outcome.source], { ...world, values });
-  const stillDeclared = declaredNames(outcome.source);
-  const watched = topLevelNames(source).filter((name) => stillDeclared.has(name));
+  const watched = topLevelNames(source).filter((name) => topLevelNames(outcome.source).includes(name));
   const run = (each: Source): Behaviour | undefined => {
     const code = `${plainScript(each)}${watched.length > 0 ? `\n;({ ${watched.join(", ")} })` : ""}`;
     const completion =
@@ -115,6 +114,9 @@ function inventValues(sources: Source[], { values, absent }: World): string[] {
 
 function valueForUse(name: string, use: Node): string | undefined {
   const { parent } = use;
+  const isTracked =
+    is(parent, "CallExpression") && is(parent.callee, "Identifier") && parent.callee.name === "track";
+  if (isTracked && parent.callee !== use) return valueForUse(name, parent);
   if (is(parent, "SpreadElement", "ForOfStatement")) return "[3, 1, 2]";
   if (is(parent, "MemberExpression") && parent.object === use) {
     const key = is(parent.property, "Identifier") && !parent.computed ? parent.property.name : "length";

@@ -27,7 +27,7 @@ export const regroupingFix = eachRepair(
     brokenOperand(repair, after),
 );
 
-/** The node that spans a range exactly, semicolons and parentheses apart. `empty` if no code is there. */
+/** The outermost node that spans a range exactly, semicolons and parentheses apart. `empty` if no code is there. */
 function nodeSpanning(source: Source, range: Range): Node | "empty" | undefined {
   const touched = source.ast.tokens.filter((token) => overlaps(token.range, range) && token.value !== ";");
   if (touched.length === 0) return "empty";
@@ -35,9 +35,12 @@ function nodeSpanning(source: Source, range: Range): Node | "empty" | undefined 
   for (let tokens = touched; ; tokens = tokens.slice(1, -1)) {
     const [first, last] = [tokens[0], tokens.at(-1)];
     if (!first || !last) return undefined;
-    const node = nodeAround(source, [first.range[0], last.range[1]]);
-    const own = source.getTokens(node, (token) => token.value !== ";");
-    if (own[0] === first && own.at(-1) === last && !is(node, "Program")) return node;
+    const spans = (node: Node): boolean => {
+      const own = source.getTokens(node, (token) => token.value !== ";");
+      return own[0] === first && own.at(-1) === last && !is(node, "Program");
+    };
+    const node = lineage(nodeAround(source, [first.range[0], last.range[1]])).findLast(spans);
+    if (node) return node;
     if (first.value !== "(" || last.value !== ")") return undefined;
   }
 }
@@ -63,22 +66,23 @@ function swallowedCode({ before }: Repair, after: Source): string | undefined {
   return grown && `moves code into the comment ${quote(`// ${grown}`)}`;
 }
 
+const standsAlone = (node: Node): boolean => isStatement(node) || is(node.parent, "ClassBody");
+
 /** The statements on either side of the fix, and the `if` or loop whose braceless body holds it. */
 function brokenNeighbour(repair: Repair, after: Source): string | undefined {
   const { before, edit, output } = repair;
   const shift = output.length - before.text.length;
   const changed = difference(before.text, output).range;
   const untouched = nodesOf(before).filter(
-    (node) => !overlaps(node.range, edit.range) && !covers(node.range, edit.range) && isStatement(node),
+    (node) => !overlaps(node.range, edit.range) && !covers(node.range, edit.range) && standsAlone(node),
   );
   const previous = untouched.findLast(({ range }) => range[1] <= edit.range[0]);
   const next = untouched.find(({ range }) => range[0] >= edit.range[1]);
   for (const [node, offset] of [[previous, 0] as const, [next, shift] as const]) {
     if (!node) continue;
     const now = nodeSpanning(after, [node.range[0] + offset, node.range[1] + offset]);
-    const standsAlone =
-      now === "empty" || (now && (isStatement(now) || (now.parent && isStatement(now.parent))));
-    if (!standsAlone) return `merges its output with the statement ${textAt(before, node.range)}`;
+    if (now !== "empty" && !(now && (standsAlone(now) || is(now.parent, "ExportNamedDeclaration"))))
+      return `merges its output with ${textAt(before, node.range)}`;
   }
 
   const body = lineage(nodeAround(before, changed)).find(isStatement);
@@ -92,6 +96,8 @@ function brokenNeighbour(repair: Repair, after: Source): string | undefined {
 /** What stands in place of an expression must be one operand of the expression around it. */
 function brokenReplacement(repair: Repair, after: Source): string | undefined {
   const { before, edit, report } = repair;
+  // Half of `?.` can be removed with the result still right.
+  if (before.text.startsWith("?.", edit.range[0] - 1)) return undefined;
   const reported = rangeOf(before, report);
   const whole: Range = [Math.min(reported[0], edit.range[0]), Math.max(reported[1], edit.range[1])];
   const around = lineage(nodeAround(before, whole));
@@ -107,7 +113,8 @@ function brokenReplacement(repair: Repair, after: Source): string | undefined {
   if (!now) {
     const holder = nodeAround(after, range);
     const becameList = /^(arguments|elements)$/.test(roleOf(node)) && holder.type === node.parent.type;
-    if (becameList || regroupsHarmlessly(after, range)) return undefined;
+    const addsStatements = is(holder, "Program", "BlockStatement");
+    if (becameList || addsStatements || regroupsHarmlessly(after, range)) return undefined;
     return `writes ${textAt(after, range)} without parentheses, so it groups differently in ${textAt(after, holder.range)}`;
   }
   const lostItsKeyword =

@@ -7,7 +7,10 @@ import {
 
 // QuickJS in WebAssembly. It is given no host function, so code in it can reach no file, network or process.
 
-/** Runs inside the sandbox. `stub` stands in for what a snippet uses and does not define, and logs its calls. */
+/**
+ * Runs inside the sandbox. `stub` stands in for what a snippet uses and does not define, and logs its calls.
+ * `track(x)` gives back `x`, so it adds a side effect and nothing else.
+ */
 const harness = `
 var __observe = (body, sample) => {
   const log = [];
@@ -44,7 +47,7 @@ var __observe = (body, sample) => {
         return fields.get(key);
       },
       set: (_, key, value) => (log.push(label + "." + String(key) + " = " + show(value, 1)), fields.set(key, value), true),
-      apply: (_, self, args) => call(args, label === "require" ? stub(String(args[0])) : sample),
+      apply: (_, self, args) => call(args, label === "require" ? stub(String(args[0])) : label === "track" ? args[0] : sample),
       construct: (_, args) => call(args, stub("new " + label)),
     });
     labels.set(proxy, label);

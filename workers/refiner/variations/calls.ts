@@ -14,7 +14,7 @@ function argumentList(call: Node, callee: Node, source: Source): { range: [numbe
 const spreadArguments: Variation = {
   name: "spread-arguments",
   checks: ["extra-report"],
-  reason: "The spread passes the same arguments.",
+  reason: "A spread may pass any arguments, such as the right ones.",
   unless: /spread|literal|dynamic|static|inline|apply/i,
   *vary({ sites, source, reported, statement }) {
     for (const call of sites) {

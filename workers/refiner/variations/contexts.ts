@@ -1,6 +1,8 @@
-import { insert, is, operandText, replace, surround } from "../lab/syntax.ts";
+import { covers, insert, is, isStatement, operandText, replace, surround } from "../lab/syntax.ts";
 import { leadingOperand, looseOperand } from "./operands.ts";
 import { fill, type Variation } from "./variation.ts";
+import { withExtension } from "../lab/subject.ts";
+import { rareSyntax } from "./rarities.ts";
 
 // The same code in other surroundings. `$` is the reported expression or statement.
 
@@ -23,10 +25,24 @@ const aroundExpression = (templates: string[]): Variation["vary"] =>
 const aroundStatement = (templates: string[]): Variation["vary"] =>
   function* (specimen) {
     const { statement } = specimen;
-    if (!statement) return;
+    if (!statement || !specimen.reported) return;
     for (const template of templates)
       yield { edits: [replace(statement, fill(template, specimen.text(statement)))] };
   };
+
+/** For fixes that unwrap a statement, such as one under a label or in a block. */
+const leadingStatement: Variation = {
+  name: "leading-token",
+  *vary({ sites, statement }) {
+    const inner = sites.filter(
+      (node) => statement && node !== statement && covers(statement.range, node.range) && isStatement(node),
+    );
+    for (const node of inner) {
+      for (const text of ["[1, 2].forEach(show);", "(show)();", "`a`.trim();"])
+        yield { edits: [replace(node, text)] };
+    }
+  },
+};
 
 const statementStart: Variation = {
   name: "statement-start",
@@ -40,7 +56,7 @@ const afterOpenLine: Variation = {
     yield* asStatement(["const before = start()\n$"])(specimen);
     yield* aroundStatement(["const before = start()\n$"])(specimen);
   },
-  leadsTo: [leadingOperand, looseOperand],
+  leadsTo: [leadingStatement, leadingOperand, looseOperand],
 };
 
 const betweenOpenLines: Variation = {
@@ -153,11 +169,12 @@ const otherBlock: Variation = {
       "switch (key) { case 1: $ }",
       "try { $ } finally { after(); }",
       "try { start(); } catch { $ }",
-      "export $",
     ],
     ...["do $ while (false);", "$\n$", "class Holder { static { $ } }"],
   ]),
 };
+
+const exported: Variation = { name: "exported", vary: aroundStatement(["export $", "export default $"]) };
 
 const otherScope: Variation = {
   name: "other-scope",
@@ -175,6 +192,15 @@ const otherScope: Variation = {
     for (const heading of ["#!/usr/bin/env node\n", '"use strict";\n', "// heading\n"])
       yield { edits: [insert(0, heading)] };
   },
+};
+
+const commonJs: Variation = {
+  name: "commonjs-file",
+  vary: ({ trial: { example } }) =>
+    example.filename?.endsWith(".js")
+      ? [{ edits: [], filename: withExtension(example.filename, ".cjs") }]
+      : [],
+  leadsTo: [rareSyntax],
 };
 
 const nested: Variation = {
@@ -195,6 +221,8 @@ export const contexts: Variation[] = [
   otherBlock,
   otherPosition,
   otherScope,
+  exported,
+  commonJs,
   nested,
   typedPosition,
 ];

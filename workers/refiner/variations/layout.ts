@@ -16,20 +16,19 @@ function gapsIn({ source, target, statement, trial }: Specimen): number[] {
     const isNatural = /^([,:({[=?]|=>|&&|\|\|)$/.test(previous.value) || /^[)}\]]$/.test(next.value);
     return [{ offset, rank: (covers(fixed, [offset, offset]) ? 0 : 2) + (isNatural ? 0 : 1) }];
   });
-  return gaps
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ offset }) => offset)
-    .slice(0, MOST_GAPS);
+  return gaps.sort((a, b) => a.rank - b.rank).map(({ offset }) => offset);
 }
 
 const inEachGap = (text: string): Variation["vary"] =>
   function* (specimen) {
-    for (const offset of gapsIn(specimen)) yield { edits: [insert(offset, text)] };
+    for (const offset of gapsIn(specimen).slice(0, specimen.reported ? MOST_GAPS : 2))
+      yield { edits: [insert(offset, text)] };
   };
 
 const blockComment: Variation = {
   name: "comment",
-  checks: sameVerdict,
+  // A rule may stay silent where its fix would lose the comment.
+  checks: ["extra-report"],
   reason: "A comment changes nothing.",
   unless: aboutLayout,
   vary: inEachGap("/* keep */ "),
@@ -37,7 +36,7 @@ const blockComment: Variation = {
 
 // A line break can end a statement, so these promise no verdict.
 const lineComment: Variation = { name: "line-comment", vary: inEachGap("// keep\n") };
-const lineBreak: Variation = { name: "line-break", vary: inEachGap("\n") };
+export const lineBreak: Variation = { name: "line-break", vary: inEachGap("\n") };
 
 const commentAround: Variation = {
   name: "comment",

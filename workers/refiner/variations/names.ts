@@ -65,13 +65,16 @@ export const shadowing: Variation = {
     );
     for (const name of new Set(known.map(({ identifier }) => identifier.name))) {
       const hide = (parameter: string): Edit[] => surround(body, `function run(${parameter}) { `, " }");
-      const uses = known
-        .filter(({ identifier }) => identifier.name === name)
-        .map(({ identifier }) => replace(identifier, NEUTRAL));
+      const uses = known.map(({ identifier }) => identifier).filter((identifier) => identifier.name === name);
+      const usedAs = (other: string): Edit[] => uses.map((identifier) => replace(identifier, other));
+      const control = [...hide(NEUTRAL), ...usedAs(NEUTRAL)];
       const reportsTheParameter =
-        (specimen.count([...hide(name), ...uses]) ?? 0) > (specimen.count([...hide(NEUTRAL), ...uses]) ?? 0);
-      if (!reportsTheParameter)
-        yield { edits: hide(name), control: [...hide(NEUTRAL), ...uses], detail: name };
+        (specimen.count([...hide(name), ...usedAs(NEUTRAL)]) ?? 0) > (specimen.count(control) ?? 0);
+      // A rule that goes by a pattern, such as any name that ends in Error, is not about the global at all.
+      const goesByPattern = [`My${name}`, `${name}Like`].some(
+        (alike) => specimen.count(usedAs(alike)) === specimen.trial.reports.length,
+      );
+      if (!reportsTheParameter && !goesByPattern) yield { edits: hide(name), control, detail: name };
     }
   },
 };
@@ -110,6 +113,8 @@ const NEARLY_ALL = 0.75;
 
 const tableGap: Variation = {
   name: "sibling-name",
+  unless: /order/i,
+  mostFindings: 4,
   checks: ["missed-report"],
   reason: "Nearly every other name of its family is reported.",
   *vary(specimen) {
@@ -145,6 +150,25 @@ const inheritedName: Variation = {
         if (!specimen.subject.sourceText.includes(`"${name}"`))
           yield { edits: rename(specimen, word, name), control: rename(specimen, word, lookAlike) };
       }
+    }
+  },
+};
+
+const synonyms = [
+  ["vi", "vitest"],
+  ["it", "test"],
+];
+
+const synonym: Variation = {
+  name: "synonym",
+  checks: ["missed-report"],
+  reason: "The two globals are the same function or object.",
+  unless: /consistent|keyword|import|global/i,
+  *vary(specimen) {
+    const free = freeNames(specimen.source);
+    for (const pair of synonyms) {
+      const [used, other] = pair.toSorted((a, b) => Number(free.has(b)) - Number(free.has(a)));
+      if (used && other && free.has(used) && !free.has(other)) yield { edits: rename(specimen, used, other) };
     }
   },
 };
@@ -204,6 +228,7 @@ const ruleWords: Variation = {
 export const nameForms: Variation[] = [
   shadowing,
   tableGap,
+  synonym,
   unrelatedApi,
   inheritedName,
   hiddenFromFix,

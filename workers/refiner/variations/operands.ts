@@ -13,6 +13,7 @@ import {
 } from "../lab/syntax.ts";
 import { shadowing } from "./names.ts";
 import { fill, type Variation } from "./variation.ts";
+import { platformGlobals } from "../lab/names.ts";
 
 const MOST_OPERANDS = 5;
 const roomyRoles = /^(arguments|elements|init|value|expression|expressions)$/;
@@ -25,8 +26,7 @@ function operandsOf(specimen: Specimen): Node[] {
   const ordered = [...inner.filter(isLeaf), ...inner.filter((node) => !isLeaf(node))];
   const isFree = (node: Node): boolean => specimen.count(swap(specimen, node, "value")) !== 0;
   const candidates = (ordered.length > 0 ? ordered : specimen.values).slice(0, MOST_OPERANDS + 2);
-  const free = specimen.reported ? candidates.filter(isFree) : [];
-  return [...new Set([...free, ...candidates])].slice(0, MOST_OPERANDS);
+  return [...new Set([...candidates.filter(isFree), ...candidates])].slice(0, MOST_OPERANDS);
 }
 
 const knownOperands = new WeakMap<Specimen, Node[]>();
@@ -41,6 +41,7 @@ function swap(specimen: Specimen, node: Node, text: string, isLoose = false): Ed
 /** Each `$` in a template is the operand that was there. */
 const eachOperand = (templates: string[], isLoose = false): Variation["vary"] =>
   function* (specimen) {
+    if (!specimen.reported) return;
     const operands = knownOperands.get(specimen) ?? operandsOf(specimen);
     knownOperands.set(specimen, operands);
     for (const template of templates) {
@@ -134,10 +135,10 @@ const sideEffect: Variation = {
   name: "side-effect",
   checks: ["behaviour-change"],
   *vary(specimen) {
-    const operands = specimen.values.filter((node) => is(node, "Identifier") && roleOf(node) !== "callee");
-    const call = (node: Node): string => `(track("${specimen.text(node)}"), ${specimen.text(node)})`;
-    for (const node of operands) yield { edits: swap(specimen, node, call(node)) };
-    for (const node of operands) yield { edits: swap(specimen, node, "next()") };
+    const operands = specimen.values.filter(
+      (node) => is(node, "Identifier") && roleOf(node) !== "callee" && !platformGlobals.has(node.name),
+    );
+    for (const node of operands) yield { edits: swap(specimen, node, `track(${specimen.text(node)})`) };
   },
 };
 
@@ -211,15 +212,32 @@ const oddPattern: Variation = {
 };
 
 /** Strings have some of the methods that arrays have. */
-const stringReceiver: Variation = {
-  name: "string-receiver",
-  checks: ["behaviour-change"],
+function* onStrings(specimen: Specimen): Iterable<{ edits: Edit[]; method: string }> {
+  for (const node of specimen.sites) {
+    if (!is(node, "MemberExpression") || !is(node.object, "Identifier", "ArrayExpression")) continue;
+    const method = specimen.text(node.property);
+    if (
+      Object.hasOwn(String.prototype, method) &&
+      Object.hasOwn(Array.prototype, method) &&
+      method !== "length"
+    )
+      yield { edits: swap(specimen, node.object, '"a b c"'), method };
+  }
+}
+
+const stringReceiver: Variation = { name: "string-receiver", checks: ["behaviour-change"], vary: onStrings };
+
+const notAnArray: Variation = {
+  name: "not-an-array",
+  checks: ["extra-report"],
+  reason: "The rule is about arrays, and this is plainly a string.",
   *vary(specimen) {
-    for (const node of specimen.sites) {
-      if (!is(node, "MemberExpression") || !is(node.object, "Identifier")) continue;
-      const method = specimen.text(node.property);
-      if (Object.hasOwn(String.prototype, method) && Object.hasOwn(Array.prototype, method))
-        yield { edits: swap(specimen, node.object, '"a b c"') };
+    const [name = "", description = ""] = specimen.subject.about.split("\n");
+    for (const { edits, method } of specimen.reported ? onStrings(specimen) : []) {
+      const names = (owner: string): boolean =>
+        new RegExp(`${owner}(#|\\.prototype\\.)(\\{[\\w,]*)?${method}\\b`).test(description);
+      const isForArrays = names("Array") || (/array/.test(name) && !/string/i.test(description));
+      if (isForArrays && !names("String")) yield { edits, control: "none" };
     }
   },
 };
@@ -248,4 +266,5 @@ export const operands: Variation[] = [
   oddString,
   oddPattern,
   stringReceiver,
+  notAnArray,
 ];

@@ -28,7 +28,5 @@ const after = (snippets: string[]): Variation["vary"] =>
     for (const snippet of snippets) yield { edits: [insert(source.text.length, `\n${snippet}`)] };
   };
 
-export const rarities: Variation[] = [
-  { name: "rare-syntax", vary: after(javaScript) },
-  { name: "rare-syntax", vary: after(typeScript), typescript: true },
-];
+export const rareSyntax: Variation = { name: "rare-syntax", vary: after(javaScript) };
+export const rareTypeScript: Variation = { name: "rare-syntax", vary: after(typeScript), typescript: true };

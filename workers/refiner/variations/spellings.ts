@@ -11,6 +11,7 @@ import {
   type Node,
 } from "../lab/syntax.ts";
 import { each, sameVerdict, type Variation } from "./variation.ts";
+import type { Specimen } from "../lab/specimen.ts";
 
 // Other ways to write the same member, string or number.
 
@@ -44,7 +45,7 @@ const respelledKey = (name: string, spell: (key: string) => string, reason: stri
   name,
   checks: sameVerdict,
   reason,
-  unless: /quot|computed|identifier|camel|underscore|\bid-|naming|shorthand/i,
+  unless: /quot|computed|identifier|camel|underscore|\bid-|naming|abbrev|shorthand/i,
   vary: each([...keyed], (node) => {
     if (node.computed || !is(node.key, "Identifier") || /^(constructor|__proto__)$/.test(node.key.name))
       return undefined;
@@ -92,8 +93,8 @@ const numberSpelling: Variation = {
   checks: sameVerdict,
   reason: "It is the same number.",
   unless: /numeric|number.literal|decimal|hex|octal|separator|zero|fraction|exponent\b/i,
-  *vary({ sites }) {
-    for (const node of sites) {
+  *vary(specimen) {
+    for (const node of specimen.values) {
       if (!is(node, "Literal") || typeof node.value !== "number") continue;
       const { raw, value } = node;
       const spellings = [raw.toUpperCase(), raw.toLowerCase()];
@@ -101,7 +102,8 @@ const numberSpelling: Variation = {
       if (Number.isSafeInteger(value)) spellings.push(`0x${value.toString(16)}`);
       if (/^\d*\.\d+/.test(raw)) spellings.push(raw.replace(/\.\d+/, "$&00"), raw.replace(/^0\./, "."));
       if (/^[1-9]\d/.test(raw)) spellings.push(`${raw[0]}_${raw.slice(1)}`);
-      for (const spelling of spellings) yield { edits: [replace(node, spelling)] };
+      for (const spelling of spellings)
+        yield { edits: specimen.twins(node).map((twin) => replace(twin, spelling)) };
     }
   },
 };
@@ -109,24 +111,42 @@ const numberSpelling: Variation = {
 const isGlobalName = (node: Node, free: Set<string>): boolean =>
   is(node, "Identifier") && free.has(node.name) && languageGlobals.has(node.name);
 
-const optionalChain: Variation = {
+/** Edits that put `?.` in each member access that passes a test. */
+const madeOptional = (applies: (node: Node, specimen: Specimen) => boolean): Variation["vary"] =>
+  each(["MemberExpression"], (node, specimen) => {
+    const opener = specimen.source.getTokenAfter(node.object, ({ value }) => value !== ")");
+    const mayBeMissing =
+      is(node.object, "Identifier", "MemberExpression", "CallExpression") &&
+      !isGlobalName(node.object, freeNames(specimen.source));
+    return (
+      opener &&
+      !node.optional &&
+      mayBeMissing &&
+      applies(node, specimen) && [insert(opener.range[0], node.computed ? "?." : "?")]
+    );
+  });
+
+/** Where the rule asks for other code, that may have no optional form. A method call always has one. */
+const optionalMethod: Variation = {
   name: "optional-chain",
-  checks: ["missed-report", "lossy-fix", "behaviour-change"],
+  checks: ["missed-report"],
   reason: "`a?.b` reaches the same member as `a.b`.",
   unless: /optional|nullish|chain/i,
-  vary: each(["MemberExpression"], (node, { source }) => {
-    const opener = source.getTokenAfter(node.object, ({ value }) => value !== ")");
-    const isAlwaysThere =
-      !is(node.object, "Identifier", "MemberExpression", "CallExpression") ||
-      isGlobalName(node.object, freeNames(source));
-    if (node.optional || !opener || isAlwaysThere) return undefined;
-    return [insert(opener.range[0], node.computed ? "?." : "?")];
+  vary: madeOptional((node, { expression, subject }) => {
+    const isTheReportedCall = roleOf(node) === "callee" && node.parent === expression;
+    return isTheReportedCall || (node === expression && !/prefer|\buse\b/i.test(subject.about));
   }),
   undo(node, source) {
     if (!is(node, "MemberExpression") || !node.optional) return undefined;
     const mark = source.getTokenAfter(node.object, ({ value }) => value === "?.");
     return mark ? [replace(mark, node.computed ? "" : ".")] : undefined;
   },
+};
+
+const optionalChain: Variation = {
+  name: "optional-chain",
+  checks: ["lossy-fix", "behaviour-change"],
+  vary: madeOptional(() => true),
 };
 
 const optionalCall: Variation = {
@@ -184,6 +204,7 @@ const parentheses: Variation = {
 export const spellings: Variation[] = [
   templateLiteral,
   computedMember,
+  optionalMethod,
   optionalChain,
   respelledKey("quoted-key", (key) => `"${key}"`, "A quoted key is the same key."),
   respelledKey("computed-key", (key) => `["${key}"]`, "A constant computed key is the same key."),

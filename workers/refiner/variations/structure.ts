@@ -10,6 +10,7 @@ import {
   type Node,
 } from "../lab/syntax.ts";
 import { each, fill, sameVerdict, type Variation } from "./variation.ts";
+import { lineBreak } from "./layout.ts";
 
 // Other functions, classes, declarations and lists.
 
@@ -48,7 +49,7 @@ const classExpression: Variation = {
 const functionKind: Variation = {
   name: "function-kind",
   checks: ["lossy-fix"],
-  unless: /async|await|generator|yield/i,
+  unless: /async|await|promise|generator|yield/i,
   *vary({ sites, source }) {
     for (const node of sites.filter(isFunction)) {
       const isMethod =
@@ -59,6 +60,7 @@ const functionKind: Variation = {
       if (!node.generator && keyword?.range[0] === start) yield { edits: [insert(keyword.range[1], "*")] };
     }
   },
+  leadsTo: [lineBreak],
 };
 
 const functionContext: Variation = {
@@ -151,15 +153,7 @@ const newcomers: Record<string, string[]> = {
   ObjectPattern: ["key = 1,", "[key]: first,", "key: { inner },"],
   ArrayExpression: [",", "...rest,", "[],"],
   ArrayPattern: [","],
-  ClassBody: [
-    "field;",
-    "#hidden = 1;",
-    "static {}",
-    "[key]() {}",
-    "get key() { return 1; }",
-    "field = start()\n",
-    ";",
-  ],
+  ClassBody: ["field;", "#hidden = 1;", "static {}", "[key]() {}", "get key() { return 1; }", ";"],
   BlockStatement: [
     ";",
     "first();",
@@ -188,6 +182,20 @@ const listMember: Variation = {
         yield* ["", "={value}", "={`a`}", "=<b />"].map((text) => ({
           edits: [{ range: [node.name.range[1], node.range[1]] as const, text }],
         }));
+    }
+  },
+};
+
+/** A field without a semicolon runs on into a member that starts with a bracket or a star. */
+const afterOpenField: Variation = {
+  name: "no-semicolon-before",
+  *vary(specimen) {
+    const field = "field = start()\n";
+    for (const node of specimen.sites) {
+      if (!is(node.parent, "ClassBody") || !("key" in node)) continue;
+      const opening = insert(node.range[0], field);
+      yield { edits: [opening, replace(node.key, `["${specimen.text(node.key)}"]`)] };
+      yield { edits: [opening, insert(node.range[1], "\n[key]() {}")] };
     }
   },
 };
@@ -257,5 +265,6 @@ export const structures: Variation[] = [
   otherDeclaration,
   otherUse,
   listMember,
+  afterOpenField,
   otherOperator,
 ];

@@ -1,8 +1,10 @@
-import { freeNames, languageGlobals } from "../lab/names.ts";
+import { freeNames, platformGlobals, testGlobals } from "../lab/names.ts";
 import {
   insert,
   is,
   isFunction,
+  isString,
+  nodesOf,
   operandText,
   replace,
   roleOf,
@@ -25,6 +27,9 @@ const wrappedRoles = [
   "elements",
 ];
 
+const isTypedGlobal = (name: string): boolean =>
+  (platformGlobals.has(name) || testGlobals.has(name)) && !/^(window|globalThis|self|global)$/.test(name);
+
 function undoWrapper(node: Node, source: Source): Edit[] | undefined {
   return is(node, "TSNonNullExpression", "TSAsExpression", "TSSatisfiesExpression", "TSTypeAssertion")
     ? [replace(node, operandText(source, node.expression))]
@@ -37,23 +42,24 @@ const typeWrapper: Variation = {
   checks: sameVerdict,
   reason: "A type assertion does nothing at run time.",
   unless: aboutTypes,
-  *vary({ values, source, expression }) {
+  *vary({ values, source }) {
     const free = freeNames(source);
     const byRole = (node: Node): number => wrappedRoles.indexOf(roleOf(node));
     for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
       const role = roleOf(node);
-      const isBuiltIn = is(node, "Identifier") && free.has(node.name) && languageGlobals.has(node.name);
-      if (isBuiltIn) continue;
-      const mayBeNull = is(node, "Identifier", "MemberExpression", "CallExpression");
-      const bare = /^(arguments|init|value|elements)$/.test(role);
-      const casts = ["$ as Thing", "$ satisfies Thing", "<Thing>$"].map((cast) =>
-        bare ? cast : `(${cast})`,
-      );
-      for (const template of [...(mayBeNull ? ["$!"] : []), ...casts]) {
-        yield {
-          edits: [replace(node, fill(template, operandText(source, node)))],
-          detail: node === expression ? "whole" : role,
-        };
+      // Only the assertions that people do write: none on a function, a number or a global that has a type.
+      if (is(node, "Literal") && !isString(node)) continue;
+      if (isFunction(node) || (is(node, "Identifier") && free.has(node.name) && isTypedGlobal(node.name)))
+        continue;
+      const mayBeNull = is(node, "Identifier", "MemberExpression");
+      const casts = ["$ as Thing", "$ satisfies Thing", "<Thing>$"];
+      const isBare = /^(arguments|init|value|elements)$/.test(role);
+      for (const template of [
+        ...(mayBeNull ? ["$!"] : []),
+        ...casts.map((cast) => (isBare ? cast : `(${cast})`)),
+      ]) {
+        const edits = [replace(node, fill(template, operandText(source, node)))];
+        yield { edits, detail: role === "object" ? "receiver" : "operand" };
       }
     }
   },
@@ -68,18 +74,18 @@ const castCallee: Variation = {
   ]),
 };
 
+const genericBuiltIn =
+  /^(Array|Map|Set|Promise|reduce|map|flatMap|from|then|resolve|all|fn|querySelector|to[A-Z]\w+(With|Equal))$/;
+
 const typeArguments: Variation = {
   name: "type-arguments",
   typescript: true,
   checks: ["lossy-fix"],
   unless: aboutTypes,
   vary: each(["CallExpression", "NewExpression"], ({ callee, typeArguments }, { source }) => {
-    const takesNone = is(callee, "MemberExpression", "Super") || source.getText(callee) === "require";
-    return (
-      !typeArguments &&
-      !takesNone &&
-      /^(Array|Map|Set|Promise|[a-z].*)$/.test(source.getText(callee)) && [insert(callee.range[1], "<Thing>")]
-    );
+    const name = source.getText(is(callee, "MemberExpression") ? callee.property : callee);
+    const isGeneric = genericBuiltIn.test(name) || (is(callee, "Identifier") && !platformGlobals.has(name));
+    return !typeArguments && isGeneric && [insert(callee.range[1], "<Thing>")];
   }),
 };
 
@@ -88,13 +94,17 @@ const annotations: Variation = {
   typescript: true,
   checks: ["lossy-fix"],
   unless: aboutTypes,
-  *vary({ sites, source }) {
+  *vary({ sites, source, trial }) {
+    const functionsIn = (code: Source): number => nodesOf(code).filter(isFunction).length;
+    const removesFunction = trial.repairs.some(
+      ({ after }) => after.state === "linted" && functionsIn(after.source) < functionsIn(source),
+    );
     for (const node of sites) {
       if (is(node, "VariableDeclarator") && !node.id.typeAnnotation)
         yield { edits: [insert(node.id.range[1], ": Thing")] };
       if (is(node, "PropertyDefinition") && !node.typeAnnotation)
         yield { edits: [insert(node.key.range[1], ": Thing")] };
-      if (!isFunction(node)) continue;
+      if (!isFunction(node) || removesFunction) continue;
       const opener = source.getFirstToken(node, ({ value }) => value === "(");
       const closer = source.getTokenBefore(node.body, ({ value }) => value === ")");
       if (!opener || !closer || opener.range[0] >= node.body.range[0]) continue;

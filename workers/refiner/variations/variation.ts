@@ -5,6 +5,7 @@ import type { OracleName } from "../oracles/all.ts";
 export interface Change {
   edits: Edit[];
   options?: unknown[];
+  filename?: string;
   /** Edits that give the code to compare with, where that is not the specimen itself. */
   control?: Edit[] | "none";
   /** Separates faults that one variation finds in different parts of a rule. */
@@ -20,6 +21,8 @@ export interface Variation {
   reason?: string;
   /** A rule that describes itself in these words exists to tell the two forms apart. */
   unless?: RegExp;
+  /** For each check. Default: 2. */
+  mostFindings?: number;
   /** Whether it writes TypeScript. */
   typescript?: boolean;
   /** The way back, for finding this form in real code. */

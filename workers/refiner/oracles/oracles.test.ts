@@ -1,0 +1,112 @@
+import type { Rule } from "eslint";
+import { describe, expect, it } from "vitest";
+import { trialsOf } from "../../../testing/rule-lab.ts";
+import { judge } from "../lab/suspects.ts";
+import { oracles } from "./all.ts";
+import { loadSandbox, observe } from "./sandbox.ts";
+
+/** Rewrites each call of `old`; `$0` and `$1` are its arguments. */
+const rewriting = (template: string, selector = "CallExpression[callee.name='old']"): Rule.RuleModule => ({
+  meta: { fixable: "code" },
+  create: (context) => ({
+    [selector](node: Rule.Node & { arguments: Rule.Node[] }) {
+      const text = template.replace(/\$(\d)/g, (_, index) =>
+        context.sourceCode.getText(node.arguments[index]),
+      );
+      context.report({ node, message: "Old.", fix: (fixer) => fixer.replaceText(node, text) });
+    },
+  }),
+});
+
+const faults = async (rule: Rule.RuleModule, code: string) =>
+  judge((await trialsOf(rule))(code)).map(({ check }) => check);
+
+describe("faults that need no control", () => {
+  it.each([
+    ["unparsable-fix", "$0.size", "old({ a: 1, b: 2 });"],
+    ["regrouping-fix", "$0 ** 2", "show(old(a + b));"],
+    ["regrouping-fix", "2 * $0", "old(a).toFixed();"],
+    ["regrouping-fix", "next($0)", "old((a, b));"],
+    ["regrouping-fix", "[$0]", "const a = b\nold(c)"],
+    ["regrouping-fix", "\n$0", "function f() { return old(a); }"],
+    ["lost-comment", "next($0)", "old(/* why */ a);"],
+    ["endless-fix", "old(($0))", "old(a);"],
+    ["captured-name", "Math.abs($0)", "function f(Math) { return old(1); }"],
+  ])("finds %s in the fix %j of %j", async (check, template, code) => {
+    expect(await faults(rewriting(template), code)).toEqual([check]);
+  });
+
+  it.each([
+    ["($0) ** 2", "show(old(a + b));"],
+    ["(a ** 2)", "old(a).toFixed();"],
+    ["a && b", "c && old();"],
+    [";[$0]", "const a = b\nold(c)"],
+    ["next()", "first?.(); old(); last?.();"],
+    ["a, b", "show(old());"],
+  ])("finds nothing in the fix %j of %j", async (template, code) => {
+    expect(await faults(rewriting(template), code)).toEqual([]);
+  });
+
+  it("minds what a removal takes with it", async () => {
+    expect(await faults(rewriting("", "ImportDeclaration"), 'import a from "a"; a();')).toEqual([
+      "unbinding-fix",
+    ]);
+    expect(await faults(rewriting("", "DebuggerStatement"), "if (a) debugger; next();")).toEqual([
+      "regrouping-fix",
+    ]);
+    expect(await faults(rewriting("", "IfStatement"), "if (a) { /* why */ }\nnext();")).toEqual([]);
+  });
+
+  it.each([
+    ["Rename {{name}}.", ["broken-message"]],
+    ["Rename {{missing}} now.", ["broken-message"]],
+    ["Rename {{node}}.", ["broken-message"]],
+    ["Rename {{twice}}.", ["broken-message"]],
+    ["Use null, not ''.", []],
+  ])("judges the message %j", async (text, expected) => {
+    const data = { missing: undefined, node: {}, twice: "'a', 'a'" } as never;
+    const rule: Rule.RuleModule = {
+      meta: { messages: { text } },
+      create: (context) => ({ Program: (node) => context.report({ node, messageId: "text", data }) }),
+    };
+    expect(await faults(rule, "a;")).toEqual(expected);
+  });
+});
+
+describe("faults against a control", () => {
+  it("finds a side effect that a fix repeats, also in TypeScript", async () => {
+    const lint = await trialsOf(rewriting("$0 * $0"));
+    const define = "const old = (n: number) => n * n;\n";
+    const [code, control] = ["old(track(a));", "old(a);"].map((use) => lint(define + use, "example.ts"));
+    expect(oracles["behaviour-change"](code!, control)?.observed).toContain(
+      "runs `track(2)`, and afterwards it runs `track(2); track(2)`",
+    );
+  });
+
+  it("accepts a fix that changes behaviour on purpose", async () => {
+    const lint = await trialsOf(rewriting("next($0)"));
+    expect(oracles["behaviour-change"](lint("old(track(a));"), lint("old(a);"))).toBeUndefined();
+  });
+
+  it("finds a fix that drops what the code added", async () => {
+    const lint = await trialsOf(rewriting("next($0)"));
+    expect(oracles["lossy-fix"](lint("old<T>(a);", "example.ts"), lint("old(a);"))?.observed).toContain(
+      "drops `<T>`",
+    );
+  });
+});
+
+describe("the sandbox", () => {
+  it("offers no way out", async () => {
+    await loadSandbox();
+    const names = "[typeof process, typeof require, typeof fetch, typeof std, typeof os].join()";
+    expect(observe(`return ${names}`, "0")?.result).toBe(`gives "${Array(5).fill("undefined").join()}"`);
+  });
+
+  it("ends code that loops or recurses, and goes on working", async () => {
+    await loadSandbox();
+    expect(observe("for (;;);", "0")).toBeUndefined();
+    expect(observe("const f = () => f(); f();", "0")?.result).toMatch(/^throws/);
+    expect(observe("return 1 + 1", "0")?.result).toBe("gives 2");
+  });
+});
