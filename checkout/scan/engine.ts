@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { ESLint, Linter, SourceCode } from "eslint";
@@ -87,7 +88,7 @@ function deferLinting(eslint: ESLint, linterPrototype: Linter): Pick<Engine, "fi
   return {
     async findFiles(patterns) {
       listing = true;
-      const results = await eslint.lintFiles(patterns).finally(() => (listing = false));
+      const results = await withQuickReads(() => eslint.lintFiles(patterns)).finally(() => (listing = false));
       return results.flatMap(({ filePath }) => (calls.has(filePath) ? filePath : [])).sort();
     },
     lint(file, text, choice) {
@@ -106,4 +107,17 @@ function deferLinting(eslint: ESLint, linterPrototype: Linter): Pick<Engine, "fi
       };
     },
   };
+}
+
+/** ESLint reads each file that it lists with four trips to the thread pool, which is most of a cached scan. */
+async function withQuickReads<Result>(action: () => Promise<Result>): Promise<Result> {
+  const { readFile } = fs.promises;
+  const quick = async (...args: Parameters<typeof readFile>): Promise<string | Buffer> =>
+    typeof args[0] === "string" ? fs.readFileSync(args[0], args[1] as BufferEncoding) : readFile(...args);
+  fs.promises.readFile = quick as typeof readFile;
+  try {
+    return await action();
+  } finally {
+    fs.promises.readFile = readFile;
+  }
 }

@@ -43,7 +43,7 @@ function hasSuppressions(eslintVersion = ""): boolean {
 
 /**
  * As ESLint's command does: a rule is hidden in a file unless its errors there exceed the count.
- * Applied after the cache, so that editing the file costs no linting.
+ * It is applied after the cache, which holds each file's own result.
  */
 export async function applySuppressions(
   repository: Repository,

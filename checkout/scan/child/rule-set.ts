@@ -8,8 +8,8 @@ const inlineSetting = /([\w@/-]+)["']?\s*:\s*\[?\s*["']?(0|1|2|off|warn|error)\b
 /** The rules that are on in a file: those of its config, then those of its `eslint` comments. */
 export function ruleSetOf(config: Linter.Config, inline = ""): RuleSet {
   const entries = new Map(Object.entries(config.rules ?? {}).map(([id, entry]) => [id, [entry].flat()]));
-  for (const [, ruleId = "", severity] of inline.matchAll(inlineSetting)) {
-    entries.set(ruleId, [severity, ...(entries.get(ruleId)?.slice(1) ?? [])]);
+  for (const { ruleId, severity, options } of inlineSettings(inline)) {
+    entries.set(ruleId, [severity, ...(options ? [options] : (entries.get(ruleId)?.slice(1) ?? []))]);
   }
   const rules: RuleSet = {};
   for (const [ruleId, [level, ...options]] of entries) {
@@ -22,4 +22,19 @@ export function ruleSetOf(config: Linter.Config, inline = ""): RuleSet {
 /** What a file's `eslint` comments say. */
 export function inlineConfigOf(text: string): string {
   return Array.from(text.matchAll(inlineConfig), ([, comment]) => comment).join(",");
+}
+
+/** Options are kept as written, less spaces: enough to tell that they changed. */
+function inlineSettings(inline: string): { ruleId: string; severity: string; options?: string }[] {
+  let depth = 0;
+  // Blanked, an option such as `max: 2` cannot pass for a rule.
+  const outline = inline.replace(/[^]/g, (character) => {
+    depth += Number(character === "{") - Number(character === "}");
+    return depth > 0 ? " " : character;
+  });
+  const matches = [...outline.matchAll(inlineSetting)];
+  return matches.map(({ 0: head, 1: ruleId = "", 2: severity = "", index }, position) => {
+    const rest = inline.slice(index + head.length, matches[position + 1]?.index).replace(/\s/g, "");
+    return { ruleId, severity, options: /^["']?,(.+)\]/.exec(rest)?.[1] };
+  });
 }
