@@ -11,7 +11,7 @@ import { gitIn, newClone } from "./clone.ts";
 import { discoverRepositories, exposure } from "./discovery.ts";
 import { absentOn } from "./errors.ts";
 import type { GitHubHost } from "./host.ts";
-import { workflowFile } from "./names.ts";
+import { workflowSlug } from "./names.ts";
 import { readRepository, type GitHubRepository } from "./repository.ts";
 import { liveTracker, reviewTracker } from "./review.ts";
 import { githubTracker } from "./tracker.ts";
@@ -134,14 +134,14 @@ export function githubFleet(
         openDestination(route),
       ),
 
-    workflowProblem: (slug) =>
-      policy(`workflow ${slug}`, async () => {
-        const workflow = await host.client.octokit.rest.actions
-          .getWorkflow({ ...host.github.at, workflow_id: workflowFile(slug) })
-          .catch(absentOn(404));
-        const state = workflow?.data.state ?? "deleted";
-        return state === "active" ? undefined : state === "deleted" ? "missing" : "disabled";
-      }),
+    async workflowProblem(slug) {
+      const { paginate, rest } = host.client.octokit;
+      const workflows = await policy("workflows", () =>
+        paginate(rest.actions.listRepoWorkflows, { ...host.github.at, per_page: 100 }),
+      );
+      const state = workflows.find((workflow) => workflowSlug(workflow.path) === slug)?.state ?? "deleted";
+      return state === "active" ? undefined : state === "deleted" ? "missing" : "disabled";
+    },
 
     async bundleTarget(target, file) {
       const { client, repository } = await reach(target.repository, "read");
