@@ -31,7 +31,7 @@ const hostBlind = {
 };
 
 export default defineConfig(
-  globalIgnores(["dist", ".demo"]),
+  globalIgnores(["dist", "types", ".demo"]),
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -17,7 +17,7 @@ const children = ["checkout", "workers", "factory", "cli"].flatMap((folder) =>
 rmSync(path.join(root, "dist"), { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: [{ in: "cli/main.ts", out: "eslint-factory" }, ...children],
+  entryPoints: [{ in: "cli/main.ts", out: "eslint-factory" }, { in: "cli/api.ts", out: "api" }, ...children],
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -26,7 +26,8 @@ await build({
   target: "node20.19",
   mainFields: ["module", "main"],
   // Everything else is bundled: start-up is faster and users install a handful of packages.
-  external: Object.keys(manifest.dependencies),
+  // TypeBox is installed only because the API's declarations mention it.
+  external: Object.keys(manifest.dependencies).filter((name) => name !== "@sinclair/typebox"),
   // Bundled CommonJS libraries expect these two.
   define: { __filename: "import.meta.filename" },
   banner: {
