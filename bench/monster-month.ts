@@ -21,7 +21,9 @@ await withTempFolder(async (root) => {
   symlinkSync(path.resolve(source, "node_modules"), path.join(root, "node_modules"));
   appendFileSync(path.join(root, ".git/info/exclude"), "node_modules\n");
   const repository = openTestRepository(root);
-  repository.commit("Set up the factory", { [settingsPath]: JSON.stringify({ scan: { flags } }) });
+  repository.commit("Set up the factory", {
+    [settingsPath]: JSON.stringify({ scan: { flags }, monster: { checks: [testCommand] } }),
+  });
 
   const days = monsterDays(root);
   const rows: (string | number)[][] = [];
@@ -57,7 +59,7 @@ await withTempFolder(async (root) => {
       } else {
         execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd: root, input: fix.patch });
         repository.commit(fix.title);
-        execSync(testCommand, { cwd: root, stdio: "ignore" });
+        execSync(testCommand, { cwd: root, encoding: "utf8", stdio: "pipe" });
       }
     }
     const writes = ["create_issue", "update_issue", "close_issue"].map(
