@@ -20,18 +20,37 @@ export function canonical(value: unknown, depth = 0): string {
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1)).join(",")}]`;
   if (typeof value !== "object") throw notCanonical(`JSON has no ${typeof value}`);
 
-  const members = Object.entries(value)
-    .filter(([, member]) => member !== undefined)
-    .sort(([a], [b]) => compareUtf8(a, b))
-    .map(([key, member]) => `${canonical(key)}:${canonical(member, depth + 1)}`);
-  return `{${members.join(",")}}`;
+  let members = "";
+  for (const key of Object.keys(value).sort(compareUtf8)) {
+    const member = (value as Record<string, unknown>)[key];
+    if (member !== undefined) members += `${members && ","}${canonical(key)}:${canonical(member, depth + 1)}`;
+  }
+  return `{${members}}`;
 }
 
 /** Accepts only what `canonical` writes, so no text has two meanings. */
 export function parseCanonical(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  if (canonical(value) !== text) throw notCanonical("it has spaces, repeated keys or another spelling");
+  // Replay spends most of its time here, and the native writer is several times faster than ours.
+  const spelling = isInOrder(value, 0) ? JSON.stringify(value) : canonical(value);
+  if (spelling !== text) throw notCanonical("it has spaces, repeated keys or another spelling");
   return value;
+}
+
+/** Whether `JSON.stringify` would write this parsed value just as `canonical` does. */
+function isInOrder(value: unknown, depth: number): boolean {
+  if (depth > MAX_DEPTH) return false;
+  if (typeof value === "string") return value.isWellFormed();
+  if (typeof value === "number") return Number.isSafeInteger(value);
+  if (typeof value !== "object" || value === null) return true;
+  if (Array.isArray(value)) return value.every((item) => isInOrder(item, depth + 1));
+  let previous: string | undefined;
+  for (const key in value) {
+    if (!key.isWellFormed() || (previous !== undefined && compareUtf8(previous, key) > 0)) return false;
+    if (!isInOrder((value as Record<string, unknown>)[key], depth + 1)) return false;
+    previous = key;
+  }
+  return true;
 }
 
 export function digest(value: unknown): string {

@@ -17,7 +17,7 @@ export interface Change {
 }
 
 /** Git holds a ref's lock for an instant. One this old was left by a process that was killed. */
-const STALE_LOCK_MS = 5000;
+const STALE_LOCK_MS = 15_000;
 
 const lostRace =
   /Not updating|cannot lock ref|stale info|failed to update ref|incorrect old value|reference already exists/;
