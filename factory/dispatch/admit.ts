@@ -45,7 +45,7 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
   const fresh = nodes.filter((node) => !admitted.has(workId(node)));
   let { state } = view;
   if (state) {
-    const crowded = unfinishedWorks(state).length + fresh.length > state.policy.pending_limit;
+    const crowded = fresh.length > roomFor(state, policy, fresh);
     const graceDays = crowded || policyChange(state, policy) ? 0 : 1;
     state = await retire(session, state, supersededBy(fresh, graceDays));
     state = await updatePolicy(session, state, policy);

@@ -1,3 +1,4 @@
+import type { Host } from "../hosts/host.ts";
 import { findWorks } from "../queue/archive.ts";
 import { obstaclesIn } from "../queue/eligibility.ts";
 import { explainWork } from "../queue/explain.ts";
@@ -17,49 +18,58 @@ const MAX_FAILED_PASSES = 4;
  * process does the work. It stops early, with a notice that says why, when waiting cannot help.
  */
 export async function runUntilSettled(options: DispatcherOptions): Promise<{ notices: string[] }> {
-  const { host, ledger, progress } = options;
-  const wanted = options.nodes.map(workId);
+  const { host, ledger } = options;
+  const { clock } = host;
+  const wanted = [...new Set(options.nodes.map(workId))];
   const launched = new Set<string>();
+  const announce = oncePerSubject(options.progress);
   let failedPasses = 0;
-  let announced = 0;
+  let idleAt: string | undefined;
 
-  for (let idleAt: string | undefined; ;) {
-    const pass = await runDispatcher(options);
+  for (;;) {
+    const { notices, errors, stopped, ...pass } = await runDispatcher(options);
     pass.launched.forEach((id) => launched.add(id));
     const view = await ledger.read();
     const { state } = view;
-    if (!state) return pass;
+    const works = [...(await findWorks(view, wanted)).values()];
+    const hasOwnRuns = [...launched].some((id) => state?.dispatches.has(id));
+    if (!state || (works.filter(isFinished).length === wanted.length && !hasOwnRuns)) return { notices };
 
-    const works = await findWorks(view, wanted);
-    const waiting = [...works.values()].filter((work) => !isFinished(work));
-    const isRunning = [...launched].some((id) => state.dispatches.has(id));
-    if (works.size === new Set(wanted).size && waiting.length === 0 && !isRunning) return pass;
+    failedPasses = errors.length > 0 ? failedPasses + 1 : 0;
+    const now = clock.now();
+    const retryAt = stopped === "grants_paused" ? Infinity : nextRetry(state, options.pool, now);
+    const runIds = boundRuns(state);
+    const giveUp = (): { notices: string[] } => ({
+      notices: [
+        ...notices,
+        ...works.filter((work) => !isFinished(work)).map((work) => whyWaiting(state, work, now)),
+      ],
+    });
+    if (failedPasses >= MAX_FAILED_PASSES && !(await isAnyAlive(host, runIds))) return giveUp();
 
-    failedPasses = pass.errors.length > 0 ? failedPasses + 1 : 0;
-    const now = host.clock.now();
-    const retryAt = nextRetry(state, options.pool, now);
-    const runIds = [...state.dispatches.values()].flatMap(({ launch }) =>
-      launch.state === "bound" ? launch.run.run_id : [],
-    );
-
-    if (failedPasses >= MAX_FAILED_PASSES && !(await hasLiveRun(options, runIds))) {
-      return { notices: [...pass.notices, ...waiting.map((work) => whyWaiting(state, work, now))] };
-    } else if (failedPasses > 0 || isChangingHands(state)) {
-      await host.clock.sleep(POLL_MS * 2 ** Math.min(failedPasses, 3));
+    if (failedPasses > 0 || isChangingHands(state)) {
+      await clock.sleep(POLL_MS * 2 ** Math.min(failedPasses, 3));
     } else if (runIds.length > 0) {
+      if (!hasOwnRuns) announce("rival", "Waiting for the workers of another run");
       await (host.runs.waitForAny?.(runIds, Math.min(retryAt - now, LONGEST_WAIT_MS)) ??
-        host.clock.sleep(POLL_MS));
-    } else if (retryAt - now <= LONGEST_WAIT_MS && pass.stopped !== "grants_paused") {
-      if (retryAt !== announced) progress?.(`Trying again in ${Math.ceil((retryAt - now) / 1000)} s`);
-      announced = retryAt;
-      await host.clock.sleep(retryAt - now);
-    } else if (idleAt === state.head) {
-      // A whole pass saw this very state and could do nothing.
-      return { notices: [...pass.notices, ...waiting.map((work) => whyWaiting(state, work, now))] };
+        clock.sleep(POLL_MS));
+    } else if (retryAt - now <= LONGEST_WAIT_MS) {
+      announce(retryAt, `An attempt failed; trying again in ${Math.ceil((retryAt - now) / 1000)} s`);
+      await clock.sleep(retryAt - now);
     } else {
+      // Only a whole pass that saw this very state proves that nothing can be done.
+      if (idleAt === state.head) return giveUp();
       idleAt = state.head;
     }
   }
+}
+
+function oncePerSubject(progress?: (message: string) => void): (subject: unknown, message: string) => void {
+  const told = new Set<unknown>();
+  return (subject, message) => {
+    if (!told.has(subject)) progress?.(message);
+    told.add(subject);
+  };
 }
 
 /** When the first Work of the pool leaves its backoff. */
@@ -68,6 +78,12 @@ function nextRetry(state: QueueState, pool: string, now: number): number {
   if (waiting.length === 0) return Infinity;
   const obstacles = waiting.map(obstaclesIn(state, pool, now));
   return Math.min(...obstacles.map((obstacle) => (obstacle?.kind === "backoff" ? obstacle.until : Infinity)));
+}
+
+function boundRuns(state: QueueState): string[] {
+  return [...state.dispatches.values()].flatMap(({ launch }) =>
+    launch.state === "bound" ? launch.run.run_id : [],
+  );
 }
 
 /** Whether some live process is in the middle of a launch or a delivery. */
@@ -79,7 +95,7 @@ function isChangingHands(state: QueueState): boolean {
   );
 }
 
-async function hasLiveRun({ host }: DispatcherOptions, runIds: readonly string[]): Promise<boolean> {
+async function isAnyAlive(host: Host, runIds: readonly string[]): Promise<boolean> {
   const runs = await Promise.all(runIds.map((id) => host.runs.get(id).catch(() => undefined)));
   return runs.some((run) => run && !run.ended);
 }

@@ -20,7 +20,7 @@ export interface Change {
 const STALE_LOCK_MS = 15_000;
 
 const lostRace =
-  /Not updating|cannot lock ref|stale info|failed to update ref|incorrect old value|reference already exists/;
+  /Not updating|stale info|but expected|incorrect old value|reference already exists|File exists/;
 
 /**
  * Commits files and moves a ref by compare-and-swap. Gives the new commit, or undefined if another writer
@@ -49,9 +49,7 @@ export async function commitFiles(store: GitStore, ref: string, change: Change):
     }
     return commit;
   } catch (error) {
-    if (error instanceof GitError && lostRace.test(error.stderr) && !/Permission denied/.test(error.stderr)) {
-      return undefined;
-    }
+    if (error instanceof GitError && lostRace.test(error.stderr)) return undefined;
     throw error;
   }
 }

@@ -56,7 +56,7 @@ export class World {
   }
 
   /** Called after each launch, commit and effect. */
-  changed(_launched?: NativeRun): void {}
+  changed?(launched?: NativeRun): void;
 
   startRun(workflow: string, assignment?: Assignment): NativeRun {
     const id = String(this.runs.size + 1);
@@ -113,7 +113,7 @@ export class World {
         this.trees.push(tree);
         const ledger = tree.get(LEDGER_FILE) ?? Buffer.alloc(0);
         this.commits.push(JSON.parse(ledger.toString("utf8", ledger.lastIndexOf("\n", -2) + 1)));
-        this.changed();
+        this.changed?.();
         const written = tip();
         await this.call(runId, "swap_reply_lost");
         return written;
@@ -128,7 +128,7 @@ export class World {
         await this.call(runId, "launch_lost");
         if (this.strikes("launch_rejected")) return { kind: "rejected", reason: "The workflow is disabled." };
         const run = this.startRun(workflow, assignment);
-        this.changed(run);
+        this.changed?.(run);
         await this.call(runId, "launch_reply_lost");
         return { kind: "launched", runId: run.id };
       },
@@ -160,7 +160,7 @@ export class World {
         for (const key of missing(parcel)) {
           await this.call(runId, "write_failed");
           this.effects.push({ claimId: parcel.claim.claim_id, key, visibleAt: this.now + this.lag() });
-          this.changed();
+          this.changed?.();
           await this.call(runId, "write_reply_lost");
         }
       },

@@ -1,0 +1,148 @@
+// Usage: npm run build && npx tsx bench/queue-ledger.ts FOLDER [DAYS]
+// Builds a young and an old ledger in FOLDER, unless they are there, and times the same commands on both.
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import path from "node:path";
+import { submit } from "../factory/dispatch/admit.ts";
+import type { GitStore } from "../factory/hosts/host.ts";
+import { gitBranch, type Branch } from "../factory/queue/branch.ts";
+import type { Change, FileChanges } from "../factory/queue/git-write.ts";
+import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "../factory/queue/layout.ts";
+import { cliPath } from "../testing/cli.ts";
+import { cohort, completed, dispatch, node, policyOf } from "../testing/queue/fixtures.ts";
+import { World } from "../testing/queue/world.ts";
+import { createRepository } from "../testing/repository.ts";
+import { median, printTable, sideBySide, type Contender } from "./measure.ts";
+
+const folder = path.resolve(process.argv[2] ?? "");
+const days = Number(process.argv[3] ?? 3650);
+const storeOf = (root: string): GitStore => ({ gitDir: path.join(root, ".git/eslint-factory/store.git") });
+
+/** Keeps the tip in memory, and writes to git only the commits on either side of a checkpoint, and the last. */
+function squashing(real: Branch): Branch & { flush(): Promise<void> } {
+  const tree = new Map<string, FileChanges[string]>();
+  let held: Change | undefined;
+  let tip = 0;
+  let parent: string | undefined;
+  async function flush(): Promise<void> {
+    if (held) parent = await real.swap({ ...held, parent });
+    held = undefined;
+  }
+  return {
+    flush,
+    tidy: real.tidy,
+    tip: async () => (tip ? String(tip) : undefined),
+    list: async () => [],
+    read: async (_commit, paths) =>
+      paths.map((file) => tree.get(file)).map((content) => (content ? Buffer.from(content) : undefined)),
+    async swap(change) {
+      const isCheckpoint = change.message.startsWith(CHECKPOINT_SUBJECT);
+      if (isCheckpoint) await flush();
+      held = { ...change, files: { ...held?.files, ...change.files } };
+      for (const [file, content] of Object.entries(change.files)) tree.set(file, content);
+      if (isCheckpoint) await flush();
+      return String(++tip);
+    },
+  };
+}
+
+async function agedRepository(age: number): Promise<string> {
+  const root = path.join(folder, `day-${age}`);
+  if (existsSync(root)) return root;
+  const draft = createRepository({ "a.js": "" }, { installed: false }).root;
+  const world = new World();
+  const branch = squashing(gitBranch(storeOf(draft), DEFAULT_BRANCH));
+  const { ledger } = world.session(undefined, branch);
+  for (let day = 0; day < age; day++) {
+    const session = { ...world.session(), ledger };
+    await dispatch(
+      session,
+      cohort(day).map((work) => ({
+        ...work,
+        payload: { ...work.payload, plan: "A real plan. ".repeat(45) },
+      })),
+    );
+    for (const id of [0, 1, 2].map((back) => String(world.runs.size - back))) {
+      const { assignment } = world.runs.get(id) ?? {};
+      world.endRun(id, "success", assignment && completed(assignment));
+    }
+    await dispatch(session);
+    world.effects.length = 0;
+    world.now += 86_400_000;
+  }
+  await branch.flush();
+  mkdirSync(folder, { recursive: true });
+  renameSync(draft, root);
+  return root;
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+const roots = { young: await agedRepository(2), old: await agedRepository(days) };
+if (process.argv.includes("--build-only")) process.exit();
+
+let writes = 0;
+const command = (cwd: string, ...args: string[]): Contender => ({
+  cwd,
+  command: [process.execPath, cliPath, ...args],
+  exitCodes: [0],
+});
+const pause = (cwd: string): Contender => {
+  const contender = command(cwd, "queue", "pause", "--only", "grants", "--reason", "");
+  return { ...contender, prepare: () => contender.command.splice(-1, 1, `${Date.now()} ${writes++}`) };
+};
+const costs = {
+  ...sideBySide(
+    {
+      "node -e 0": { cwd: folder, command: [process.execPath, "-e", "0"] },
+      "queue state, day 2": command(roots.young, "queue", "state"),
+      [`queue state, day ${days}`]: command(roots.old, "queue", "state"),
+      "queue pause (one write), day 2": pause(roots.young),
+      [`queue pause (one write), day ${days}`]: pause(roots.old),
+    },
+    7,
+  ),
+  ...sideBySide(
+    {
+      [`queue verify, day ${days}`]: command(roots.old, "queue", "verify"),
+      [`audit, day ${days}`]: command(roots.old, "audit", "3"),
+    },
+    1,
+  ),
+};
+printTable(
+  ["Command", "Wall ms", "CPU ms", "Peak MB"],
+  Object.entries(costs).map(([name, cost]) => [
+    name,
+    ...[cost.wallSeconds * 1000, cost.cpuSeconds * 1000, cost.peakMb].map(Math.round),
+  ]),
+);
+
+const bare: [number[], number[]] = [[], []];
+for (let round = 0; round < 9; round++) {
+  for (const [index, root] of [roots.young, roots.old].entries()) {
+    const session = new World().session(undefined, gitBranch(storeOf(root), DEFAULT_BRANCH));
+    bare[index]?.push(await timed(() => submit(session, policyOf(), [node(`${Date.now()}`)])));
+  }
+}
+console.log(
+  `\nReading afresh and admitting one Work, in process: ${bare.map((times) => median(times).toFixed(1)).join(" ms on day 2, ")} ms on day ${days}.`,
+);
+
+const session = new World().session(
+  undefined,
+  gitBranch({ gitDir: path.join(folder, `wide-${Date.now()}.git`) }, DEFAULT_BRANCH),
+);
+const policy = policyOf({ pending_limit: 4096, concurrency: 4096 });
+const nodes = Array.from({ length: 4096 }, (_, n) =>
+  node(`n${n}`, { fairness_key: `repo${n % 1000}`, priority: 1 + (n % 5) }),
+);
+const admitting = await timed(() => submit(session, policy, nodes));
+const request = { policy, maxClaims: 32, maxDispatches: 32 };
+const launching = await timed(() => dispatch(session, [], request));
+console.log(
+  `4,096 Works with 1,000 keys: admitted in ${Math.round(admitting)} ms; 32 granted, launched and bound in ${Math.round(launching)} ms.`,
+);

@@ -1,0 +1,88 @@
+// Usage: npm run build && npx tsx bench/queue-races.ts [KILLS]
+// Real `run` processes on the example repository: eight at once, then kill -9 at random moments.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { killGroup } from "../checkout/cleanup.ts";
+import { buildShop } from "../examples/shop.ts";
+import { cli, cliPath } from "../testing/cli.ts";
+import { createRepository } from "../testing/repository.ts";
+import { printTable } from "./measure.ts";
+
+const kills = Number(process.argv[2] ?? 50);
+const repo = createRepository();
+buildShop(repo);
+const folder = path.dirname(repo.root);
+const args = ["run", "--date", "2027-03-01", "--json", "--cache-dir", path.join(folder, "cache")];
+const forget = (): void =>
+  rmSync(path.join(repo.root, ".git/eslint-factory"), { recursive: true, force: true, maxRetries: 5 });
+
+/** What a finished day comes to, without the ids, which depend on who was first. */
+async function finishDay(): Promise<string[]> {
+  const result = await cli(repo.root, args);
+  assert.equal(result.exitCode, 0, result.stderr);
+  const { works, outputs } = result.json() as Record<"works" | "outputs", Record<string, string>[]>;
+  return [
+    ...works.map(({ profile, state }) => `${profile} ${state}`),
+    ...outputs.map(({ type, title }) => `${type} ${title}`),
+  ].sort();
+}
+
+async function filed(): Promise<string[]> {
+  const items = Object.values<{ title: string }[]>((await cli(repo.root, ["show", "--json"])).json()).flat();
+  assert.ok(items.length > 0);
+  return items.map(({ title }) => title).sort();
+}
+
+async function operations(): Promise<string[]> {
+  const commits = (await cli(repo.root, ["queue", "log", "--json"])).json() as {
+    operations: Record<string, string>[];
+  }[];
+  return commits.flatMap((commit) =>
+    commit.operations.map(({ kind = "", reason }) => (reason ? `${kind} ${reason}` : kind)),
+  );
+}
+
+const expected = { day: await finishDay(), filed: await filed() };
+
+forget();
+for (const day of await Promise.all(Array.from({ length: 8 }, finishDay)))
+  assert.deepEqual(day, expected.day);
+assert.deepEqual(await filed(), expected.filed);
+assert.equal((await operations()).filter((kind) => kind === "Work").length, 3);
+console.log(`Eight runs at once: 3 Works and ${expected.filed.length} outputs, as one run gives.`);
+
+let dayMs = 0;
+const recoveries = new Map<string, number>();
+for (let round = 0; round < kills; round++) {
+  if (round % 10 === 0) {
+    forget();
+    const start = performance.now();
+    await finishDay();
+    dayMs = performance.now() - start;
+  }
+  forget();
+  const victim = spawn(process.execPath, [cliPath, ...args], {
+    cwd: repo.root,
+    env: { ...process.env, TMPDIR: folder },
+    stdio: "ignore",
+    detached: true,
+  });
+  const exited = once(victim, "exit");
+  const missed = await Promise.race([exited, setTimeout(Math.random() * dayMs)]);
+  // Alone, it leaves its git children to finish; as a group, they die in mid-write.
+  if (!missed && round % 2 === 0) victim.kill("SIGKILL");
+  else if (!missed) killGroup(victim.pid);
+  await exited;
+
+  assert.deepEqual({ day: await finishDay(), filed: await filed() }, expected);
+  const repairs = (await operations()).filter((kind) => /Cancellation|Takeover|Failure/.test(kind));
+  const recovery = missed ? "ended before the kill" : [...new Set(repairs)].sort().join(", ") || "carried on";
+  recoveries.set(recovery, (recoveries.get(recovery) ?? 0) + 1);
+  console.error(`${round + 1}: ${recovery}`);
+}
+printTable(["How the next run finished the day", "Kills"], [...recoveries]);
+rmSync(folder, { recursive: true, force: true });
