@@ -51,15 +51,14 @@ export interface Commit {
   /** How many commits came after it. */
   position: number;
   touchesLintConfig: boolean;
-  /** How many edits of any kind it made. */
-  edits: number;
+  /** About how many lines of existing code it changed. */
+  size: number;
 }
 
-/** An edit in its place. `file` is the path today; `fileThen` the path in that commit. */
+/** An edit in its place. `file` is the path today. */
 export interface PastEdit extends Edit {
   commit: Commit;
   file: string;
-  fileThen: string;
 }
 
 /** What a hole must hold for a rule to report. */

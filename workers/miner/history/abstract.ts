@@ -2,8 +2,19 @@ import { isBuiltin } from "node:module";
 import type { Edit, Filling, Origin } from "../convention.ts";
 import { factoryOf, importOf, isCallable, isFunction, nameOf, type Node } from "../rule/helpers.ts";
 import { importOrigin, isBuiltInGlobal, originOf } from "../syntax/origin.ts";
-import { link, squeeze, type ParsedFile } from "../syntax/parse.ts";
-import { ALL_ARGUMENTS, flatten, isHoleName, print, term, toTerm, type Term } from "../syntax/term.ts";
+import { link } from "../syntax/nodes.ts";
+import { squeeze, type ParsedFile } from "../syntax/parse.ts";
+import {
+  ALL_ARGUMENTS,
+  flatten,
+  holeName,
+  MOST_HOLES,
+  isHoleName,
+  print,
+  term,
+  toTerm,
+  type Term,
+} from "../syntax/term.ts";
 
 export type Call = Node & { type: "CallExpression" | "NewExpression" };
 
@@ -18,7 +29,8 @@ export interface Side {
 
 export const codeOf = ({ node, file }: Side): string => file.context.sourceCode.getText(node);
 
-const HOLE_LETTERS = "abcdefgh";
+const MOST_NODES = 60;
+const LONGEST_COMPARED = 400;
 const isCallee = (node: Node): boolean => isCall(node.parent) && node.parent.callee === node;
 const isReceiver = (node: Node): boolean =>
   node.parent?.type === "MemberExpression" && node.parent.object === node;
@@ -69,31 +81,43 @@ function abstract(
   after: Side,
   kept: [Node, Node][],
 ): (Omit<Edit, "change"> & { old: Term; now: Term }) | undefined {
-  before.file.nodes();
-  after.file.nodes();
   const sharesArguments = isCall(before.node) && isCall(after.node) && hasSameArguments(before, after, kept);
+  const isKept = (node: Node): boolean => kept.some((pair) => pair.includes(node));
+  const [oldParts, newParts] = [link(before.node, isKept), link(after.node, isKept)];
+  if (Math.max(oldParts.length, newParts.length) > MOST_NODES) return undefined;
+  const codes = new Map<Node, string>();
+  const shortCode = (node: Node, file: ParsedFile): string => {
+    if (!codes.has(node)) codes.set(node, squeeze(codeOf({ node, file }).slice(0, LONGEST_COMPARED)));
+    return codes.get(node) ?? "";
+  };
   const carried = new Set(
-    link(after.node)
-      .filter((node) => !isKey(node))
-      .map((node) => squeeze(codeOf({ ...after, node }))),
+    newParts
+      .filter((node) => node !== after.node && !isKey(node) && !isKept(node))
+      .map((node) => shortCode(node, after.file)),
   );
   const holes = new Map<string | Node, Term>();
   const fillings: Record<string, Filling> = {};
 
   const openHole = (node: Node): Term | undefined => {
-    const code = squeeze(codeOf({ ...before, node }));
+    const code = shortCode(node, before.file);
     const twin = kept.find(([old]) => old === node)?.[1];
     const isParameter = node.type === "Identifier" && isParameterWithin(node.name, node, before.node);
     if (!twin && !isParameter && (isCallee(node) || isKey(node) || isFixedName({ ...before, node })))
       return undefined;
-    if (!twin && !isParameter && !carried.has(code)) return undefined;
-    const hole = holes.get(code) ?? term("hole", `$${HOLE_LETTERS[Object.keys(fillings).length] ?? "z"}`);
+    if (
+      !twin &&
+      !isParameter &&
+      !carried.has(code) &&
+      !kept.some(([old]) => shortCode(old, before.file) === code)
+    )
+      return undefined;
+    const hole = holes.get(code) ?? term("hole", holeName(Object.keys(fillings).length));
     holes.set(code, hole).set(twin ?? code, hole);
     fillings[hole.text] ??= fillingOf({ ...before, node });
     return hole;
   };
   const knownHole = (node: Node): Term | undefined =>
-    holes.get(node) ?? (isKey(node) ? undefined : holes.get(squeeze(codeOf({ ...after, node }))));
+    holes.get(node) ?? (isKey(node) ? undefined : holes.get(shortCode(node, after.file)));
 
   const keepsCallee =
     isCall(before.node) &&
@@ -102,7 +126,7 @@ function abstract(
       squeeze(codeOf({ ...after, node: after.node.callee }));
   const old = patternOf(before, openHole, sharesArguments, keepsCallee);
   const now = patternOf(after, knownHole, sharesArguments, keepsCallee);
-  if (!old || !now || "$z" in fillings) return undefined;
+  if (!old || !now || Object.keys(fillings).length > MOST_HOLES) return undefined;
   // A local name on the old side makes this a rename, or a change of what is computed.
   if (Object.values(old.origins).some(({ kind }) => kind === "local")) return undefined;
   if (sharesArguments && isCall(before.node)) {

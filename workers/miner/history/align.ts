@@ -1,5 +1,6 @@
 import type { Node } from "../rule/helpers.ts";
 import { wordsOf } from "../syntax/parse.ts";
+import { overlap } from "./signatures.ts";
 
 export interface Alignment {
   /** Nodes that are the same code, or probably an edit of it. */
@@ -15,6 +16,32 @@ const LEAST_LIKENESS = 0.4;
 
 /** Pairs two versions of a list of nodes, in order. */
 export function align(before: Node[], after: Node[], oldText: TextOf, newText: TextOf): Alignment {
+  const isSame = (a?: Node, b?: Node): boolean =>
+    a !== undefined && b !== undefined && oldText(a) === newText(b);
+  let [start, end] = [0, 0];
+  while (isSame(before[start], after[start])) start++;
+  while (
+    start + end < Math.min(before.length, after.length) &&
+    isSame(before.at(-1 - end), after.at(-1 - end))
+  )
+    end++;
+  const middle = (nodes: Node[]): Node[] => nodes.slice(start, nodes.length - end);
+  const { pairs, added } = alignChanged(middle(before), middle(after), oldText, newText);
+  return {
+    pairs: [
+      ...zip(before.slice(0, start), after),
+      ...pairs,
+      ...zip(before.slice(before.length - end), after.slice(after.length - end)),
+    ],
+    added,
+  };
+}
+
+export const zip = (before: Node[], after: Node[]): [Node, Node][] =>
+  before.map((node, index) => [node, after[index] ?? node]);
+
+function alignChanged(before: Node[], after: Node[], oldText: TextOf, newText: TextOf): Alignment {
+  if (before.length === 1 && after.length === 1) return { pairs: zip(before, after), added: [] };
   const [oldTexts, newTexts] = [before.map(oldText), after.map(newText)];
   const [wasThere, isThere] = [new Set(oldTexts), new Set(newTexts)];
   const newWords: Set<string>[] = [];
@@ -53,9 +80,3 @@ export function align(before: Node[], after: Node[], oldText: TextOf, newText: T
 }
 
 const openingWords = (text: string): Set<string> => new Set(wordsOf(text.slice(0, 160)));
-
-function overlap(a: Set<string>, b: Set<string>): number {
-  let shared = 0;
-  for (const word of a) if (b.has(word)) shared++;
-  return (2 * shared) / (a.size + b.size || 1);
-}

@@ -1,7 +1,8 @@
 import { git } from "../../../checkout/git.ts";
-import { squeeze } from "../syntax/parse.ts";
+import { tally } from "../tally.ts";
 import { isForeignPath, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
 import type { LineRange } from "./fold.ts";
+import { signaturesOf } from "./signatures.ts";
 
 export interface FileVersion {
   path: string;
@@ -9,17 +10,25 @@ export interface FileVersion {
   changed: LineRange[];
 }
 
+export interface FileDiff {
+  before: FileVersion;
+  after: FileVersion;
+  /** Each with how often it occurs. */
+  signatures: [string, number][];
+}
+
 export interface CommitDiff {
-  hash: string;
   touchesLintConfig: boolean;
   renames: [from: string, to: string][];
   /** The source files whose changes could hold an edit. */
-  files: { before: FileVersion; after: FileVersion }[];
+  files: FileDiff[];
+  /** About how many lines of existing code it changed. */
+  size: number;
 }
 
 const pathspecs = ["*.js", "*.[cm]js", "*.jsx", "*.ts", "*.[cm]ts", "*.tsx", "*.eslintrc*"];
 
-export async function readDiffs(root: string, hashes: readonly string[]): Promise<CommitDiff[]> {
+export async function readDiffs(root: string, hashes: readonly string[]): Promise<Map<string, CommitDiff>> {
   const options = ["--stdin", "-r", "-p", "-U0", "-M", "--full-index", "--diff-filter=MR", "--no-prefix"];
   const output = await git(
     root,
@@ -34,12 +43,13 @@ export async function readDiffs(root: string, hashes: readonly string[]): Promis
     ],
     { input: `${hashes.join("\n")}\n` },
   );
-  return output.split(/^\0/m).slice(1).map(parseCommit);
+  // Copied, because a slice of a string keeps the whole output in memory.
+  return structuredClone(new Map(`\n${output}`.split("\n\0").slice(1).map(parseCommit)));
 }
 
-function parseCommit(text: string): CommitDiff {
+function parseCommit(text: string): [string, CommitDiff] {
   const [hash = "", ...sections] = text.split("\ndiff --git ");
-  const diff: CommitDiff = { hash: hash.trim(), touchesLintConfig: false, renames: [], files: [] };
+  const diff: CommitDiff = { size: 0, touchesLintConfig: false, renames: [], files: [] };
   for (const section of sections) {
     const [header = "", ...hunks] = section.split("\n@@ ");
     const field = (name: string): string =>
@@ -49,15 +59,21 @@ function parseCommit(text: string): CommitDiff {
     diff.touchesLintConfig ||= isLintConfig(path);
     if (isLintConfig(path) || isForeignPath(path)) continue;
 
-    const ranges = hunks.filter(couldHoldEdit).map(rangesOf);
+    const changes = hunks.map(readHunk).filter(({ signatures }) => signatures.length > 0);
+    const ranges = changes.map(({ heading }) => rangesOf(heading));
+    diff.size += changes.reduce((sum, { size }) => sum + size, 0);
     const [, oldBlob = "", newBlob = ""] = /\nindex (\w+)\.\.(\w+)/.exec(header) ?? [];
     if (ranges.length === 0) continue;
     diff.files.push({
+      signatures: tally(changes.flatMap(({ signatures }) => signatures)).map(({ value, count }) => [
+        value,
+        count,
+      ]),
       before: { path: field("---"), blob: oldBlob, changed: ranges.map(([before]) => before) },
       after: { path, blob: newBlob, changed: ranges.map(([, after]) => after) },
     });
   }
-  return diff;
+  return [hash.trim(), diff];
 }
 
 /** Git quotes a path that has a quote, a backslash or a control character, much as JSON does. */
@@ -66,27 +82,17 @@ function unquote(path: string): string {
   return path.slice(1, -1).replace(/\\(.)/g, (_, letter: string) => ({ t: "\t", n: "\n" })[letter] ?? letter);
 }
 
-const isComment = /^.\s*(\/\/|\/?\*|$)/;
-
-/** Not deletions, comments, reformatting or new code, unless the new code is a guard or a last argument. */
-function couldHoldEdit(hunk: string): boolean {
-  const lines = hunk
-    .split("\n")
-    .slice(1)
-    .filter((line) => !isComment.test(line));
+function readHunk(hunk: string): { heading: string; signatures: string[]; size: number } {
+  const [heading = "", ...lines] = hunk.split("\n");
   const side = (sign: string): string[] =>
     lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
-  const [removed, added] = [side("-"), side("+")];
-  if (added.length === 0) return false;
-  if (removed.length > 0) return squeeze(removed.join("")) !== squeeze(added.join(""));
-  return (
-    /^\s*(if|try)\b/.test(added[0] ?? "") ||
-    (added.length === 1 && /,\s*$|^\s*[\w-]+=\S/.test(added[0] ?? ""))
-  );
+  const removed = side("-");
+  return { heading, signatures: signaturesOf(removed, side("+")), size: removed.length || 1 };
 }
 
-function rangesOf(hunk: string): [LineRange, LineRange] {
-  const [, oldStart, oldCount, newStart, newCount] = /^-(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/.exec(hunk) ?? [];
+function rangesOf(heading: string): [LineRange, LineRange] {
+  const [, oldStart, oldCount, newStart, newCount] =
+    /^-(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/.exec(heading) ?? [];
   // An empty range is given by the line above it; that line and the next stand for it.
   const range = (start = "1", count = "1"): LineRange => ({
     start: Number(start) - 1,

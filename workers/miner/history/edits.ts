@@ -1,9 +1,10 @@
 import type { Change, Edit } from "../convention.ts";
 import { isCallable, isCaught, nameOf, specifierOf, stringOf, type Node } from "../rule/helpers.ts";
 import { originOf } from "../syntax/origin.ts";
-import { childAt, childKeys, link, squeeze, type ParsedFile } from "../syntax/parse.ts";
+import { childAt, childKeys, link } from "../syntax/nodes.ts";
+import { squeeze, type ParsedFile } from "../syntax/parse.ts";
 import { abstractCall, abstractEdit, codeOf, isCall, type Call } from "./abstract.ts";
-import { align } from "./align.ts";
+import { align, zip } from "./align.ts";
 
 /** Past this, a changed expression is new code and not a rewrite of the old. */
 const LONGEST_REWRITE = 400;
@@ -30,9 +31,13 @@ class Comparison {
     return squeeze(this.oldCode(old)) === squeeze(this.newCode(now));
   }
 
-  compare(oldNode: Node, newNode: Node): void {
-    const [old, now] = [unwrap(oldNode), unwrap(newNode)];
+  compare(old: Node, now: Node): void {
     if (this.oldCode(old) === this.newCode(now)) return;
+    // Parents are set on the way down, since most of a file is never visited.
+    adoptChildren(old);
+    adoptChildren(now);
+    if (old.type === "ChainExpression") return this.compare(old.expression, now);
+    if (now.type === "ChainExpression") return this.compare(old, now.expression);
     if (now.type === "AwaitExpression" && isCall(old)) {
       if (isCall(now.argument) && this.isSame(old.callee, now.argument.callee))
         this.guard(old, { shape: "await" });
@@ -58,11 +63,7 @@ class Comparison {
       const [a, b] = [childAt(old, key), childAt(now, key)];
       if (!a || !b) continue;
       if (!Array.isArray(a) && !Array.isArray(b)) this.compare(a, b);
-      else
-        this.lists(
-          [a].flat().filter((node) => node !== null),
-          [b].flat().filter((node) => node !== null),
-        );
+      else if (Array.isArray(a) && Array.isArray(b)) this.lists(a.filter(isPresent), b.filter(isPresent));
     }
   }
 
@@ -83,7 +84,7 @@ class Comparison {
     const isSameCallee = old.type === now.type && this.isSame(old.callee, now.callee);
     const { pairs } =
       old.arguments.length === now.arguments.length
-        ? { pairs: old.arguments.map((node, index): [Node, Node] => [node, now.arguments[index] ?? node]) }
+        ? { pairs: zip(old.arguments, now.arguments) }
         : align(old.arguments, now.arguments, this.oldCode, this.newCode);
     const hasOwnEdit = (a: Node, b: Node): boolean =>
       isSameCallee && isCall(a) && !this.newCode(b).includes(this.oldCode(a));
@@ -116,8 +117,8 @@ class Comparison {
     const calls = link(block).filter(isCall);
     if (calls.length > 4) return;
     const wanted = new Set(calls.map(this.newCode));
-    this.before.nodes();
-    for (const call of old.flatMap(link).filter(isCall)) {
+
+    for (const call of old.flatMap((node) => link(node)).filter(isCall)) {
       if (!isCaught(call) && wanted.delete(this.oldCode(call))) this.guard(call, { shape: "try" });
     }
   }
@@ -125,6 +126,7 @@ class Comparison {
   /** `const a = f()`, newly followed by `if (!a)` or `if (!a.ok)`. */
   private check(old: Node, now: Node, next: Node): void {
     if (next.type !== "IfStatement" || old.type !== "VariableDeclaration" || !this.isSame(old, now)) return;
+    link(old);
     const { id, init } = old.declarations[0];
     const call = init?.type === "AwaitExpression" ? init.argument : (init ?? undefined);
     const use = link(next.test).find((node) => node.type === "Identifier" && node.name === nameOf(id));
@@ -154,13 +156,13 @@ class Comparison {
       if (had.has(after)) continue;
       const before = removed.find(([, oldValue]) => oldValue === value)?.[0];
       const change: Change = { shape: "attribute", element, before, after };
-      this.before.nodes();
+
       const from = /^[a-z]/.test(element) ? {} : { [element]: originOf(old.name, this.before) };
       this.edits.push({
         change,
         from,
         to: {},
-        fillings: { $a: { text: value.length <= 60 ? value : "{value}" } },
+        fillings: { $x: { text: value.length <= 60 ? value : "{value}" } },
       });
     }
   }
@@ -174,7 +176,9 @@ function attributesOf(
   return new Map(attributes.map(({ name, value }) => [code(name), value ? code(value) : "{true}"]));
 }
 
-const unwrap = (node: Node): Node => (node.type === "ChainExpression" ? node.expression : node);
+const isPresent = (node: Node | null): node is Node => node !== null;
+
+const adoptChildren = (parent: Node): void => void link(parent, (node) => node !== parent);
 
 /** A function or an object with changed contents is still the same argument. */
 const isEditWithin = (old: Node, now: Node): boolean =>

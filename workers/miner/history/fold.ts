@@ -4,7 +4,9 @@ export interface LineRange {
   end: number;
 }
 
-const opensBody = /(\)|=>|\bclass\b|\binterface\b).*\{\s*$/;
+/** A line that opens the body of a function, class, interface or statement. */
+const isOpening = (line: string): boolean =>
+  line.trimEnd().endsWith("{") && /\)|=>|\b(class|interface)\b/.test(line);
 
 /**
  * Empties the bodies that no change touches. Parsing is most of the cost of mining, and this leaves a
@@ -17,19 +19,34 @@ export function fold(text: string, changed: readonly LineRange[]): string {
   let next = 0;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? "";
-    kept.push(line);
-    if (!opensBody.test(line)) continue;
     while ((changed[next]?.end ?? Infinity) <= index) next++;
-    index = (closingLine(lines, index, changed[next]?.start ?? lines.length) ?? index + 1) - 1;
+    const closing = isOpening(line)
+      ? closingLine(lines, index, changed[next]?.start ?? lines.length)
+      : undefined;
+    // A call that stands between blank lines, such as a test, declares nothing and can go altogether.
+    const isAlone = closing !== undefined && !lines[index - 1]?.trim() && !lines[closing + 1]?.trim();
+    if (isAlone && /^\s*[\w.]+\(/.test(line) && /^\s*\}\);?\s*$/.test(lines[closing] ?? "")) {
+      index = closing;
+      continue;
+    }
+    kept.push(line);
+    if (closing !== undefined) index = closing - 1;
   }
   return kept.join("\n");
 }
 
+/** Of a line that is not blank; -1 otherwise. */
+function indentOf(line: string): number {
+  let indent = 0;
+  while (line.charCodeAt(indent) <= 32) indent++;
+  return indent < line.length ? indent : -1;
+}
+
 function closingLine(lines: readonly string[], opening: number, limit: number): number | undefined {
-  const depth = lines[opening]?.search(/\S/) ?? 0;
+  const depth = indentOf(lines[opening] ?? "");
   for (let index = opening + 1; index < limit; index++) {
     const line = lines[index] ?? "";
-    const indent = line.search(/\S/);
+    const indent = indentOf(line);
     if (indent !== -1 && indent <= depth) return indent === depth && line[indent] === "}" ? index : undefined;
   }
   return undefined;

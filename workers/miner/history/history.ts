@@ -1,10 +1,11 @@
 import { git, gitRecords } from "../../../checkout/git.ts";
+import { plural } from "../../../prompts/markdown.ts";
 import type { Commit, Edit, PastEdit } from "../convention.ts";
 import type { Memo } from "../memo.ts";
 import { parseFile, type ParsedFile } from "../syntax/parse.ts";
 import { groupBy } from "../tally.ts";
 import { inBatches, isGenerated, readBlobs } from "../tree/files.ts";
-import { readDiffs, type CommitDiff, type FileVersion } from "./diffs.ts";
+import { readDiffs, type CommitDiff, type FileDiff, type FileVersion } from "./diffs.ts";
 import { editsBetween } from "./edits.ts";
 import { fold } from "./fold.ts";
 
@@ -13,26 +14,27 @@ export interface History {
   edits: PastEdit[];
   commits: number;
   shallow: boolean;
-  /** The path that a file of today had in a commit that has edits. */
+  /** The path that a file of today had in a commit. */
   pathIn(commit: Commit, file: string): string;
 }
 
-/** What is cached for a commit. */
-interface Lesson extends Pick<CommitDiff, "touchesLintConfig" | "renames"> {
-  files: { path: string; edits: Edit[] }[];
+interface HistoryRequest {
+  commit: string;
+  depth: number;
+  memo: Memo;
+  progress(message: string): void;
 }
 
 const COMMITS_AT_ONCE = 500;
-const FILES_AT_ONCE = 200;
+const FILES_AT_ONCE = 300;
+/** With fewer changed files than this, all are parsed. */
+const FEW_FILES = 200;
+/** In how many changed files, and on how many lines, a signature must recur. */
+const RECURRENT = { files: 3, lines: 4 };
 
 export async function readHistory(
   root: string,
-  {
-    commit,
-    depth,
-    memo,
-    progress,
-  }: { commit: string; depth: number; memo: Memo; progress(message: string): void },
+  { commit, depth, memo, progress }: HistoryRequest,
 ): Promise<History> {
   const [records, shallow] = await Promise.all([
     gitRecords(root, [
@@ -47,31 +49,40 @@ export async function readHistory(
     ]),
     git(root, ["rev-parse", "--is-shallow-repository"]),
   ]);
-  const entries = records.map((record) => {
+  const entries = records.map((record, position) => {
     const [hash = "", parent, ...subject] = record.split(" ");
-    return { hash, parent, subject: subject.join(" ") };
+    return { hash, position, parent, subject: subject.join(" ") };
   });
-  // The oldest commit of a shallow clone has no parent yet, and must not be remembered as having no edits.
-  const readable = entries.filter(({ parent }) => parent);
-  const unread = readable.map(({ hash }) => hash).filter((hash) => !memo.has(hash));
-  for (const [index, hashes] of inBatches(unread, COMMITS_AT_ONCE).entries()) {
-    progress(`Reading history: ${index * COMMITS_AT_ONCE} of ${unread.length} commits`);
-    const lessons = await learn(root, hashes);
-    for (const hash of hashes) memo.set(hash, lessons.get(hash) ?? null);
+  // The oldest commit of a shallow clone has no parent yet, and must not be remembered as having no changes.
+  const unread = entries.filter(({ hash, parent }) => parent && !memo.has(hash)).map(({ hash }) => hash);
+  if (unread.length > 0) progress(`Reading ${plural(unread.length, "commit")}`);
+  for (const hashes of inBatches(unread, COMMITS_AT_ONCE)) {
+    const diffs = await readDiffs(root, hashes);
+    for (const hash of hashes) memo.set(hash, diffs.get(hash) ?? null);
   }
+  const commits = entries.flatMap(({ hash, position, subject }) => {
+    const diff = memo.get<CommitDiff | null>(hash);
+    if (!diff) return [];
+    return {
+      diff,
+      commit: { hash, position, subject, size: diff.size, touchesLintConfig: diff.touchesLintConfig },
+    };
+  });
+  const compared = await compareFiles(root, promising(commits.flatMap(({ diff }) => diff.files)), memo);
 
   const edits: PastEdit[] = [];
   const today = new Map<string, string>();
   const moves: { position: number; from: string; file: string }[] = [];
-  for (const [position, { hash, subject }] of readable.entries()) {
-    const lesson = memo.get<Lesson | null>(hash);
-    if (!lesson) continue;
-    const count = lesson.files.reduce((sum, file) => sum + file.edits.length, 0);
-    const commit = { hash, position, subject, edits: count, touchesLintConfig: lesson.touchesLintConfig };
-    for (const { path, edits: made } of lesson.files) {
-      for (const edit of made) edits.push({ ...edit, commit, fileThen: path, file: today.get(path) ?? path });
+  for (const { commit, diff } of commits) {
+    for (const changed of diff.files) {
+      const file = today.get(changed.after.path) ?? changed.after.path;
+      for (const edit of compared.get(changed) ?? []) edits.push({ ...edit, commit, file });
     }
-    const moved = lesson.renames.map(([from, to]) => ({ position, from, file: today.get(to) ?? to }));
+    const moved = diff.renames.map(([from, to]) => ({
+      position: commit.position,
+      from,
+      file: today.get(to) ?? to,
+    }));
     for (const move of moved) {
       today.set(move.from, move.file);
       moves.push(move);
@@ -83,26 +94,41 @@ export async function readHistory(
   return { edits, commits: entries.length, shallow: shallow === "true", pathIn };
 }
 
-async function learn(root: string, hashes: string[]): Promise<Map<string, Lesson>> {
-  const lessons = new Map<string, Lesson>();
-  const work = (await readDiffs(root, hashes)).flatMap(({ hash, files, touchesLintConfig, renames }) => {
-    const lesson: Lesson = { touchesLintConfig, renames, files: [] };
-    lessons.set(hash, lesson);
-    return files.map((file) => ({ ...file, lesson }));
-  });
-  for (const batch of inBatches(work, FILES_AT_ONCE)) {
+function promising(files: FileDiff[]): FileDiff[] {
+  if (files.length < FEW_FILES) return files;
+  const seen = new Map<string, { files: number; lines: number }>();
+  for (const [signature, count] of files.flatMap(({ signatures }) => signatures)) {
+    const { files = 0, lines = 0 } = seen.get(signature) ?? {};
+    seen.set(signature, { files: files + 1, lines: lines + count });
+  }
+  return files.filter(({ signatures }) =>
+    signatures.some(([signature]) => {
+      const { files = 0, lines = 0 } = seen.get(signature) ?? {};
+      return files >= RECURRENT.files && lines >= RECURRENT.lines;
+    }),
+  );
+}
+
+const keyOf = ({ before, after }: FileDiff): string =>
+  `${before.blob} ${after.blob} ${before.path} ${after.path}`;
+
+async function compareFiles(root: string, files: FileDiff[], memo: Memo): Promise<Map<FileDiff, Edit[]>> {
+  for (const batch of inBatches(
+    files.filter((file) => !memo.has(keyOf(file))),
+    FILES_AT_ONCE,
+  )) {
     const texts = await readBlobs(
       root,
       batch.flatMap(({ before, after }) => [before.blob, after.blob]),
     );
-    for (const { before, after, lesson } of batch) {
-      const old = parseVersion(before, texts.get(before.blob));
-      const now = old && parseVersion(after, texts.get(after.blob));
-      const edits = old && now ? editsBetween(old, now) : [];
-      if (edits.length > 0) lesson.files.push({ path: after.path, edits });
+    for (const file of batch) {
+      const old = parseVersion(file.before, texts.get(file.before.blob));
+      const now = old && parseVersion(file.after, texts.get(file.after.blob));
+      // Copied, because a slice of a string keeps the whole file in memory.
+      memo.set(keyOf(file), old && now ? structuredClone(editsBetween(old, now)) : []);
     }
   }
-  return lessons;
+  return new Map(files.map((file) => [file, memo.get<Edit[]>(keyOf(file)) ?? []]));
 }
 
 function parseVersion({ path, changed }: FileVersion, text: string | undefined): ParsedFile | undefined {

@@ -25,10 +25,12 @@ const isFix = ({ commit }: PastEdit): boolean =>
   /\b(fix|bug|leak|crash|avoid|prevent|security|deprecat|regress|flak)/i.test(commit.subject);
 
 /** A first, cheap test, from the count of sites alone. */
-export function isWorthSurveying(candidate: Candidate, sites: number): boolean {
+export function isWorthSurveying(candidate: Candidate, sites: number, tree: Tree): boolean {
   const edits = editsOf(candidate);
   if (candidate.grounds.source !== "history") return sites > 0;
-  return sites > 0 ? sites <= 4 * edits.length : commitsOf(edits) >= LEAST_COMMITS_TO_GUARD;
+  return sites > 0
+    ? sites <= Math.max(3 * FEW, edits.length)
+    : commitsOf(edits) >= LEAST_COMMITS_TO_GUARD && canComeBack(candidate, tree);
 }
 
 /** Why a candidate from history is no convention, from its edits alone. */
@@ -39,7 +41,7 @@ export function doubtOfEdits(candidate: Candidate): string | undefined {
   const dropsOuterName = Object.keys(from).some((name) => !(name in to));
   if (Object.values(to).some(({ kind }) => kind === "local") && !dropsOuterName)
     return "it depends on a local variable";
-  const isStrictEquality = change.shape === "rewrite" && /^\$a [=!]= \$b$/.test(change.before);
+  const isStrictEquality = change.shape === "rewrite" && /^\$x [=!]= \$y$/.test(change.before);
   const isNameless =
     change.shape === "rewrite" && detectorOf(candidate.convention, "before").anchors.length === 0;
   return isNameless && !isStrictEquality ? "the old form names nothing" : undefined;
@@ -83,7 +85,7 @@ function isAmbiguous(survey: Survey): boolean {
 }
 
 /** Whether the old form would still run, so that nothing but a rule stops it. */
-function canComeBack(survey: Survey, tree: Tree): boolean {
+function canComeBack(survey: Candidate, tree: Tree): boolean {
   const { change, from, limits } = survey.convention;
   if (change.shape === "specifier") return survey.convention.keepsBehaviour || isBuiltin(change.before);
   if (change.shape === "attribute") return change.before === undefined;

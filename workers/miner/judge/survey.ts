@@ -42,7 +42,7 @@ export const editsOf = ({ grounds }: Candidate): PastEdit[] =>
 /** The share of their commits' work that these edits were, from 0 to 1. */
 export function focusOf(edits: readonly PastEdit[]): number {
   const shares = [...groupBy(edits, ({ commit }) => commit)].map(
-    ([commit, made]) => made.length ** 2 / commit.edits,
+    ([commit, made]) => made.length * Math.min(1, made.length / commit.size),
   );
   return shares.reduce((sum, share) => sum + share, 0) / edits.length;
 }
@@ -50,7 +50,7 @@ export function focusOf(edits: readonly PastEdit[]): number {
 export async function survey(
   candidates: Candidate[],
   ground: Ground,
-  isWorthIt: (candidate: Candidate, sites: number) => boolean,
+  isWorthIt: (candidate: Candidate, sites: number, tree: Tree) => boolean,
 ): Promise<Survey[]> {
   const own = new Set(ground.tree.own);
   const found = candidates
@@ -63,7 +63,7 @@ export async function survey(
       );
       return { id, candidate, reach, sites, edits: editsOf(candidate) };
     })
-    .filter(({ candidate, sites }) => isWorthIt(candidate, sites.length));
+    .filter(({ candidate, sites }) => isWorthIt(candidate, sites.length, ground.tree));
   const ages = await dateSites(ground.root, ground.history, found);
   const dated = found.map((one, index) => ({ ...one, sites: ages[index] ?? [] }));
 
@@ -188,7 +188,7 @@ function excuseFor(
   if (isHome) return "defines the replacement";
   // A commit that was about this change chose what to leave. One that changed many things may have overlooked it.
   const visit = grounds.edits.find((edit) => edit.file === file)?.commit;
-  const wasDeliberate = visit && focusOf(grounds.edits.filter(({ commit }) => commit === visit)) >= 0.5;
+  const wasDeliberate = visit && focusOf(grounds.edits.filter(({ commit }) => commit === visit)) >= 1 / 3;
   if (wasDeliberate && sites.every(({ age }) => age === "skipped"))
     return "kept when the rest of this file was changed";
   const newName = newNameOf(convention.change);

@@ -2,7 +2,8 @@ import path from "node:path";
 import { nameOf, type Node } from "../rule/helpers.ts";
 import { quoted } from "../rule/match.ts";
 import { camelCase } from "../rule/names.ts";
-import { endOf, parseFile, startOf, wordsOf, type ParsedFile } from "../syntax/parse.ts";
+import { endOf, startOf } from "../syntax/nodes.ts";
+import { parseFile, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { specifierFor } from "./layout.ts";
 import { formatCode, type Style } from "./style.ts";
 

@@ -54,7 +54,7 @@ function exampleOf(convention: Convention, fillings: Record<string, Filling>, fi
     );
   if (change.shape === "attribute") {
     const element = (tag: string, name?: string): string =>
-      `<${tag}${name ? ` ${name}=${fillings.$a?.text ?? "{value}"}` : ""} />;`;
+      `<${tag}${name ? ` ${name}=${fillings.$x?.text ?? "{value}"}` : ""} />;`;
     const [before, after] = [change.before, change.after].map((name) =>
       module(from, element(change.element, name)),
     );

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../../../checkout/package-files.ts";
-import { endOf, parseFile, startOf, wordsOf, type ParsedFile } from "../syntax/parse.ts";
+import { endOf, startOf } from "../syntax/nodes.ts";
+import { parseFile, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { nameOf, type Node } from "./helpers.ts";
 
 interface Helper {

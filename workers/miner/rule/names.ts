@@ -24,7 +24,7 @@ export function formsOf(convention: Convention): { before: string; after: string
   const { change } = convention;
   if (change.shape === "specifier") return { before: `'${change.before}'`, after: `'${change.after}'` };
   if (change.shape === "attribute") {
-    const element = (name?: string): string => `<${change.element}${name ? ` ${name}={$a}` : ""} />`;
+    const element = (name?: string): string => `<${change.element}${name ? ` ${name}={$x}` : ""} />`;
     return { before: element(change.before), after: element(change.after) };
   }
   const before = withReceivers(change.before, convention);

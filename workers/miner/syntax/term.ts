@@ -30,6 +30,9 @@ type TermKind =
   | "arrow";
 
 export const ALL_ARGUMENTS = "$$args";
+const HOLE_LETTERS = "xyzuvwab";
+export const MOST_HOLES = HOLE_LETTERS.length;
+export const holeName = (index: number): string => `$${HOLE_LETTERS[index % MOST_HOLES]}`;
 export const isHoleName = (name: string): boolean => /^\$[a-z]$/.test(name);
 export const term = (kind: TermKind, text: string, parts: Term[] = []): Term => ({ kind, text, parts });
 

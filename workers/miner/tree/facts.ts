@@ -1,8 +1,9 @@
 import type { ImportOrigin, Origin } from "../convention.ts";
 import { declarationOf, isCallable, nameOf, specifierOf, stringOf, type Node } from "../rule/helpers.ts";
 import { importOrigin, moduleOfFile, originOf } from "../syntax/origin.ts";
-import { startOf, type ParsedFile } from "../syntax/parse.ts";
-import { holesOf, isHoleName, print, term, toTerm } from "../syntax/term.ts";
+import { startOf } from "../syntax/nodes.ts";
+import { type ParsedFile } from "../syntax/parse.ts";
+import { holeName, holesOf, MOST_HOLES, isHoleName, print, term, toTerm } from "../syntax/term.ts";
 
 export interface Export {
   name: string;
@@ -117,15 +118,15 @@ function bodyOf(value: Node, file: ParsedFile, exported: ReadonlyMap<string, unk
   if (!returned || !("params" in value) || value.params.some(({ type }) => type !== "Identifier"))
     return undefined;
   const variables = value.params.map((parameter) => nameOf(parameter));
-  const holeAt = (index: number): string => `$${"abcdefgh"[index] ?? "z"}`;
   const origins: Record<string, Origin> = {};
+  file.nodes("Program");
   let isClosed = true;
   const body = toTerm(returned, (node) => {
     if (node.type === "ArrowFunctionExpression")
       variables.push(...node.params.map((parameter) => nameOf(parameter)));
     if (node.type === "ThisExpression") isClosed = false;
     if (node.type !== "Identifier") return undefined;
-    if (variables.includes(node.name)) return term("hole", holeAt(variables.indexOf(node.name)));
+    if (variables.includes(node.name)) return term("hole", holeName(variables.indexOf(node.name)));
     const isOffered = exported.has(node.name) && declarationOf(node.name, node, file.context) !== undefined;
     const own: Origin = {
       kind: "import",
@@ -139,8 +140,13 @@ function bodyOf(value: Node, file: ParsedFile, exported: ReadonlyMap<string, unk
       (origin.kind !== "local" || isOffered) && !isHoleName(node.name) && node.name !== "arguments";
     return undefined;
   });
-  const parameters = value.params.map((_, index) => holeAt(index));
-  if (!body || !isClosed || variables.length > 8 || parameters.some((hole) => !holesOf(body).includes(hole)))
+  const parameters = value.params.map((_, index) => holeName(index));
+  if (
+    !body ||
+    !isClosed ||
+    variables.length > MOST_HOLES ||
+    parameters.some((hole) => !holesOf(body).includes(hole))
+  )
     return undefined;
   return { pattern: print(body), parameters, origins };
 }

@@ -2,15 +2,8 @@ import { sha256 } from "../../../plans/hash.ts";
 import type { Memo } from "../memo.ts";
 import type { Detector } from "../rule/detector.ts";
 import * as helpers from "../rule/helpers.ts";
-import {
-  endOf,
-  parseFile,
-  sourceExtension,
-  squeeze,
-  startOf,
-  wordsOf,
-  type ParsedFile,
-} from "../syntax/parse.ts";
+import { endOf, startOf } from "../syntax/nodes.ts";
+import { parseFile, sourceExtension, squeeze, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { isForeignPath, isGenerated, isLintConfig, type Files } from "./files.ts";
 
 export interface Site {
