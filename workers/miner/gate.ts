@@ -10,6 +10,8 @@ import { lintRoots, rootOf } from "../../checkout/scan/roots.ts";
 import { scan } from "../../checkout/scan/scan.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { shorten } from "../../prompts/markdown.ts";
+import { isSerious } from "../refiner/finding.ts";
+import { examineModule } from "../refiner/refine.ts";
 import { distinct } from "./tally.ts";
 
 /** A rule that stands written and registered in a scratch copy, whoever wrote it. Paths are from the root. */
@@ -55,6 +57,7 @@ export async function gateRule(
     const violations = trial.diagnostics.filter(({ ruleId }) => ruleId === rule.ruleId);
     await checkExamples(copy, settings, rule, violations);
     await checkFixes(copy, settings, rule, violations);
+    await checkWithRefiner(copy, settings, rule);
     return { passed: true, violations, linted: Object.keys(trial.linted).length };
   } catch (error) {
     if (error instanceof Refusal) return { passed: false, check: error.check, detail: error.message };
@@ -84,7 +87,7 @@ async function runTrial(
 ): Promise<Scan> {
   const inScope = picomatch(patterns, { dot: true });
   const files = (await gitRecords(copy.root, ["ls-files", "-z"])).filter((file) => inScope(file));
-  const trial = await scan(copy, settings, { files });
+  const trial = await scan(copy, settings, { files, onlyRule: ruleId });
   // A file that did not parse before is not this rule's fault.
   const crash = trial.unknown.find(({ reason }) => reason !== "unparsed");
   if (crash) throw new Refusal("trial", `${crash.file}: ${crash.detail}`);
@@ -176,8 +179,27 @@ async function checkFixes(
     const { fixed } = await applyFixes(copy, settings, { ruleId, files });
     const broken = files.find((file) => !fixed.includes(file));
     if (broken) throw new Refusal("fixes", `Its fixes leave ${broken} unparseable.`);
-    const after = await scan(copy, settings, { files });
+    const after = await scan(copy, settings, { files, onlyRule: ruleId });
     const restless = after.diagnostics.find((one) => one.ruleId === ruleId && one.fix);
     if (restless) throw new Refusal("fixes", `Its fixes never settle in ${restless.file}.`);
   });
+}
+
+async function checkWithRefiner(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  { ruleId, written, examples, exampleFile: filename }: ProposedRule,
+): Promise<void> {
+  if (!written) return;
+  const cases = {
+    valid: examples.flatMap(({ after }) => (after ? [{ code: after, filename }] : [])),
+    invalid: examples.map(({ before }) => ({ code: before, filename })),
+  };
+  const { findings } = await examineModule(copy, settings, {
+    module: written.ruleFile,
+    rule: ruleId,
+    examples: cases,
+  });
+  const finding = findings.find(isSerious);
+  if (finding) throw new Refusal("refiner", `${finding.kind}: ${finding.observed}\n${finding.code}`);
 }

@@ -7,7 +7,9 @@ import type { MinerSettings } from "../../plans/settings/miner.ts";
 import { historyCandidates } from "./history/candidates.ts";
 import { readHistory } from "./history/history.ts";
 import { isConfigured, stockRuleFor } from "./judge/covered.ts";
-import { doubtOf, doubtOfEdits, isWorthSurveying, rank, type Ranked } from "./judge/rank.ts";
+import { doubtOf, doubtOfEdits } from "./judge/doubts.ts";
+import { barFor } from "./judge/evidence.ts";
+import { rank, type Ranked } from "./judge/rank.ts";
 import { survey } from "./judge/survey.ts";
 import { Memo } from "./memo.ts";
 import { examplesOf, type Example } from "./rule/examples.ts";
@@ -73,15 +75,19 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
   progress("Weighing what it shows against today's code");
   const tree = new Tree(files, fileMemo);
   const modules = new Modules(tree);
+  const bar = barFor(history.commits);
   const candidates = [
-    ...historyCandidates(history, modules).filter((candidate) => !doubtOfEdits(candidate)),
+    ...historyCandidates(history, modules, bar).filter((candidate) => !doubtOfEdits(candidate)),
     ...treeCandidates(tree, modules),
   ];
-  const surveys = await survey(candidates, { root, tree, modules, history }, isWorthSurveying);
+  const surveys = await survey(candidates, { root, tree, modules, history, bar });
 
   const rules: MinedRule[] = [];
   const taken = new Set<string>();
-  for (const ranked of rank(surveys.filter((one) => !doubtOf(one, tree)))) {
+  for (const ranked of rank(
+    surveys.filter((one) => !doubtOf(one, tree, bar)),
+    bar,
+  )) {
     if (rules.length >= limit) break;
     const names = namesFor(ranked);
     const name = names.find((one) => !taken.has(one)) ?? `${names.at(-1)}-${taken.size + 1}`;

@@ -1,5 +1,6 @@
 import { isBuiltin } from "node:module";
 import type { Candidate, Change, Convention, HoleLimit, Origin, PastEdit } from "../convention.ts";
+import type { Bar } from "../judge/evidence.ts";
 import { ANY_BUILTIN } from "../rule/detector.ts";
 import { addedArgument } from "../rule/fix.ts";
 import type { Receivers } from "../rule/helpers.ts";
@@ -9,23 +10,17 @@ import { distinct, groupBy, mostCommon, tally } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
 import type { History } from "./history.ts";
 
-/** The longer the history, the more repeats there are by chance. */
-function leastEvidence(commits: number): { edits: number; files: number } {
-  return commits < 100 ? { edits: 3, files: 2 } : { edits: 5, files: 3 };
-}
-
 const MOST_REVERSALS = 0.1;
 const DOMINANT = 0.6;
 
 /** Edits that were repeated, seldom undone, and are the usual fate of their old form. */
-export function historyCandidates(history: History, modules: Modules): Candidate[] {
-  const least = leastEvidence(history.commits);
+export function historyCandidates(history: History, modules: Modules, least: Bar): Candidate[] {
   const groups = groupBy(history.edits, ({ change }) => idOf(familyOf(change)));
   const rivals = groupBy(groups.values(), ([edit]) => `${edit?.change.shape} ${edit?.change.before}`);
 
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
-    if (!first || group.length < 2) return [];
+    if (!first || group.length < least.edits / 2) return [];
     const change = familyOf(first.change);
     const shorter = withoutLastArgument(change);
     const variant = (shorter && groups.get(idOf(shorter.change))) ?? [];
@@ -52,12 +47,10 @@ export function historyCandidates(history: History, modules: Modules): Candidate
   });
 }
 
-const idOf = (change: Change): string =>
-  JSON.stringify(
-    Object.entries(change)
-      .filter(([, value]) => value)
-      .sort(),
-  );
+function idOf(change: Change): string {
+  const { shape, before, after, element, property } = change as Partial<Record<string, string>>;
+  return [shape, before, after, element, property].join("\n");
+}
 
 /** Adding `node:` is one convention, not one for each module. */
 function familyOf(change: Change): Change {

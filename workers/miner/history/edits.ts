@@ -87,7 +87,7 @@ class Comparison {
         ? { pairs: zip(old.arguments, now.arguments) }
         : align(old.arguments, now.arguments, this.oldCode, this.newCode);
     const hasOwnEdit = (a: Node, b: Node): boolean =>
-      isSameCallee && isCall(a) && !this.newCode(b).includes(this.oldCode(a));
+      isSameCallee && a.type !== "Literal" && !this.newCode(b).includes(this.oldCode(a));
     const kept = pairs.filter(([a, b]) => isEditWithin(a, b) || this.isSame(a, b) || hasOwnEdit(a, b));
     const keepsArguments = kept.length === old.arguments.length && kept.length === now.arguments.length;
 

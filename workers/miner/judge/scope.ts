@@ -2,11 +2,9 @@ import path from "node:path";
 import { isTestFile } from "../rule/helpers.ts";
 import { distinct } from "../tally.ts";
 
-const sourceRoot = /^(.*?\/)??(src|lib|source|tests?|spec|__tests__)\//;
-
 /** The part of a repository whose files keep the same conventions, such as `test/` or `packages/a/src/`. */
 export function areaOf(file: string): string {
-  return sourceRoot.exec(file)?.[0] ?? /^(?:(?:packages|apps)\/[^/]+\/|[^/]+\/)?/.exec(file)?.[0] ?? "";
+  return /^((packages|apps|libs)\/(@[^/]+\/)?[^/]+\/)?([^/]+\/)?/.exec(file)?.[0] ?? "";
 }
 
 export const isTest = (file: string): boolean =>

@@ -1,6 +1,6 @@
-import type { Candidate, Convention, PastEdit, Scope } from "../convention.ts";
+import type { Candidate, Convention, Scope } from "../convention.ts";
 import type { History } from "../history/history.ts";
-import { detectorOf, newNameOf } from "../rule/detector.ts";
+import { detectorOf } from "../rule/detector.ts";
 import { isTestFile } from "../rule/helpers.ts";
 import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInMember } from "../syntax/origin.ts";
@@ -10,6 +10,9 @@ import { foreignFolderOf } from "../tree/files.ts";
 import type { Modules } from "../tree/modules.ts";
 import type { Site, Tree } from "../tree/tree.ts";
 import { dateSites, type AgedSite } from "./ages.ts";
+import { doubtOfCount } from "./doubts.ts";
+import { editsOf, type Bar } from "./evidence.ts";
+import { excuseFor } from "./excuses.ts";
 import { areaOf, commonFolder, globsFor, isIn, isTest } from "./scope.ts";
 
 /** How a convention stands in today's tree. */
@@ -28,6 +31,7 @@ export interface Ground {
   tree: Tree;
   modules: Modules;
   history: History;
+  bar: Bar;
 }
 
 /** Where a convention is kept. */
@@ -36,25 +40,12 @@ interface Reach {
   tests: "only" | "never" | "too";
 }
 
-export const editsOf = ({ grounds }: Candidate): PastEdit[] =>
-  grounds.source === "history" ? grounds.edits : [];
-
-/** The share of their commits' work that these edits were, from 0 to 1. */
-export function focusOf(edits: readonly PastEdit[]): number {
-  const shares = [...groupBy(edits, ({ commit }) => commit)].map(
-    ([commit, made]) => made.length * Math.min(1, made.length / commit.size),
-  );
-  return shares.reduce((sum, share) => sum + share, 0) / edits.length;
-}
-
-export async function survey(
-  candidates: Candidate[],
-  ground: Ground,
-  isWorthIt: (candidate: Candidate, sites: number, tree: Tree) => boolean,
-): Promise<Survey[]> {
+export async function survey(candidates: Candidate[], ground: Ground): Promise<Survey[]> {
   const own = new Set(ground.tree.own);
   const found = candidates
-    .flatMap((candidate, id) => withWiderReceivers(candidate).map((variant) => ({ id, candidate: variant })))
+    .flatMap((candidate, id) =>
+      withWiderReceivers(candidate, ground.bar).map((variant) => ({ id, candidate: variant })),
+    )
     .map(({ id, candidate }) => {
       const reach = reachOf(candidate, ground);
       const sites = ground.tree.sites(
@@ -63,7 +54,7 @@ export async function survey(
       );
       return { id, candidate, reach, sites, edits: editsOf(candidate) };
     })
-    .filter(({ candidate, sites }) => isWorthIt(candidate, sites.length, ground.tree));
+    .filter(({ candidate, sites }) => !doubtOfCount(candidate, sites.length, ground.tree, ground.bar));
   const ages = await dateSites(ground.root, ground.history, found);
   const dated = found.map((one, index) => ({ ...one, sites: ages[index] ?? [] }));
 
@@ -104,7 +95,7 @@ function reachOf(candidate: Candidate, { tree, modules }: Ground): Reach {
 }
 
 /** A convention as the edits showed it and, if they were made on all sorts of receivers, for any receiver. */
-function withWiderReceivers(candidate: Candidate): Candidate[] {
+function withWiderReceivers(candidate: Candidate, bar: Bar): Candidate[] {
   const { convention } = candidate;
   const limited = Object.entries(convention.limits).filter(([, limit]) => limit.receivers);
   const isVaried = ([hole]: [string, unknown]): boolean => {
@@ -113,15 +104,16 @@ function withWiderReceivers(candidate: Candidate): Candidate[] {
     const name = mostCommon(fillings.map((filling) => filling?.name));
     return (name?.share ?? 1) < 0.8 && !(factory?.value && factory.share >= 0.8);
   };
-  if (limited.length === 0 || !limited.every(isVaried) || memberNames(convention).every(isBuiltInMember))
-    return [candidate];
+  if (limited.length === 0 || !limited.every(isVaried)) return [candidate];
+  const ownNames = memberNames(convention).filter((name) => !isBuiltInMember(name));
+  if (!ownNames.some((name) => bar.trustsPlainWords || isCompoundName(name))) return [candidate];
   const limits = Object.fromEntries(
     Object.entries(convention.limits).filter(([, limit]) => !limit.receivers),
   );
   return [candidate, { ...candidate, convention: { ...convention, limits } }];
 }
 
-export const memberNames = ({ change }: Convention): string[] => namesOf(parseTerm(change.before ?? "0"));
+const memberNames = ({ change }: Convention): string[] => namesOf(parseTerm(change.before ?? "0"));
 
 /** A plain word such as `size` has other meanings, and old uses that the team left alone show it. */
 function holdsForAnyReceiver(
@@ -144,7 +136,7 @@ function settleScope(candidate: Candidate, reach: Reach, all: AgedSite[], uses: 
 
   const exempt = new Map<string, string>();
   for (const [file, here] of groupBy(all.filter(inScope), (site) => site.file)) {
-    const reason = excuseFor(candidate, file, here, tree);
+    const reason = excuseFor(candidate, file, here, tree.text(file));
     if (reason) exempt.set(file, reason);
   }
   const own = new Set(tree.own);
@@ -172,36 +164,4 @@ function settleScope(candidate: Candidate, reach: Reach, all: AgedSite[], uses: 
     excused: sites.filter(isExcused),
     adopted: uses.filter(inScope).length,
   };
-}
-
-function excuseFor(
-  { convention, grounds }: Candidate,
-  file: string,
-  sites: AgedSite[],
-  tree: Tree,
-): string | undefined {
-  if (grounds.source === "helper") return undefined;
-  if (grounds.source === "deprecated") return file === grounds.file ? "defines it" : undefined;
-  const isHome = Object.values(convention.to).some(
-    (origin) => origin.kind === "import" && origin.file === file,
-  );
-  if (isHome) return "defines the replacement";
-  // A commit that was about this change chose what to leave. One that changed many things may have overlooked it.
-  const visit = grounds.edits.find((edit) => edit.file === file)?.commit;
-  const wasDeliberate = visit && focusOf(grounds.edits.filter(({ commit }) => commit === visit)) >= 1 / 3;
-  if (wasDeliberate && sites.every(({ age }) => age === "skipped"))
-    return "kept when the rest of this file was changed";
-  const newName = newNameOf(convention.change);
-  return newName && isShim(tree.text(file), memberNames(convention).at(-1) ?? newName, newName)
-    ? "bridges the old form to the new"
-    : undefined;
-}
-
-/** Whether a file defines the old name, as an accessor, a method or a quoted key, and knows the new one. */
-function isShim(text: string, oldName: string, newName: string): boolean {
-  const name = oldName.replaceAll("$", "\\$");
-  const defines = new RegExp(
-    `defineProperty\\([^,]+,\\s*['"]${name}['"]|\\bget ${name}\\s*\\(|['"]${name}['"] in `,
-  );
-  return text.includes(newName) && defines.test(text);
 }

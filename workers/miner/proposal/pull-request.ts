@@ -44,6 +44,7 @@ export async function pullRequestFor(
     ruleId,
     written,
     linted,
+    silenced: draft.silenced,
     commits: commits.slice(0, MOST_COMMITS).map((one) => ({
       ...one,
       short: one.hash.slice(0, 8),

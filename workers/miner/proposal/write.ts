@@ -16,6 +16,7 @@ import { layoutOf } from "./layout.ts";
 import { prefixFor, register, type Registration } from "./registration.ts";
 import { formatCode, styleOf } from "./style.ts";
 import { testSource } from "./test-source.ts";
+import { tidy } from "./tidy.ts";
 
 /** A rule as it stands written in a scratch copy. */
 export interface Draft {
@@ -24,6 +25,8 @@ export interface Draft {
   paths: string[];
   config: string;
   registration: Registration;
+  /** Rules of the repository that are switched off in the new files. */
+  silenced: string[];
   /** Scan settings under which ESLint runs the rule, even if its registration is left to a person. */
   trialSettings: ScanSettings | undefined;
 }
@@ -99,6 +102,7 @@ export async function writeDraft(
     paths,
     config,
     registration,
+    silenced: written ? await tidy(copy, settings.scan, [written.ruleFile, written.testFile]) : [],
     trialSettings:
       flags.length === 0
         ? settings.scan

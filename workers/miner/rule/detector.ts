@@ -166,6 +166,12 @@ function specifierDetector(specifier: string): Detector {
     constants,
     functions: [],
     lines: [
+      ...(isFamily
+        ? []
+        : [
+            "// A type is gone at run time, and may have no counterpart.",
+            'if ("importKind" in node && node.importKind === "type") return;',
+          ]),
       "const specifier = specifierOf(node);",
       "const source = stringOf(specifier);",
       `if (!specifier || !source || ${test}) return;`,

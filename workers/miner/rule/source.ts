@@ -24,7 +24,8 @@ export function ruleSource(candidate: Candidate, scope: Scope, dialect: Dialect)
       convention.change.shape === "rewrite" || convention.change.shape === "specifier"
         ? "suggestion"
         : "problem",
-    docs: { description: message },
+    // The scan reuses a file's results while that file is unchanged, if the rule says it looks no further.
+    docs: { description: message, ...(!isTyped && { fileLocal: true }) },
     ...(report.fixes && { fixable: "code" }),
     ...(report.suggests && { hasSuggestions: true }),
     schema: [],

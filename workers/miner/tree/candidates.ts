@@ -75,7 +75,7 @@ function deprecatedCandidate(
     )?.[1];
   const homes = wordsOf(advised ?? "")
     .flatMap((word) => modules.definitions(word))
-    .filter((one) => one.deprecation === undefined);
+    .filter((one) => one.deprecation === undefined && one.name !== "this");
   const successor = homes.length === 1 ? homes[0] : homes.find((one) => one.file === file);
   return {
     grounds: { source: "deprecated", name, file, line, note: deprecation.slice(0, 200) },

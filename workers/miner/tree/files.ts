@@ -1,10 +1,11 @@
 import { lstatSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { gitBytes, gitRecords } from "../../../checkout/git.ts";
+import { readObjects } from "../../../checkout/blobs.ts";
+import { gitRecords } from "../../../checkout/git.ts";
 import { sourceExtension } from "../syntax/parse.ts";
 
 /** In bytes. Nobody maintains a larger source file by hand. */
-export const LARGEST_FILE = 1_000_000;
+export const LARGEST_FILE = 500_000;
 
 /** Paths to texts. It holds source files, and the settings files that mining reads. */
 export type Files = ReadonlyMap<string, string>;
@@ -70,19 +71,10 @@ export async function readCommitTree(root: string, commit: string): Promise<File
 /** Texts by object name, such as a hash or `commit:path`. Those that do not exist are left out. */
 export async function readBlobs(root: string, names: readonly string[]): Promise<Map<string, string>> {
   const wanted = [...new Set(names)].filter((name) => !name.includes("\n"));
-  const texts = new Map<string, string>();
-  if (wanted.length === 0) return texts;
-  const output = await gitBytes(root, ["cat-file", "--batch=%(objectsize)"], {
-    input: `${wanted.join("\n")}\n`,
-  });
-  let offset = 0;
-  for (const name of wanted) {
-    const start = output.indexOf("\n", offset) + 1;
-    const size = Number(output.toString("latin1", offset, start));
-    offset = Number.isNaN(size) ? start : start + size + 1;
-    if (!Number.isNaN(size)) texts.set(name, decoder.decode(output.subarray(start, start + size)));
-  }
-  return texts;
+  const contents = await readObjects(root, wanted);
+  return new Map(
+    wanted.flatMap((name, index) => (contents[index] ? [[name, decoder.decode(contents[index])]] : [])),
+  );
 }
 
 export function inBatches<Item>(items: readonly Item[], size: number): Item[][] {

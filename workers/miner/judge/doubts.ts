@@ -1,0 +1,106 @@
+// Why a candidate would make a bad rule. Each test is asked as soon as what it needs is known.
+import { isBuiltin } from "node:module";
+import type { Candidate, PastEdit } from "../convention.ts";
+import { detectorOf } from "../rule/detector.ts";
+import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
+import { flatten, isSameTerm, namesOf, parseTerm } from "../syntax/term.ts";
+import type { Tree } from "../tree/tree.ts";
+import { commitsOf, editsOf, type Bar } from "./evidence.ts";
+import type { Survey } from "./survey.ts";
+
+const LEAST_ADOPTION = 0.6;
+/** A rule with nothing to report today must have been needed this often. */
+const LEAST_COMMITS_TO_GUARD = 3;
+
+const isLintDriven = ({ commit }: PastEdit): boolean =>
+  commit.touchesLintConfig || /\benabl.*\b(es)?lint|\benabl.*\brules?\b/i.test(commit.subject);
+
+/** From the edits alone. */
+export function doubtOfEdits(candidate: Candidate): string | undefined {
+  const { from, to, change } = candidate.convention;
+  const edits = editsOf(candidate);
+  if (edits.filter(isLintDriven).length > edits.length / 2) return "a lint rule drove the edits";
+  if (change.shape !== "rewrite" || !change.after) return undefined;
+
+  const dropsOuterName = Object.keys(from).some((name) => !(name in to));
+  if (Object.values(to).some(({ kind }) => kind === "local") && !dropsOuterName)
+    return "it depends on a local variable";
+  const [before, after] = [parseTerm(change.before), parseTerm(change.after)];
+  const oldParts = flatten(before);
+  const isNew = flatten(after).some(
+    (part) => part.text !== "" && !oldParts.some(({ text }) => text === part.text),
+  );
+  if (!isNew && flatten(after).length < oldParts.length)
+    return "it only takes something away, which suits some places";
+  if (after.kind === "member" && after.parts.some((part) => isSameTerm(part, before)))
+    return "the value changed its shape";
+  const isLooseEquality = /^\$x [=!]= \$y$/.test(change.before);
+  const isNameless = namesOf(before).length === 0 && !/typeof/.test(change.before);
+  return (isNameless || detectorOf(candidate.convention, "before").anchors.length === 0) && !isLooseEquality
+    ? "the old form names nothing"
+    : undefined;
+}
+
+/** From the number of places that have the old form today. */
+export function doubtOfCount(candidate: Candidate, sites: number, tree: Tree, bar: Bar): string | undefined {
+  const edits = editsOf(candidate);
+  if (candidate.grounds.source !== "history") return sites === 0 ? "there is nothing to report" : undefined;
+  if (sites > 0)
+    return sites > Math.max(4 * bar.slips, edits.length) ? "the old form is still common" : undefined;
+  if (commitsOf(edits) < LEAST_COMMITS_TO_GUARD) return "it was a single clean-up";
+  return canComeBack(candidate, tree) ? undefined : "the migration is finished";
+}
+
+/** From the whole survey. */
+export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefined {
+  const { grounds, sites, excused, adopted, scope } = survey;
+  if (scope.files.length === 0) return "the new form is not the usual one anywhere";
+  const doubt = doubtOfCount(survey, sites.length, tree, bar);
+  if (doubt || grounds.source === "deprecated") return doubt;
+  if (adopted < LEAST_ADOPTION * (adopted + sites.length)) return "the old form is still common";
+  if (grounds.source === "helper") return undefined;
+
+  const edits = grounds.edits.length;
+  const drift = sites.filter(({ age }) => age === "drift").length;
+  const leftAlone = sites.length - drift + excused.filter(({ age }) => age === "skipped").length;
+  // Where one name gave way to another, those that stayed suggest that each has its use.
+  const tolerance = isNameSwap(survey) ? 0.1 : 0.3;
+  if (leftAlone > Math.max(bar.slips, tolerance * edits)) return "the team left too many alone";
+  const writtenSince = drift + Math.max(0, adopted - edits);
+  return drift > 20 && drift > 0.4 * writtenSince ? "new code uses both forms" : undefined;
+}
+
+function isNameSwap({ convention: { change } }: Candidate): boolean {
+  if (change.shape !== "rewrite" || !change.after) return change.shape === "specifier";
+  const [before, after] = [change.before, change.after].map((code) =>
+    flatten(parseTerm(code))
+      .map(({ kind }) => kind)
+      .join(),
+  );
+  return before === after;
+}
+
+/** Whether the old form would still run, so that nothing but a rule stops it. */
+function canComeBack({ convention }: Candidate, tree: Tree): boolean {
+  const { change, from, limits } = convention;
+  if (change.shape === "specifier") return convention.keepsBehaviour || isBuiltin(change.before);
+  if (change.shape === "attribute") return change.before === undefined;
+  if (change.shape !== "rewrite") return true;
+
+  const kept = change.after ? namesOf(parseTerm(change.after)) : [];
+  const retired = namesOf(parseTerm(change.before)).filter((name) => !kept.includes(name));
+  if (retired.length > 0 && retired.every((name) => isDeprecatedHere(name, tree))) return true;
+  if (Object.values(limits).some(({ receivers }) => receivers)) return false;
+  const isPlatform = ([name, origin]: [string, (typeof from)[string]]): boolean =>
+    origin.kind === "import" ? isBuiltin(origin.source) : isBuiltInGlobal(name);
+  return Object.keys(from).length > 0
+    ? Object.entries(from).every(isPlatform)
+    : retired.every(isBuiltInMember);
+}
+
+function isDeprecatedHere(name: string, tree: Tree): boolean {
+  const tagged = new RegExp(
+    `@deprecated(?:(?!\\*/)[^]){0,400}\\*/\\s*(?:[a-z]+ )*${name.replaceAll("$", "\\$")}\\b`,
+  );
+  return tree.containing([name, "deprecated"]).some((file) => tagged.test(tree.text(file)));
+}

@@ -1,0 +1,34 @@
+import type { Candidate, PastEdit } from "../convention.ts";
+import { distinct, groupBy } from "../tally.ts";
+
+/** How much it takes to believe in a convention. */
+export interface Bar {
+  edits: number;
+  files: number;
+  score: number;
+  /** Up to this many leftovers are taken for slips, however few the edits. */
+  slips: number;
+  /** Whether a plain word, such as `size`, may be taken to mean one thing on every object. */
+  trustsPlainWords: boolean;
+}
+
+/** The longer the history, the more patterns there are by chance, and the more things go by one name. */
+export function barFor(commits: number): Bar {
+  return commits < 100
+    ? { edits: 3, files: 2, score: 0, slips: 3, trustsPlainWords: true }
+    : { edits: 5, files: 3, score: 4.5, slips: 2, trustsPlainWords: false };
+}
+
+export const editsOf = ({ grounds }: Candidate): PastEdit[] =>
+  grounds.source === "history" ? grounds.edits : [];
+
+export const commitsOf = (edits: readonly PastEdit[]): number =>
+  distinct(edits.map(({ commit }) => commit)).length;
+
+/** The share of their commits' work that these edits were, from 0 to 1. */
+export function focusOf(edits: readonly PastEdit[]): number {
+  const shares = [...groupBy(edits, ({ commit }) => commit)].map(
+    ([{ size }, { length }]) => length * Math.min(1, length / size),
+  );
+  return shares.reduce((sum, share) => sum + share, 0) / edits.length;
+}

@@ -1,0 +1,53 @@
+import { readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { Repository } from "../../../checkout/repository.ts";
+import type { Diagnostic } from "../../../checkout/scan/result.ts";
+import { scan } from "../../../checkout/scan/scan.ts";
+import type { ScanSettings } from "../../../plans/settings/scan.ts";
+import { applyFix } from "../rule/run.ts";
+import { distinct, groupBy } from "../tally.ts";
+
+const MOST_PASSES = 4;
+
+/**
+ * Makes new files pass the repository's own lint, so that a rule's pull request adds no debt. What has an
+ * autofix is fixed. Other rules are switched off in those files alone, and returned.
+ */
+export async function tidy(
+  copy: Repository,
+  settings: ScanSettings | undefined,
+  files: string[],
+): Promise<string[]> {
+  const rewrite = async (
+    diagnostics: Diagnostic[],
+    change: (text: string, own: Diagnostic[]) => string,
+  ): Promise<void> => {
+    for (const [file, own] of groupBy(diagnostics, (one) => one.file)) {
+      const place = path.join(copy.root, file);
+      await writeFile(place, change(await readFile(place, "utf8"), own));
+    }
+  };
+  let { diagnostics } = await scan(copy, settings, { files });
+  for (let pass = 1; pass < MOST_PASSES && diagnostics.some(({ fix }) => fix); pass++) {
+    await rewrite(diagnostics, withFixes);
+    ({ diagnostics } = await scan(copy, settings, { files }));
+  }
+  const rulesOf = (some: Diagnostic[]): string[] =>
+    distinct(some.flatMap(({ ruleId }) => ruleId ?? [])).sort();
+  const left = diagnostics.filter(({ ruleId }) => ruleId);
+  await rewrite(
+    left,
+    (text, own) =>
+      `/* eslint-disable ${rulesOf(own).join(", ")} -- generated code */${/\r?\n/.exec(text)?.[0]}${text}`,
+  );
+  return rulesOf(left);
+}
+
+/** From the end, so that ranges stay true. A fix that touches another waits for the next pass. */
+function withFixes(text: string, diagnostics: Diagnostic[]): string {
+  let [result, limit] = [text, Infinity];
+  for (const fix of diagnostics.flatMap((one) => one.fix ?? []).sort((a, b) => b.range[0] - a.range[0])) {
+    if (fix.range[1] < limit) [result, limit] = [applyFix(result, fix), fix.range[0]];
+  }
+  return result;
+}
