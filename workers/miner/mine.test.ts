@@ -249,6 +249,8 @@ test("the rule itself passes over what a sweep left, the helper, and vendored or
   const kept = (call) =>
     `import { logWarning } from "./log.js";\n${call}("swept");\n\nconsole.warn("before the log opens");\n`;
   const foreign = {
+    "eslint.config.js": 'export default [{ ignores: ["src/old/"] }];',
+    "src/old/a.js": "console.warn(1);\n",
     "src/vendor/lib.js": "console.warn(1);\n",
     "src/table.js": "// @generated\nconsole.warn(1);\n",
   };
@@ -264,7 +266,12 @@ test("the rule itself passes over what a sweep left, the helper, and vendored or
   repository.commit("Sweep the rest", { "src/start.js": kept("logWarning") });
   const [rule] = await mined(repository);
   expect(rule.reported).toEqual(["src/late.js"]);
-  expect(rule.exempt.map(({ path }) => path)).toEqual(["src/start.js", "src/table.js", "src/vendor/"]);
+  expect(rule.exempt.map(({ path }) => path)).toEqual([
+    "src/start.js",
+    "src/old/",
+    "src/table.js",
+    "src/vendor/",
+  ]);
   expect(rule.evidence).toMatchObject({ edits: 7, drift: 2 });
 });
 

@@ -1,20 +1,107 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { tryMission } from "../../testing/mission.ts";
-import { createRepository } from "../../testing/repository.ts";
+import { sweptRepository } from "../../testing/sweep.ts";
 import { minerMission } from "./mission.ts";
 
-test("proposes a repeated call replacement", async () => {
-  const file = (n, call, head = "") =>
-    `${head}export function f${n}(a) {\n  ${call}("one ${n}", a);\n  ${call}("two");\n}\n`;
-  const all = (call, head) => Object.fromEntries([1, 2, 3].map((n) => [`src/f${n}.js`, file(n, call, head)]));
-  const repo = createRepository({
-    "package.json": '{"type":"module"}',
-    "eslint.config.js": 'export default [{ rules: { eqeqeq: "warn" } }];\n',
-    "src/log.js": "export function logWarning(...a) {\n  console.warn(...a);\n}\n",
-    ...all("console.warn"),
+const logging = {
+  before: 'console.warn("step #", input);',
+  after: 'logWarning("step #", input);',
+  imports: ["", 'import { logWarning } from "./log.js";'],
+  files: { "src/log.js": "export function logWarning(...parts) {\n  console.warn(...parts);\n}\n" },
+};
+
+const day = ({ root }, overrides = {}) => tryMission(minerMission, "eslint-miner", root, overrides);
+const itemFor = ({ key, title, body, data }, state) => ({
+  number: 1,
+  kind: "pull_request",
+  worker: "eslint-miner",
+  key,
+  title,
+  body,
+  data,
+  state,
+  location: "",
+  createdAt: 0,
+  receipts: [],
+});
+const withConfig = (config, files = {}) =>
+  sweptRepository({ ...logging, files: { ...logging.files, "eslint.config.js": config, ...files } });
+
+function merge(repository, { patch }) {
+  execFileSync("git", ["apply"], { cwd: repository.root, input: patch });
+  repository.commit("Merge the rule");
+}
+
+test("a rule is proposed once, works when merged, and is followed afterwards", async () => {
+  const repository = withConfig('export default [{ rules: { curly: "error", "no-ternary": "warn" } }];\n', {
+    "package.json": '{ "type": "module", "scripts": { "lint": "eslint --max-warnings 0" } }',
   });
-  repo.commit("Log warnings in one place", all("logWarning", 'import { logWarning } from "./log.js";\n\n'));
-  repo.commit("Add f4", { "src/f4.js": file(4, "console.warn") });
-  const outcome = await tryMission(minerMission, "eslint-miner", repo.root);
-  expect(outcome.kind).toBe("completed");
+  const first = await day(repository);
+  expect(first, first.summary).toMatchObject({
+    kind: "completed",
+    evidence: { proposed: [{ rule: "local/prefer-log-warning" }] },
+  });
+  const [intent, ...others] = first.intents;
+  expect(others).toEqual([]);
+  expect(intent.body).toMatch(
+    /--max-warnings[^]*Use the new form[^]*src\/late\.js:5[^]*\+ logWarning\("step 41"[^]*switch off `no-ternary`/,
+  );
+  expect(intent.patch.match(/(?<=^\+\+\+ b\/).*/gm)).toEqual([
+    "eslint-rules/docs/prefer-log-warning.md",
+    "eslint-rules/prefer-log-warning.js",
+    "eslint-rules/tests/prefer-log-warning.test.js",
+    "eslint.config.js",
+  ]);
+
+  for (const state of ["open", "rejected"]) {
+    const rules = [{ key: intent.key, fate: state, enabled: null }];
+    expect(await day(repository, { items: [itemFor(intent, state)] })).toMatchObject({
+      kind: "nothing_to_do",
+      evidence: { rules },
+    });
+  }
+
+  merge(repository, intent);
+  const node = (...args) => execFileSync(process.execPath, args, { cwd: repository.root, encoding: "utf8" });
+  node("eslint-rules/tests/prefer-log-warning.test.js");
+  const results = JSON.parse(node("node_modules/eslint/bin/eslint.js", "--format", "json"));
+  expect(results.flatMap(({ messages }) => messages.map(({ ruleId, line }) => [ruleId, line]))).toEqual([
+    ["local/prefer-log-warning", 5],
+    ["local/prefer-log-warning", 8],
+  ]);
+
+  const items = [itemFor(intent, "merged")];
+  expect(await day(repository, { items })).toMatchObject({
+    kind: "nothing_to_do",
+    evidence: { rules: [{ fate: "merged", enabled: true }] },
+  });
+  repository.commit("Turn it off", { "eslint.config.js": "export default [{}];\n" });
+  expect(await day(repository, { items })).toMatchObject({
+    kind: "nothing_to_do",
+    evidence: { rules: [{ enabled: false }] },
+  });
+}, 120_000);
+
+test("a config that cannot be edited safely is left alone, and the lines are given", async () => {
+  const outcome = await day(withConfig("export default Promise.resolve([{}]);\n"));
+  expect(outcome.kind, outcome.summary).toBe("completed");
+  expect(outcome.intents[0].patch).not.toContain("eslint.config");
+  expect(outcome.intents[0].body).toContain('"local/prefer-log-warning": "warn"');
+}, 120_000);
+
+test("what the repository's ESLint already reports is not proposed", async () => {
+  const outcome = await day(withConfig('export default [{ rules: { ["no-" + "console"]: "warn" } }];\n'));
+  expect(outcome).toMatchObject({
+    kind: "nothing_to_do",
+    summary: expect.stringContaining("no-console already reports this"),
+  });
+}, 120_000);
+
+test("nothing is proposed where pull requests cannot be opened", async () => {
+  const capabilities = { issues: true, pullRequests: false, discussions: true, agents: false };
+  expect(await day(sweptRepository(logging), { capabilities })).toMatchObject({
+    kind: "nothing_to_do",
+    evidence: { proposed: [] },
+  });
 });

@@ -140,8 +140,11 @@ function limitsOf(change: Change, edits: PastEdit[]): Record<string, HoleLimit> 
 
 function receiversOf(hole: string, edits: PastEdit[]): Receivers {
   const fillings = edits.map(({ fillings }) => fillings[hole]);
-  const usual = (values: (string | undefined)[]): string[] =>
-    tally(values).flatMap(({ value, share }) => (value && share >= 0.05 ? [value] : []));
+  const usual = (values: (string | undefined)[]): string[] => {
+    const shares = tally(values);
+    const least = (shares[0]?.share ?? 0) >= 0.8 ? 0.8 : 0.05;
+    return shares.flatMap(({ value, share }) => (value && share >= least ? [value] : []));
+  };
   return {
     names: usual(fillings.map((one) => one?.name)),
     factories: usual(fillings.map((one) => one?.factory)),

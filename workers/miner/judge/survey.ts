@@ -6,7 +6,6 @@ import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInMember } from "../syntax/origin.ts";
 import { namesOf, parseTerm } from "../syntax/term.ts";
 import { distinct, groupBy, mostCommon } from "../tally.ts";
-import { foreignFolderOf } from "../tree/files.ts";
 import type { Modules } from "../tree/modules.ts";
 import type { Site, Tree } from "../tree/tree.ts";
 import { dateSites, type AgedSite } from "./ages.ts";
@@ -41,16 +40,14 @@ interface Reach {
 }
 
 export async function survey(candidates: Candidate[], ground: Ground): Promise<Survey[]> {
-  const own = new Set(ground.tree.own);
   const found = candidates
     .flatMap((candidate, id) =>
       withWiderReceivers(candidate, ground.bar).map((variant) => ({ id, candidate: variant })),
     )
     .map(({ id, candidate }) => {
       const reach = reachOf(candidate, ground);
-      const sites = ground.tree.sites(
-        detectorOf(candidate.convention, "before"),
-        (file) => own.has(file) && covers(reach, file),
+      const sites = ground.tree.sites(detectorOf(candidate.convention, "before"), (file) =>
+        covers(reach, file),
       );
       return { id, candidate, reach, sites, edits: editsOf(candidate) };
     })
@@ -64,10 +61,7 @@ export async function survey(candidates: Candidate[], ground: Ground): Promise<S
     const { change } = candidate.convention;
     const hasNewForm = change.shape !== "rewrite" || change.after !== undefined;
     const uses = hasNewForm
-      ? ground.tree.sites(
-          detectorOf(candidate.convention, "after"),
-          (file) => own.has(file) && covers(reach, file),
-        )
+      ? ground.tree.sites(detectorOf(candidate.convention, "after"), (file) => covers(reach, file))
       : [];
     return [settleScope(candidate, reach, sites, uses, ground.tree)];
   });
@@ -139,11 +133,9 @@ function settleScope(candidate: Candidate, reach: Reach, all: AgedSite[], uses: 
     const reason = excuseFor(candidate, file, here, tree.text(file));
     if (reason) exempt.set(file, reason);
   }
-  const own = new Set(tree.own);
-  const mentions = tree.containing(detectorOf(candidate.convention, "before").anchors);
-  for (const file of mentions.filter((one) => !own.has(one) && inScope({ file: one }))) {
-    exempt.set(foreignFolderOf(file) ?? file, "not written by hand here");
-  }
+  const { anchors } = detectorOf(candidate.convention, "before");
+  for (const path of tree.foreign(anchors, (file) => inScope({ file })))
+    exempt.set(path, "generated, vendored or not linted");
   const scope: Scope = {
     files: globsFor(
       folders,

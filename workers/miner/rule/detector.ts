@@ -57,10 +57,7 @@ function termDetector(
     nodeTypes: isName ? ["Identifier", "MemberExpression"] : [nodeTypeOf(term)],
     constants,
     functions: [],
-    lines:
-      isName && origins[term.text]?.kind === "import"
-        ? [...match.lines, "if (!isUse(node, context)) return;"]
-        : match.lines,
+    lines: isName ? [...match.lines, "if (!isUse(node)) return;"] : match.lines,
     anchors: [...names, ...spelled.flatMap(({ text }) => wordsOf(text))],
     match,
   };
@@ -95,6 +92,7 @@ function rewriteDetector(
   const detector = termDetector(convention, before, convention.from, reused);
   const { lines, functions, constants } = detector;
   if (before.kind === "member" || before.kind === "index") lines.push("if (isWriteTarget(node)) return;");
+  if (change.after?.includes("import.meta")) lines.push("if (!isInEsModule(node)) return;");
   const newName = newNameOf(change);
   if (newName) {
     lines.push(

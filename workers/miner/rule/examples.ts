@@ -48,10 +48,12 @@ function exampleOf(convention: Convention, fillings: Record<string, Filling>, fi
       lookalike: `const name = ${quoted(change.before.replace(ANY_BUILTIN, "fs"))};`,
     };
   }
+  const needsModule = "after" in change && change.after?.includes("import.meta");
   const module = (origins: Convention["from"], code: string): string =>
-    [...Object.entries(origins).flatMap(([name, origin]) => declaration(name, origin, file)), code].join(
-      "\n",
-    );
+    [
+      ...Object.entries(origins).flatMap(([name, origin]) => declaration(name, origin, file)),
+      needsModule ? `export {};\n${code}` : code,
+    ].join("\n");
   if (change.shape === "attribute") {
     const element = (tag: string, name?: string): string =>
       `<${tag}${name ? ` ${name}=${fillings.$x?.text ?? "{value}"}` : ""} />;`;

@@ -13,8 +13,8 @@ interface Helper {
 
 let helpers: Helper[] | undefined;
 
-function readHelpers(): Helper[] {
-  const location = packageFile("workers/miner/rule/helpers.ts");
+function readHelpers(topic: string): Helper[] {
+  const location = packageFile(`workers/miner/rule/helpers/${topic}.ts`);
   const file = parseFile(location, readFileSync(location, "utf8"));
   if (!file) throw new Error(`${location} does not parse.`);
   return file.program.body.flatMap((statement) => {
@@ -50,7 +50,7 @@ function withoutTypes(declaration: Node, file: ParsedFile): string {
 
 /** The source of every helper that `code` needs, directly or through another. */
 export function helpersFor(code: string, language: "typescript" | "javascript"): string[] {
-  const all = (helpers ??= readHelpers());
+  const all = (helpers ??= ["places", "bindings", "fixes", "nodes"].flatMap(readHelpers));
   const needed = new Set<Helper>();
   const collect = (text: string): void => {
     const words = wordsOf(text.replace(/\/\*[^]*?\*\/|\/\/ .*/g, ""));

@@ -74,8 +74,9 @@ function deprecatedCandidate(
       deprecation,
     )?.[1];
   const homes = wordsOf(advised ?? "")
+    .filter((word) => !/^(this|default)$/.test(word))
     .flatMap((word) => modules.definitions(word))
-    .filter((one) => one.deprecation === undefined && one.name !== "this");
+    .filter((one) => one.deprecation === undefined);
   const successor = homes.length === 1 ? homes[0] : homes.find((one) => one.file === file);
   return {
     grounds: { source: "deprecated", name, file, line, note: deprecation.slice(0, 200) },

@@ -7,14 +7,14 @@ import { sourceExtension } from "../syntax/parse.ts";
 /** In bytes. Nobody maintains a larger source file by hand. */
 export const LARGEST_FILE = 500_000;
 
+/** Stands for the text of a larger file. */
+export const TOO_LARGE = "// @generated: too large to read";
+
 /** Paths to texts. It holds source files, and the settings files that mining reads. */
 export type Files = ReadonlyMap<string, string>;
 
 const foreignFolder =
-  /^(.*?\/)??(node_modules|bower_components|vendor(ed|s)?|third[_-]?party|deps|dist|coverage|compiled|\.yarn|(__)?(generated|fixtures?|snapshots)(__)?)\//;
-
-/** The folder that makes a file vendored, built or a fixture. */
-export const foreignFolderOf = (file: string): string | undefined => foreignFolder.exec(file)?.[0];
+  /(^|\/)(node_modules|bower_components|vendor(ed|s)?|third[_-]?party|deps|dist|coverage|compiled|\.yarn|(__)?(generated|fixtures?|snapshots)(__)?)\//;
 
 export const isForeignPath = (file: string): boolean =>
   foreignFolder.test(file) || /[.-](min|bundle|generated|gen)\.\w+$/.test(file);
@@ -49,7 +49,10 @@ export async function readWorkingTree(root: string): Promise<Files> {
   for (const file of listed.filter(isWanted).sort()) {
     const stats = lstatSync(path.join(root, file), { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
-    files.set(file, stats.size > LARGEST_FILE ? "" : decoder.decode(readFileSync(path.join(root, file))));
+    files.set(
+      file,
+      stats.size > LARGEST_FILE ? TOO_LARGE : decoder.decode(readFileSync(path.join(root, file))),
+    );
   }
   return files;
 }
@@ -65,7 +68,7 @@ export async function readCommitTree(root: string, commit: string): Promise<File
     root,
     entries.filter(({ isSmall }) => isSmall).map(({ blob }) => blob),
   );
-  return new Map(entries.map(({ file, blob }) => [file, texts.get(blob) ?? ""]));
+  return new Map(entries.map(({ file, blob }) => [file, texts.get(blob) ?? TOO_LARGE]));
 }
 
 /** Texts by object name, such as a hash or `commit:path`. Those that do not exist are left out. */

@@ -8,10 +8,8 @@ import type { Tree } from "./tree.ts";
 /** Who exports and imports what in today's tree. Files are read only when a question reaches them. */
 export class Modules {
   private readonly files: Map<string, string[]>;
-  private readonly own: Set<string>;
 
   constructor(private readonly tree: Tree) {
-    this.own = new Set(tree.own);
     this.files = groupBy(
       tree.sources.filter((file) => !/\.d\.[cm]?ts$/.test(file)),
       moduleOfFile,
@@ -31,7 +29,7 @@ export class Modules {
 
   /** The files that define an export of this name. */
   definitions(name: string): (Export & { file: string })[] {
-    return this.mentioning([name]).flatMap((file) =>
+    return this.tree.containing([name]).flatMap((file) =>
       this.facts(file)
         .exports.filter((one) => one.name === name)
         .map((one) => ({ ...one, file })),
@@ -43,9 +41,9 @@ export class Modules {
     const modules = new Set([moduleOfFile(file)]);
     for (const module of modules) {
       const stem = /[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.exec(module)?.[0];
-      for (const other of this.mentioning(stem ? [stem] : []).filter((one) =>
-        /export/.test(this.tree.text(one)),
-      )) {
+      for (const other of this.tree
+        .containing(stem ? [stem] : [])
+        .filter((one) => /export/.test(this.tree.text(one)))) {
         const passesOn = (one: ImportOrigin): boolean =>
           one.modules[0] === module && [name, "*"].includes(one.name);
         if (this.facts(other).reexports.some(passesOn)) modules.add(moduleOfFile(other));
@@ -57,7 +55,7 @@ export class Modules {
       if (aliased) return [...modules].some((known) => known.endsWith(`/${aliased}`));
       return modules.has(module) || module === packageName;
     };
-    const imports = this.mentioning([name]).flatMap((user) =>
+    const imports = this.tree.containing([name]).flatMap((user) =>
       this.facts(user)
         .imports.filter((one) => [name, "*"].includes(one.name) && reaches(one))
         .map((one) => ({ user, ...one })),
@@ -78,10 +76,6 @@ export class Modules {
       return { ...origin, file };
     const [moved, ...others] = this.definitions(origin.name);
     return moved && others.length === 0 ? this.usage(moved.file, origin.name).origin : undefined;
-  }
-
-  private mentioning(words: string[]): string[] {
-    return this.tree.containing(words).filter((file) => this.own.has(file));
   }
 
   private packageOf(file: string): string | undefined {

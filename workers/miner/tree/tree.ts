@@ -4,7 +4,9 @@ import type { Detector } from "../rule/detector.ts";
 import * as helpers from "../rule/helpers.ts";
 import { endOf, startOf } from "../syntax/nodes.ts";
 import { parseFile, sourceExtension, squeeze, wordsOf, type ParsedFile } from "../syntax/parse.ts";
-import { isForeignPath, isGenerated, isLintConfig, type Files } from "./files.ts";
+import { distinct } from "../tally.ts";
+import { isForeignPath, isGenerated, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
+import { ignoredByEslint } from "./ignored.ts";
 
 export interface Site {
   file: string;
@@ -15,11 +17,16 @@ export interface Site {
 /** In characters of source. Syntax trees take about forty times as much memory. */
 const MOST_PARSED_TEXT = 6_000_000;
 
+const foldersOf = (file: string): string[] =>
+  [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1));
+
 /** Today's source files. What is learnt from a file is remembered by its content. */
 export class Tree {
   readonly sources: string[];
   /** Those that the team maintains. */
   readonly own: string[];
+  private readonly ownFiles: Set<string>;
+  private readonly ownFolders: Set<string>;
   private readonly hashes = new Map<string, string>();
   private readonly parsed = new Map<string, ParsedFile | undefined>();
   private parsedText = 0;
@@ -30,10 +37,14 @@ export class Tree {
     private readonly memo: Memo,
   ) {
     this.sources = [...files.keys()].filter((file) => sourceExtension.test(file));
+    const isIgnored = ignoredByEslint(files);
     this.own = this.sources.filter(
-      (file) => !isForeignPath(file) && !isLintConfig(file) && !isGenerated(this.text(file)),
+      (file) =>
+        !isForeignPath(file) && !isIgnored(file) && !isLintConfig(file) && !isGenerated(this.text(file)),
     );
-    for (const file of this.sources) {
+    this.ownFiles = new Set(this.own);
+    this.ownFolders = new Set(this.own.flatMap(foldersOf));
+    for (const file of this.own) {
       for (const word of new Set(wordsOf(this.text(file)))) {
         const holders = this.filesByWord.get(word);
         if (holders) holders.push(file);
@@ -46,9 +57,21 @@ export class Tree {
     return this.files.get(file) ?? "";
   }
 
-  /** The source files that have all these words. */
+  /** The other source files that may have all these words, each by the outermost folder that holds only such files. */
+  foreign(words: readonly string[], accepts: (file: string) => boolean): string[] {
+    const mayHaveWords = (text: string): boolean =>
+      text === TOO_LARGE || words.every((word) => text.includes(word));
+    const files = this.sources.filter(
+      (file) => !this.ownFiles.has(file) && accepts(file) && mayHaveWords(this.text(file)),
+    );
+    return distinct(
+      files.map((file) => foldersOf(file).find((folder) => !this.ownFolders.has(folder)) ?? file),
+    );
+  }
+
+  /** The team's own files that have all these words. */
   containing(words: readonly string[]): string[] {
-    const [rarest = this.sources, ...others] = words
+    const [rarest = this.own, ...others] = words
       .map((word) => this.filesByWord.get(word) ?? [])
       .sort((a, b) => a.length - b.length);
     const sets = others.map((files) => new Set(rarest.length > 0 ? files : []));

@@ -1,0 +1,47 @@
+import picomatch from "picomatch";
+import { nameOf, stringOf, type Node } from "../rule/helpers.ts";
+import { parseFile } from "../syntax/parse.ts";
+import type { Files } from "./files.ts";
+
+/** Whether the root ESLint config ignores a file, as far as its text shows. */
+export function ignoredByEslint(files: Files): (file: string) => boolean {
+  const config = [...files.keys()].find((file) => /^eslint\.config\.\w+$/.test(file));
+  const patterns = config
+    ? globalIgnoresIn(config, files.get(config) ?? "")
+    : legacyIgnores(files.get(".eslintignore") ?? "");
+  const matchers = patterns.flatMap((pattern) => {
+    const glob = pattern.replace(/^!(?!\()/, "").replace(/^\.?\/|\/$/g, "");
+    return glob
+      ? [{ ignores: !/^!(?!\()/.test(pattern), matches: picomatch([glob, `${glob}/**`], { dot: true }) }]
+      : [];
+  });
+  return (file) => matchers.findLast(({ matches }) => matches(file))?.ignores ?? false;
+}
+
+/** `globalIgnores([…])`, and objects that have nothing but `ignores` and a name. */
+function globalIgnoresIn(config: string, text: string): string[] {
+  const parsed = parseFile(config, text);
+  const listIn = (node: Node): Node | undefined => {
+    if (node.type === "CallExpression")
+      return nameOf(node.callee) === "globalIgnores" ? node.arguments[0] : undefined;
+    if (node.type !== "ObjectExpression" || node.parent.type === "Property") return undefined;
+    const [only, ...others] = node.properties.filter((property) => nameOf(property) !== "name");
+    return only?.type === "Property" && others.length === 0 && nameOf(only) === "ignores"
+      ? only.value
+      : undefined;
+  };
+  return ["CallExpression", "ObjectExpression"]
+    .flatMap((type) => parsed?.nodes(type) ?? [])
+    .map(listIn)
+    .flatMap((list) => (list?.type === "ArrayExpression" ? list.elements : []))
+    .flatMap((element) => stringOf(element ?? undefined) ?? []);
+}
+
+/** As in `.gitignore`, a pattern without a slash applies at any depth. */
+function legacyIgnores(text: string): string[] {
+  const lines = text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith("#"));
+  return lines.map((line) => (/\/./.test(line) ? line : line.replace(/^!?/, "$&**/")));
+}
