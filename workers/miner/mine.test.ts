@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { headCommit, openRepository } from "../../checkout/repository.ts";
 import { createRepository } from "../../testing/repository.ts";
@@ -322,4 +323,21 @@ test("a deprecated export is known by where it comes from, not by its name", asy
   expect(rule.fixed('import { format } from "./dates.js";\nformat(1);')).toBe(
     'import { format, formatDate } from "./dates.js";\nformatDate(1);',
   );
+});
+
+test("a clone that lacks one file's old contents is mined without that file", async () => {
+  const repository = sweptRepository({ ...logging, files: { ...logModule, "src/big.js": "one();\n" } });
+  const blob = repository.git("rev-parse", "HEAD:src/big.js");
+  repository.commit("Change it", { "src/big.js": "two();\n" });
+  rmSync(`${repository.root}/.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
+  expect(await mined(repository)).toMatchObject([{ name: "prefer-log-warning" }]);
+});
+
+test("code nested too deeply to read is passed over", async () => {
+  const deep = (name) => ({
+    "src/deep.js": `export const a = console.warn(${name}${"\n + 1".repeat(20_000)});\n`,
+  });
+  const repository = sweptRepository({ ...logging, files: { ...logModule, ...deep("a") } });
+  repository.commit("Change it", deep("b"));
+  expect(await mined(repository)).toMatchObject([{ reported: ["src/late.js"] }]);
 });

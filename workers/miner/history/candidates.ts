@@ -1,12 +1,13 @@
 import { isBuiltin } from "node:module";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, Change, Convention, HoleLimit, Origin, PastEdit } from "../convention.ts";
 import type { Bar } from "../judge/evidence.ts";
 import { ANY_BUILTIN } from "../rule/detector.ts";
 import { addedArgument } from "../rule/fix.ts";
 import type { Receivers } from "../rule/helpers.ts";
 import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
-import { flatten, holesOf, namesOf, parseTerm, print } from "../syntax/term.ts";
-import { distinct, groupBy, mostCommon, tally } from "../tally.ts";
+import { flatten, holesOf, isPattern, namesOf, parseTerm, print } from "../syntax/term.ts";
+import { distinct, mostCommon, tally } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
 import type { History } from "./history.ts";
 
@@ -22,6 +23,7 @@ export function historyCandidates(history: History, modules: Modules, least: Bar
     const [first] = group;
     if (!first || group.length < least.edits / 2) return [];
     const change = familyOf(first.change);
+    if (!patternsOf(change).every(isPattern)) return [];
     const shorter = withoutLastArgument(change);
     const variant = (shorter && groups.get(idOf(shorter.change))) ?? [];
     const edits = [...group, ...variant];
@@ -50,6 +52,11 @@ export function historyCandidates(history: History, modules: Modules, least: Bar
 function idOf(change: Change): string {
   const { shape, before, after, element, property } = change as Partial<Record<string, string>>;
   return [shape, before, after, element, property].join("\n");
+}
+
+function patternsOf(change: Change): string[] {
+  if (change.shape === "specifier" || change.shape === "attribute") return [];
+  return change.shape === "rewrite" && change.after ? [change.before, change.after] : [change.before];
 }
 
 /** Adding `node:` is one convention, not one for each module. */

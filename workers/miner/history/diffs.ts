@@ -1,6 +1,6 @@
-import { git } from "../../../checkout/git.ts";
-import { tally } from "../tally.ts";
-import { isForeignPath, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
+import { git, GitError, gitRecords } from "../../../checkout/git.ts";
+import { distinct, tally } from "../tally.ts";
+import { inBatches, isForeignPath, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
 import type { LineRange } from "./fold.ts";
 import { signaturesOf } from "./signatures.ts";
 
@@ -26,25 +26,51 @@ export interface CommitDiff {
   size: number;
 }
 
-const pathspecs = ["*.js", "*.[cm]js", "*.jsx", "*.ts", "*.[cm]ts", "*.tsx", "*.eslintrc*"];
+const wanted = ["*.js", "*.[cm]js", "*.jsx", "*.ts", "*.[cm]ts", "*.tsx", "*.eslintrc*"];
+const pathspecs = [
+  ...wanted,
+  ...[".yarn/", "dist/", "*/dist/*", "*node_modules/*", "*.min.js"].map((unread) => `:!${unread}`),
+];
 
 export async function readDiffs(root: string, hashes: readonly string[]): Promise<Map<string, CommitDiff>> {
-  const options = ["--stdin", "-r", "-p", "-U0", "-M", "--full-index", "--diff-filter=MR", "--no-prefix"];
-  const output = await git(
-    root,
-    [
-      "-c",
-      `core.bigFileThreshold=${LARGEST_FILE}`,
-      "diff-tree",
-      ...options,
-      "--format=%x00%H",
-      "--",
-      ...pathspecs,
-    ],
-    { input: `${hashes.join("\n")}\n` },
-  );
+  const diffTree = (options: string[], unread: string[] = []): string[] => [
+    ...["diff-tree", "--stdin", "-r", ...options, "--"],
+    ...pathspecs,
+    ...unread.map((file) => `:(exclude,literal)${file}`),
+  ];
+  const input = `${hashes.join("\n")}\n`;
+  const patches = (unread?: string[]): Promise<string> => {
+    const options = ["-p", "-U0", "-M", "--full-index", "--diff-filter=MR", "--no-prefix", "--format=%x00%H"];
+    return git(root, ["-c", `core.bigFileThreshold=${LARGEST_FILE}`, ...diffTree(options, unread)], {
+      input,
+    });
+  };
+  const output = await patches().catch(async (error: unknown) => {
+    if (!(error instanceof GitError && error.stderr.includes("unable to read"))) throw error;
+    return patches(
+      await filesWithoutContent(root, await gitRecords(root, diffTree(["-z", "--no-commit-id"]), { input })),
+    );
+  });
   // Copied, because a slice of a string keeps the whole output in memory.
   return structuredClone(new Map(`\n${output}`.split("\n\0").slice(1).map(parseCommit)));
+}
+
+/** A clone that was filtered by size lacks some versions of some files. `records` are those of a raw diff. */
+async function filesWithoutContent(root: string, records: string[]): Promise<string[]> {
+  const changes = inBatches(records, 2).map(([header = "", file = ""]) => ({
+    file,
+    blobs: header
+      .split(" ")
+      .slice(2, 4)
+      .filter((blob) => /[^0]/.test(blob)),
+  }));
+  const answers = await git(root, ["cat-file", "--batch-check"], {
+    input: `${changes.flatMap(({ blobs }) => blobs).join("\n")}\n`,
+  });
+  const missing = new Set(answers.match(/^\w+(?= missing$)/gm));
+  return distinct(
+    changes.filter(({ blobs }) => blobs.some((blob) => missing.has(blob))).map(({ file }) => file),
+  );
 }
 
 function parseCommit(text: string): [string, CommitDiff] {

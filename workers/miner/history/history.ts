@@ -1,9 +1,9 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import { git, gitRecords } from "../../../checkout/git.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import type { Commit, Edit, PastEdit } from "../convention.ts";
 import type { Memo } from "../memo.ts";
-import { parseFile, type ParsedFile } from "../syntax/parse.ts";
-import { groupBy } from "../tally.ts";
+import { parseFile, unlessTooDeep, type ParsedFile } from "../syntax/parse.ts";
 import { inBatches, isGenerated, readBlobs } from "../tree/files.ts";
 import { readDiffs, type CommitDiff, type FileDiff, type FileVersion } from "./diffs.ts";
 import { editsBetween } from "./edits.ts";
@@ -125,7 +125,10 @@ async function compareFiles(root: string, files: FileDiff[], memo: Memo): Promis
       const old = parseVersion(file.before, texts.get(file.before.blob));
       const now = old && parseVersion(file.after, texts.get(file.after.blob));
       // Copied, because a slice of a string keeps the whole file in memory.
-      memo.set(keyOf(file), old && now ? structuredClone(editsBetween(old, now)) : []);
+      memo.set(
+        keyOf(file),
+        structuredClone((old && now && unlessTooDeep(() => editsBetween(old, now))) ?? []),
+      );
     }
   }
   return new Map(files.map((file) => [file, memo.get<Edit[]>(keyOf(file)) ?? []]));

@@ -1,7 +1,7 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Commit, PastEdit } from "../convention.ts";
 import type { History } from "../history/history.ts";
 import { squeeze } from "../syntax/parse.ts";
-import { groupBy } from "../tally.ts";
 import { readBlobs } from "../tree/files.ts";
 import type { Site } from "../tree/tree.ts";
 

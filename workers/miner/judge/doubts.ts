@@ -5,7 +5,7 @@ import { detectorOf } from "../rule/detector.ts";
 import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { flatten, isSameTerm, namesOf, parseTerm } from "../syntax/term.ts";
 import type { Tree } from "../tree/tree.ts";
-import { commitsOf, editsOf, type Bar } from "./evidence.ts";
+import { commitsOf, editsOf, focusOf, type Bar } from "./evidence.ts";
 import type { Survey } from "./survey.ts";
 
 const LEAST_ADOPTION = 0.6;
@@ -63,11 +63,18 @@ export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefine
   const edits = grounds.edits.length;
   const drift = sites.filter(({ age }) => age === "drift").length;
   const leftAlone = sites.length - drift + excused.filter(({ age }) => age === "skipped").length;
-  // Where one name gave way to another, those that stayed suggest that each has its use.
-  const tolerance = isNameSwap(survey) ? 0.1 : 0.3;
-  if (leftAlone > Math.max(bar.slips, tolerance * edits)) return "the team left too many alone";
+  if (leftAlone > toleranceOf(survey, bar)) return "the team left too many alone";
   const writtenSince = drift + Math.max(0, adopted - edits);
   return drift > 20 && drift > 0.4 * writtenSince ? "new code uses both forms" : undefined;
+}
+
+/** How many older uses may stand before the old form seems to have a purpose of its own. */
+function toleranceOf(candidate: Candidate, { slips }: Bar): number {
+  const edits = editsOf(candidate);
+  if (candidate.convention.keepsBehaviour) return Infinity;
+  if (!isNameSwap(candidate)) return Math.max(slips, 0.3 * edits.length);
+  // Two names usually mean two things, and all the more if one large commit swapped them in passing.
+  return commitsOf(edits) === 1 && focusOf(edits) < 0.15 ? 0 : Math.max(slips, 0.1 * edits.length);
 }
 
 function isNameSwap({ convention: { change } }: Candidate): boolean {

@@ -1,5 +1,6 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, PastEdit } from "../convention.ts";
-import { distinct, groupBy } from "../tally.ts";
+import { distinct } from "../tally.ts";
 
 /** How much it takes to believe in a convention. */
 export interface Bar {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, Convention, Scope } from "../convention.ts";
 import type { History } from "../history/history.ts";
 import { detectorOf } from "../rule/detector.ts";
@@ -5,7 +6,7 @@ import { isTestFile } from "../rule/helpers.ts";
 import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInMember } from "../syntax/origin.ts";
 import { namesOf, parseTerm } from "../syntax/term.ts";
-import { distinct, groupBy, mostCommon } from "../tally.ts";
+import { distinct, mostCommon } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
 import type { Site, Tree } from "../tree/tree.ts";
 import { dateSites, type AgedSite } from "./ages.ts";

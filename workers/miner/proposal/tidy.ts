@@ -1,11 +1,12 @@
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import type { Diagnostic } from "../../../checkout/scan/result.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
 import type { ScanSettings } from "../../../plans/settings/scan.ts";
 import { applyFix } from "../rule/run.ts";
-import { distinct, groupBy } from "../tally.ts";
+import { distinct } from "../tally.ts";
 
 const MOST_PASSES = 4;
 

@@ -1,6 +1,6 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { parseSync, rawTransferSupported } from "oxc-parser";
-import { groupBy } from "../tally.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Context, Node } from "../rule/helpers.ts";
 import { endOf, link, startOf } from "./nodes.ts";
 import { scopeAt } from "./scopes.ts";
@@ -22,13 +22,16 @@ export interface ParsedFile {
 /** Undefined when the text is not JavaScript or TypeScript that can be parsed. */
 export function parseFile(path: string, text: string): ParsedFile | undefined {
   const lang = isTypeScript(path) ? (path.endsWith("x") ? "tsx" : "ts") : "jsx";
-  const result = parseSync(path, text, {
+  const sourceType = /\.m[jt]s$/.test(path) ? "module" : "unambiguous";
+  const options = {
     lang,
-    sourceType: "unambiguous",
+    sourceType,
     preserveParens: false,
     range: true,
     rawTransfer: rawTransferSupported(),
-  });
+  } as const;
+  const result = unlessTooDeep(() => parseSync(path, text, options));
+  if (!result) return undefined;
   const program = result.program as unknown as TSESTree.Program;
   if (result.errors.length > 0 && program.body.length === 0) return undefined;
 
@@ -38,6 +41,16 @@ export function parseFile(path: string, text: string): ParsedFile | undefined {
   const sourceCode = { getScope: scopeAt, getText: (node: Node) => text.slice(startOf(node), endOf(node)) };
   const context = { filename: `/${path}`, sourceCode } as unknown as Context;
   return { path, text, program, comments: result.comments, nodes, context };
+}
+
+/** Code nested some thousands of levels deep is passed over, as ESLint could not read it either. */
+export function unlessTooDeep<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof RangeError && error.message.includes("call stack")) return undefined;
+    throw error;
+  }
 }
 
 /** Code less what a formatter may change, for telling whether two pieces say the same. */

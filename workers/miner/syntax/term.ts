@@ -102,16 +102,24 @@ function partsOf(node: Node): [TermKind, string, (Node | null)[]?] | undefined {
   }
 }
 
-const parsed = new Map<string, Term>();
+const parsed = new Map<string, Term | undefined>();
+
+/** Whether printed code reads back. It may not, for instance where a script uses `await` as a name. */
+export function isPattern(code: string): boolean {
+  if (!parsed.has(code)) {
+    const [statement] = parseFile("pattern.mjs", `(${code})`)?.program.body ?? [];
+    parsed.set(
+      code,
+      statement?.type === "ExpressionStatement" ? toTerm(statement.expression, holeIn) : undefined,
+    );
+  }
+  return parsed.get(code) !== undefined;
+}
 
 /** The inverse of `print`. */
 export function parseTerm(code: string): Term {
-  const known = parsed.get(code);
-  if (known) return known;
-  const [statement] = parseFile("pattern.mjs", `(${code})`)?.program.body ?? [];
-  const result = statement?.type === "ExpressionStatement" && toTerm(statement.expression, holeIn);
+  const result = isPattern(code) && parsed.get(code);
   if (!result) throw new Error(`Not a pattern: ${code}`);
-  parsed.set(code, result);
   return result;
 }
 

@@ -1,7 +1,7 @@
 import type { Candidate, Origin } from "../convention.ts";
 import { isTestFile } from "../rule/helpers.ts";
 import { wordsOf } from "../syntax/parse.ts";
-import { flatten, isHoleName, namesOf, parseTerm } from "../syntax/term.ts";
+import { flatten, isHoleName, isPattern, namesOf, parseTerm } from "../syntax/term.ts";
 import type { Export } from "./facts.ts";
 import type { Modules } from "./modules.ts";
 import type { Tree } from "./tree.ts";
@@ -31,7 +31,8 @@ function helperCandidate(
   tree: Tree,
   modules: Modules,
 ): Candidate | undefined {
-  if (!body || tree.containing([name]).length < 2) return undefined;
+  if (!body || tree.containing([name]).length < 2 || !isPattern(body.pattern) || !isPattern(name))
+    return undefined;
   const pattern = parseTerm(body.pattern);
   if (!isIdiom(body.pattern) || namesOf(pattern).includes(name)) return undefined;
   const from = Object.entries(body.origins).map(([word, origin]): [string, Origin] => {
@@ -68,7 +69,7 @@ function deprecatedCandidate(
   modules: Modules,
 ): Candidate | undefined {
   const { origin, users } = modules.usage(file, name);
-  if (users.length === 0) return undefined;
+  if (users.length === 0 || !isPattern(name)) return undefined;
   const advised =
     /\b(?:use|prefer|favou?r of|replaced (?:by|with)|renamed to|see)\s+(?:the\s+)?`?([\w$]+)(?![\w$]|\.\w)/i.exec(
       deprecation,

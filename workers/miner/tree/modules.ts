@@ -1,7 +1,8 @@
 import path from "node:path";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { ImportOrigin } from "../convention.ts";
 import { moduleOfFile } from "../syntax/origin.ts";
-import { groupBy, mostCommon } from "../tally.ts";
+import { mostCommon } from "../tally.ts";
 import { factsOf, type Export, type Facts } from "./facts.ts";
 import type { Tree } from "./tree.ts";
 
