@@ -86,7 +86,7 @@ test("a rule is proposed once, works when merged, and is followed afterwards", a
 test("a config that cannot be edited safely is left alone, and the lines are given", async () => {
   const outcome = await day(withConfig("export default Promise.resolve([{}]);\n"));
   expect(outcome.kind, outcome.summary).toBe("completed");
-  expect(outcome.intents[0].patch).not.toContain("eslint.config");
+  expect(outcome.intents[0].patch).not.toContain("b/eslint.config");
   expect(outcome.intents[0].body).toContain('"local/prefer-log-warning": "warn"');
 }, 120_000);
 

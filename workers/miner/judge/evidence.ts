@@ -17,7 +17,7 @@ export interface Bar {
 export function barFor(commits: number): Bar {
   return commits < 100
     ? { edits: 3, files: 2, score: 0, slips: 3, trustsPlainWords: true }
-    : { edits: 5, files: 3, score: 5, slips: 2, trustsPlainWords: false };
+    : { edits: 5, files: 3, score: 4.5, slips: 2, trustsPlainWords: false };
 }
 
 export const editsOf = ({ grounds }: Candidate): PastEdit[] =>

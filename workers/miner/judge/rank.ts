@@ -16,7 +16,7 @@ function scoreOf({ grounds, sites, adopted, convention: { change } }: Survey): n
   if (grounds.source === "deprecated") return "after" in change && change.after ? 7 : 3;
   if (grounds.source === "helper") {
     const size = flatten(parseTerm(change.before ?? "0")).length;
-    return (3 + Math.log2(adopted) + Math.min(size, 10) / 5) * adoption;
+    return (4 + Math.log2(adopted) + Math.min(size, 10) / 5) * adoption;
   }
   const { edits } = grounds;
   const drift = sites.filter(({ age }) => age === "drift").length;

@@ -121,10 +121,10 @@ function listIn(node: Node | undefined, file: ParsedFile): Node | undefined {
     return listIn(node.expression, file);
   const value = node?.type === "Identifier" ? initialValueOf(node.name, file) : undefined;
   if (value) return endOf(value) < startOf(node ?? value) ? listIn(value, file) : undefined;
-  if (node?.type !== "CallExpression") return undefined;
+  if (node?.type !== "CallExpression" || !/^(define\w*)?config$/i.test(nameOf(node.callee) ?? ""))
+    return undefined;
   const last = node.arguments.at(-1);
-  if (last?.type === "ArrayExpression") return last;
-  return last && ["defineConfig", "config"].includes(nameOf(node.callee) ?? "") ? node : undefined;
+  return last?.type === "ArrayExpression" ? last : last && node;
 }
 
 function pluginRules(file: ParsedFile): Node | undefined {
