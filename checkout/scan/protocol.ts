@@ -39,6 +39,8 @@ export type FileResult =
 
 export type LintEvent =
   | { type: "found"; eslintVersion: string; files: string[] }
+  /** The first of a traced run's inputs, as soon as they are known. */
+  | { type: "loaded"; inputs: Input[] }
   | { type: "rule-set"; key: string; rules: RuleSet }
   | { type: "rule"; ruleId: string; info: RuleInfo }
   /** `key` covers the text and config of a file whose rules see nothing else. */

@@ -1,8 +1,8 @@
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { withTempFolder } from "../cleanup.ts";
 import { withoutCredentials } from "../program.ts";
 import type { Repository } from "../repository.ts";
-import { readTextIfPresent } from "../text-file.ts";
 import { runInLintRoot } from "./child-process.ts";
 import { failureOf } from "./failure.ts";
 import { placesOf } from "./places.ts";
@@ -24,25 +24,44 @@ const notReached: FileResult = {
   detail: "ESLint stopped before it finished this file.",
 };
 
-/** One child process. What it reported before a crash or a time-out is kept. `earlier` answers for known keys. */
+interface CacheHooks {
+  /** Answers for the known keys. */
+  earlier?: RootResult;
+  /** Called while ESLint is still at work, unless it is quick. */
+  onLoaded?(inputs: Input[]): void;
+}
+
+/** One child process. What it reported before a crash or a time-out is kept. */
 export function runEslint(
   repository: Repository,
   root: LintRoot,
   task: LintTask = { kind: "lint" },
-  earlier: RootResult = emptyResult(),
+  { earlier = emptyResult(), onLoaded }: CacheHooks = {},
 ): Promise<EslintRun> {
   return withTempFolder(async (folder) => {
     const eventsFile = path.join(folder, "events.jsonl");
     const places = placesOf(repository);
     const job: LintJob = { task, places, flags: root.flags, patterns: root.patterns, eventsFile };
-    const exit = await runInLintRoot(repository, root, "lint", { input: JSON.stringify(job) });
-    // What follows the last newline is empty, or was cut short.
-    const lines = ((await readTextIfPresent(eventsFile)) ?? "").split("\n").slice(0, -1);
-    const events = lines.map((line) => JSON.parse(line) as LintEvent);
+    const watcher = setInterval(() => {
+      const loaded = readEvents(eventsFile).find((event) => event.type === "loaded");
+      if (loaded || !onLoaded) clearInterval(watcher);
+      if (loaded) onLoaded?.(loaded.inputs);
+    }, 200);
+    const input = JSON.stringify(job);
+    const exit = await runInLintRoot(repository, root, "lint", { input }).finally(() =>
+      clearInterval(watcher),
+    );
+    const events = readEvents(eventsFile);
     const run = collect(events, earlier);
     if (events.at(-1)?.type !== "done") run.result.failure = failureOf(exit, places, root);
     return run;
   });
+}
+
+function readEvents(file: string): LintEvent[] {
+  // What follows the last newline is empty, or was cut short.
+  const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : [];
+  return lines.map((line) => JSON.parse(line) as LintEvent);
 }
 
 function collect(events: readonly LintEvent[], earlier: RootResult): EslintRun {

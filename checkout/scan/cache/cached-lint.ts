@@ -37,10 +37,17 @@ export async function lintCached(
     const { runEslint } = await import("../run-eslint.ts");
     const earlier = found.state === "outdated" ? found.entry : undefined;
     const task = { kind: "trace", knownKeys: earlier?.keys ?? {} } as const;
-    const { result, keys, inputs } = await runEslint(repository, root, task, earlier?.result);
+    // Hashing ESLint's modules while it lints leaves only a look at their stamps for afterwards.
+    const ahead = new Observer(repository, found.stamps);
+    const onLoaded = earlier ? undefined : ahead.record.bind(ahead);
+    const { result, keys, inputs } = await runEslint(repository, root, task, {
+      earlier: earlier?.result,
+      onLoaded,
+    });
     if (!inputs) return { result, facts: unprovable };
 
-    const observer = new Observer(repository, found.stamps, inputs.since);
+    const stamps = { ...found.stamps, ...ahead.stamps };
+    const observer = new Observer(repository, stamps, inputs.since);
     const tree = observer.tree();
     // Reused results rest on what their own run loaded, which this run may not have.
     const shared = observer.record(inputs.shared, result.reused > 0 ? earlier?.shared : {});
@@ -51,7 +58,7 @@ export async function lintCached(
       shared,
       whole,
       tree: await tree,
-      stamps: { ...found.stamps, ...observer.stamps },
+      stamps: { ...stamps, ...observer.stamps },
     });
     return { result, facts: { ...shared, ...whole } };
   });

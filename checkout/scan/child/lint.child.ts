@@ -12,6 +12,7 @@ const job = (await json(process.stdin)) as LintJob;
 const events = openSync(job.eventsFile, "w");
 const emit: Emit = (event) => void writeSync(events, `${JSON.stringify(event)}\n`);
 const nameOf = (file: string): string => relativePath(job.places.root, file);
+const isCode = ([kind]: Input): boolean => kind === "content";
 
 async function start(): Promise<{ engine: Engine; judge: Judge; files: string[] }> {
   const engine = await openEngine(job.flags);
@@ -42,7 +43,10 @@ async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInpu
   const { engine, judge, files } = await start();
   trace.discountReads(files);
   const setUp = trace.take();
-  const keyOf = keyMaker(job, { inputs: withModules(setUp), complete: trace.seesModules() });
+  const loaded = withModules(setUp.filter(isCode));
+  const sources = files.map((file): Input => ["content", file]);
+  emit({ type: "loaded", inputs: [...loaded, ...sources] });
+  const keyOf = keyMaker(job, { inputs: loaded, complete: trace.seesModules() });
 
   const entangled: string[] = [];
   for (const file of files) {
@@ -52,13 +56,11 @@ async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInpu
     else if (key === knownKeys[nameOf(file)]) emit({ type: "unchanged", file: nameOf(file), key });
     else judge.judge(source, key);
   }
-  // The rest of what setting up consulted shows in each file's config, which its key covers.
-  const isCode = ([kind]: Input): boolean => kind === "content";
-  const shared = withModules([...setUp.filter(isCode), ...trace.take()]);
+  const shared = [...loaded, ...withModules(trace.take())];
 
   for (const file of entangled) judge.judge(await trace.unseen(() => open(engine, file)));
   const late = entangled.length > 0 ? withModules(trace.take()) : [];
-  const sources = files.map((file): Input => ["content", file]);
+  // The rest of what setting up consulted shows in each file's config, which its key covers.
   return { shared, whole: [...setUp.filter((input) => !isCode(input)), ...late, ...sources], since };
 }
 
