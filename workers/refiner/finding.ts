@@ -44,6 +44,8 @@ export const MOST_FINDINGS = 10;
 export function isSerious({ check, suggestion, variation, occurrences }: Finding): boolean {
   if (occurrences.length > 0 || variation === AS_WRITTEN) return true;
   if (check === "lost-comment") return !suggestion;
+  // It takes a variable that is named like the member.
+  if (check === "extra-report") return variation !== "variable-key";
   return check !== "missed-report" && check !== "captured-name";
 }
 

@@ -1,22 +1,19 @@
 import type { Scan } from "../../../checkout/scan/result.ts";
 import type { Place } from "../finding.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 
 const MOST_FILES = 12;
 const SMALLEST_CLUSTER = 3;
 const MOST_CLUSTERS = 5;
 const MOST_REASONS = 4;
 
+/** Largest group first. Items without a key are left out. */
 function grouped<Item>(
   items: readonly Item[],
   keyOf: (item: Item) => string | null | undefined,
 ): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!key) continue;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(item);
-  }
+  const groups = groupBy(items, (item) => keyOf(item) ?? "");
+  groups.delete("");
   return [...groups].sort((a, b) => b[1].length - a[1].length);
 }
 

@@ -11,6 +11,7 @@ import { shrink, type Pair } from "./shrink.ts";
 import { isTypeScriptParser } from "./typescript.ts";
 import { causeOf, type Suspect } from "./suspects.ts";
 import { HANG_MS, SLOW_HANG_MS, stopwatch } from "./watchdog.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 
 /** Beyond these, findings of one check are mostly one fault seen from several sides. */
 const MOST_PER_CHECK: Partial<Record<Check, number>> = {
@@ -66,11 +67,7 @@ export function confirm(
 }
 
 function casesOf(suspects: readonly Suspect[], occurrencesOf: (suspect: Suspect) => Place[]): Case[] {
-  const byCause = new Map<string, Suspect[]>();
-  for (const suspect of suspects) {
-    const key = `${suspect.check} ${causeOf(suspect)}`;
-    byCause.set(key, [...(byCause.get(key) ?? []), suspect]);
-  }
+  const byCause = groupBy(suspects, (suspect) => `${suspect.check} ${causeOf(suspect)}`);
   return [...byCause.values()].flatMap((alike) => {
     const [first] = alike;
     if (!first) return [];

@@ -34,6 +34,7 @@ const BATCH_MS = 50;
 const MOST_VARIANTS = 200_000;
 const MOST_PROMOTIONS = 8;
 const MOST_FOLLOW_UPS = 6;
+const LONGEST_ORIGIN = 400;
 const POOL_SIZE = 200;
 const SUSPECTS_PER_CAUSE = 3;
 /** Random compositions end once this many in a row have shown nothing new. */
@@ -172,7 +173,8 @@ export class Search {
     const found = [...own.filter((suspect) => !origin.faults.has(faultOf(suspect)))];
     if (own.length === 0 && origin.natural) found.push(...this.compare(origin, variation, change, trial));
     for (const suspect of found) this.note({ ...suspect, variation, detail: change.detail });
-    if (trial.reports.length > 0) this.follow(origin, variation, change, trial, own);
+    if (trial.reports.length > 0 && code.length <= LONGEST_ORIGIN)
+      this.follow(origin, variation, change, trial, own);
   }
 
   /** The checks that a variation asks for, against the code that it started from. */

@@ -5,6 +5,7 @@ import { shrink } from "./shrink.ts";
 import { withExtension } from "./subject.ts";
 import { nodeAround } from "./syntax.ts";
 import { rangeOf, topicOf, Trial } from "./trial.ts";
+import { languageGlobals, platformGlobals } from "./names.ts";
 
 const MOST_REPORTED = 8;
 const MOST_CLEAN = 3;
@@ -19,30 +20,13 @@ export interface Settled {
 
 /** An example often leaves its language and options unsaid. This finds the reading under which it holds. */
 export function settle(rig: Rig, { verdict, ...example }: StatedExample): Settled {
-  const { subject } = rig;
-  const filenames = example.filename
-    ? [example.filename]
-    : [subject.filename, ...[".jsx", ".ts", ".tsx"].map((end) => withExtension(subject.filename, end))];
-  const asScript = { sourceType: "script", ...example.languageOptions };
-  const languages: Partial<Example>[] = filenames.map((filename) => ({ filename }));
-  languages.splice(
-    1,
-    0,
-    ...[asScript, { ecmaVersion: "latest", sourceType: "module", ...example.languageOptions }].map(
-      (languageOptions) => ({ filename: filenames[0], languageOptions }),
-    ),
+  const optionSets = example.options ? [example.options] : [rig.subject.options, []];
+  const readings = [example, withUsualGlobals(example)].flatMap((each) =>
+    optionSets.map((options) => ({ ...each, options })),
   );
-
   let closest: Trial | undefined;
-  for (const options of example.options
-    ? [example.options]
-    : subject.options.length > 0
-      ? [subject.options, []]
-      : [[]]) {
-    const trial = firstReadable(
-      rig,
-      languages.map((language) => ({ ...example, ...language, options })),
-    );
+  for (const reading of readings) {
+    const trial = firstReadable(rig, languagesFor(reading, rig.subject.filename));
     const isReported = trial.reports.length > 0;
     const agrees =
       trial.outcome.state === "linted" && (verdict === undefined || isReported === (verdict === "invalid"));
@@ -50,6 +34,31 @@ export function settle(rig: Rig, { verdict, ...example }: StatedExample): Settle
     closest ??= trial;
   }
   return { trial: closest ?? new Trial(rig, example), agrees: false };
+}
+
+/** Some rules know `window` or `require` only where the config declares it. */
+function withUsualGlobals(example: Example): Example {
+  const hostNames = example.code
+    .match(/\w+/g)
+    ?.filter((word) => platformGlobals.has(word) && !languageGlobals.has(word));
+  const globals = Object.fromEntries(hostNames?.map((name) => [name, "readonly"]) ?? []);
+  return { ...example, languageOptions: { globals, ...example.languageOptions } };
+}
+
+/** The repository's own language first, then what tests commonly set for a whole file. */
+function languagesFor(example: Example, usualFile: string): Example[] {
+  const { filename = usualFile, languageOptions } = example;
+  const dialects = [{ sourceType: "script" }, { ecmaVersion: "latest", sourceType: "module" }];
+  const extensions = example.filename ? [] : [".jsx", ".ts", ".tsx"];
+  return [
+    { ...example, filename },
+    ...dialects.map((dialect) => ({
+      ...example,
+      filename,
+      languageOptions: { ...dialect, ...languageOptions },
+    })),
+    ...extensions.map((extension) => ({ ...example, filename: withExtension(filename, extension) })),
+  ];
 }
 
 function firstReadable(rig: Rig, [first = { code: "" }, ...others]: Example[]): Trial {

@@ -47,6 +47,32 @@ describe("faults that need no control", () => {
     expect(await faults(rewriting(template), code)).toEqual([]);
   });
 
+  it("accepts a fix that adds an import, or edits inside returned JSX", async () => {
+    const importing: Rule.RuleModule = {
+      meta: { fixable: "code" },
+      create: (context) => ({
+        "Identifier[name='old'], JSXIdentifier[name='old']": (node: Rule.Node) =>
+          context.report({
+            node,
+            message: "Old.",
+            fix: (fixer) => [
+              fixer.insertTextBeforeRange(
+                [0, 0],
+                node.type === "Identifier" ? 'import next from "a";\n' : "",
+              ),
+              fixer.replaceText(node, "next"),
+            ],
+          }),
+      }),
+    };
+    const lint = await trialsOf(importing);
+    expect(
+      ["old()();", "use?.(old);", "() => { return <a old />; };"].flatMap((code) =>
+        judge(lint(code, "a.jsx")),
+      ),
+    ).toEqual([]);
+  });
+
   it("minds what a removal takes with it", async () => {
     expect(await faults(rewriting("", "ImportDeclaration"), 'import a from "a"; a();')).toEqual([
       "unbinding-fix",

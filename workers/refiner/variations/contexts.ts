@@ -18,8 +18,10 @@ const asStatement = (templates: string[]): Variation["vary"] =>
 const aroundExpression = (templates: string[]): Variation["vary"] =>
   function* ({ expression, source, reported }) {
     if (!expression || !reported) return;
-    for (const template of templates)
-      yield { edits: [replace(expression, fill(template, operandText(source, expression)))] };
+    const text = is(expression, "UnaryExpression")
+      ? source.getText(expression)
+      : operandText(source, expression);
+    for (const template of templates) yield { edits: [replace(expression, fill(template, text))] };
   };
 
 const aroundStatement = (templates: string[]): Variation["vary"] =>
@@ -87,6 +89,7 @@ const tightContext: Variation = {
   vary: aroundExpression([
     ...[
       "$.toString()",
+      "$ > 0",
       "!$",
       "-$",
       "$ ** 2",

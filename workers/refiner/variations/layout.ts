@@ -13,7 +13,8 @@ function gapsIn({ source, target, statement, trial }: Specimen): number[] {
     const previous = tokens[index];
     if (!previous || [previous, next].some(({ type }) => type.startsWith("JSX"))) return [];
     const offset = next.range[0];
-    const isNatural = /^([,:({[=?]|=>|&&|\|\|)$/.test(previous.value) || /^[)}\]]$/.test(next.value);
+    const isNatural =
+      /^([,:({[=?]|=>|&&|\|\||async|function|await|new)$/.test(previous.value) || /^[)}\]]$/.test(next.value);
     return [{ offset, rank: (covers(fixed, [offset, offset]) ? 0 : 2) + (isNatural ? 0 : 1) }];
   });
   return gaps.sort((a, b) => a.rank - b.rank).map(({ offset }) => offset);

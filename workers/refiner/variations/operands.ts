@@ -1,6 +1,7 @@
 import type { Specimen } from "../lab/specimen.ts";
 import {
   covers,
+  insert,
   is,
   isFunction,
   isString,
@@ -13,7 +14,7 @@ import {
 } from "../lab/syntax.ts";
 import { shadowing } from "./names.ts";
 import { fill, type Variation } from "./variation.ts";
-import { platformGlobals } from "../lab/names.ts";
+import { freeNames, platformGlobals } from "../lab/names.ts";
 
 const MOST_OPERANDS = 5;
 const roomyRoles = /^(arguments|elements|init|value|expression|expressions)$/;
@@ -216,12 +217,11 @@ function* onStrings(specimen: Specimen): Iterable<{ edits: Edit[]; method: strin
   for (const node of specimen.sites) {
     if (!is(node, "MemberExpression") || !is(node.object, "Identifier", "ArrayExpression")) continue;
     const method = specimen.text(node.property);
-    if (
-      Object.hasOwn(String.prototype, method) &&
-      Object.hasOwn(Array.prototype, method) &&
-      method !== "length"
-    )
-      yield { edits: swap(specimen, node.object, '"a b c"'), method };
+    if (!Object.hasOwn(String.prototype, method) || !Object.hasOwn(Array.prototype, method)) continue;
+    if (method !== "length") yield { edits: swap(specimen, node.object, '"a b c"'), method };
+    const name = specimen.text(node.object);
+    if (freeNames(specimen.source).has(name))
+      yield { edits: [insert(0, `const ${name} = "a b c";\n`)], method };
   }
 }
 
@@ -236,7 +236,11 @@ const notAnArray: Variation = {
     for (const { edits, method } of specimen.reported ? onStrings(specimen) : []) {
       const names = (owner: string): boolean =>
         new RegExp(`${owner}(#|\\.prototype\\.)(\\{[\\w,]*)?${method}\\b`).test(description);
-      const isForArrays = names("Array") || (/array/.test(name) && !/string/i.test(description));
+      const isOnlyForArrays =
+        /array/i.test(name + description) &&
+        !/string/i.test(description) &&
+        !description.includes(`.${method}`);
+      const isForArrays = method !== "length" && (names("Array") || isOnlyForArrays);
       if (isForArrays && !names("String")) yield { edits, control: "none" };
     }
   },

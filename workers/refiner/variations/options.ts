@@ -1,5 +1,7 @@
 import { wordsIn } from "./names.ts";
 import type { Variation } from "./variation.ts";
+import { insert } from "../lab/syntax.ts";
+import { allRareSyntax } from "./rarities.ts";
 
 interface Schema {
   $ref?: string;
@@ -19,7 +21,7 @@ const DEEPEST = 5;
 const MOST_OPTIONS = 60;
 
 /** Values that a JSON Schema probably allows, each differing from the plainest in one place. ESLint has the last word. */
-export function valuesFor(schema: Schema, root: Schema, word: string, depth = 0): unknown[] {
+function valuesFor(schema: Schema, root: Schema, word: string, depth = 0): unknown[] {
   if (depth > DEEPEST) return [];
   const inner = (part: Schema | boolean | undefined): unknown[] =>
     typeof part === "object" ? valuesFor(part, root, word, depth + 1) : [];
@@ -83,13 +85,15 @@ function resolve(pointer: string, root: Schema): Schema | undefined {
 
 export const otherOptions: Variation = {
   name: "options",
-  *vary({ subject, sites }) {
+  *vary({ subject, sites, source }) {
     const declared = subject.rule.meta?.schema;
     if (!declared) return;
     const schema = (Array.isArray(declared) ? { type: "array", items: declared } : declared) as Schema;
     const word = wordsIn(sites).find((each) => /^\w+$/.test(each)) ?? "value";
-    for (const options of [[], ...valuesFor(schema, schema, word).slice(0, MOST_OPTIONS)]) {
-      if (Array.isArray(options)) yield { edits: [], options };
-    }
+    const drawn = valuesFor(schema, schema, word).slice(0, MOST_OPTIONS).filter(Array.isArray);
+    for (const options of [[], ...drawn]) yield { edits: [], options };
+    // An option often switches on listeners for code that the example lacks.
+    for (const options of drawn.toReversed())
+      yield { edits: [insert(source.text.length, allRareSyntax)], options };
   },
 };

@@ -1,4 +1,4 @@
-import { insert } from "../lab/syntax.ts";
+import { insert, type Edit } from "../lab/syntax.ts";
 import type { Variation } from "./variation.ts";
 
 // Legal code in which a field that is nearly always there is null, empty or of another type.
@@ -8,7 +8,7 @@ const javaScript = [
   "const { [key]: computed, nested: { inner = 1 } = {}, ...rest } = { ...list, 1: 2, 'a-b': 3, get key() {}, set key(value) {} };",
   "let local; export { local }; export {}; export * from 'a'; export * as all from 'a'; import 'a'; import {} from 'a';",
   "export default function () {}",
-  "export default class extends (0, Base) { static {} field; #hidden; static #count = 1; [key]() { return #hidden in this; } get size() { return this.#hidden; } }",
+  "const Anonymous = class extends (0, Base) { static {} field; #hidden; static #count = 1; [key]() { return #hidden in this; } get size() { return this.#hidden; } };",
   "for (;;) break; outer: for (list[0] of list) continue outer; for (key in list); while (0); do; while (0);",
   "try {} catch {} finally {} switch (key) {} switch (key) { default: } if (key); else;",
   "async function* run() { yield; yield* list; for await (const item of list); return; } function Made() { new.target; }",
@@ -23,9 +23,15 @@ const typeScript = [
   "import fs = require('fs'); import type { Thing } from 'a'; export type { Thing }; let lazy: import('a').Thing; export = fs;",
 ];
 
+export const allRareSyntax = `\n${javaScript.join("\n")}`;
+
+/** All at once and, only if that crashes or is too new for the parser, one by one. */
 const after = (snippets: string[]): Variation["vary"] =>
-  function* ({ source }) {
-    for (const snippet of snippets) yield { edits: [insert(source.text.length, `\n${snippet}`)] };
+  function* (specimen) {
+    const appended = (code: string): Edit[] => [insert(specimen.source.text.length, `\n${code}`)];
+    const together = appended(snippets.join("\n"));
+    const isSurvived = specimen.count(together) !== undefined;
+    for (const edits of isSurvived ? [together] : snippets.map(appended)) yield { edits };
   };
 
 export const rareSyntax: Variation = { name: "rare-syntax", vary: after(javaScript) };

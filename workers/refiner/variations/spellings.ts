@@ -133,7 +133,8 @@ const optionalMethod: Variation = {
   reason: "`a?.b` reaches the same member as `a.b`.",
   unless: /optional|nullish|chain/i,
   vary: madeOptional((node, { expression, subject }) => {
-    const isTheReportedCall = roleOf(node) === "callee" && node.parent === expression;
+    const call = roleOf(node) === "callee" ? node.parent : undefined;
+    const isTheReportedCall = call !== undefined && (call === expression || call === expression?.parent);
     return isTheReportedCall || (node === expression && !/prefer|\buse\b/i.test(subject.about));
   }),
   undo(node, source) {
