@@ -71,3 +71,6 @@ export const checks = {
 
 export type Check = keyof typeof checks;
 export const checkNames = Object.keys(checks) as Check[];
+
+export const isAboutVerdict = (check: Check): boolean =>
+  check === "missed-report" || check === "extra-report";

@@ -1,8 +1,10 @@
 import { isOutstanding, type Rechecked } from "./filed.ts";
-import { MOST_OPEN } from "./issues.ts";
+
 import type { SurveyedRule } from "./survey.ts";
 import type { Visit } from "./visits.ts";
 
+/** A backlog is filed only as issues close, so that an unchanged repository stays quiet. */
+const FEW_OPEN = 3;
 const REVISIT_DAYS = 30;
 const DAY_MS = 86_400_000;
 
@@ -21,7 +23,7 @@ export function dueRules(
     if (!visit) return 1e6;
     if (visit.digest !== digest) return 2e6;
     const hasRoom =
-      outstanding.length < MOST_OPEN && !outstanding.some(({ reproducer }) => reproducer.rule === rule);
+      outstanding.length < FEW_OPEN && !outstanding.some(({ reproducer }) => reproducer.rule === rule);
     if (visit.waiting > 0 && hasRoom) return 1e5;
     const age = dayNumber(date) - dayNumber(visit.date);
     return age >= REVISIT_DAYS ? age : 0;

@@ -1,5 +1,5 @@
 import { parseSync } from "oxc-parser";
-import { checkNames, checks, type Check } from "../checks.ts";
+import { checkNames, checks, isAboutVerdict, type Check } from "../checks.ts";
 import { AS_WRITTEN, byHarm, MOST_FINDINGS, type Finding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import { resetSandbox } from "../oracles/sandbox.ts";
@@ -100,7 +100,7 @@ function shrinkSuspect(
 ): Pair {
   const start = { code: example.code, control };
   // With no control, nothing says which parts the verdict rests on.
-  if (control === undefined && /-report$/.test(check)) return start;
+  if (control === undefined && isAboutVerdict(check)) return start;
   const stillFails = (pair: Pair): { line: number; column: number } | undefined => {
     const claim = { example: { ...example, code: pair.code }, control: pair.control, checks: [check] };
     const seen = reproduce(rig, claim, check === "hang" ? QUICK_HANG_MS : SLOW_HANG_MS)?.observation;
@@ -138,7 +138,7 @@ function prove(plain: Rig, suspect: Suspect, { code, control }: Pair): Finding |
   const errors =
     check === "missed-report" ? Math.max(count(control), 1) : check === "extra-report" ? 0 : count(code);
   const { kind, expected } = checks[check];
-  const reason = /-report$/.test(check) ? variation?.reason : undefined;
+  const reason = isAboutVerdict(check) ? variation?.reason : undefined;
   return {
     rule: plain.subject.id,
     kind,

@@ -1,6 +1,6 @@
 import type { Variation } from "../variations/variation.ts";
 import { Specimen } from "./specimen.ts";
-import { applyEdits, nodesOf, tokensOf, type Edit, type Source } from "./syntax.ts";
+import { applyEdits, isStatement, nodesOf, tokensOf, type Edit, type Source } from "./syntax.ts";
 import type { Trial } from "./trial.ts";
 
 // Two forms may mean the same and still be what a rule exists to tell apart. These are the signs.
@@ -44,18 +44,28 @@ function asksForTheForm(variant: Trial, control: Trial | undefined): boolean {
   );
 }
 
-export function verdictMayDiffer(
-  variation: Variation,
-  variant: Trial,
-  control: Trial | undefined,
-  valid: readonly Trial[],
-): boolean {
-  const { meta } = variant.rig.subject.rule;
-  return (
-    meta?.type === "layout" ||
-    meta?.fixable === "whitespace" ||
-    asksForTheForm(variant, control) ||
-    allowsTheForm(variation, valid) ||
-    dislikesTheForm(variation, variant)
-  );
+/** Without semicolons, a new bracket or backtick can join two lines. */
+function mergesStatements(variant: Trial, control: Trial | undefined): boolean {
+  const statements = ({ source }: Trial): number => (source ? nodesOf(source).filter(isStatement).length : 0);
+  return control !== undefined && statements(variant) < statements(control);
+}
+
+/** Decides whether a changed verdict is a fault. */
+export class Intentions {
+  private readonly distinguished = new Map<Variation, boolean>();
+
+  /** `valid` holds every example that the rule's author calls valid. */
+  constructor(private readonly valid: readonly Trial[]) {}
+
+  allows(variation: Variation, variant: Trial, control: Trial | undefined): boolean {
+    const { meta } = variant.rig.subject.rule;
+    if (meta?.type === "layout" || meta?.fixable === "whitespace" || mergesStatements(variant, control))
+      return true;
+    const distinguishes =
+      asksForTheForm(variant, control) ||
+      (this.distinguished.get(variation) ??
+        (allowsTheForm(variation, this.valid) || dislikesTheForm(variation, variant)));
+    this.distinguished.set(variation, distinguishes);
+    return distinguishes;
+  }
 }

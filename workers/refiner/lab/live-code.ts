@@ -1,5 +1,6 @@
 import path from "node:path";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import { isAboutVerdict } from "../checks.ts";
 import type { Place } from "../finding.ts";
 import { isEssential, shadowing, wordsIn } from "../variations/names.ts";
 import { undoEverywhere } from "./intended.ts";
@@ -89,7 +90,7 @@ export function occurrencesOf({ check, variation, detail }: Suspect, trials: rea
     }
 
     // In the form that the rule knows, the same lines get the verdict that they should have had.
-    const edits = /-report$/.test(check) ? undoEverywhere(variation, source) : [];
+    const edits = isAboutVerdict(check) ? undoEverywhere(variation, source) : [];
     const plain = edits.length > 0 ? trial.on(applyEdits(example.code, edits)) : undefined;
     if (plain?.outcome.state !== "linted" || plain.outcome.source.lines.length !== source.lines.length)
       return [];

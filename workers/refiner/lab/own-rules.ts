@@ -8,6 +8,9 @@ import { asModule, type RepositoryConfig } from "./repository-config.ts";
 /** Only these are imported on the chance that they are rules: importing a file runs it. */
 const inRulesFolder = /(^|\/)[\w.-]*rules\/[^/]+(\/index\.\w+)?$/;
 
+/** A shorter phrase, such as "instead of", is in many rules. */
+const DISTINCTIVE_WORDS = 5;
+
 /** The rule that a JavaScript or TypeScript module exports. */
 export async function importRule(file: string): Promise<Rule.RuleModule | undefined> {
   const { createJiti } = await import("jiti");
@@ -43,13 +46,13 @@ export async function findOwnRules(
   for (const [rule, definition] of await repository.pluginRules()) {
     const { name } = splitRuleId(rule);
     const marks = marksOf(definition);
+    const isDistinctive = marks.some((mark) => mark.split(" ").length >= DISTINCTIVE_WORDS);
     const holders = [...texts].filter(([, text]) => marks.some((mark) => text.includes(mark)));
     const [file] =
       holders.find(([each]) => ruleNameOf(each) === name) ??
       holders.find(([, text]) => text.includes(String(definition.create))) ??
       holders.find(
-        ([, text]) =>
-          marks.every((mark) => text.includes(mark)) && (text.includes(name) || marks.join("").length >= 20),
+        ([, text]) => marks.every((mark) => text.includes(mark)) && (text.includes(name) || isDistinctive),
       ) ??
       [];
     // One plugin may be loaded under two names.

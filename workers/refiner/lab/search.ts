@@ -1,9 +1,10 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
+import { isAboutVerdict } from "../checks.ts";
 import { variations } from "../variations/all.ts";
-import { sameVerdict, type Change, type Variation } from "../variations/variation.ts";
-import { verdictMayDiffer } from "./intended.ts";
+import type { Change, Variation } from "../variations/variation.ts";
+import { Intentions } from "./intended.ts";
 import type { Rig } from "./rig.ts";
 import { Specimen } from "./specimen.ts";
 import { isTypeScriptFile, withExtension } from "./subject.ts";
@@ -54,16 +55,17 @@ export class Search {
   private readonly tried = new Set<string>();
   private readonly behaviours = new Set<string>();
   private readonly tally = new Map<string, number>();
-  private readonly intended = new Set<Variation>();
+  private readonly intentions: Intentions;
   private readonly random: RandomGenerator;
   private lastNews = 0;
 
   constructor(
     private readonly rig: Rig,
     /** Every example that its author calls valid. */
-    private readonly valid: readonly Trial[],
+    valid: readonly Trial[],
     seed: number,
   ) {
+    this.intentions = new Intentions(valid);
     this.random = xoroshiro128plus(seed);
   }
 
@@ -170,7 +172,7 @@ export class Search {
     const trial = new Trial(this.rig, { ...example, code, options, filename });
     if (!trial.source || (change.options && refusesOptions(trial))) return;
     const own = judge(trial);
-    const found = [...own.filter((suspect) => !origin.faults.has(faultOf(suspect)))];
+    const found = own.filter((suspect) => !origin.faults.has(faultOf(suspect)));
     if (own.length === 0 && origin.natural) found.push(...this.compare(origin, variation, change, trial));
     for (const suspect of found) this.note({ ...suspect, variation, detail: change.detail });
     if (trial.reports.length > 0 && code.length <= LONGEST_ORIGIN)
@@ -191,19 +193,9 @@ export class Search {
       : edits
         ? undefined
         : specimen.trial;
-    return judge(trial, checks, control).filter(({ check }) => {
-      if (!sameVerdict.some((verdict) => verdict === check)) return true;
-      const isKnown = this.tally.has(variation.name);
-      if (
-        this.intended.has(variation) ||
-        (!isKnown && verdictMayDiffer(variation, trial, control, this.valid))
-      ) {
-        this.intended.add(variation);
-        return false;
-      }
-      this.count(variation.name);
-      return true;
-    });
+    return judge(trial, checks, control).filter(
+      ({ check }) => !isAboutVerdict(check) || !this.intentions.allows(variation, trial, control),
+    );
   }
 
   private note(suspect: Suspect): void {
@@ -253,10 +245,7 @@ export class Search {
 
 /** A rule may check invented options itself. Only what the engine throws is a crash then. */
 function refusesOptions({ outcome }: Trial): boolean {
-  return (
-    outcome.state === "crashed" &&
-    (outcome.error.name === "Error" ||
-      (/option/i.test(outcome.error.message.split("\n", 1).join("")) &&
-        !/^Cannot /.test(outcome.error.message)))
-  );
+  if (outcome.state !== "crashed") return false;
+  const { name, message } = outcome.error;
+  return name === "Error" || /^(?!Cannot ).*option/i.test(message);
 }

@@ -16,6 +16,8 @@ export const capturedName = eachRepair(({ before }, after) => {
       .filter((reference) => platformGlobals.has(reference.identifier.name) && isDeclared(reference))
       .filter(({ resolved }) => resolved?.defs.some(({ type }) => type === "Parameter"))
       .map(({ identifier }) => identifier.name);
-  const captured = hidden(after).find((name) => !hidden(before).includes(name));
+  const captured = hidden(after).find(
+    (name) => !hidden(before).includes(name) && declaredNames(before).has(name),
+  );
   return captured && `writes ${quote(captured)}, which is a local variable here and not the global`;
 });

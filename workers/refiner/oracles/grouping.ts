@@ -1,6 +1,8 @@
 import {
+  applyEdits,
   covers,
   difference,
+  insert,
   is,
   isLoose,
   isStatement,
@@ -14,15 +16,16 @@ import {
   type Range,
   type Source,
 } from "../lab/syntax.ts";
-import { rangeOf, type Repair } from "../lab/trial.ts";
+import { rangeOf, type Repair, type Trial } from "../lab/trial.ts";
 import { eachRepair, quote } from "./oracle.ts";
 
 // A fix is text, so it can change how its neighbours parse. Each check names a piece that must stay one node.
 
 export const regroupingFix = eachRepair(
-  (repair, after) =>
+  (repair, after, trial) =>
     swallowedCode(repair, after) ??
-    brokenNeighbour(repair, after) ??
+    mergedNeighbour(repair, after, trial) ??
+    brokenBody(repair, after) ??
     brokenReplacement(repair, after) ??
     brokenOperand(repair, after),
 );
@@ -68,24 +71,29 @@ function swallowedCode({ before }: Repair, after: Source): string | undefined {
 
 const standsAlone = (node: Node): boolean => isStatement(node) || is(node.parent, "ClassBody");
 
-/** The statements on either side of the fix, and the `if` or loop whose braceless body holds it. */
-function brokenNeighbour(repair: Repair, after: Source): string | undefined {
-  const { before, edit, output } = repair;
-  const shift = output.length - before.text.length;
-  const changed = difference(before.text, output).range;
+/** The statements or class members on either side of the fix. */
+function mergedNeighbour({ before, edit, output }: Repair, after: Source, trial: Trial): string | undefined {
   const untouched = nodesOf(before).filter(
     (node) => !overlaps(node.range, edit.range) && !covers(node.range, edit.range) && standsAlone(node),
   );
   const previous = untouched.findLast(({ range }) => range[1] <= edit.range[0]);
   const next = untouched.find(({ range }) => range[0] >= edit.range[1]);
-  for (const [node, offset] of [[previous, 0] as const, [next, shift] as const]) {
-    if (!node) continue;
-    const now = nodeSpanning(after, [node.range[0] + offset, node.range[1] + offset]);
-    if (now !== "empty" && !(now && (standsAlone(now) || is(now.parent, "ExportNamedDeclaration"))))
-      return `merges its output with ${textAt(before, node.range)}`;
+  for (const node of [previous ?? [], next ?? []].flat()) {
+    const shift = node === next ? output.length - before.text.length : 0;
+    const range: Range = [node.range[0] + shift, node.range[1] + shift];
+    const now = nodeSpanning(after, range);
+    if (now === "empty" || (now && (standsAlone(now) || is(now.parent, "ExportNamedDeclaration")))) continue;
+    // Where no semicolon could stand between the two, the fix joins them on purpose.
+    const apart = applyEdits(output, [insert(range[node === next ? 0 : 1], ";")]);
+    if (trial.on(apart).source) return `merges its output with ${textAt(before, node.range)}`;
   }
+  return undefined;
+}
 
-  const body = lineage(nodeAround(before, changed)).find(isStatement);
+/** The `if` or loop whose braceless body holds the fix. */
+function brokenBody(repair: Repair, after: Source): string | undefined {
+  const { before, edit, output } = repair;
+  const body = lineage(nodeAround(before, difference(before.text, output).range)).find(isStatement);
   const owner = body?.parent;
   const isBraceless = body && !is(body, "BlockStatement") && /^(consequent|body)$/.test(roleOf(body));
   if (!isBraceless || !owner || !/^(If|For|ForIn|ForOf|While)Statement$/.test(owner.type)) return undefined;

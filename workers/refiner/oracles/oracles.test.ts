@@ -1,4 +1,5 @@
 import type { Rule } from "eslint";
+import { builtinRules } from "eslint/use-at-your-own-risk";
 import { describe, expect, it } from "vitest";
 import { trialsOf } from "../../../testing/rule-lab.ts";
 import { judge } from "../lab/suspects.ts";
@@ -71,6 +72,12 @@ describe("faults that need no control", () => {
         judge(lint(code, "a.jsx")),
       ),
     ).toEqual([]);
+  });
+
+  it("accepts statements that are joined on purpose", async () => {
+    const lint = await trialsOf(builtinRules.get("one-var")!, "one-var");
+    expect(lint("const a = 1\nconst b = 2").repairs).toHaveLength(1);
+    expect(judge(lint("const a = 1\nconst b = 2"))).toEqual([]);
   });
 
   it("minds what a removal takes with it", async () => {

@@ -1,4 +1,4 @@
-import { covers, insert, is, isStatement, operandText, replace, surround } from "../lab/syntax.ts";
+import { covers, insert, is, isStatement, operandText, replace, roleOf, surround } from "../lab/syntax.ts";
 import { leadingOperand, looseOperand } from "./operands.ts";
 import { fill, type Variation } from "./variation.ts";
 import { withExtension } from "../lab/subject.ts";
@@ -211,7 +211,10 @@ const nested: Variation = {
   *vary(specimen) {
     const { expression, source } = specimen;
     if (!expression) return;
-    const inside = specimen.values.filter((node) => node !== expression && is(node, "Identifier", "Literal"));
+    const inside = specimen.values.filter(
+      (node) =>
+        node !== expression && is(node, "Identifier", "Literal") && !/^(callee|object)$/.test(roleOf(node)),
+    );
     for (const node of inside.slice(0, 4)) yield { edits: [replace(node, operandText(source, expression))] };
   },
 };
