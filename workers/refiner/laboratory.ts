@@ -33,6 +33,7 @@ export async function openLaboratories(
       "--cached",
       "--others",
       "--exclude-standard",
+      "--exclude=node_modules",
       "--deduplicate",
     ]),
   ]);

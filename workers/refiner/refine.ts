@@ -44,7 +44,7 @@ export async function ruleCandidates(root: string, commit?: string): Promise<str
     "-e",
     "[rR]eport[[:alnum:]]*\\(|messageId",
   ];
-  const sources = ["*.js", "*.cjs", "*.mjs", "*.ts", "*.cts", "*.mts"];
+  const sources = ["*.js", "*.cjs", "*.mjs", "*.ts", "*.cts", "*.mts", ":(exclude,glob)**/node_modules/**"];
   const found = await gitIfPresent(root, [
     "grep",
     "-lzIE",
