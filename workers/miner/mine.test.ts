@@ -155,8 +155,15 @@ const shapes = [
     fixes: [
       ["async function f() { flush(); }", "async function f() { await flush(); }"],
       ["function f() { flush(); }", undefined],
+      ["async () => { const n = flush(); use(n); };", "async () => { const n = await flush(); use(n); };"],
     ],
-    valid: ["const f = () => flush();", "void flush();", 'import { flush } from "other"; flush();'],
+    valid: [
+      "const f = () => flush();",
+      "void flush();",
+      "const done = flush(); await done;",
+      "flush().then(next);",
+      'import { flush } from "other"; flush();',
+    ],
   },
   {
     name: "require-try-around-json-parse",
@@ -340,4 +347,24 @@ test("code nested too deeply to read is passed over", async () => {
   const repository = sweptRepository({ ...logging, files: { ...logModule, ...deep("a") } });
   repository.commit("Change it", deep("b"));
   expect(await mined(repository)).toMatchObject([{ reported: ["src/late.js"] }]);
+});
+
+test("the scope narrows to the folder where the change was made", async () => {
+  const sweep = (call) =>
+    Object.fromEntries([1, 2, 3].map((id) => [`src/server/a${id}.js`, sweptFile(`${call}(#);`, "", id)]));
+  const repository = createRepository({ ...sweep("alert"), "src/client/b.js": "alert(1);\n".repeat(20) });
+  repository.commit("Notify", sweep("notify"));
+  repository.commit("Slip", { "src/server/late.js": "alert(1);\n" });
+  expect(await mined(repository)).toMatchObject([
+    { files: ["src/server/**/*.js"], reported: ["src/server/late.js"] },
+  ]);
+});
+
+test("`node:` on several modules is one rule, with an autofix", async () => {
+  const imports = ["", "node:"].map((prefix) =>
+    ["fs", "os", "url"].map((name) => `import "${prefix}${name}";`).join("\n"),
+  );
+  const [rule, ...others] = await mined(sweptRepository({ before: "", after: "", imports }));
+  expect([rule.name, others]).toEqual(["prefer-node-protocol", []]);
+  expect(rule.reports("require('path');")[0].fix).toEqual({ range: [9, 13], text: "node:path" });
 });

@@ -64,16 +64,17 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
     Memo.open(cacheDir, "commits"),
     Memo.open(cacheDir, "files"),
   ]);
+  const tree = new Tree(files, fileMemo);
   const history = await readHistory(root, {
     commit,
     depth: settings.commits ?? minerDefaults.commits,
     memo: commitMemo,
+    isInUse: (word) => tree.containing([word]).length > 0,
     progress,
   });
   await commitMemo.save();
 
   progress("Weighing what it shows against today's code");
-  const tree = new Tree(files, fileMemo);
   const modules = new Modules(tree);
   const bar = barFor(history.commits);
   const candidates = [

@@ -102,15 +102,10 @@ function abstract(
     const code = shortCode(node, before.file);
     const twin = kept.find(([old]) => old === node)?.[1];
     const isParameter = node.type === "Identifier" && isParameterWithin(node.name, node, before.node);
-    if (!twin && !isParameter && (isCallee(node) || isKey(node) || isFixedName({ ...before, node })))
-      return undefined;
-    if (
-      !twin &&
-      !isParameter &&
-      !carried.has(code) &&
-      !kept.some(([old]) => shortCode(old, before.file) === code)
-    )
-      return undefined;
+    const isCarried = (): boolean =>
+      carried.has(code) || kept.some(([old]) => shortCode(old, before.file) === code);
+    const couldVary = (): boolean => !isCallee(node) && !isKey(node) && !isFixedName({ ...before, node });
+    if (!twin && !isParameter && !(isCarried() && couldVary())) return undefined;
     const hole = holes.get(code) ?? term("hole", holeName(Object.keys(fillings).length));
     holes.set(code, hole).set(twin ?? code, hole);
     fillings[hole.text] ??= fillingOf({ ...before, node });

@@ -1,4 +1,3 @@
-import { isBuiltin } from "node:module";
 import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, Change, Convention, HoleLimit, Origin, PastEdit } from "../convention.ts";
 import type { Bar } from "../judge/evidence.ts";
@@ -16,6 +15,12 @@ const DOMINANT = 0.6;
 
 /** Edits that were repeated, seldom undone, and are the usual fate of their old form. */
 export function historyCandidates(history: History, modules: Modules, least: Bar): Candidate[] {
+  // Adding `node:` to several modules is one convention, not one for each.
+  const prefixed = distinct(
+    history.edits.filter(({ change }) => addsProtocol(change)).map(({ change }) => change.before),
+  );
+  const familyOf = (change: Change): Change =>
+    prefixed.length >= 3 && addsProtocol(change) ? anyProtocol : change;
   const groups = groupBy(history.edits, ({ change }) => idOf(familyOf(change)));
   const rivals = groupBy(groups.values(), ([edit]) => `${edit?.change.shape} ${edit?.change.before}`);
 
@@ -43,7 +48,7 @@ export function historyCandidates(history: History, modules: Modules, least: Bar
     if (!from || !today) return [];
     const limits = limitsOf(change, group);
     if (shorter && variant.length > 0) limits[shorter.hole] = { ...limits[shorter.hole], optional: true };
-    const keepsBehaviour = change.shape === "specifier" && change.after === `node:${change.before}`;
+    const keepsBehaviour = addsProtocol(change);
     const convention: Convention = { change, from, to: today, limits, keepsBehaviour };
     return [{ convention, grounds: { source: "history", edits, reversals } }];
   });
@@ -59,12 +64,10 @@ function patternsOf(change: Change): string[] {
   return change.shape === "rewrite" && change.after ? [change.before, change.after] : [change.before];
 }
 
-/** Adding `node:` is one convention, not one for each module. */
-function familyOf(change: Change): Change {
-  const isProtocol =
-    change.shape === "specifier" && isBuiltin(change.before) && change.after === `node:${change.before}`;
-  return isProtocol ? { shape: "specifier", before: ANY_BUILTIN, after: `node:${ANY_BUILTIN}` } : change;
-}
+const anyProtocol: Change = { shape: "specifier", before: ANY_BUILTIN, after: `node:${ANY_BUILTIN}` };
+
+const addsProtocol = (change: Change): boolean =>
+  change.shape === "specifier" && change.after === `node:${change.before}`;
 
 /** `f()` → `f(x)` is the same convention as `f($a)` → `f(x, $a)`. */
 function withoutLastArgument(change: Change): { change: Change; hole: string } | undefined {

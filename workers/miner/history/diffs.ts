@@ -1,6 +1,6 @@
 import { git, GitError, gitRecords } from "../../../checkout/git.ts";
 import { distinct, tally } from "../tally.ts";
-import { inBatches, isForeignPath, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
+import { foreignFolders, inBatches, isForeignPath, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
 import type { LineRange } from "./fold.ts";
 import { signaturesOf } from "./signatures.ts";
 
@@ -29,7 +29,8 @@ export interface CommitDiff {
 const wanted = ["*.js", "*.[cm]js", "*.jsx", "*.ts", "*.[cm]ts", "*.tsx", "*.eslintrc*"];
 const pathspecs = [
   ...wanted,
-  ...[".yarn/", "dist/", "*/dist/*", "*node_modules/*", "*.min.js"].map((unread) => `:!${unread}`),
+  ":(exclude)*.min.js",
+  ...foreignFolders.flatMap((folder) => [`:(exclude)${folder}/`, `:(exclude)*/${folder}/*`]),
 ];
 
 export async function readDiffs(root: string, hashes: readonly string[]): Promise<Map<string, CommitDiff>> {
@@ -85,7 +86,7 @@ function parseCommit(text: string): [string, CommitDiff] {
     diff.touchesLintConfig ||= isLintConfig(path);
     if (isLintConfig(path) || isForeignPath(path)) continue;
 
-    const changes = hunks.map(readHunk).filter(({ signatures }) => signatures.length > 0);
+    const changes = hunks.map(readHunk).filter(({ signatures, isSmall }) => signatures.length > 0 || isSmall);
     const ranges = changes.map(({ heading }) => rangesOf(heading));
     diff.size += changes.reduce((sum, { size }) => sum + size, 0);
     const [, oldBlob = "", newBlob = ""] = /\nindex (\w+)\.\.(\w+)/.exec(header) ?? [];
@@ -108,12 +109,18 @@ function unquote(path: string): string {
   return path.slice(1, -1).replace(/\\(.)/g, (_, letter: string) => ({ t: "\t", n: "\n" })[letter] ?? letter);
 }
 
-function readHunk(hunk: string): { heading: string; signatures: string[]; size: number } {
-  const [heading = "", ...lines] = hunk.split("\n");
+/** A hunk of up to this many lines is worth a look even without a signature, if its file is parsed anyway. */
+const SMALL_HUNK = 8;
+
+function readHunk(hunk: string): { heading: string; signatures: string[]; size: number; isSmall: boolean } {
+  // Of new code, only the first lines matter.
+  const [heading = "", ...lines] = hunk.split("\n", /^-\d+,0 /.test(hunk) ? SMALL_HUNK + 2 : undefined);
   const side = (sign: string): string[] =>
     lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
-  const removed = side("-");
-  return { heading, signatures: signaturesOf(removed, side("+")), size: removed.length || 1 };
+  const [removed, added] = [side("-"), side("+")];
+  const signatures = signaturesOf(removed, added);
+  const isSmall = added.length > 0 && lines.length <= SMALL_HUNK;
+  return { heading, signatures, size: signatures.length > 0 ? removed.length || 1 : 0, isSmall };
 }
 
 function rangesOf(heading: string): [LineRange, LineRange] {

@@ -1,9 +1,11 @@
 import { groupBy } from "../../../plans/group-by.ts";
+import { isBuiltin } from "node:module";
 import { git, gitRecords } from "../../../checkout/git.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import type { Commit, Edit, PastEdit } from "../convention.ts";
 import type { Memo } from "../memo.ts";
-import { parseFile, unlessTooDeep, type ParsedFile } from "../syntax/parse.ts";
+import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
+import { parseFile, unlessTooDeep, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { inBatches, isGenerated, readBlobs } from "../tree/files.ts";
 import { readDiffs, type CommitDiff, type FileDiff, type FileVersion } from "./diffs.ts";
 import { editsBetween } from "./edits.ts";
@@ -22,6 +24,8 @@ interface HistoryRequest {
   commit: string;
   depth: number;
   memo: Memo;
+  /** Whether today's code has a word. */
+  isInUse(word: string): boolean;
   progress(message: string): void;
 }
 
@@ -34,7 +38,7 @@ const RECURRENT = { files: 3, lines: 4 };
 
 export async function readHistory(
   root: string,
-  { commit, depth, memo, progress }: HistoryRequest,
+  { commit, depth, memo, isInUse, progress }: HistoryRequest,
 ): Promise<History> {
   const [records, shallow] = await Promise.all([
     gitRecords(root, [
@@ -68,7 +72,14 @@ export async function readHistory(
       commit: { hash, position, subject, size: diff.size, touchesLintConfig: diff.touchesLintConfig },
     };
   });
-  const compared = await compareFiles(root, promising(commits.flatMap(({ diff }) => diff.files)), memo);
+  const compared = await compareFiles(
+    root,
+    promising(
+      commits.flatMap(({ diff }) => diff.files),
+      isInUse,
+    ),
+    memo,
+  );
 
   const edits: PastEdit[] = [];
   const today = new Map<string, string>();
@@ -94,19 +105,21 @@ export async function readHistory(
   return { edits, commits: entries.length, shallow: shallow === "true", pathIn };
 }
 
-function promising(files: FileDiff[]): FileDiff[] {
+/** The files with a change that recurs, between forms that can both still be written. */
+function promising(files: FileDiff[], isInUse: (word: string) => boolean): FileDiff[] {
   if (files.length < FEW_FILES) return files;
-  const seen = new Map<string, { files: number; lines: number }>();
-  for (const [signature, count] of files.flatMap(({ signatures }) => signatures)) {
-    const { files = 0, lines = 0 } = seen.get(signature) ?? {};
-    seen.set(signature, { files: files + 1, lines: lines + count });
+  const isCurrent = (word: string): boolean =>
+    isInUse(word) || isBuiltInMember(word) || isBuiltInGlobal(word) || isBuiltin(word);
+  const recurrent = new Set<string>();
+  for (const [signature, found] of groupBy(
+    files.flatMap(({ signatures }) => signatures),
+    ([text]) => text,
+  )) {
+    const lines = found.reduce((sum, [, count]) => sum + count, 0);
+    if (found.length >= RECURRENT.files && lines >= RECURRENT.lines && wordsOf(signature).every(isCurrent))
+      recurrent.add(signature);
   }
-  return files.filter(({ signatures }) =>
-    signatures.some(([signature]) => {
-      const { files = 0, lines = 0 } = seen.get(signature) ?? {};
-      return files >= RECURRENT.files && lines >= RECURRENT.lines;
-    }),
-  );
+  return files.filter(({ signatures }) => signatures.some(([signature]) => recurrent.has(signature)));
 }
 
 const keyOf = ({ before, after }: FileDiff): string =>

@@ -1,7 +1,7 @@
 // What a convention's edits have in common can be seen without parsing: the same words go and come, since
 // all that stands in a hole is on both sides. Only files with a signature that recurs are worth parsing.
 
-const token = /[\p{ID_Start}_$][\p{ID_Continue}$]*|[=!]==?|[<>]=|&&|\|\||\.\.\.|[!+]/gu;
+const token = /[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*|[=!]==?|[<>]=|&&|\|\||\.\.\.|[!+]/g;
 const incidental = new Set(["var", "let", "const", "function", "async", "return"]);
 const isComment = /^\s*(\/\/|\/?\*|$)/;
 const isResultCheck = /^\s*if \((!\s*\w+(\.\w+)?\)|\w+(\.\w+)? (?:[=!]==?|[<>]=?) (null|undefined|-?\d+)\))/;
@@ -10,10 +10,20 @@ const MOST_CHANGED_WORDS = 10;
 /** How many added lines are tried as the counterpart of a removed one. */
 const WINDOW = 12;
 
-const wordsIn = (code: string): Set<string> =>
-  new Set(code.match(token)?.filter((word) => !incidental.has(word)));
-const without = (words: Set<string>, others: Set<string>): string[] =>
-  [...words].filter((word) => !others.has(word)).sort();
+/** In lines. A longer hunk is not one edit, and a far longer one whose length changed is a rewrite. */
+const LONGEST = { edit: 10, reshaped: 300 };
+
+function wordsIn(code: string): Set<string> {
+  const words = new Set<string>();
+  for (const word of code.slice(0, 1000).match(token) ?? []) if (!incidental.has(word)) words.add(word);
+  return words;
+}
+
+function without(words: Set<string>, others: Set<string>): string[] {
+  const rest: string[] = [];
+  for (const word of words) if (!others.has(word)) rest.push(word);
+  return rest.sort();
+}
 
 function signature(old: Set<string>, now: Set<string>): string[] {
   const [gone, come] = [without(old, now), without(now, old)];
@@ -37,10 +47,16 @@ export function signaturesOf(removedLines: string[], addedLines: string[]): stri
     return isArgumentOrAttribute ? signature(new Set(), wordsIn(first)) : [];
   }
 
+  if (removed.length === added.length) {
+    return removed.flatMap((line, index) =>
+      line.trim() === added[index]?.trim() ? [] : signature(wordsIn(line), wordsIn(added[index] ?? "")),
+    );
+  }
+  const longer = Math.max(removed.length, added.length);
+  if (longer > LONGEST.reshaped) return [];
   const [old, now] = [removed.map(wordsIn), added.map(wordsIn)];
-  const whole = signature(wordsIn(removed.join("\n")), wordsIn(added.join("\n")));
-  if (old.length === now.length)
-    return old.length === 1 ? whole : old.flatMap((words, index) => signature(words, now[index] ?? words));
+  const whole =
+    longer > LONGEST.edit ? [] : signature(wordsIn(removed.join("\n")), wordsIn(added.join("\n")));
   const lines = old.flatMap((words, index) => {
     const start = Math.max(0, Math.round((index * now.length) / old.length - WINDOW / 2));
     const counterpart = closest(words, now.slice(start, start + WINDOW));

@@ -57,7 +57,8 @@ export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefine
   if (scope.files.length === 0) return "the new form is not the usual one anywhere";
   const doubt = doubtOfCount(survey, sites.length, tree, bar);
   if (doubt || grounds.source === "deprecated") return doubt;
-  if (adopted < LEAST_ADOPTION * (adopted + sites.length)) return "the old form is still common";
+  const leastAdoption = grounds.source === "helper" ? bar.helperAdoption : LEAST_ADOPTION;
+  if (adopted < leastAdoption * (adopted + sites.length)) return "the old form is still common";
   if (grounds.source === "helper") return undefined;
 
   const edits = grounds.edits.length;

@@ -9,6 +9,8 @@ export interface Bar {
   score: number;
   /** Up to this many leftovers are taken for slips, however few the edits. */
   slips: number;
+  /** The least share of places that call a helper and do not write it out. */
+  helperAdoption: number;
   /** Whether a plain word, such as `size`, may be taken to mean one thing on every object. */
   trustsPlainWords: boolean;
 }
@@ -16,8 +18,8 @@ export interface Bar {
 /** The longer the history, the more patterns there are by chance, and the more things go by one name. */
 export function barFor(commits: number): Bar {
   return commits < 100
-    ? { edits: 3, files: 2, score: 0, slips: 3, trustsPlainWords: true }
-    : { edits: 5, files: 3, score: 4.5, slips: 2, trustsPlainWords: false };
+    ? { edits: 3, files: 2, score: 0, slips: Infinity, helperAdoption: 0.25, trustsPlainWords: true }
+    : { edits: 5, files: 3, score: 4.5, slips: 2, helperAdoption: 0.6, trustsPlainWords: false };
 }
 
 export const editsOf = ({ grounds }: Candidate): PastEdit[] =>

@@ -2,18 +2,17 @@ import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, Convention, Scope } from "../convention.ts";
 import type { History } from "../history/history.ts";
 import { detectorOf } from "../rule/detector.ts";
-import { isTestFile } from "../rule/helpers.ts";
 import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInMember } from "../syntax/origin.ts";
 import { namesOf, parseTerm } from "../syntax/term.ts";
-import { distinct, mostCommon } from "../tally.ts";
+import { mostCommon } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
-import type { Site, Tree } from "../tree/tree.ts";
+import type { Tree } from "../tree/tree.ts";
 import { dateSites, type AgedSite } from "./ages.ts";
 import { doubtOfCount } from "./doubts.ts";
 import { editsOf, type Bar } from "./evidence.ts";
-import { excuseFor } from "./excuses.ts";
-import { areaOf, commonFolder, globsFor, isIn, isTest } from "./scope.ts";
+import { covers, reachOf, settleScope } from "./reach.ts";
+import { commonFolder } from "./scope.ts";
 
 /** How a convention stands in today's tree. */
 export interface Survey extends Candidate {
@@ -34,12 +33,6 @@ export interface Ground {
   bar: Bar;
 }
 
-/** Where a convention is kept. */
-interface Reach {
-  folders: string[];
-  tests: "only" | "never" | "too";
-}
-
 export async function survey(candidates: Candidate[], ground: Ground): Promise<Survey[]> {
   const found = candidates
     .flatMap((candidate, id) =>
@@ -52,7 +45,12 @@ export async function survey(candidates: Candidate[], ground: Ground): Promise<S
       );
       return { id, candidate, reach, sites, edits: editsOf(candidate) };
     })
-    .filter(({ candidate, sites }) => !doubtOfCount(candidate, sites.length, ground.tree, ground.bar));
+    .filter(({ candidate, sites, edits }) => {
+      // The scope may yet be narrowed to this folder.
+      const core = commonFolder(edits.map(({ file }) => file));
+      const count = sites.filter(({ file }) => file.startsWith(core)).length || Math.min(1, sites.length);
+      return !doubtOfCount(candidate, count, ground.tree, ground.bar);
+    });
   const ages = await dateSites(ground.root, ground.history, found);
   const dated = found.map((one, index) => ({ ...one, sites: ages[index] ?? [] }));
 
@@ -64,29 +62,8 @@ export async function survey(candidates: Candidate[], ground: Ground): Promise<S
     const uses = hasNewForm
       ? ground.tree.sites(detectorOf(candidate.convention, "after"), (file) => covers(reach, file))
       : [];
-    return [settleScope(candidate, reach, sites, uses, ground.tree)];
+    return [settleScope(candidate, reach, sites, uses, ground)];
   });
-}
-
-function covers({ folders, tests }: Reach, file: string): boolean {
-  if (tests !== "too" && (tests === "only" ? !isTest(file) : isTestFile(`/${file}`))) return false;
-  return folders.some((folder) => isIn(folder, file));
-}
-
-function reachOf(candidate: Candidate, { tree, modules }: Ground): Reach {
-  const { grounds } = candidate;
-  if (grounds.source === "history") {
-    const files = grounds.edits.map(({ file }) => file).filter((file) => tree.files.has(file));
-    const tests = files.every(isTest) ? "only" : files.some(isTest) ? "too" : "never";
-    return { folders: distinct(files.map(areaOf)), tests };
-  }
-  // A helper's users show where it may be imported. Tests spell things out, and try deprecated code on purpose.
-  const files = [grounds.file, ...modules.usage(grounds.file, grounds.name).users];
-  const users = files.filter((file) => isTest(file) === isTest(grounds.file));
-  const folders = [...groupBy(users, areaOf)].map(([area, here]) =>
-    grounds.source === "helper" && here.length > 4 ? commonFolder(here) : area,
-  );
-  return { folders, tests: isTest(grounds.file) ? "only" : "never" };
 }
 
 /** A convention as the edits showed it and, if they were made on all sorts of receivers, for any receiver. */
@@ -119,42 +96,4 @@ function holdsForAnyReceiver(
   const leftAlone = ({ age }: AgedSite): boolean =>
     age === "skipped" || (age === "unvisited" && !isDistinctive);
   return wide.sites.filter(leftAlone).length === narrow.sites.filter(leftAlone).length;
-}
-
-function settleScope(candidate: Candidate, reach: Reach, all: AgedSite[], uses: Site[], tree: Tree): Survey {
-  const count = (sites: Site[], folder: string): number =>
-    sites.filter(({ file }) => isIn(folder, file)).length;
-  const isKeptIn = (folder: string): boolean =>
-    candidate.grounds.source === "deprecated" || count(uses, folder) >= Math.max(1, count(all, folder));
-  const folders = reach.folders.filter(isKeptIn);
-  const inScope = ({ file }: { file: string }): boolean => covers({ ...reach, folders }, file);
-
-  const exempt = new Map<string, string>();
-  for (const [file, here] of groupBy(all.filter(inScope), (site) => site.file)) {
-    const reason = excuseFor(candidate, file, here, tree.text(file));
-    if (reason) exempt.set(file, reason);
-  }
-  const { anchors } = detectorOf(candidate.convention, "before");
-  for (const path of tree.foreign(anchors, (file) => inScope({ file })))
-    exempt.set(path, "generated, vendored or not linted");
-  const scope: Scope = {
-    files: globsFor(
-      folders,
-      tree.own.filter((file) => inScope({ file })),
-      reach.tests === "only",
-    ),
-    exempt: [...exempt].map(([path, reason]) => ({ path, reason })),
-    exemptsTests:
-      reach.tests === "never" &&
-      tree.sources.some((file) => isTestFile(`/${file}`) && folders.some((folder) => isIn(folder, file))),
-  };
-  const sites = all.filter(inScope);
-  const isExcused = ({ file }: Site): boolean => exempt.has(file);
-  return {
-    ...candidate,
-    scope,
-    sites: sites.filter((site) => !isExcused(site)),
-    excused: sites.filter(isExcused),
-    adopted: uses.filter(inScope).length,
-  };
 }

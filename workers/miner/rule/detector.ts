@@ -123,7 +123,7 @@ function guardLines(change: Change & { shape: "await" | "try" | "check" }, form:
   if (change.shape === "try") return [leaveUnless("!isCaught(node)", "isCaught(node)")];
   if (change.shape !== "check") {
     if (form === "after") return ['if (node.parent.type !== "AwaitExpression") return;'];
-    return ['if (node.parent.type !== "ExpressionStatement") return;'];
+    return ["if (!isNeverAwaited(node, context)) return;"];
   }
   const uses = "const uses = usesOfResult(node, context);";
   if (!change.property) {

@@ -3,25 +3,48 @@ import type { Convention, ImportOrigin } from "../convention.ts";
 import { flatten, holesOf, isLoose, isSameTerm, parseTerm, print, term, type Term } from "../syntax/term.ts";
 import { ANY_BUILTIN, type Detector } from "./detector.ts";
 import { quoted, type Constants, type Match } from "./match.ts";
+import { camelCase } from "./names.ts";
 
-/** The body of a rule's `fix(fixer)`, or undefined where only a person can write the change. */
-export function fixOf(convention: Convention, { match, constants }: Detector): string[] | undefined {
+export interface Fix {
+  /** Statements before the report. */
+  setup: string[];
+  /** The body of `fix(fixer)`. */
+  body: string[];
+}
+
+/** Undefined where only a person can write the change. */
+export function fixOf(convention: Convention, { match, constants }: Detector): Fix | undefined {
   const { change } = convention;
+  const returning = (fix: string): Fix => ({ setup: [], body: [`return ${fix};`] });
   switch (change.shape) {
     case "await":
-      return ['return isInAsyncFunction(node) ? fixer.insertTextBefore(node, "await ") : null;'];
+      return {
+        setup: [],
+        body: [
+          "if (!isInAsyncFunction(node)) return null;",
+          'if (node.parent.type === "MemberExpression") return null;',
+          'return fixer.insertTextBefore(node, "await ");',
+        ],
+      };
     case "specifier": {
-      const inside = "[specifier.range[0] + 1, specifier.range[1] - 1]";
       const text = change.after.includes(ANY_BUILTIN) ? "`node:${source}`" : quoted(change.after);
-      return [`return fixer.replaceTextRange(${inside}, ${text});`];
+      return returning(`fixer.replaceTextRange([specifier.range[0] + 1, specifier.range[1] - 1], ${text})`);
     }
     case "attribute":
       return change.before
-        ? [`return fixer.replaceText(attribute.name, ${quoted(change.after)});`]
+        ? returning(`fixer.replaceText(attribute.name, ${quoted(change.after)})`)
         : undefined;
-    case "rewrite":
+    case "rewrite": {
       if (!change.after || !match) return undefined;
-      return rewriteFix(convention, parseTerm(change.before), parseTerm(change.after), match, constants);
+      const body = rewriteFix(
+        convention,
+        parseTerm(change.before),
+        parseTerm(change.after),
+        match,
+        constants,
+      );
+      return { setup: match.declarations, body };
+    }
     default:
       return undefined;
   }
@@ -35,7 +58,7 @@ function rewriteFix(
   constants: Constants,
 ): string[] {
   const [old, now] = smallestChange(before, after, match);
-  const target = match.paths.get(old) ?? "node";
+  const target = match.variableFor(old, "outdated");
   const lines: string[] = [];
   const extras: string[] = [];
   for (const [name, origin] of Object.entries(to)) {
@@ -98,7 +121,7 @@ function smallestChange(before: Term, after: Term, match: Match): [Term, Term] {
     return isSameTerm(old, now) ? [] : [[old, now]];
   });
   const [only, ...others] = changed;
-  if (!only || others.length > 0 || !match.paths.has(only[0]) || only[0].kind === "entry")
+  if (!only || others.length > 0 || !match.reaches(only[0]) || only[0].kind === "entry")
     return [before, after];
   return smallestChange(...only, match);
 }
@@ -120,8 +143,9 @@ function codeFor(now: Term, before: Term, match: Match): string {
   // A name that both forms have is copied, since a file may have imported it under another.
   const copyNames = (part: Term): Term => {
     const original = part.kind === "name" && flatten(before).find((other) => isSameTerm(other, part));
-    const place = original && match.paths.get(original);
-    return place ? term("hole", place) : { ...part, parts: part.parts.map(copyNames) };
+    return original && match.reaches(original)
+      ? term("hole", match.variableFor(original, `${camelCase(part.text.replace(/\W/g, "-"))}Node`))
+      : { ...part, parts: part.parts.map(copyNames) };
   };
   const expressions: string[] = [];
   const marked = print(copyNames(now), ({ kind, text }, tight) => {

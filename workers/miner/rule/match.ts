@@ -78,8 +78,10 @@ interface MatchOptions extends Pick<Convention, "limits"> {
 
 /** Writes the statements that leave early unless `node` matches a term. */
 export class Match {
+  /** The statements that `variableFor` has needed. */
+  readonly declarations: string[] = [];
   /** The expression that reaches each part of the term. */
-  readonly paths = new Map<Term, string>();
+  private readonly paths = new Map<Term, string>();
   /** The variable that holds each hole. */
   readonly variables = new Map<string, string>();
   private readonly shape: string[] = [];
@@ -95,6 +97,20 @@ export class Match {
 
   get lines(): string[] {
     return [...this.shape, ...this.bindings];
+  }
+
+  reaches(part: Term): boolean {
+    return this.paths.has(part);
+  }
+
+  /** A variable that holds a part. Unlike a path from `node`, it keeps its type inside a callback. */
+  variableFor(part: Term, name: string): string {
+    const path = this.paths.get(part) ?? "node";
+    const known = part.kind === "hole" ? this.variables.get(part.text) : undefined;
+    if (path === "node" || (known && this.shape.includes(`const ${known} = ${path};`))) return known ?? path;
+    const declaration = `const ${name} = ${path};${path.endsWith("]") ? `\nif (!${name}) return;` : ""}`;
+    if (!this.declarations.includes(declaration)) this.declarations.push(declaration);
+    return name;
   }
 
   private leaveIf(condition: string, lines = this.shape): void {

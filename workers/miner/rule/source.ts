@@ -13,7 +13,7 @@ export function ruleSource(candidate: Candidate, scope: Scope, dialect: Dialect)
   const isTyped = dialect === "typescript";
   const detector = detectorOf(convention, "before");
   const fix = fixOf(convention, detector);
-  const report = reportOf(candidate, fix, [...(detector.match?.variables.values() ?? [])], isTyped);
+  const report = reportOf(candidate, fix?.body, [...(detector.match?.variables.values() ?? [])], isTyped);
   const message = messageFor(candidate);
   const messages = {
     violation: message,
@@ -49,7 +49,7 @@ export function ruleSource(candidate: Candidate, scope: Scope, dialect: Dialect)
         ${listener} {
           ${detector.lines.join("\n")}
 
-          ${report.code}
+          ${[...(fix?.setup ?? []), report.code].join("\n")}
         },
       };
     },

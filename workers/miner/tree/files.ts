@@ -13,8 +13,36 @@ export const TOO_LARGE = "// @generated: too large to read";
 /** Paths to texts. It holds source files, and the settings files that mining reads. */
 export type Files = ReadonlyMap<string, string>;
 
-const foreignFolder =
-  /(^|\/)(node_modules|bower_components|vendor(ed|s)?|third[_-]?party|deps|dist|coverage|compiled|\.yarn|(__)?(generated|fixtures?|snapshots)(__)?)\//;
+/** Folders of what is installed, built, copied in or used as test data. */
+export const foreignFolders = [
+  ...[
+    "node_modules",
+    "bower_components",
+    ".yarn",
+    "vendor",
+    "vendors",
+    "vendored",
+    "third_party",
+    "third-party",
+    "deps",
+  ],
+  ...[
+    "dist",
+    "coverage",
+    "compiled",
+    "generated",
+    "__generated__",
+    "fixtures",
+    "__fixtures__",
+    "__snapshots__",
+  ],
+];
+
+const foreignFolder = new RegExp(`(^|/)(${foreignFolders.join("|").replaceAll(".", "\\.")})/`);
+
+/** The folders that hold a file, outermost first, each ending in a slash. */
+export const foldersOf = (file: string): string[] =>
+  [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1));
 
 export const isForeignPath = (file: string): boolean =>
   foreignFolder.test(file) || /[.-](min|bundle|generated|gen)\.\w+$/.test(file);

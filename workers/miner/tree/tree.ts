@@ -5,7 +5,7 @@ import * as helpers from "../rule/helpers.ts";
 import { endOf, startOf } from "../syntax/nodes.ts";
 import { parseFile, sourceExtension, squeeze, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { distinct } from "../tally.ts";
-import { isForeignPath, isGenerated, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
+import { foldersOf, isForeignPath, isGenerated, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
 import { ignoredByEslint } from "./ignored.ts";
 
 export interface Site {
@@ -16,9 +16,6 @@ export interface Site {
 
 /** In characters of source. Syntax trees take about forty times as much memory. */
 const MOST_PARSED_TEXT = 6_000_000;
-
-const foldersOf = (file: string): string[] =>
-  [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1));
 
 /** Today's source files. What is learnt from a file is remembered by its content. */
 export class Tree {

@@ -1,4 +1,5 @@
-import { type Node, type Context, nameOf, isCallable, ancestorsOf } from "./nodes.ts";
+import { usesOfResult } from "./bindings.ts";
+import { type Node, type Context, nameOf, isCallable, isMember, ancestorsOf } from "./nodes.ts";
 
 export function isWriteTarget(node: Node): boolean {
   const parent = node.parent;
@@ -40,6 +41,18 @@ export function isFallbackFor(node: Node, name: string, context: Context): boole
 export function isInAsyncFunction(node: Node): boolean {
   const owner = ancestorsOf(node).find(isCallable);
   return owner !== undefined && "async" in owner && owner.async;
+}
+
+/** Whether a call's promise is dropped, or is used as if it were the result. */
+export function isNeverAwaited(node: Node, context: Context): boolean {
+  const isChained = (use: Node): boolean =>
+    ["then", "catch", "finally"].some((name) => isMember(use.parent, name));
+  const parent = node.parent?.type === "ChainExpression" ? node.parent.parent : node.parent;
+  if (parent?.type === "MemberExpression") return !isChained(node);
+  if (parent?.type !== "VariableDeclarator") return /^(Expression|If)Statement$/.test(parent?.type ?? "");
+  const isHandled = (use: Node): boolean =>
+    isChained(use) || /^(Await|Array)Expression$/.test(use.parent?.type ?? "");
+  return !usesOfResult(node, context).some(isHandled);
 }
 
 /** Whether a `catch` in the same function would see this throw. */
