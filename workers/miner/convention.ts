@@ -8,9 +8,20 @@ export type Change =
   | { shape: "await" | "try"; before: string }
   /** A call's result is checked: that it is there, or by reading `property`. */
   | { shape: "check"; before: string; property?: string }
+  | OptionChange
   | { shape: "specifier"; before: string; after: string }
   /** A JSX element's attribute is renamed, or added when there is no `before`. */
   | { shape: "attribute"; element: string; before?: string; after: string };
+
+/** In the object that is argument `index` of a call, `key` replaces `oldKey`, or is added with `value`. */
+export interface OptionChange {
+  shape: "option";
+  before: string;
+  index: number;
+  key: string;
+  oldKey?: string;
+  value?: string;
+}
 
 /** What a name in a pattern refers to. */
 export type Origin = { kind: "global" } | { kind: "local" } | ImportOrigin;

@@ -5,7 +5,7 @@ import { readTextIfPresent } from "../../checkout/text-file.ts";
 import manifest from "../../package.json" with { type: "json" };
 
 /** Raise this when the same input would be remembered differently. */
-const FORMAT = 3;
+const FORMAT = 4;
 
 /** Results kept between runs, by keys that name all they depend on. Those a run does not use are dropped. */
 export class Memo {

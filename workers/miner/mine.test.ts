@@ -137,6 +137,21 @@ const shapes = [
     valid: ["open(normalize(a));"],
   },
   {
+    name: "require-rm-force",
+    sweep: {
+      before: "rm(input.a#, { recursive: true });",
+      after: "rm(input.a#, { recursive: true, force: true });",
+    },
+    fixes: [["rm(a, { recursive });", "rm(a, { force: true, recursive });"]],
+    valid: ["rm(a, { force: false });", "rm(a, { ...options });", "rm(a, options);"],
+  },
+  {
+    name: "prefer-retry-attempts",
+    sweep: { before: "retry({ times: # });", after: "retry({ attempts: # });" },
+    fixes: [["retry({ times });", "retry({ attempts: times });"]],
+    valid: ["other({ times: 1 });", "retry({ times: 1, attempts: 1 });"],
+  },
+  {
     name: "prefer-lodash-es",
     sweep: {
       before: "map(#);",
@@ -367,4 +382,12 @@ test("`node:` on several modules is one rule, with an autofix", async () => {
   const [rule, ...others] = await mined(sweptRepository({ before: "", after: "", imports }));
   expect([rule.name, others]).toEqual(["prefer-node-protocol", []]);
   expect(rule.reports("require('path');")[0].fix).toEqual({ range: [9, 13], text: "node:path" });
+});
+
+test("a helper is not mistaken for a stock rule that dislikes its body", async () => {
+  const repository = createRepository({
+    "src/is.js": 'export const isImage = (item) => !!item && item.type === "image";\n',
+    "src/a.js": 'import { isImage } from "./is.js";\nisImage(a);\nuse(!!b && b.type === "image");\n',
+  });
+  expect(await mined(repository)).toMatchObject([{ name: "prefer-is-image", stockRule: undefined }]);
 });

@@ -120,6 +120,8 @@ function tryOut(ranked: Ranked, root: string, tree: Tree, memo: Memo): Trial | u
     tree.own.find((file) => inScope(file)) ??
     "";
   const exampleFile = neighbour.replace(/[^/]*?((?:\.(?:test|spec))?\.\w+)$/, "example$1");
+  // No stock rule asks for a function of the team's own, whatever else it has against the old form.
+  const isOfTheLanguage = Object.values(ranked.convention.to).every(({ kind }) => kind === "global");
   const drafts = examplesOf(ranked, exampleFile);
   const { examples, stockRule } = memo.remember(sha256(id + exampleFile + JSON.stringify(drafts)), () => {
     const reports = (code: string | undefined): number | undefined =>
@@ -128,7 +130,10 @@ function tryOut(ranked: Ranked, root: string, tree: Tree, memo: Memo): Trial | u
       ({ before, after, lookalike }) =>
         reports(before) === 1 && reports(after) === 0 && reports(lookalike) === 0,
     );
-    return { examples: sound, stockRule: sound[0] && stockRuleFor(root, exampleFile, sound[0]) };
+    return {
+      examples: sound,
+      stockRule: isOfTheLanguage && sound[0] ? stockRuleFor(root, exampleFile, sound[0]) : undefined,
+    };
   });
   if (examples.length === 0) return undefined;
 

@@ -91,11 +91,13 @@ test("a config that cannot be edited safely is left alone, and the lines are giv
 }, 120_000);
 
 test("what the repository's ESLint already reports is not proposed", async () => {
-  const outcome = await day(withConfig('export default [{ rules: { ["no-" + "console"]: "warn" } }];\n'));
+  const repository = withConfig('export default [{ rules: { ["no-" + "console"]: "warn" } }];\n');
+  const outcome = await day(repository);
   expect(outcome).toMatchObject({
     kind: "nothing_to_do",
     summary: expect.stringContaining("no-console already reports this"),
   });
+  expect((await day(repository)).summary).toContain("no new convention");
 }, 120_000);
 
 test("nothing is proposed where pull requests cannot be opened", async () => {

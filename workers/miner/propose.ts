@@ -1,15 +1,17 @@
 import { git } from "../../checkout/git.ts";
 import { checkLintable } from "../../checkout/scan/roots.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
+import { sha256 } from "../../plans/hash.ts";
 import type { IntentOf } from "../../plans/intents.ts";
 import type { Item } from "../../plans/items.ts";
 import { isProtectedPath } from "../../plans/protected-paths.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { MissionContext } from "../mission.ts";
 import { gateRule } from "./gate.ts";
+import { Memo } from "./memo.ts";
 import { mine } from "./mine.ts";
 import { dataOf } from "./proposals.ts";
-import { readCommitTree } from "./tree/files.ts";
+import { isLintConfig, readCommitTree } from "./tree/files.ts";
 
 export type Proposal = { summary: string } & (
   | { kind: "proposed"; intent: IntentOf<"create_pull_request">; ruleId: string }
@@ -34,7 +36,13 @@ async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Pr
   const { source, commit, settings, progress } = context;
   const files = await readCommitTree(source.root, commit);
   const skip = [...(settings.miner?.skip ?? []), ...earlier.flatMap((item) => dataOf(item).name ?? [])];
-  const known = new Set(earlier.map(({ key }) => key));
+  // A rule that the gate refused makes way for the next, until the lint set-up changes.
+  const memo = await Memo.open(source.cacheDir, "refused");
+  const setUp = sha256(
+    JSON.stringify([settings, [...files].filter(([file]) => isLintConfig(file) || file === "package.json")]),
+  );
+  const refused = memo.get<string[]>(setUp) ?? [];
+  const known = new Set([...earlier.map(({ key }) => key), ...refused]);
   const mining = await mine(source, {
     commit,
     files,
@@ -66,9 +74,14 @@ async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Pr
       const summary = `Proposed ${mined.name}, from ${read}. It reports ${plural(result.violations.length, "place")} today.`;
       return { kind: "proposed", intent, ruleId: draft.rule.ruleId, summary };
     }
-    refusals.push(
-      `${mined.name} (${result?.passed === false ? `${result.check}: ${result.detail}` : "it has no place in the ESLint config"})`,
-    );
+    const { check = "loads", detail = "It has no place in the ESLint config." } =
+      result?.passed === false ? result : {};
+    refusals.push(`${mined.name} (${check}: ${detail})`);
+    // These two also fail while a dependency is missing.
+    if (check !== "loads" && check !== "tests") {
+      memo.set(setUp, [...(memo.get<string[]>(setUp) ?? []), mined.key]);
+      await memo.save();
+    }
     await git(copy.root, ["checkout", "--quiet", "--", "."]);
     for (const file of draft?.paths ?? []) await git(copy.root, ["clean", "--quiet", "--force", "--", file]);
   }

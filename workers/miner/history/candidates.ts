@@ -40,7 +40,8 @@ export function historyCandidates(history: History, modules: Modules, least: Bar
         : [];
     const reversals = reversed?.length ?? 0;
     const fates = (rivals.get(`${change.shape} ${change.before}`) ?? []).filter(({ length }) => length > 1);
-    const isContested = change.before !== undefined && group.length < DOMINANT * fates.flat().length;
+    const isContested =
+      "after" in change && change.before !== undefined && group.length < DOMINANT * fates.flat().length;
     if (reversals > MOST_REVERSALS * edits.length || isContested) return [];
 
     const [from, to] = [settle(group.map((edit) => edit.from)), settle(group.map((edit) => edit.to))];
@@ -54,10 +55,11 @@ export function historyCandidates(history: History, modules: Modules, least: Bar
   });
 }
 
-function idOf(change: Change): string {
-  const { shape, before, after, element, property } = change as Partial<Record<string, string>>;
-  return [shape, before, after, element, property].join("\n");
-}
+const idOf = (change: Change): string =>
+  Object.values(change)
+    .filter((value) => value !== undefined)
+    .sort()
+    .join("\n") + change.before;
 
 function patternsOf(change: Change): string[] {
   if (change.shape === "specifier" || change.shape === "attribute") return [];

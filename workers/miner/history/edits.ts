@@ -1,10 +1,10 @@
-import type { Change, Edit } from "../convention.ts";
+import type { Edit, OptionChange } from "../convention.ts";
 import { isCallable, isCaught, nameOf, specifierOf, stringOf, type Node } from "../rule/helpers.ts";
-import { originOf } from "../syntax/origin.ts";
 import { childAt, childKeys, link } from "../syntax/nodes.ts";
 import { squeeze, type ParsedFile } from "../syntax/parse.ts";
 import { abstractCall, abstractEdit, codeOf, isCall, type Call } from "./abstract.ts";
 import { align, zip } from "./align.ts";
+import { attributeEdits, optionChanges } from "./keys.ts";
 
 /** Past this, a changed expression is new code and not a rewrite of the old. */
 const LONGEST_REWRITE = 400;
@@ -49,7 +49,9 @@ class Comparison {
     if (old.type === "MemberExpression" && now.type === "MemberExpression" && nameOf(old) !== nameOf(now)) {
       return this.rewrite(old, now);
     }
-    if (old.type === "JSXOpeningElement" && now.type === "JSXOpeningElement") this.attributes(old, now);
+    if (old.type === "JSXOpeningElement" && now.type === "JSXOpeningElement") {
+      this.edits.push(...attributeEdits(old, now, this.before, this.after));
+    }
     if (old.type === "BinaryExpression" && now.type === "BinaryExpression") this.rewrite(old, now);
     if (old.type === now.type) return this.children(old, now);
     if (isCallable(old) && isCallable(now) && "body" in old && "body" in now && old.body && now.body) {
@@ -91,11 +93,11 @@ class Comparison {
     const kept = pairs.filter(([a, b]) => isEditWithin(a, b) || this.isSame(a, b) || hasOwnEdit(a, b));
     const keepsArguments = kept.length === old.arguments.length && kept.length === now.arguments.length;
 
-    if (!isSameCallee && isLaterInChain(old, now)) this.compare(old.callee, now.callee);
+    const isChained = !isSameCallee && isLaterInChain(old, now);
+    if (isChained) this.compare(old.callee, now.callee);
     else if (!isSameCallee || !keepsArguments) this.rewrite(old, now, kept);
-    if (isSameCallee || keepsArguments || isLaterInChain(old, now))
-      for (const [a, b] of pairs) this.compare(a, b);
-    else for (const [a, b] of kept) this.compare(a, b);
+    else for (const change of optionChanges(old, now, this.before, this.after)) this.guard(old, change);
+    for (const [a, b] of isSameCallee || isChained ? pairs : kept) this.compare(a, b);
   }
 
   private rewrite(old: Node, now: Node, kept: [Node, Node][] = []): void {
@@ -105,7 +107,10 @@ class Comparison {
     if (edit) this.edits.push(edit);
   }
 
-  private guard(call: Call, how: { shape: "await" | "try" } | { shape: "check"; property?: string }): void {
+  private guard(
+    call: Call,
+    how: { shape: "await" | "try" } | { shape: "check"; property?: string } | Omit<OptionChange, "before">,
+  ): void {
     const found = abstractCall({ node: call, file: this.before });
     if (!found) return;
     const { pattern, ...rest } = found;
@@ -143,37 +148,6 @@ class Comparison {
     if (oldNames.length > 0 && !oldNames.some((name) => newNames.includes(name))) return;
     this.edits.push({ change: { shape: "specifier", before, after }, from: {}, to: {}, fillings: {} });
   }
-
-  private attributes(
-    old: Node & { type: "JSXOpeningElement" },
-    now: Node & { type: "JSXOpeningElement" },
-  ): void {
-    const element = this.oldCode(old.name);
-    if (old.name.type !== "JSXIdentifier" || element !== this.newCode(now.name)) return;
-    const [had, has] = [attributesOf(old, this.oldCode), attributesOf(now, this.newCode)];
-    const removed = [...had].filter(([name]) => !has.has(name));
-    for (const [after, value] of has) {
-      if (had.has(after)) continue;
-      const before = removed.find(([, oldValue]) => oldValue === value)?.[0];
-      const change: Change = { shape: "attribute", element, before, after };
-
-      const from = /^[a-z]/.test(element) ? {} : { [element]: originOf(old.name, this.before) };
-      this.edits.push({
-        change,
-        from,
-        to: {},
-        fillings: { $x: { text: value.length <= 60 ? value : "{value}" } },
-      });
-    }
-  }
-}
-
-function attributesOf(
-  element: Node & { type: "JSXOpeningElement" },
-  code: (node: Node) => string,
-): Map<string, string> {
-  const attributes = element.attributes.filter((attribute) => attribute.type === "JSXAttribute");
-  return new Map(attributes.map(({ name, value }) => [code(name), value ? code(value) : "{true}"]));
 }
 
 const isPresent = (node: Node | null): node is Node => node !== null;

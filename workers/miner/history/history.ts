@@ -1,12 +1,13 @@
 import { groupBy } from "../../../plans/group-by.ts";
 import { isBuiltin } from "node:module";
+import { readObjects } from "../../../checkout/blobs.ts";
 import { git, gitRecords } from "../../../checkout/git.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import type { Commit, Edit, PastEdit } from "../convention.ts";
 import type { Memo } from "../memo.ts";
 import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { parseFile, unlessTooDeep, wordsOf, type ParsedFile } from "../syntax/parse.ts";
-import { inBatches, isGenerated, readBlobs } from "../tree/files.ts";
+import { inBatches, isGenerated } from "../tree/files.ts";
 import { readDiffs, type CommitDiff, type FileDiff, type FileVersion } from "./diffs.ts";
 import { editsBetween } from "./edits.ts";
 import { fold } from "./fold.ts";
@@ -30,7 +31,7 @@ interface HistoryRequest {
 }
 
 const COMMITS_AT_ONCE = 500;
-const FILES_AT_ONCE = 300;
+const FILES_AT_ONCE = 150;
 /** With fewer changed files than this, all are parsed. */
 const FEW_FILES = 200;
 /** In how many changed files, and on how many lines, a signature must recur. */
@@ -130,13 +131,13 @@ async function compareFiles(root: string, files: FileDiff[], memo: Memo): Promis
     files.filter((file) => !memo.has(keyOf(file))),
     FILES_AT_ONCE,
   )) {
-    const texts = await readBlobs(
+    const contents = await readObjects(
       root,
       batch.flatMap(({ before, after }) => [before.blob, after.blob]),
     );
-    for (const file of batch) {
-      const old = parseVersion(file.before, texts.get(file.before.blob));
-      const now = old && parseVersion(file.after, texts.get(file.after.blob));
+    for (const [index, file] of batch.entries()) {
+      const old = parseVersion(file.before, contents[2 * index]?.toString());
+      const now = old && parseVersion(file.after, contents[2 * index + 1]?.toString());
       // Copied, because a slice of a string keeps the whole file in memory.
       memo.set(
         keyOf(file),

@@ -92,7 +92,8 @@ function isNameSwap({ convention: { change } }: Candidate): boolean {
 function canComeBack({ convention }: Candidate, tree: Tree): boolean {
   const { change, from, limits } = convention;
   if (change.shape === "specifier") return convention.keepsBehaviour || isBuiltin(change.before);
-  if (change.shape === "attribute") return change.before === undefined;
+  // Once every call has the key, a type probably demands it.
+  if (change.shape === "attribute" || change.shape === "option") return false;
   if (change.shape !== "rewrite") return true;
 
   const kept = change.after ? namesOf(parseTerm(change.after)) : [];

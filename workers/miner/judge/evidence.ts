@@ -11,6 +11,8 @@ export interface Bar {
   slips: number;
   /** The least share of places that call a helper and do not write it out. */
   helperAdoption: number;
+  /** From this many files that use a helper, its rule keeps to the folder that holds them. */
+  filesForScope: number;
   /** Whether a plain word, such as `size`, may be taken to mean one thing on every object. */
   trustsPlainWords: boolean;
 }
@@ -18,8 +20,24 @@ export interface Bar {
 /** The longer the history, the more patterns there are by chance, and the more things go by one name. */
 export function barFor(commits: number): Bar {
   return commits < 100
-    ? { edits: 3, files: 2, score: 0, slips: Infinity, helperAdoption: 0.25, trustsPlainWords: true }
-    : { edits: 5, files: 3, score: 4.5, slips: 2, helperAdoption: 0.6, trustsPlainWords: false };
+    ? {
+        edits: 3,
+        files: 2,
+        score: 0,
+        slips: Infinity,
+        helperAdoption: 0.25,
+        filesForScope: 5,
+        trustsPlainWords: true,
+      }
+    : {
+        edits: 5,
+        files: 3,
+        score: 4.5,
+        slips: 2,
+        helperAdoption: 0.6,
+        filesForScope: 1,
+        trustsPlainWords: false,
+      };
 }
 
 export const editsOf = ({ grounds }: Candidate): PastEdit[] =>

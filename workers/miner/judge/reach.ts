@@ -25,7 +25,7 @@ export function covers({ folders, tests }: Reach, file: string): boolean {
   return tests === "too" || (tests === "only" ? isTest(file) : !isTestFile(`/${file}`));
 }
 
-export function reachOf({ grounds }: Candidate, { tree, modules }: Ground): Reach {
+export function reachOf({ grounds }: Candidate, { tree, modules, bar }: Ground): Reach {
   if (grounds.source === "history") {
     const files = distinct(grounds.edits.map(({ file }) => file)).filter((file) => tree.files.has(file));
     return {
@@ -37,7 +37,7 @@ export function reachOf({ grounds }: Candidate, { tree, modules }: Ground): Reac
   const files = [grounds.file, ...modules.usage(grounds.file, grounds.name).users];
   const users = files.filter((file) => isTest(file) === isTest(grounds.file));
   const folders = [...groupBy(users, areaOf)].map(([area, here]) =>
-    grounds.source === "helper" && here.length > 4 ? commonFolder(here) : area,
+    grounds.source === "helper" && here.length >= bar.filesForScope ? commonFolder(here) : area,
   );
   return { folders, tests: isTest(grounds.file) ? "only" : "never" };
 }

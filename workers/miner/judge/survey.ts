@@ -1,17 +1,17 @@
 import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, Convention, Scope } from "../convention.ts";
 import type { History } from "../history/history.ts";
-import { detectorOf } from "../rule/detector.ts";
+import { detectorOf, type Form } from "../rule/detector.ts";
 import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInMember } from "../syntax/origin.ts";
 import { namesOf, parseTerm } from "../syntax/term.ts";
 import { mostCommon } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Site, Tree } from "../tree/tree.ts";
 import { dateSites, type AgedSite } from "./ages.ts";
 import { doubtOfCount } from "./doubts.ts";
 import { editsOf, type Bar } from "./evidence.ts";
-import { covers, reachOf, settleScope } from "./reach.ts";
+import { covers, reachOf, settleScope, type Reach } from "./reach.ts";
 import { commonFolder } from "./scope.ts";
 
 /** How a convention stands in today's tree. */
@@ -34,36 +34,38 @@ export interface Ground {
 }
 
 export async function survey(candidates: Candidate[], ground: Ground): Promise<Survey[]> {
-  const found = candidates
-    .flatMap((candidate, id) =>
-      withWiderReceivers(candidate, ground.bar).map((variant) => ({ id, candidate: variant })),
-    )
-    .map(({ id, candidate }) => {
-      const reach = reachOf(candidate, ground);
-      const sites = ground.tree.sites(detectorOf(candidate.convention, "before"), (file) =>
-        covers(reach, file),
-      );
-      return { id, candidate, reach, sites, edits: editsOf(candidate) };
-    })
+  const { tree, bar } = ground;
+  const search = (some: { candidate: Candidate; reach: Reach }[], form: Form): Site[][] =>
+    tree.sites(
+      some.map(({ candidate, reach }) => ({
+        detector: detectorOf(candidate.convention, form),
+        accepts: (file) => covers(reach, file),
+      })),
+    );
+
+  const variants = candidates.flatMap((original) => {
+    const [reach, edits] = [reachOf(original, ground), editsOf(original)];
+    return withWiderReceivers(original, bar).map((candidate) => ({ original, candidate, reach, edits }));
+  });
+  const oldForms = search(variants, "before");
+  const found = variants
+    .map((variant, index) => ({ ...variant, sites: oldForms[index] ?? [] }))
     .filter(({ candidate, sites, edits }) => {
       // The scope may yet be narrowed to this folder.
       const core = commonFolder(edits.map(({ file }) => file));
       const count = sites.filter(({ file }) => file.startsWith(core)).length || Math.min(1, sites.length);
-      return !doubtOfCount(candidate, count, ground.tree, ground.bar);
+      return !doubtOfCount(candidate, count, tree, bar);
     });
   const ages = await dateSites(ground.root, ground.history, found);
   const dated = found.map((one, index) => ({ ...one, sites: ages[index] ?? [] }));
 
-  return [...groupBy(dated, ({ id }) => id).values()].flatMap(([narrow, wide]) => {
-    if (!narrow) return [];
-    const { candidate, reach, sites } = wide && holdsForAnyReceiver(narrow, wide) ? wide : narrow;
-    const { change } = candidate.convention;
-    const hasNewForm = change.shape !== "rewrite" || change.after !== undefined;
-    const uses = hasNewForm
-      ? ground.tree.sites(detectorOf(candidate.convention, "after"), (file) => covers(reach, file))
-      : [];
-    return [settleScope(candidate, reach, sites, uses, ground)];
-  });
+  const chosen = [...groupBy(dated, ({ original }) => original).values()].flatMap(([narrow, wide]) =>
+    narrow && wide && holdsForAnyReceiver(narrow, wide) ? wide : (narrow ?? []),
+  );
+  const newForms = search(chosen, "after");
+  return chosen.map(({ candidate, reach, sites }, index) =>
+    settleScope(candidate, reach, sites, newForms[index] ?? [], ground),
+  );
 }
 
 /** A convention as the edits showed it and, if they were made on all sorts of receivers, for any receiver. */

@@ -1,5 +1,5 @@
 import { builtinModules } from "node:module";
-import type { Change, Convention } from "../convention.ts";
+import type { Change, Convention, OptionChange } from "../convention.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { flatten, namesOf, parseTerm, type Term } from "../syntax/term.ts";
 import { Constants, Match, nodeTypeOf, overlapDepth, quoted } from "./match.ts";
@@ -32,7 +32,14 @@ export function detectorOf(convention: Convention, form: Form): Detector {
   if (change.shape === "attribute") return attributeDetector(convention, change, form);
   if (change.shape === "rewrite") return rewriteDetector(convention, change, form);
   const detector = termDetector(convention, parseTerm(change.before), convention.from, []);
-  return { ...detector, lines: [...detector.lines, ...guardLines(change, form)] };
+  if (change.shape !== "option")
+    return { ...detector, lines: [...detector.lines, ...guardLines(change, form)] };
+  const key = form === "after" ? change.key : change.oldKey;
+  return {
+    ...detector,
+    lines: [...detector.lines, ...optionLines(change, form)],
+    anchors: [...detector.anchors, ...(key ? [key] : [])],
+  };
 }
 
 function termDetector(
@@ -82,7 +89,10 @@ function rewriteDetector(
     parseTerm(change.before),
     change.after === undefined ? undefined : parseTerm(change.after),
   ];
-  if (form === "after") return termDetector(convention, after ?? before, convention.to, []);
+  if (form === "after") {
+    const detector = termDetector(convention, after ?? before, convention.to, []);
+    return after ? detector : { ...detector, nodeTypes: [] };
+  }
 
   const reused = after
     ? flatten(after)
@@ -139,6 +149,27 @@ function guardLines(change: Change & { shape: "await" | "try" | "check" }, form:
     "if (uses.length === 0 || !uses.every(isDereferenced)) return;",
     `const isChecked = uses.some((use) => isMember(use.parent, ${quoted(change.property)}));`,
     leaveUnless("!isChecked", "isChecked"),
+  ];
+}
+
+function optionLines({ index, key, oldKey }: OptionChange, form: Form): string[] {
+  const hasKey = `options.properties.some((property) => nameOf(property) === ${quoted(key)})`;
+  const lines = [
+    `const options = node.arguments[${index}];`,
+    'if (options?.type !== "ObjectExpression") return;',
+    `if (${form === "after" ? "!" : ""}${hasKey}) return;`,
+  ];
+  if (form === "after") return lines;
+  if (!oldKey)
+    return [
+      ...lines,
+      "// A spread or computed key may supply it.",
+      "if (!options.properties.every(nameOf)) return;",
+    ];
+  return [
+    ...lines,
+    `const option = options.properties.find((property) => nameOf(property) === ${quoted(oldKey)});`,
+    'if (option?.type !== "Property") return;',
   ];
 }
 

@@ -4,6 +4,7 @@ import { flatten, parseTerm, print } from "../syntax/term.ts";
 import { distinct } from "../tally.ts";
 import { ANY_BUILTIN } from "./detector.ts";
 import { quoted } from "./match.ts";
+import { optionArguments } from "./names.ts";
 
 /** One edit, as two small modules that stand alone. */
 export interface Example {
@@ -63,8 +64,9 @@ function exampleOf(convention: Convention, fillings: Record<string, Filling>, fi
     return { before: before ?? "", after, lookalike: element("Other", change.before) };
   }
 
-  const fill = (pattern: string): string =>
+  const fill = (pattern: string, allArguments?: string): string =>
     print(parseTerm(pattern), ({ kind, text }, tight) => {
+      if (kind === "rest" && allArguments) return allArguments;
       const { receivers, mustBe, optional } = limits[text] ?? {};
       if (optional && !fillings[text] && Object.keys(fillings).length === 0) return "";
       const made = receivers?.factories[0] && `${receivers.factories[0]}()`;
@@ -83,6 +85,10 @@ function exampleOf(convention: Convention, fillings: Record<string, Filling>, fi
       statements(call),
       "after" in change && change.after ? statements(fill(change.after)) : undefined,
     ],
+    option: () => {
+      const [old, now] = change.shape === "option" ? optionArguments(change, "value", "input") : [];
+      return [`${fill(change.before, old)};`, `${fill(change.before, now)};`];
+    },
     await: () => [`async function run() {\n  ${call};\n}`, `async function run() {\n  await ${call};\n}`],
     try: () => [`${call};`, `try {\n  ${call};\n} catch (error) {\n  report(error);\n}`],
     check: () => {

@@ -34,6 +34,16 @@ export function fixOf(convention: Convention, { match, constants }: Detector): F
       return change.before
         ? returning(`fixer.replaceText(attribute.name, ${quoted(change.after)})`)
         : undefined;
+    case "option": {
+      const { key, value } = change;
+      if (value)
+        return returning(
+          `fixer.insertTextAfterRange([options.range[0], options.range[0] + 1], ${quoted(` ${key}: ${value},`)})`,
+        );
+      return returning(
+        `option.computed ? null : fixer.replaceText(option.key, option.shorthand ? ${quoted(`${key}: ${change.oldKey}`)} : ${quoted(key)})`,
+      );
+    }
     case "rewrite": {
       if (!change.after || !match) return undefined;
       const body = rewriteFix(

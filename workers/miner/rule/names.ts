@@ -1,4 +1,4 @@
-import type { Candidate, Change, Convention } from "../convention.ts";
+import type { Candidate, Change, Convention, OptionChange } from "../convention.ts";
 import { flatten, namesOf, parseTerm, print } from "../syntax/term.ts";
 
 const split = (text: string): string[] => text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+/g) ?? [];
@@ -19,6 +19,16 @@ function withReceivers(code: string, { limits }: Convention): string {
   });
 }
 
+/** A call's arguments before and after an option changed. `earlier` stands for each that precedes the object. */
+export function optionArguments(
+  { index, key, oldKey, value }: OptionChange,
+  renamed: string,
+  earlier: string,
+): [string, string] {
+  const start = `${earlier}, `.repeat(index);
+  return [start + (oldKey ? `{ ${oldKey}: ${renamed} }` : "{}"), `${start}{ ${key}: ${value ?? renamed} }`];
+}
+
 /** Both forms, for people: code with holes. */
 export function formsOf(convention: Convention): { before: string; after: string } {
   const { change } = convention;
@@ -31,6 +41,10 @@ export function formsOf(convention: Convention): { before: string; after: string
   switch (change.shape) {
     case "rewrite":
       return { before, after: change.after ? withReceivers(change.after, convention) : "" };
+    case "option": {
+      const [old, now] = optionArguments(change, "$y", "$_");
+      return { before: before.replace("$$args", () => old), after: before.replace("$$args", () => now) };
+    }
     case "await":
       return { before, after: `await ${before}` };
     case "try":
@@ -46,7 +60,7 @@ export function formsOf(convention: Convention): { before: string; after: string
 /** A pattern as prose shows code: with plain letters and dots for holes. */
 export const spoken = (form: string): string =>
   form
-    .replaceAll("$$args", "…")
+    .replace(/\$\$args|\$_/g, "…")
     .replace("$builtin", "…")
     .replace(/(?<![\w$])\$([a-z])\b\??/g, "$1");
 
@@ -68,6 +82,8 @@ export function namesFor({ convention, grounds }: Candidate): string[] {
     return [kebab(change.before ? "prefer" : "require", change.element, change.after)];
   const old = wordsIn(change.before);
   if (change.shape === "await") return [kebab("await", ...wordsIn(formsOf(convention).before))];
+  if (change.shape === "option")
+    return [kebab(change.oldKey ? "prefer" : "require", ...old.slice(-1), change.key)];
   if (change.shape === "try") return [kebab("require try around", ...old)];
   if (change.shape !== "rewrite") return [kebab("check", ...old, "result")];
 
@@ -93,7 +109,8 @@ export function keyOf(change: Change): string {
   const operators = flatten(parseTerm(change.before))
     .filter(({ kind }) => kind === "binary")
     .map(({ text }) => text);
-  return `${change.shape}:${[...wordsIn(change.before), ...operators].join(".")}`.slice(0, 400);
+  const option = change.shape === "option" ? [change.oldKey ?? change.key] : [];
+  return `${change.shape}:${[...wordsIn(change.before), ...operators, ...option].join(".")}`.slice(0, 400);
 }
 
 /** One sentence that says what to do. */
@@ -113,6 +130,9 @@ export function messageFor({ convention, grounds }: Candidate): string {
       return change.property
         ? `Check \`.${change.property}\` on the result of ${before} before using it.`
         : `Check that ${before} returned a value before using it.`;
+    case "option":
+      if (change.oldKey) return `Use ${after} instead of ${before}.`;
+      return `Set \`${change.key}\` here, as in ${after}.`;
     case "specifier":
       return `Import ${after} instead of ${before}.`;
     default:

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { Memo } from "../memo.ts";
 import type { Detector } from "../rule/detector.ts";
@@ -14,8 +15,10 @@ export interface Site {
   code: string;
 }
 
-/** In characters of source. Syntax trees take about forty times as much memory. */
-const MOST_PARSED_TEXT = 6_000_000;
+export interface Search {
+  detector: Detector;
+  accepts(file: string): boolean;
+}
 
 /** Today's source files. What is learnt from a file is remembered by its content. */
 export class Tree {
@@ -25,8 +28,7 @@ export class Tree {
   private readonly ownFiles: Set<string>;
   private readonly ownFolders: Set<string>;
   private readonly hashes = new Map<string, string>();
-  private readonly parsed = new Map<string, ParsedFile | undefined>();
-  private parsedText = 0;
+  private latest?: { file: string; parsed: ParsedFile | undefined };
   private readonly filesByWord = new Map<string, string[]>();
 
   constructor(
@@ -83,40 +85,49 @@ export class Tree {
   }
 
   parse(file: string): ParsedFile | undefined {
-    if (this.parsed.has(file)) return this.parsed.get(file);
-    const result = parseFile(file, this.text(file));
-    this.parsedText += this.text(file).length;
-    if (this.parsedText <= MOST_PARSED_TEXT) this.parsed.set(file, result);
-    return result;
+    if (this.latest?.file !== file) this.latest = { file, parsed: parseFile(file, this.text(file)) };
+    return this.latest.parsed;
   }
 
-  /** Runs a detector over the files that `accepts`. */
-  sites(detector: Detector, accepts: (file: string) => boolean): Site[] {
-    const { constants, functions, lines, nodeTypes, anchors } = detector;
-    const source = `${[...constants.declarations, ...functions].join("\n")}
-      return (node, context) => { ${lines.join("\n")}\nreturn true; };`;
-    const question = sha256(nodeTypes + source).slice(0, 12);
-    let matches: ((node: helpers.Node, context: helpers.Context) => boolean) | undefined;
-    const search = (file: ParsedFile): string[] => {
-      // The text is ours: whatever came from the repository is in it as a quoted string.
-      const test = (matches ??= new Function(...Object.keys(helpers), source)(...Object.values(helpers)));
-      return nodeTypes
-        .flatMap((type) => file.nodes(type))
-        .filter((node) => test(node, file.context))
-        .map((node) =>
-          squeeze(
-            file.text.slice(startOf(node), Math.min(endOf(node), startOf(node) + 100)).split("\n")[0] ?? "",
-          ),
-        );
-    };
-    return this.containing(anchors)
-      .filter(accepts)
-      .flatMap((file) => {
-        const codes = this.ask(file, question, () => {
-          const parsed = this.parse(file);
-          return parsed ? search(parsed) : [];
-        });
-        return codes.map((code) => ({ file, code }));
-      });
+  /** The sites of each search. It goes file by file, so that only one syntax tree is in memory at a time. */
+  sites(searches: readonly Search[]): Site[][] {
+    const jobs = searches.map((search) => ({ ...search, ...compile(search.detector), sites: [] as Site[] }));
+    const visits = jobs.flatMap((job) =>
+      this.containing(job.detector.anchors)
+        .filter(job.accepts)
+        .map((file) => ({ file, job })),
+    );
+    for (const [file, here] of groupBy(visits, (visit) => visit.file)) {
+      for (const { job } of here) {
+        const codes = this.ask(file, job.id, () => job.search(this.parse(file)));
+        for (const code of codes) job.sites.push({ file, code });
+      }
+    }
+    return jobs.map(({ sites }) => sites.sort((a, b) => (a.file < b.file ? -1 : Number(a.file > b.file))));
   }
+}
+
+function compile({ constants, functions, lines, nodeTypes }: Detector): {
+  id: string;
+  search(file: ParsedFile | undefined): string[];
+} {
+  const source = `${[...constants.declarations, ...functions].join("\n")}
+    return (node, context) => { ${lines.join("\n")}\nreturn true; };`;
+  let compiled: ((node: helpers.Node, context: helpers.Context) => boolean) | undefined;
+  return {
+    id: sha256(nodeTypes + source).slice(0, 12),
+    search(file) {
+      if (!file) return [];
+      // The text is ours: whatever came from the repository is in it as a quoted string.
+      const matches = (compiled ??= new Function(...Object.keys(helpers), source)(...Object.values(helpers)));
+      const found = nodeTypes.flatMap((type) =>
+        file.nodes(type).filter((node) => matches(node, file.context)),
+      );
+      return found.map((node) =>
+        squeeze(
+          file.text.slice(startOf(node), Math.min(endOf(node), startOf(node) + 100)).split("\n")[0] ?? "",
+        ),
+      );
+    },
+  };
 }
