@@ -1,11 +1,13 @@
 // Usage: npm run build && npx tsx bench/queue-ledger.ts FOLDER [DAYS]
 // Builds a young and an old ledger in FOLDER, unless they are there, and times the same commands on both.
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { submit } from "../factory/dispatch/admit.ts";
+import { requestOf, write, type Session } from "../factory/dispatch/session.ts";
 import type { GitStore } from "../factory/hosts/host.ts";
 import { gitBranch, type Branch } from "../factory/queue/branch.ts";
 import type { Change, FileChanges } from "../factory/queue/git-write.ts";
+import { planGrant } from "../factory/queue/grant.ts";
 import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "../factory/queue/layout.ts";
 import { cliPath } from "../testing/cli.ts";
 import { cohort, completed, dispatch, node, policyOf } from "../testing/queue/fixtures.ts";
@@ -121,28 +123,54 @@ printTable(
   ]),
 );
 
-const bare: [number[], number[]] = [[], []];
-for (let round = 0; round < 9; round++) {
-  for (const [index, root] of [roots.young, roots.old].entries()) {
-    const session = new World().session(undefined, gitBranch(storeOf(root), DEFAULT_BRANCH));
-    bare[index]?.push(await timed(() => submit(session, policyOf(), [node(`${Date.now()}`)])));
+const open = (store: GitStore): Session => new World().session(undefined, gitBranch(store, DEFAULT_BRANCH));
+const scratch = mkdtempSync(path.join(folder, "scratch-"));
+const remoteOf = (root: string, cache: string): GitStore => ({
+  gitDir: path.join(scratch, `${path.basename(root)}-${cache}`),
+  remote: { url: `file://${storeOf(root).gitDir}`, env: {} },
+});
+const places: Record<string, (root: string) => GitStore> = {
+  local: storeOf,
+  "remote, fetched before": (root) => remoteOf(root, "warm"),
+  "remote, first fetch": (root) => remoteOf(root, String(writes)),
+};
+const rows: (string | number)[][] = [];
+for (const [place, storeIn] of Object.entries(places)) {
+  const times: number[][] = [[], []];
+  for (let round = 0; round < 7; round++) {
+    for (const [index, root] of [roots.young, roots.old].entries()) {
+      const session = open(storeIn(root));
+      const reason = `${Date.now()} ${writes++}`;
+      const pause = { kind: "Control", control: "grants_paused", value: true, reason } as const;
+      times[index]?.push(
+        await timed(() => write(session, ["administrator", "control", reason], () => [pause])),
+      );
+    }
   }
+  const [young = NaN, old = NaN] = times.map(median);
+  rows.push([place, Math.round(young), Math.round(old), old / young]);
 }
-console.log(
-  `\nReading afresh and admitting one Work, in process: ${bare.map((times) => median(times).toFixed(1)).join(" ms on day 2, ")} ms on day ${days}.`,
-);
+console.log();
+printTable(["Read afresh and write, in process", "Day 2, ms", `Day ${days}, ms`, "Ratio"], rows);
 
-const session = new World().session(
-  undefined,
-  gitBranch({ gitDir: path.join(folder, `wide-${Date.now()}.git`) }, DEFAULT_BRANCH),
-);
-const policy = policyOf({ pending_limit: 4096, concurrency: 4096 });
+const wide = open({ gitDir: path.join(scratch, "wide") });
 const nodes = Array.from({ length: 4096 }, (_, n) =>
   node(`n${n}`, { fairness_key: `repo${n % 1000}`, priority: 1 + (n % 5) }),
 );
-const admitting = await timed(() => submit(session, policy, nodes));
-const request = { policy, maxClaims: 32, maxDispatches: 32 };
-const launching = await timed(() => dispatch(session, [], request));
-console.log(
-  `4,096 Works with 1,000 keys: admitted in ${Math.round(admitting)} ms; 32 granted, launched and bound in ${Math.round(launching)} ms.`,
+const admitting = await timed(() =>
+  submit(wide, policyOf({ pending_limit: 4096, concurrency: 4096 }), nodes),
 );
+const scheduling = await timed(async () => {
+  for (let batch = 0; batch < nodes.length / 256; batch++) {
+    const { id } = requestOf(wide.host, "dispatcher", "dispatch_next", batch);
+    const request = { pool: "default", maxClaims: 256, maxDispatches: 256 };
+    await write(wide, ["dispatcher", "dispatch_next", batch], (state, at) =>
+      planGrant(state, request, id, at),
+    );
+  }
+});
+const claimed = (await wide.ledger.read()).state?.dispatches.size;
+console.log(
+  `\n4,096 Works with 1,000 keys: admitted in ${Math.round(admitting)} ms; ${claimed} claimed in ${Math.round(scheduling)} ms.`,
+);
+rmSync(scratch, { recursive: true });

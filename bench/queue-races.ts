@@ -20,6 +20,9 @@ const args = ["run", "--date", "2027-03-01", "--json", "--cache-dir", path.join(
 const forget = (): void =>
   rmSync(path.join(repo.root, ".git/eslint-factory"), { recursive: true, force: true, maxRetries: 5 });
 
+/** How far a reproducer was shrunk depends on the time that the refiner had, so it is left out. */
+const subject = (title = ""): string => title.split(":")[0] ?? "";
+
 /** What a finished day comes to, without the ids, which depend on who was first. */
 async function finishDay(): Promise<string[]> {
   const result = await cli(repo.root, args);
@@ -27,14 +30,14 @@ async function finishDay(): Promise<string[]> {
   const { works, outputs } = result.json() as Record<"works" | "outputs", Record<string, string>[]>;
   return [
     ...works.map(({ profile, state }) => `${profile} ${state}`),
-    ...outputs.map(({ type, title }) => `${type} ${title}`),
+    ...outputs.map(({ type, title }) => `${type} ${subject(title)}`),
   ].sort();
 }
 
 async function filed(): Promise<string[]> {
   const items = Object.values<{ title: string }[]>((await cli(repo.root, ["show", "--json"])).json()).flat();
   assert.ok(items.length > 0);
-  return items.map(({ title }) => title).sort();
+  return items.map(({ title }) => subject(title)).sort();
 }
 
 async function operations(): Promise<string[]> {

@@ -23,9 +23,17 @@ export interface History {
 export async function readSegments(store: GitStore, branch = DEFAULT_BRANCH): Promise<Segment[]> {
   const tip = await readRef(store, `refs/heads/${branch}`, { history: true });
   if (tip === undefined) return [];
-  const search = ["rev-list", "--reverse", "--first-parent", `--grep=^${CHECKPOINT_SUBJECT}`, tip];
-  const checkpoints = (await git(store.gitDir, search, inStore(store))).split("\n").filter(Boolean);
-  const ends = [...checkpoints.map((commit) => `${commit}^`), tip];
+  const search = [
+    "rev-list",
+    "--reverse",
+    "--first-parent",
+    "--parents",
+    `--grep=^${CHECKPOINT_SUBJECT}`,
+    tip,
+  ];
+  const checkpoints = (await git(store.gitDir, search, inStore(store))).split("\n");
+  // Parents by their own ids: a later fetch of the tip alone hides the way to them.
+  const ends = [...checkpoints.flatMap((line) => line.split(" ")[1] ?? []), tip];
   const files = await readBlobs(
     store,
     ends.map((commit) => `${commit}:${LEDGER_FILE}`),
