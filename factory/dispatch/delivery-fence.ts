@@ -6,16 +6,18 @@ import { endOf } from "./native-run.ts";
 import { ownRun } from "./session.ts";
 
 /**
- * The other runs that hold a delivery for the same worker and fairness key. Two days of one worker can
+ * The other runs that hold a delivery for the same worker and repository. Two days of one worker can
  * propose the same issue, and each would find it missing, so they too must take turns.
  */
 function rivalsOf(host: Host, state: QueueState, work: Work): RunRef[] {
-  return [...state.works.values()].flatMap(({ status, worker_profile, fairness_key }) =>
-    status.state === "completed" &&
-    worker_profile === work.worker_profile &&
-    fairness_key === work.fairness_key &&
-    !sameRun(status.deliverer, ownRun(host))
-      ? status.deliverer
+  const targetOf = ({ payload }: Work): string =>
+    (payload.resource_scope?.resources[0] ?? host.repository).repository_id;
+  return [...state.works.values()].flatMap((other) =>
+    other.status.state === "completed" &&
+    other.worker_profile === work.worker_profile &&
+    targetOf(other) === targetOf(work) &&
+    !sameRun(other.status.deliverer, ownRun(host))
+      ? other.status.deliverer
       : [],
   );
 }

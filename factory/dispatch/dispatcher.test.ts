@@ -286,6 +286,18 @@ describe("settling", () => {
     expect((await work("a")).status).toMatchObject({ state: "delivery_failed", disposition, detail: fault });
   });
 
+  test("two Works of one worker and repository take turns to deliver, whatever their keys", async () => {
+    await pass([node("a"), node("b", { fairness_key: "other" })]);
+    const [first, second] = workers();
+    world.faults.push(...Array(5).fill("write_failed"));
+    await settleOwn(first, completed(first!.assignment!, ["same"]));
+    await settleOwn(second, completed(second!.assignment!, ["same"]));
+    expect([await why("b"), world.effects]).toEqual(["running", []]);
+    endWorkers((assignment) => completed(assignment, ["same"]));
+    await pass();
+    expect([await why("a"), await why("b"), world.effects.length]).toEqual(["verified", "verified", 3]);
+  });
+
   test("28 long outputs fit a Result, with the descriptor in its limit", async () => {
     await pass([node("a")]);
     endWorkers((assignment) =>

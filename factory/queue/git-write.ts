@@ -1,5 +1,6 @@
 import { rmSync, statSync } from "node:fs";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { factoryIdentity, git, GitError } from "../../checkout/git.ts";
 import type { GitStore } from "../hosts/host.ts";
 import { ensureStore, inStore } from "./git-read.ts";
@@ -31,7 +32,7 @@ export async function commitFiles(store: GitStore, ref: string, change: Change):
   const { gitDir, remote } = store;
   // A candidate gets a ref of its own, so that no reader of the cache takes it for the remote's answer.
   const target = remote ? ref.replace(/^refs\//, "refs/candidates/") : ref;
-  removeStaleLock(path.join(gitDir, `${target}.lock`));
+  await waitOutLock(path.join(gitDir, `${target}.lock`));
   try {
     // Unforced, fast-import only fast-forwards, and the new commit's one parent is the tip that we saw.
     const commit = await git(
@@ -62,9 +63,14 @@ export async function tidyStore(store: GitStore): Promise<void> {
   await git(store.gitDir, args, inStore(store)).catch(() => {});
 }
 
-function removeStaleLock(lock: string): void {
-  const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-  if (made !== undefined && Math.abs(Date.now() - made) > STALE_LOCK_MS) rmSync(lock, { force: true });
+/** A lock is no lost race: the ref may never move, and a caller that only creates it would not try again. */
+async function waitOutLock(lock: string): Promise<void> {
+  for (;;) {
+    const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+    if (made === undefined) return;
+    if (Math.abs(Date.now() - made) > STALE_LOCK_MS) return rmSync(lock, { force: true });
+    await setTimeout(20);
+  }
 }
 
 function importStream(ref: string, { parent, files, message, at }: Change): Buffer {

@@ -80,9 +80,10 @@ test("a lock left by a killed git does not block the queue", async () => {
   await add(open(store), "a");
   const lock = path.join(store.gitDir, `${ref}.lock`);
   writeFileSync(lock, "");
-  utimesSync(lock, 0, 0);
-  await add(open(store), "b");
-  expect((await open(store).ledger.read()).state!.works.size).toBe(2);
+  const change = { parent: await readRef(store, ref), files: {}, message: "m", at: 0 };
+  const nearlyStale = new Date(Date.now() - 14_700);
+  utimesSync(lock, nearlyStale, nearlyStale);
+  expect(await commitFiles(store, ref, change)).toBeDefined();
 });
 
 test.each([

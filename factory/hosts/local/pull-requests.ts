@@ -2,6 +2,7 @@ import { factoryIdentity, git, GitError, gitIfPresent } from "../../../checkout/
 import { commitPatch, tryPatch } from "../../../checkout/patch.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
+import type { Change } from "../tracker.ts";
 import type { LocalOutput, OutputFiles } from "./output-files.ts";
 
 export async function resolveCommit({ root }: Repository, name: string): Promise<string | undefined> {
@@ -20,23 +21,29 @@ export async function makeBranch(
       `Output ${number} is not a pull request.`,
       `Read it with \`eslint-factory show ${number}\`.`,
     );
-  const { branch, baseCommit } = change;
+  const { commit, created } = await ensureBranch(
+    repository,
+    { ...change, patch: files.patch(number) },
+    title,
+  );
+  if (created) files.update(number, { change: { ...change, appliedAs: commit } });
+  return { branch: change.branch, commit, created };
+}
+
+export async function ensureBranch(
+  repository: Repository,
+  { branch, baseCommit, patch }: Change,
+  title: string,
+): Promise<{ commit: string; created: boolean }> {
   const existing = await resolveCommit(repository, `refs/heads/${branch}`);
-  if (existing) return { branch, commit: existing, created: false };
+  if (existing) return { commit: existing, created: false };
 
   // History may have been rewritten and pruned since; the patch often still fits HEAD.
   const base =
     (await resolveCommit(repository, baseCommit)) ?? (await git(repository.root, ["rev-parse", "HEAD"]));
-  const commit = await commitPatch(
-    repository.gitDir,
-    base,
-    files.patch(number),
-    title,
-    await commitIdentity(repository),
-  );
+  const commit = await commitPatch(repository.gitDir, base, patch, title, await commitIdentity(repository));
   await git(repository.root, ["update-ref", `refs/heads/${branch}`, commit, ""]);
-  files.update(number, { change: { ...change, appliedAs: commit } });
-  return { branch, commit, created: true };
+  return { commit, created: true };
 }
 
 /** The user's own, if git knows one. */

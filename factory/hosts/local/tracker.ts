@@ -5,7 +5,7 @@ import type { RepositoryIdentity } from "../../../plans/repository.ts";
 import type { Clock } from "../host.ts";
 import type { Tracker } from "../tracker.ts";
 import { OutputFiles, type LocalOutput } from "./output-files.ts";
-import { hasLanded, makeBranch, resolveCommit } from "./pull-requests.ts";
+import { ensureBranch, hasLanded, resolveCommit } from "./pull-requests.ts";
 
 export interface LocalTracker extends Tracker {
   list(): Promise<LocalOutput[]>;
@@ -63,13 +63,15 @@ export function localTracker(
       };
       if (!change) return files.add(stored);
       const { patch, ...origin } = change;
-      const output = files.add({ ...stored, change: origin }, patch);
-      if (live) await makeBranch(repository, files, output);
-      return output;
+      // The branch comes first, because the output's receipt tells readback that all is there.
+      const branch = live ? await ensureBranch(repository, change, draft.title) : undefined;
+      return files.add({ ...stored, change: { ...origin, appliedAs: branch?.commit } }, patch);
     },
 
     async edit({ number }, { comment, labels = [], assignToAgent, ...edit }) {
       const current = files.get(number);
+      // Expiry has no receipt and no fence, so two runs can both ask for it.
+      if (edit.state === "expired" && current && current.state !== "open") return current;
       return files.update(number, {
         ...edit,
         ...(edit.state && { closedAt: edit.state === "open" ? undefined : clock.now() }),

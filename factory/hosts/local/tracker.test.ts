@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { openRepository } from "../../../checkout/repository.ts";
+import { createRepository } from "../../../testing/repository.ts";
+import { systemClock } from "../clock.ts";
+import { localTracker } from "./tracker.ts";
+
+const draft = { worker: "w", key: "k", title: "Title", body: "Body", labels: [], receipts: ["r"] };
+
+test("a live pull request leaves no receipt until its branch exists", async () => {
+  const repo = createRepository({ "a.js": "1\n" });
+  const tracker = localTracker(await openRepository(repo.root), systemClock, { live: true });
+  repo.write({ "a.js": "2\n" });
+  const change = {
+    branch: "ours/fix",
+    baseCommit: repo.git("rev-parse", "HEAD"),
+    patch: `${repo.git("diff")}\n`,
+  };
+  repo.git("branch", "ours");
+  await expect(tracker.create({ ...draft, kind: "pull_request", change })).rejects.toThrow("update-ref");
+  expect(await tracker.list()).toEqual([]);
+
+  repo.git("branch", "-D", "ours");
+  await tracker.create({ ...draft, kind: "pull_request", change });
+  expect(await tracker.list()).toMatchObject([{ change: { appliedAs: repo.git("rev-parse", "ours/fix") } }]);
+});
+
+test("an item that two runs expire is told so once", async () => {
+  const tracker = localTracker(await openRepository(createRepository().root), systemClock);
+  const item = await tracker.create({ ...draft, kind: "issue" });
+  await tracker.edit(item, { state: "expired", comment: "Expired." });
+  await tracker.edit(item, { state: "expired", comment: "Expired." });
+  expect(await tracker.list()).toMatchObject([{ state: "expired", comments: ["Expired."] }]);
+});
