@@ -10,6 +10,8 @@ export interface Fault {
   afterEffect?: boolean;
   /** One unless given. */
   times?: number;
+  /** This many go well first. */
+  skip?: number;
 }
 
 type Answer = Omit<Fault, "operation">;
@@ -43,6 +45,7 @@ export function takeFault(faults: Fault[], name: string): Fault | undefined {
     ({ operation, times = 1 }) =>
       times > 0 && (typeof operation === "string" ? operation === name : operation.test(name)),
   );
+  if (fault?.skip) return void fault.skip--;
   if (fault) fault.times = (fault.times ?? 1) - 1;
   return fault;
 }
