@@ -12,7 +12,7 @@ import { COPILOT_TOKEN, STAGED_FILE, stagedArtifact } from "../factory/hosts/git
 import { resolvePolicy } from "../factory/queue/policy.ts";
 import { utcDate } from "../plans/date.ts";
 import type { SimulatedRun } from "../testing/github/repository.ts";
-import { bareWorkflows, stageGitHub } from "../testing/github/stage.ts";
+import { bareWorkflows, shortCutGit, stageGitHub } from "../testing/github/stage.ts";
 import { cli } from "../testing/cli.ts";
 import { openGitHubFactory } from "./open-github-factory.ts";
 
@@ -22,8 +22,17 @@ const HOUR = 3_600_000;
 const DISPATCH = "actions/create-workflow-dispatch";
 const issue = (key: string) => ({ type: "create_issue", title: `Issue ${key}`, body: "Text." });
 const discussion = { type: "create_discussion", title: "Report", body: "Text." };
+const patch = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n";
+const pullRequest = (base_commit: string) => ({
+  type: "create_pull_request",
+  title: "Change",
+  body: "Text.",
+  branch: "change",
+  base_commit,
+  patch,
+});
 
-async function setUp(profiles = ["eslint-monster"], flags = {}) {
+async function setUp(profiles = ["eslint-monster"], { overHttp = false, ...flags } = {}) {
   const settings = { "control-plane": { defaults: { mode: "live" } }, ledger: { branch: "factory-queue" } };
   const files = {
     ...bareWorkflows,
@@ -32,6 +41,7 @@ async function setUp(profiles = ["eslint-monster"], flags = {}) {
   };
   const stage = await stageGitHub({ files, ...flags });
   const { github, repository, local, clock } = stage;
+  if (!overHttp) shortCutGit(repository);
   const checkout = await openRepository(local.root);
 
   async function job(run: SimulatedRun) {
@@ -104,15 +114,7 @@ test("a day with every kind of output takes at most 100 requests among 1,000 iss
   });
   const { github, repository, local } = day;
   for (let count = 0; count < 1000; count++) repository.addPost({});
-  const patch = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n";
-  const pull = {
-    type: "create_pull_request",
-    title: "Change",
-    body: "Text.",
-    branch: "change",
-    base_commit: repository.tip("main"),
-    patch,
-  };
+  const pull = pullRequest(repository.tip("main")!);
 
   await day.dispatch();
   for (const run of day.workerRuns()) {
@@ -138,12 +140,6 @@ test("a day with every kind of output takes at most 100 requests among 1,000 iss
     expect(await day.finish(run, intents)).toMatchObject({ state: "verified" });
   }
   expect(repository.posts).toHaveLength(1008);
-  console.log(
-    github.apiRequests().length,
-    JSON.stringify(
-      github.requests.reduce((a, r) => ({ ...a, [r.operation]: (a[r.operation] ?? 0) + 1 }), {}),
-    ),
-  );
   expect(github.apiRequests().length).toBeLessThanOrEqual(100);
   expect(local.read("summary.md")).toContain("eslint-refiner");
 
@@ -203,7 +199,7 @@ test("a cancelled run that staged nothing is launched again", async () => {
 });
 
 test("a denied read is neither an empty queue nor a Result", async () => {
-  const { github, repository, dispatch, workerRuns, finish } = await setUp();
+  const { github, repository, dispatch, workerRuns, finish } = await setUp(undefined, { overHttp: true });
   await dispatch();
   const ledger = repository.tip("factory-queue");
   github.inject({ operation: "git greeting", status: 403, times: Infinity });
@@ -224,15 +220,7 @@ test("without Discussions, Copilot or leave to open pull requests, the issues ar
     actionsMayOpenPullRequests: false,
   });
   await dispatch();
-  const patch = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n";
-  const pull = {
-    type: "create_pull_request",
-    title: "Change",
-    body: "Text.",
-    branch: "change",
-    base_commit: repository.tip("main"),
-    patch,
-  };
+  const pull = pullRequest(repository.tip("main")!);
   const intents = [
     pull,
     { ...issue("a"), temporary_id: "aw_one" },

@@ -5,6 +5,8 @@ export interface Fault {
   /** Without one, the connection is cut, as when a request times out. */
   status?: number;
   body?: object;
+  /** The connection is cut after the headers. */
+  truncated?: boolean;
   headers?: Record<string, string>;
   /** The request has its effect first, and only the answer is lost. */
   afterEffect?: boolean;

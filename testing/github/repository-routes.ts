@@ -19,6 +19,7 @@ export function repositoryJson(repository: SimulatedRepository): object {
     private: visibility !== "public",
     default_branch: repository.defaultBranch,
     has_issues: repository.hasIssues,
+    has_pull_requests: repository.hasPullRequests,
     has_discussions: repository.hasDiscussions,
   };
 }

@@ -50,6 +50,7 @@ export type RepositoryFlags = Partial<
     | "archived"
     | "fork"
     | "hasIssues"
+    | "hasPullRequests"
     | "hasDiscussions"
     | "actionsEnabled"
     | "actionsMayOpenPullRequests"
@@ -71,6 +72,7 @@ export class SimulatedRepository {
   archived = false;
   fork = false;
   hasIssues = true;
+  hasPullRequests = true;
   hasDiscussions = false;
   actionsEnabled = true;
   actionsMayOpenPullRequests = true;

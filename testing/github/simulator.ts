@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { getResponse, HttpResponse, type RequestHandler } from "msw";
 import { systemClock } from "../../factory/hosts/clock.ts";
 import type { Endpoints } from "../../factory/hosts/github/endpoints.ts";
@@ -17,6 +18,8 @@ import { issueRoutes } from "./issue-routes.ts";
 import { repositoryRoutes } from "./repository-routes.ts";
 import { SimulatedRepository, type RepositoryFlags, type SimulatedRun } from "./repository.ts";
 import type { Route } from "./rest.ts";
+
+const TRUNCATE = "x-truncate";
 
 export interface RecordedRequest {
   /** An operation id such as `issues/create`, `graphql FIELD`, or `git greeting`, `git fetch` or `git push`. */
@@ -169,6 +172,7 @@ export class Simulator {
       if (!(error instanceof Refusal)) throw error;
       return HttpResponse.json({ message: error.message }, error);
     }
+    if (fault.truncated) return new Response(null, { headers: { [TRUNCATE]: "" } });
     return fault.status
       ? HttpResponse.json(fault.body ?? { message: "Injected fault" }, fault)
       : HttpResponse.error();
@@ -204,9 +208,12 @@ export async function startGitHub(options: SimulatorOptions = {}): Promise<Runni
       const { url, method, headers } = incoming;
       const body = method === "GET" ? undefined : await incoming.arrayBuffer();
       const response = await github.answer(new Request(url, { method, headers, body }));
-      if (response.type !== "error") return response;
-      outgoing.destroy();
-      return new Response();
+      if (response.type === "error") outgoing.destroy();
+      else if (response.headers.has(TRUNCATE)) {
+        outgoing.setHeader("content-type", "application/json");
+        (outgoing as ServerResponse).write("[", () => outgoing.socket?.end());
+      } else return response;
+      return RESPONSE_ALREADY_SENT;
     },
     { overrideGlobalObjects: false },
   );

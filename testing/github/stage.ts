@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { openGitHubHost, type GitHubHost } from "../../factory/hosts/github/host.ts";
 import { ASSIGNMENT_INPUT, runName, workflowFile } from "../../factory/hosts/github/names.ts";
 import type { Clock } from "../../factory/hosts/host.ts";
@@ -53,4 +53,12 @@ export async function stageGitHub(
     open: ({ run = repository.startRun(workflowFile(factoryDispatcher)), permissions, env } = {}) =>
       openGitHubHost({ clock, env: { ...github.actionsEnv(run, permissions), ...env } }),
   };
+}
+
+/** For the rest of the test git goes straight to the bare repository: quicker, but unchecked and unrecorded. */
+export function shortCutGit({ url, gitDir }: SimulatedRepository): void {
+  vi.stubEnv("GIT_CONFIG_COUNT", "1");
+  vi.stubEnv("GIT_CONFIG_KEY_0", `url.${gitDir}.insteadOf`);
+  vi.stubEnv("GIT_CONFIG_VALUE_0", `${url}.git`);
+  onTestFinished(() => void vi.unstubAllEnvs());
 }

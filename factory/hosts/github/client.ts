@@ -47,10 +47,7 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
     baseUrl: endpoints.api,
     userAgent: "eslint-factory",
     log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-    request: {
-      fetch: (url: string, init: RequestInit) =>
-        fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }),
-    },
+    request: { fetch: fetchWhole },
     // Rate limits, 403 and 429, are the throttle's to wait for.
     retry: { retryAfterBaseValue: 100, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     throttle: {
@@ -91,6 +88,13 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
       }
     },
   };
+}
+
+/** Octokit takes an answer that was cut short for an empty one, and so a lost page for an empty list. */
+async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  await response.clone().arrayBuffer();
+  return response;
 }
 
 function ignore(): void {}

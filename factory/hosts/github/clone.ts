@@ -40,14 +40,19 @@ export async function remoteTip(clone: Clone, branch: string): Promise<string | 
   return (await remoteRefs(clone, ref)).get(ref);
 }
 
-/** Brings commits with their files, and none of their history. */
-export async function fetchCommits(clone: Clone, commits: readonly string[]): Promise<void> {
+/** Brings commits and none of their history. */
+export async function fetchCommits(
+  clone: Clone,
+  commits: readonly string[],
+  { files = true } = {},
+): Promise<void> {
   await gitIn(clone, [
     "fetch",
     "--quiet",
     "--no-tags",
     "--no-auto-gc",
     "--depth=1",
+    ...(files ? [] : ["--filter=blob:none"]),
     "--",
     clone.remote.url,
     ...commits,

@@ -31,9 +31,9 @@ const DAY_MS = 86_400_000;
 const harmlessRules =
   /^(deletion|non_fast_forward|required_linear_history|copilot_code_review|file_\w+|max_file_\w+)$/;
 
-const ok = (message: string): Finding => ({ status: "ok", message });
+export const ok = (message: string): Finding => ({ status: "ok", message });
 const note = (message: string, remedy: string): Finding => ({ status: "note", message, remedy });
-const problem = (message: string, remedy: string): Finding => ({ status: "problem", message, remedy });
+export const problem = (message: string, remedy: string): Finding => ({ status: "problem", message, remedy });
 const orElse = (findings: Finding[], message: string): Finding[] =>
   findings.length > 0 ? findings : [ok(message)];
 
@@ -44,23 +44,22 @@ function setting(isOn: boolean | undefined, on: string, off: string, remedy: str
 }
 
 const examinations: Record<string, Examination> = {
-  async repository({ github: { archived, hasIssues, hasDiscussions } }, { outputs }) {
-    const findings: Finding[] = [];
-    if (archived)
-      findings.push(problem("The repository is archived.", "Unarchive it under Settings, General."));
-    if (!hasIssues && outputs.has("create_issue")) {
-      findings.push(
-        note("Issues are turned off, so none is filed.", "Turn on Issues under Settings, General, Features."),
-      );
-    }
-    if (!hasDiscussions && outputs.has("create_discussion")) {
-      findings.push(
+  async repository({ github }, { outputs }) {
+    if (github.archived)
+      return [problem("The repository is archived.", "Unarchive it under Settings, General.")];
+    const features = [
+      ["Issues", "create_issue", github.hasIssues],
+      ["Pull requests", "create_pull_request", github.hasPullRequests],
+      ["Discussions", "create_discussion", github.hasDiscussions],
+    ] as const;
+    const findings = features
+      .filter(([, output, isOn]) => outputs.has(output) && !isOn)
+      .map(([name]) =>
         note(
-          "Discussions are turned off, so reports are skipped.",
-          "Turn on Discussions under Settings, General, Features.",
+          `${name} are turned off, so the factory skips them.`,
+          "Turn them on under Settings, General, Features.",
         ),
       );
-    }
     return orElse(findings, "It takes every kind of output.");
   },
 

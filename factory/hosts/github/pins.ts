@@ -36,7 +36,7 @@ export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone
       // A branch that somebody moved stands for nothing.
       const pinned = branches.filter(([ref, tip]) => ref.endsWith(pinFor(tip))).map(([, tip]) => tip);
       if (pinned.length === 0 || pinned.includes(commit)) return commit;
-      await fetchCommits(clone, [commit, ...pinned]);
+      await fetchCommits(clone, [commit, ...pinned], { files: false });
       for (const candidate of pinned) {
         if (!(await gitIn(clone, ["diff-tree", "-r", "--name-only", candidate, commit, "--", ...paths])))
           return candidate;

@@ -14,6 +14,7 @@ export interface GitHubRepository {
   visibility: string;
   archived: boolean;
   hasIssues: boolean;
+  hasPullRequests: boolean;
   hasDiscussions: boolean;
 }
 
@@ -43,6 +44,8 @@ export async function readRepository(
     visibility: data.visibility ?? (data.private ? "private" : "public"),
     archived: data.archived,
     hasIssues: data.has_issues,
+    // Older servers, and Octokit's types, do not know this setting.
+    hasPullRequests: !("has_pull_requests" in data) || data.has_pull_requests !== false,
     hasDiscussions: data.has_discussions,
   };
 }

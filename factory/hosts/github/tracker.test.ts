@@ -146,6 +146,14 @@ describe("writing", () => {
     expect(github.requests.filter(({ writes }) => writes)).toHaveLength(1);
   });
 
+  test.each([{ archived: true }, { hasIssues: false, hasPullRequests: false }])(
+    "offers nothing where %j",
+    async (flags) => {
+      const { tracker } = await (await stageGitHub(flags)).open();
+      expect(Object.values(await tracker.capabilities())).toEqual([false, false, false, false]);
+    },
+  );
+
   test("files a discussion under General when its category is missing", async () => {
     const { repository, open } = await stageGitHub({ hasDiscussions: true });
     const { tracker } = await open();
@@ -231,6 +239,14 @@ describe("failing requests", () => {
     await tracker.create(draft);
     expect(clock.now() - start).toBeGreaterThan(400_000);
     expect(repository.posts).toHaveLength(1);
+  });
+
+  test("never takes an answer that was cut short for an empty list", async () => {
+    const { github, open } = await stageGitHub();
+    const { tracker } = await open();
+    const item = await tracker.create(issue);
+    github.inject({ operation: "issues/list-for-repo", truncated: true });
+    expect(await tracker.list()).toEqual([item]);
   });
 
   test("gives up on a limit that lasts, and says so", async () => {

@@ -108,7 +108,7 @@ export function githubTracker(
       agents ??= copilot && canAssignCopilot(copilot, repository);
       return {
         issues: writable && repository.hasIssues,
-        pullRequests: writable && pulls.allowed(),
+        pullRequests: writable && repository.hasPullRequests && pulls.allowed(),
         discussions: writable && repository.hasDiscussions,
         agents: writable && (await agents) === true,
       };
