@@ -58,16 +58,9 @@ assert.deepEqual(await filed(), expected.filed);
 assert.equal((await operations()).filter((kind) => kind === "Work").length, 3);
 console.log(`Eight runs at once: 3 Works and ${expected.filed.length} outputs, as one run gives.`);
 
-let dayMs = 0;
-const recoveries = new Map<string, number>();
-for (let round = 0; round < kills; round++) {
-  if (round % 10 === 0) {
-    forget();
-    const start = performance.now();
-    await finishDay();
-    dayMs = performance.now() - start;
-  }
-  forget();
+/** Gives how long the run lasted, if it ended before the kill. */
+async function runAndKill(afterMs: number, wholeGroup: boolean): Promise<number | undefined> {
+  const start = performance.now();
   const victim = spawn(process.execPath, [cliPath, ...args], {
     cwd: repo.root,
     env: { ...process.env, TMPDIR: folder },
@@ -75,17 +68,30 @@ for (let round = 0; round < kills; round++) {
     detached: true,
   });
   const exited = once(victim, "exit");
-  const missed = await Promise.race([exited, setTimeout(Math.random() * dayMs)]);
+  if (await Promise.race([exited, setTimeout(afterMs, false, { ref: false })]))
+    return performance.now() - start;
   // Alone, it leaves its git children to finish; as a group, they die in mid-write.
-  if (!missed && round % 2 === 0) victim.kill("SIGKILL");
-  else if (!missed) killGroup(victim.pid);
+  if (wholeGroup) killGroup(victim.pid);
+  else victim.kill("SIGKILL");
   await exited;
+  return undefined;
+}
 
+// Too long at first. Every run that ends before its kill corrects it, and is not counted.
+let dayMs = 600_000;
+const recoveries = new Map<string, number>();
+for (let done = 0; done < kills;) {
+  forget();
+  const lasted = await runAndKill(Math.random() * dayMs, done % 2 === 1);
+  if (lasted !== undefined) {
+    dayMs = lasted * 1.1;
+    continue;
+  }
   assert.deepEqual({ day: await finishDay(), filed: await filed() }, expected);
   const repairs = (await operations()).filter((kind) => /Cancellation|Takeover|Failure/.test(kind));
-  const recovery = missed ? "ended before the kill" : [...new Set(repairs)].sort().join(", ") || "carried on";
+  const recovery = [...new Set(repairs)].sort().join(", ") || "carried on";
   recoveries.set(recovery, (recoveries.get(recovery) ?? 0) + 1);
-  console.error(`${round + 1}: ${recovery}`);
+  console.error(`${++done}: ${recovery}`);
 }
 printTable(["How the next run finished the day", "Kills"], [...recoveries]);
 rmSync(folder, { recursive: true, force: true });
