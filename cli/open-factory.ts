@@ -7,7 +7,6 @@ import { localFleet, type LocalFleet } from "../factory/hosts/local/fleet.ts";
 import { openLocalHost, type LocalHostOptions } from "../factory/hosts/local/host.ts";
 import { openLedger, type Ledger } from "../factory/queue/ledger.ts";
 import type { DispatcherDeclaration } from "../plans/declaration.ts";
-import { FactoryError } from "../plans/errors.ts";
 import type { Settings } from "../plans/settings/settings.ts";
 import type { Workflows } from "../workflows/declarations.ts";
 
@@ -37,15 +36,7 @@ export function declaredIn(root: string): Declared {
     (reading ??= import("../workflows/declarations.ts").then(({ readWorkflows }) => readWorkflows(root)));
   return {
     dispatchers: async () => (await workflows()).dispatchers.map(({ declaration }) => declaration),
-    async declarationOf(profile) {
-      const worker = (await workflows()).workers.find(({ declaration }) => declaration.profile === profile);
-      if (worker) return worker.declaration;
-      throw new FactoryError(
-        "no_worker",
-        `No worker is declared as ${profile}.`,
-        `Write .github/workflows/${profile}.md.`,
-      );
-    },
+    declarationOf: async (profile) => (await workflows()).declarationOf(profile),
   };
 }
 

@@ -18,7 +18,6 @@ export interface MemoryDeclaration {
   branchPrefix: string;
   maxBytes: number;
   schema: object;
-  baseRevision?: string;
 }
 
 /** What a worker's workflow source declares. Contracts, tools and delivery all derive from it. */

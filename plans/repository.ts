@@ -1,4 +1,5 @@
 import { Type, type Static } from "@sinclair/typebox";
+import { FactoryError } from "./errors.ts";
 import { closed } from "./schema.ts";
 
 /** OWNER/NAME, as a pattern. */
@@ -21,3 +22,9 @@ export const sameRepository = (a: RepositoryIdentity, b: RepositoryIdentity): bo
 /** Least permissive first. */
 export const modes = ["review", "live"] as const;
 export type Mode = (typeof modes)[number];
+
+export function checkMode(text: string): Mode {
+  const mode = modes.find((known) => known === text);
+  if (mode) return mode;
+  throw new FactoryError("bad_mode", `"${text}" is not a mode.`, "Use review or live.");
+}

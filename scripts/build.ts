@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 
@@ -35,3 +35,6 @@ await build({
   },
   logLevel: "warning",
 });
+
+// npm publishes no lockfile, and the compiled workflows install our dependencies from this one.
+copyFileSync(path.join(root, "package-lock.json"), path.join(root, "dist/lockfile.json"));

@@ -22,7 +22,7 @@ import {
   type WorkerSource,
 } from "./source.ts";
 
-export const shippedNames: readonly string[] = [factoryDispatcher, ...builtInProfiles];
+const shippedNames: readonly string[] = [factoryDispatcher, ...builtInProfiles];
 
 /** `shipped` is set where the repository has no source of that name, and ours stands in. */
 export interface Workflow<Kind extends Source, Declaration> {
@@ -36,6 +36,8 @@ export type DispatcherWorkflow = Workflow<DispatcherSource, DispatcherDeclaratio
 export interface Workflows {
   dispatchers: DispatcherWorkflow[];
   workers: WorkerWorkflow[];
+  /** Throws if there is no such worker. */
+  declarationOf(profile: string): WorkerDeclaration;
 }
 
 export function shippedSource(name: string): Promise<string> {
@@ -49,13 +51,7 @@ export async function readDispatchers(root: string): Promise<DispatcherDeclarati
 
 /** A worker's declaration: from the repository's own workflow source if it has one, else from ours. */
 export async function readDeclaration(root: string, profile: string): Promise<WorkerDeclaration> {
-  const worker = (await readWorkflows(root)).workers.find(({ source }) => source.name === profile);
-  if (worker) return worker.declaration;
-  throw new FactoryError(
-    "no_worker",
-    `No worker is declared as ${profile}.`,
-    `Write ${sourcePath(profile)}.`,
-  );
+  return (await readWorkflows(root)).declarationOf(profile);
 }
 
 export async function readWorkflows(root: string): Promise<Workflows> {
@@ -72,6 +68,15 @@ export async function readWorkflows(root: string): Promise<Workflows> {
   });
   return {
     workers,
+    declarationOf(profile) {
+      const worker = workers.find(({ source }) => source.name === profile);
+      if (worker) return worker.declaration;
+      throw new FactoryError(
+        "no_worker",
+        `No worker is declared as ${profile}.`,
+        `Write ${sourcePath(profile)}.`,
+      );
+    },
     dispatchers: dispatchers
       .toSorted((a, b) => Number(servesDefaultPool(b)) - Number(servesDefaultPool(a)))
       .map((source) => ({

@@ -1,4 +1,5 @@
 import type { Static, TSchema } from "@sinclair/typebox";
+import { ASSIGNMENT_INPUT } from "../factory/hosts/github/names.ts";
 import type { MemoryDeclaration, OutputDeclaration, WorkerDeclaration } from "../plans/declaration.ts";
 import { memoryLimits } from "../plans/memory.ts";
 import { schemaProblems } from "../plans/schema.ts";
@@ -7,7 +8,6 @@ import { dispatcherProblems, durationInHours, isSlug, SLUG_RULE, workerProblems 
 import { DispatcherFrontmatter, WorkerFrontmatter, type Memory } from "./source-schema.ts";
 
 export const workflowsFolder = ".github/workflows";
-export const ASSIGNMENT_INPUT = "work_queue_assignment";
 
 export const sourcePath = (name: string): string => `${workflowsFolder}/${name}.md`;
 
@@ -92,6 +92,5 @@ function declareMemory(memory: Memory): MemoryDeclaration {
     branchPrefix: memory["branch-prefix"],
     maxBytes: memory["max-bytes"] ?? memoryLimits.bytes,
     schema: memory.schema,
-    baseRevision: memory["base-revision"],
   };
 }

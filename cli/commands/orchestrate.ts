@@ -1,19 +1,16 @@
-import { planFleetDay, type FleetRequest } from "../../factory/control/orchestrator.ts";
+import { planFleetDay } from "../../factory/control/orchestrator.ts";
 import { graphReport } from "../../factory/queue/archive.ts";
 import { fleetGraphId } from "../../plans/daily-plan.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { dayRequest, type DayOptions } from "../day-request.ts";
+import { fleetRequest, type FleetOptions } from "../day-request.ts";
 import { fleetReply } from "../fleet-summary.ts";
 import { carryOut, openLocalDay } from "../local-day.ts";
 import { listOutputs } from "../local-outputs.ts";
 
-interface Options extends DayOptions {
-  dryRun?: boolean;
+interface Options extends FleetOptions {
   clones?: string;
   repo?: string;
-  target?: string;
-  maxRepos?: string;
 }
 
 export default async function orchestrate(invocation: Invocation<Options>): Promise<Reply> {
@@ -62,21 +59,4 @@ async function previewGitHub(invocation: Invocation<Options>, repo: string): Pro
   for (const dispatcher of await factory.dispatchers())
     plans.push(await planActionsDay(factory, dispatcher, request));
   return fleetReply(request.date, plans);
-}
-
-function fleetRequest(options: Options, createdAt: number): FleetRequest {
-  const { dryRun, target, maxRepos } = options;
-  if (maxRepos !== undefined && !/^[1-9]\d*$/.test(maxRepos)) {
-    throw new FactoryError(
-      "bad_option",
-      `--max-repos cannot be "${maxRepos}".`,
-      "Give a whole number, 1 or more.",
-    );
-  }
-  return {
-    ...dayRequest(options, createdAt),
-    dryRun,
-    target,
-    maxRepositories: Number(maxRepos) || undefined,
-  };
 }

@@ -5,6 +5,7 @@ import { mineCommands } from "./mine.ts";
 import { queueCommands } from "./queue.ts";
 import { refineCommands } from "./refine.ts";
 import { scanCommands } from "./scan.ts";
+import { workflowCommands } from "./workflows.ts";
 
 export const commands: CommandSpec[] = [
   ...dayCommands,
@@ -13,4 +14,5 @@ export const commands: CommandSpec[] = [
   ...refineCommands,
   ...queueCommands,
   ...fleetCommands,
+  ...workflowCommands,
 ];

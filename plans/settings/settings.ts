@@ -1,5 +1,6 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { closed } from "../schema.ts";
+import { ActionsSettings } from "./actions.ts";
 import { ControlPlane, TargetAuthority } from "./control.ts";
 import { EngineSettings } from "./engine.ts";
 import { LedgerSettings } from "./ledger.ts";
@@ -17,6 +18,7 @@ export const Settings = closed({
   refiner: Type.Optional(RefinerSettings),
   monster: Type.Optional(MonsterSettings),
   engine: Type.Optional(EngineSettings),
+  actions: Type.Optional(ActionsSettings),
   ledger: Type.Optional(LedgerSettings),
   "control-plane": Type.Optional(ControlPlane),
   "target-authority": Type.Optional(TargetAuthority),

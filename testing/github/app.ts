@@ -1,5 +1,5 @@
 import { createVerify, generateKeyPairSync } from "node:crypto";
-import { APP_ID, APP_KEY } from "../../factory/hosts/github/app-access.ts";
+import { APP_ID, APP_KEY } from "../../factory/hosts/github/names.ts";
 import { may, refuse, type Permissions } from "./access.ts";
 import { repositoryJson } from "./repository-routes.ts";
 import { pageOf, route, type Answer, type Call } from "./rest.ts";

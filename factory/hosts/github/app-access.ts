@@ -2,9 +2,7 @@ import appJwt from "universal-github-app-jwt";
 import { FactoryError } from "../../../plans/errors.ts";
 import { createClient, type Client } from "./client.ts";
 import { absentOn } from "./errors.ts";
-
-export const APP_ID = "ESLINT_FACTORY_APP_ID";
-export const APP_KEY = "ESLINT_FACTORY_APP_PRIVATE_KEY";
+import { APP_ID, APP_KEY } from "./names.ts";
 
 export interface Access {
   client: Client;

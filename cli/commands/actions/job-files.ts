@@ -1,0 +1,51 @@
+import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { STAGED_FILE } from "../../../factory/hosts/github/names.ts";
+import type { Briefing } from "../../../plans/briefing.ts";
+import { FactoryError } from "../../../plans/errors.ts";
+import type { Settings } from "../../../plans/settings/settings.ts";
+import type { StagedRun } from "../../../plans/staged.ts";
+import { runnerFolder, type ActivationOutputs, type RunnerFolder } from "../../../workflows/runner.ts";
+
+// How the jobs of one run hand things to each other.
+
+const ACTIVATION_FILE = "activation.json";
+
+/** All that the `work` job is told. It holds no credential. */
+export interface Activation {
+  briefing: Briefing;
+  settings: Settings;
+  today: string;
+}
+
+/** A variable that only a compiled workflow's step has. */
+export function stepVariable(name: string): string {
+  const value = process.env[name];
+  if (value) return value;
+  throw new FactoryError(
+    "not_in_actions",
+    `${name} is not set, so this is not a step of a compiled workflow.`,
+    "Start the factory on GitHub with `eslint-factory launch`, or here with `eslint-factory run`.",
+  );
+}
+
+/** It exists once this returns. */
+export async function jobFolder(name: RunnerFolder): Promise<string> {
+  const folder = runnerFolder(stepVariable("RUNNER_TEMP"), name);
+  await mkdir(folder, { recursive: true });
+  return folder;
+}
+
+export async function writeActivation(activation: Activation, outputs: ActivationOutputs): Promise<void> {
+  await writeFile(path.join(await jobFolder("activation"), ACTIVATION_FILE), JSON.stringify(activation));
+  const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
+  await appendFile(stepVariable("GITHUB_OUTPUT"), lines.join(""));
+}
+
+export async function readActivation(): Promise<Activation> {
+  return JSON.parse(await readFile(path.join(await jobFolder("activation"), ACTIVATION_FILE), "utf8"));
+}
+
+export async function writeStaged(staged: StagedRun): Promise<void> {
+  await writeFile(path.join(await jobFolder("staged"), STAGED_FILE), JSON.stringify(staged));
+}
