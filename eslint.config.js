@@ -57,7 +57,7 @@ export default defineConfig(
     rules: {
       "no-restricted-imports": [
         "error",
-        { patterns: [oneWay(folder), ...(folder === "cli" ? [] : [hostBlind])] },
+        { patterns: [oneWay(folder), ...(["cli", "workflows"].includes(folder) ? [] : [hostBlind])] },
       ],
     },
   })),
