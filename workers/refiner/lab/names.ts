@@ -1,6 +1,6 @@
 import type { TSESLint } from "@typescript-eslint/utils";
 import globals from "globals";
-import type { Source } from "./syntax.ts";
+import { is, type Node, type Source } from "./syntax.ts";
 
 export type Reference = TSESLint.Scope.Reference;
 
@@ -32,4 +32,11 @@ export function freeNames(source: Source): Set<string> {
 export function declaredNames(source: Source): Set<string> {
   const variables = source.scopeManager?.scopes.flatMap((scope) => scope.variables) ?? [];
   return new Set(variables.filter(({ defs }) => defs.length > 0).map(({ name }) => name));
+}
+
+/** The name that a chain of members and calls starts from: `a` in `a.b().c`. */
+export function rootNameOf(node: Node): string {
+  if (is(node, "MemberExpression")) return rootNameOf(node.object);
+  if (is(node, "CallExpression")) return rootNameOf(node.callee);
+  return is(node, "Identifier") ? node.name : "";
 }

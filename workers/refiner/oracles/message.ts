@@ -49,6 +49,8 @@ export const brokenMessage: Oracle = ({ reports, example, rig: { subject } }) =>
 
 function isIntended(found: string, texts: (string | undefined)[]): boolean {
   const spellings = /^\W\W$/.test(found) ? ["''", '""', "``"] : [found];
+  // The message may be quoting a value that the code computes.
   if (found === "undefined") spellings.push("void ");
+  if (found === "NaN") spellings.push("-", "*");
   return texts.some((text) => spellings.some((spelling) => text?.includes(spelling)));
 }

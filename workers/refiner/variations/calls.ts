@@ -1,3 +1,4 @@
+import { testGlobals } from "../lab/names.ts";
 import { insert, is, replace, type Edit, type Node, type Source } from "../lab/syntax.ts";
 import { each, type Variation } from "./variation.ts";
 
@@ -113,6 +114,8 @@ const variableKey: Variation = {
   *vary({ sites, source, reported }) {
     for (const node of sites) {
       if (!reported || !is(node, "MemberExpression") || node.computed || node.optional) continue;
+      // `it[modifier]` is a test whatever the variable holds.
+      if (is(node.object, "Identifier") && testGlobals.has(node.object.name)) continue;
       const dot = source.getTokenBefore(node.property);
       const keyed = (name: string): Edit[] => [
         { range: [dot?.range[0] ?? 0, node.range[1]], text: `[${name}]` },

@@ -1,4 +1,4 @@
-import { freeNames, languageGlobals } from "../lab/names.ts";
+import { freeNames, languageGlobals, rootNameOf, testGlobals } from "../lab/names.ts";
 import {
   insert,
   is,
@@ -9,6 +9,7 @@ import {
   roleOf,
   surround,
   type Node,
+  type NodeOf,
 } from "../lab/syntax.ts";
 import { each, sameVerdict, type Variation } from "./variation.ts";
 import type { Specimen } from "../lab/specimen.ts";
@@ -111,17 +112,21 @@ const numberSpelling: Variation = {
 const isGlobalName = (node: Node, free: Set<string>): boolean =>
   is(node, "Identifier") && free.has(node.name) && languageGlobals.has(node.name);
 
+/** Nobody writes `Math?.max` or `expect(a)?.toBe`, and it would do no harm to drop the mark there. */
+function mayBeMissing({ object }: NodeOf<"MemberExpression">): boolean {
+  const root = rootNameOf(object);
+  return root !== "" && !languageGlobals.has(root) && !testGlobals.has(root);
+}
+
 /** Edits that put `?.` in each member access that passes a test. */
-const madeOptional = (applies: (node: Node, specimen: Specimen) => boolean): Variation["vary"] =>
+const madeOptional = (
+  applies: (node: NodeOf<"MemberExpression">, specimen: Specimen) => boolean,
+): Variation["vary"] =>
   each(["MemberExpression"], (node, specimen) => {
     const opener = specimen.source.getTokenAfter(node.object, ({ value }) => value !== ")");
-    const mayBeMissing =
-      is(node.object, "Identifier", "MemberExpression", "CallExpression") &&
-      !isGlobalName(node.object, freeNames(specimen.source));
     return (
       opener &&
       !node.optional &&
-      mayBeMissing &&
       applies(node, specimen) && [insert(opener.range[0], node.computed ? "?." : "?")]
     );
   });
@@ -135,7 +140,10 @@ const optionalMethod: Variation = {
   vary: madeOptional((node, { expression, subject }) => {
     const call = roleOf(node) === "callee" ? node.parent : undefined;
     const isTheReportedCall = call !== undefined && (call === expression || call === expression?.parent);
-    return isTheReportedCall || (node === expression && !/prefer|\buse\b/i.test(subject.about));
+    return (
+      mayBeMissing(node) &&
+      (isTheReportedCall || (node === expression && !/prefer|\buse\b/i.test(subject.about)))
+    );
   }),
   undo(node, source) {
     if (!is(node, "MemberExpression") || !node.optional) return undefined;
@@ -147,7 +155,12 @@ const optionalMethod: Variation = {
 const optionalChain: Variation = {
   name: "optional-chain",
   checks: ["lossy-fix", "behaviour-change"],
-  vary: madeOptional(() => true),
+  vary: madeOptional(mayBeMissing),
+};
+
+const needlessChain: Variation = {
+  name: "optional-chain",
+  vary: madeOptional((node) => !mayBeMissing(node)),
 };
 
 const optionalCall: Variation = {
@@ -213,6 +226,7 @@ export const spellings: Variation[] = [
   parentheses,
   otherQuotes,
   numberSpelling,
+  needlessChain,
   optionalCall,
   otherGlobalObject,
 ];

@@ -1,4 +1,4 @@
-import { freeNames, platformGlobals, testGlobals } from "../lab/names.ts";
+import { freeNames, platformGlobals, rootNameOf, testGlobals } from "../lab/names.ts";
 import {
   insert,
   is,
@@ -48,7 +48,11 @@ const typeWrapper: Variation = {
     for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
       const role = roleOf(node);
       // Only the assertions that people do write: none on a function, a number or a global that has a type.
-      if (is(node, "Literal") && !isString(node)) continue;
+      if (
+        (is(node, "Literal") && !isString(node)) ||
+        (role === "object" && testGlobals.has(rootNameOf(node)))
+      )
+        continue;
       if (isFunction(node) || (is(node, "Identifier") && free.has(node.name) && isTypedGlobal(node.name)))
         continue;
       const mayBeNull = is(node, "Identifier", "MemberExpression");
@@ -145,11 +149,15 @@ const typeImport: Variation = {
   typescript: true,
   checks: ["lossy-fix"],
   unless: aboutTypes,
-  vary: each(["ImportDeclaration", "ImportSpecifier", "ExportSpecifier"], (node) =>
-    is(node, "ImportDeclaration")
-      ? [insert(node.range[0] + "import".length, " type")]
-      : [insert(node.range[0], "type ")],
-  ),
+  vary: each(["ImportDeclaration", "ImportSpecifier", "ExportSpecifier"], (node, { source }) => {
+    if (!is(node, "ImportDeclaration")) return [insert(node.range[0], "type Thing, ")];
+    const isUsedAsValue = source
+      .getDeclaredVariables(node)
+      .some(({ references }) =>
+        references.some(({ identifier }) => !is(identifier.parent, "ExportSpecifier")),
+      );
+    return !isUsedAsValue && [insert(node.range[0] + "import".length, " type")];
+  }),
 };
 
 export const typeScriptForms: Variation[] = [
