@@ -6,9 +6,11 @@ import { describeError, FactoryError } from "../../plans/errors.ts";
 import { findOwnRules, importRule } from "./lab/own-rules.ts";
 import { RepositoryConfig } from "./lab/repository-config.ts";
 import { openSubject, type Subject } from "./lab/subject.ts";
+import { stopwatch } from "./lab/watchdog.ts";
 import type { Answer, Job, RuleRef, Task, Tasks } from "./protocol.ts";
 import type { Example } from "./reproducer.ts";
 
+let sinceLastAnswer = stopwatch();
 const job = JSON.parse(await readAll(process.stdin)) as Job;
 // Otherwise typescript-eslint expects to see each file only once.
 process.env.TSESTREE_SINGLE_RUN = "false";
@@ -44,7 +46,13 @@ const handlers: { [Kind in Task]: (request: Tasks[Kind]["request"]) => Promise<T
             "Use the id that ESLint prints, such as plugin/name, or the path of the rule's file.",
           );
     }
-    return (await import("./lab/examine.ts")).examine(subject, repository, job.files, request);
+    return (await import("./lab/examine.ts")).examine(
+      subject,
+      repository,
+      job.files,
+      request,
+      sinceLastAnswer,
+    );
   },
 
   async rerun(reproducer) {
@@ -72,6 +80,7 @@ for (const request of job.requests) {
     "",
   );
   appendFileSync(job.answersFile, `${line}\n`);
+  sinceLastAnswer = stopwatch();
 }
 // Plugins leave watchers and threads behind.
 process.exit(0);

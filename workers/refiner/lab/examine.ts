@@ -16,6 +16,9 @@ const EXAMPLES_UNTIL = 0.2;
 const LIVE_CODE_UNTIL = 0.4;
 const SEARCH_UNTIL = 0.85;
 
+/** However long the plugin takes to load, this much of the budget is kept for examining. */
+const LEAST_MS = 1400;
+
 interface Groundwork {
   trials: Trial[];
   /** Those that their author calls valid. */
@@ -24,19 +27,24 @@ interface Groundwork {
   unusable: string[];
 }
 
-/** Examples, then real code, then variations of both; last, each suspect is shrunk and confirmed. */
+/**
+ * Examples, then real code, then variations of both; last, each suspect is shrunk and confirmed.
+ * `loading` tells how much of the budget has gone on loading the config and the rule.
+ */
 export async function examine(
   subject: Subject,
   repository: RepositoryConfig,
   files: string[],
   request: ExamineRequest,
+  loading: () => number,
 ): Promise<Examination> {
   const rig = new Rig(subject, "prepared");
   if (subject.rule.meta?.fixable) await loadSandbox();
-  // Loads the parser, which is no part of the rule's time.
+  // Loads the parser, which must not be taken for a slow rule.
   rig.parse({ code: "" });
+  const budgetMs = Math.max(request.budgetMs - loading(), Math.min(request.budgetMs, LEAST_MS));
   const spent = stopwatch();
-  const leftUntil = (share: number): number => request.budgetMs * share - spent();
+  const leftUntil = (share: number): number => budgetMs * share - spent();
 
   const { trials, valid, suspects, unusable } = tryExamples(
     rig,
@@ -80,7 +88,7 @@ export async function examine(
     rig,
     suspects,
     (suspect) => guarded(() => occurrencesOf(suspect, live.trials)),
-    Math.max(leftUntil(1), request.budgetMs * (1 - SEARCH_UNTIL)),
+    Math.max(leftUntil(1), budgetMs * (1 - SEARCH_UNTIL)),
   );
   return {
     rule: subject.id,
