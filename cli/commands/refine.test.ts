@@ -91,10 +91,10 @@ describe("a rule given as a module", () => {
   it("that asks for types gets a real program", async () => {
     const repository = createRepository({
       ...config,
-      "typed.cjs": `module.exports = { create: (context) => ({ ExpressionStatement(node) {
-        const services = context.sourceCode.parserServices;
-        const type = services.program.getTypeChecker().typeToString(services.getTypeAtLocation(node.expression));
-        if (type.startsWith("Promise")) context.report({ node, message: "Floating." });
+      "typed.cjs": `const typeOf = ({ parserServices: services }, node) =>
+        services.program.getTypeChecker().typeToString(services.getTypeAtLocation(node));
+      module.exports = { create: (context) => ({ ExpressionStatement(node) {
+        if (typeOf(context.sourceCode, node.expression).startsWith("Promise")) context.report({ node, message: "Floating." });
       } }) };`,
     });
     const claim = { rule: "local/typed", module: "typed.cjs", kind: "false-positive" } as const;

@@ -5,7 +5,8 @@ import { openEngine } from "../../checkout/scan/engine.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
 import { findOwnRules, importRule } from "./lab/own-rules.ts";
 import { RepositoryConfig } from "./lab/repository-config.ts";
-import { openSubject, type Subject } from "./lab/subject.ts";
+import type { Subject } from "./lab/subject.ts";
+import { warmSubject } from "./lab/warm-up.ts";
 import { stopwatch } from "./lab/watchdog.ts";
 import type { Answer, Job, RuleRef, Task, Tasks } from "./protocol.ts";
 import type { Example } from "./reproducer.ts";
@@ -25,7 +26,7 @@ async function subjectOf(
   const file = module && path.resolve(job.repositoryRoot, module);
   const rule = file ? existsSync(file) && (await importRule(file)) : await repository.findRule(id);
   const filenames = examples.flatMap(({ filename }) => filename ?? []);
-  return rule ? openSubject(repository, { id, rule, sourceText, filenames }) : undefined;
+  return rule ? warmSubject(repository, { id, rule, sourceText, filenames }, examples) : undefined;
 }
 
 const handlers: { [Kind in Task]: (request: Tasks[Kind]["request"]) => Promise<Tasks[Kind]["reply"]> } = {

@@ -40,8 +40,6 @@ export async function examine(
 ): Promise<Examination> {
   const rig = new Rig(subject, "prepared");
   if (subject.rule.meta?.fixable) await loadSandbox();
-  // Loads the parser, which must not be taken for a slow rule.
-  rig.parse({ code: "" });
   const budgetMs = Math.max(request.budgetMs - loading(), Math.min(request.budgetMs, LEAST_MS));
   const spent = stopwatch();
   const leftUntil = (share: number): number => budgetMs * share - spent();

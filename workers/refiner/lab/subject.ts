@@ -32,6 +32,8 @@ export interface SubjectRequest {
   sourceText: string;
   /** The repository-relative files that examples will name. */
   filenames: string[];
+  /** For a rule that needs type information without saying so. */
+  typed?: boolean;
 }
 
 const needsTypes = /getParserServices|getTypeChecker|[sS]ervices\??\.program/;
@@ -48,7 +50,7 @@ export async function openSubject(
 ): Promise<Subject> {
   const sourceText = `${request.sourceText}\n${String(rule.create)}`;
   const docs = rule.meta?.docs as { description?: string; requiresTypeChecking?: boolean } | undefined;
-  const typed = Boolean(docs?.requiresTypeChecking) || needsTypes.test(String(rule.create));
+  const typed = Boolean(request.typed ?? docs?.requiresTypeChecking) || needsTypes.test(String(rule.create));
   const home = await repository.homeOf(id);
   const filename = typed && !isTypeScriptFile(home.file) ? withExtension(home.file, ".ts") : home.file;
 
@@ -67,6 +69,7 @@ export async function openSubject(
     if (file.endsWith("x")) parserOptions.ecmaFeatures = { ...parserOptions.ecmaFeatures, jsx: true };
     // The copy that ESLint keeps there would outrank the example's own.
     if (stated.sourceType) delete parserOptions.sourceType;
+    // No project holds a snippet, so a typed rule gets a program of our own.
     if (isTypeScriptParser(parser))
       Object.assign(parserOptions, { project: null, projectService: false, programs: null });
     return {

@@ -1,7 +1,13 @@
 import type { Oracle } from "./oracle.ts";
 
-export const throws: Oracle = ({ outcome }) => {
-  if (outcome.state !== "crashed") return undefined;
+/** The rule wanted a program and was given none, which is our doing. */
+export const lacksTypes = ({ message }: Error): boolean =>
+  /type information|parserServices|getTypeChecker|getTypeAtLocation|esTreeNodeToTSNodeMap|reading 'program'/.test(
+    message,
+  );
+
+export const throws: Oracle = ({ outcome, rig }) => {
+  if (outcome.state !== "crashed" || (!rig.subject.typed && lacksTypes(outcome.error))) return undefined;
   const {
     name,
     message,

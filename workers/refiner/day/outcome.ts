@@ -1,0 +1,129 @@
+import type { Scan } from "../../../checkout/scan/result.ts";
+import { allowance } from "../../../plans/contract.ts";
+import type { RefinerEvidence } from "../../../plans/evidence.ts";
+import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
+import { plural, shorten } from "../../../prompts/markdown.ts";
+import type { MissionContext, MissionOutcome } from "../../mission.ts";
+import type { Finding } from "../finding.ts";
+import type { Examinations } from "../refine.ts";
+import { discussionFor } from "./discussion.ts";
+import type { Rechecked } from "./filed.ts";
+import { issueFor, keyOf, triage } from "./issues.ts";
+import { disableClusters } from "./scan-clues.ts";
+import type { Survey, SurveyedRule } from "./survey.ts";
+import { asActions, type Visit } from "./visits.ts";
+
+/** What the snapshot's schema allows. */
+const MOST_ISSUES = 3;
+const MOST_REMEMBERED = 64;
+
+interface Day extends Examinations {
+  scan: Scan;
+  survey: Survey;
+  filed: Rechecked[];
+  visits: Visit[];
+  due: SurveyedRule[];
+}
+
+/** Turns what a day learnt into intents. It touches nothing. */
+export function conclude(
+  context: MissionContext,
+  { scan, survey, filed, visits, due, examinations, failures }: Day,
+): MissionOutcome {
+  const { capabilities, contract, commit, date } = context;
+  const all = [...examinations, ...survey.thirdParty];
+  const findings = all.flatMap((examination) => examination.findings);
+  const room = capabilities.issues ? Math.min(allowance(contract, "create_issue"), MOST_ISSUES) : 0;
+  const { toFile, waiting, minor } = triage(
+    findings,
+    filed,
+    new Set(context.items.map(({ key }) => key)),
+    room,
+  );
+
+  const intents: Intent[] = toFile.map((finding) => {
+    const enabled = all.some((each) => each.rule === finding.rule && each.enabled);
+    return issueFor(context, finding, {
+      enabled,
+      file: survey.rules.find(({ rule }) => rule === finding.rule)?.file,
+    });
+  });
+  const stillStands = (rule: string): boolean =>
+    survey.rules.some((each) => each.rule === rule) && !all.some((each) => each.rule === rule);
+  const discussion =
+    capabilities.discussions && allowance(contract, "create_discussion") > 0
+      ? discussionFor(context, { minor, stillStands, clusters: disableClusters(scan), filed })
+      : undefined;
+  if (discussion) intents.push(discussion);
+
+  const evidence = evidenceOf(commit, filed, toFile);
+  const fixed = filed.filter(({ status }) => status === "fixed").length;
+  const history = filed.length > 0 ? ` Fixed so far: ${fixed} of ${plural(filed.length, "finding")}.` : "";
+  if (intents.length + due.length === 0) {
+    const why =
+      survey.rules.length > 0
+        ? "No rule has changed since it was last examined."
+        : "This repository has no rules of its own, and no other rule was seen to hurt it.";
+    return { kind: "nothing_to_do", summary: why + history, evidence };
+  }
+
+  const visited = due.map(({ rule, digest }) => ({
+    rule,
+    digest,
+    date,
+    waiting: waiting.filter((finding) => finding.rule === rule).length,
+  }));
+  const summary = [
+    `Examined ${plural(all.length, "rule")}: ${plural(findings.length, "finding")}, ${plural(toFile.length, "new issue")}.${history}`,
+    ...(waiting.length > 0
+      ? [`${waiting.length} more will be filed as issues close; eslint-factory refine shows them now.`]
+      : []),
+    ...failures.map(({ rule, message }) => `${rule} was not examined. ${message}`),
+  ].join(" ");
+  const allVisits = [...visited, ...visits.filter(({ rule }) => !due.some((each) => each.rule === rule))];
+  const reviewed = all.reduce((sum, { examples, variants }) => sum + examples + variants, 0);
+  return {
+    kind: "completed",
+    summary,
+    evidence,
+    intents: [
+      ...intents,
+      ...memoryOf(context, summary, findings, allVisits, {
+        diagnostics_reviewed: reviewed,
+        issues_created: toFile.length,
+      }),
+    ],
+  };
+}
+
+function memoryOf(
+  { declaration, claim }: MissionContext,
+  strategy: string,
+  findings: Finding[],
+  visits: Visit[],
+  metrics: Record<string, number>,
+): MemoryIntent[] {
+  const memory = {
+    work_id: claim.work_id,
+    strategy: shorten(strategy, 8192),
+    findings: findings
+      .slice(0, MOST_REMEMBERED)
+      .map(({ rule, kind, code }) => shorten(`${rule} ${kind}: ${code}`, 300)),
+    metrics,
+    next_actions: asActions(visits),
+  };
+  return declaration.memory ? [{ type: declaration.memory.name, memory }] : [];
+}
+
+export function evidenceOf(commit: string, earlier: Rechecked[], today: Finding[]): RefinerEvidence {
+  const findings = [
+    ...earlier.map(({ item, reproducer: { rule, kind }, status }) => ({ key: item.key, rule, kind, status })),
+    ...today.map((finding) => ({
+      key: keyOf(finding),
+      rule: finding.rule,
+      kind: finding.kind,
+      status: "open" as const,
+    })),
+  ];
+  return { commit, filed: today.map(keyOf), findings };
+}
