@@ -1,13 +1,21 @@
+import { settingsPath } from "../checkout/settings.ts";
 import type { WorkerDeclaration } from "../plans/declaration.ts";
+import { agentFor } from "../plans/engine.ts";
+import type { Settings } from "../plans/settings/settings.ts";
 import { builtInMission } from "../workers/built-in.ts";
 import type { Mission } from "../workers/mission.ts";
 
-/** The engine that does a worker's job. */
+/** The engine that does a worker's job. It is loaded for the first Claim and serves them all. */
 export function missionFor({ profile }: WorkerDeclaration): Mission {
-  return async (context) => {
-    const mission = await builtInMission(profile);
-    return mission
-      ? mission(context)
-      : { kind: "failed", reason: "no_engine", lasting: true, summary: `${profile} has no built-in engine.` };
-  };
+  let engine: Promise<Mission> | undefined;
+  return async (context) => (await (engine ??= loadEngine(profile, context.settings)))(context);
+}
+
+async function loadEngine(profile: string, { engine }: Settings): Promise<Mission> {
+  const agent = agentFor(engine, profile);
+  if (agent) return (await import("../factory/agents/mission.ts")).agentMission(agent);
+  const summary = `${profile} has no built-in engine. Give it an agent under "engine" in ${settingsPath}.`;
+  return (
+    builtInMission(profile) ?? (async () => ({ kind: "failed", reason: "no_engine", lasting: true, summary }))
+  );
 }

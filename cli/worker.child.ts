@@ -16,10 +16,10 @@ import { openFactory } from "./open-factory.ts";
 const order = await receiveOrder();
 const { run, repository: home } = order;
 const factory = await openFactory(home, { run, clones: process.env.ESLINT_FACTORY_CLONES });
-const { assignment } = await activate(factory.host, factory.ledger, order.assignment);
+const { assignment, state } = await activate(factory.host, factory.ledger, order.assignment);
 
 async function work(): Promise<StagedRun> {
-  const briefing = await briefWorker(factory, assignment);
+  const briefing = await briefWorker(factory, assignment, state);
   const source = await factory.fleet.sourceOf(briefing.repository);
   const commit = source === home ? order.commit : await headCommit(source);
   // How to lint is the target's to say. Which agent runs is not.

@@ -22,6 +22,8 @@ export interface Briefing {
   items: Item[];
   /** This worker's recent memory snapshots, newest first. History, never authority. */
   memory: Json[];
+  /** For an agent's queue tools: a snapshot of this target's part of the queue. */
+  queue?: unknown;
   /** The members that policy forbids. They are cancelled, and no mission runs for them. */
   refusals?: (Refusal & { handle: string })[];
 }

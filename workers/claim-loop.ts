@@ -43,12 +43,13 @@ export function failClaims({ dispatch_id, claims }: Assignment, error: unknown):
   };
 }
 
-export async function runMission(
-  mission: Mission,
+/** Lends one Claim its context, and removes its scratch copy afterwards. */
+export async function runMission<Outcome>(
+  mission: (context: MissionContext) => Promise<Outcome>,
   briefing: Briefing,
   claim: ClaimMember,
   { today, ...workplace }: Workplace,
-): Promise<MissionOutcome> {
+): Promise<Outcome> {
   const scratch = lazyScratchCopy(workplace.source, workplace.commit);
   try {
     return await mission({
@@ -88,7 +89,7 @@ function lazyScratchCopy(
   };
 }
 
-function failure(error: unknown): MissionOutcome {
+export function failure(error: unknown): MissionOutcome {
   const reason = error instanceof FactoryError ? error.code : "worker_failed";
   return { kind: "failed", reason, lasting: reason === "bad_settings", summary: describeError(error) };
 }

@@ -2,6 +2,8 @@ import type { Assignment } from "../../plans/assignment.ts";
 import type { Briefing, Refusal } from "../../plans/briefing.ts";
 import { restoreMemory } from "../delivery/memory.ts";
 import type { Route } from "../hosts/fleet.ts";
+import type { Snapshot } from "../queue/snapshot.ts";
+import { toSnapshot, type QueueState } from "../queue/state.ts";
 import { authorize, type Control } from "./authorize.ts";
 import { isRefusal } from "./route.ts";
 import { routedHost } from "./routed-host.ts";
@@ -12,8 +14,12 @@ const mixedBatch: Refusal = {
 };
 const nothing = { issues: false, pullRequests: false, discussions: false, agents: false };
 
-/** Gathers what a worker may know. Call it with an assignment that `activate` has accepted. */
-export async function briefWorker(control: Control, assignment: Assignment): Promise<Briefing> {
+/** Gathers what a worker may know. Call it with the assignment and the state that `activate` gave. */
+export async function briefWorker(
+  control: Control,
+  assignment: Assignment,
+  state?: QueueState,
+): Promise<Briefing> {
   const profile = assignment.worker_profile;
   const declaration = await control.declarationOf(profile);
 
@@ -48,7 +54,17 @@ export async function briefWorker(control: Control, assignment: Assignment): Pro
     shelf ? restoreMemory(shelf) : [],
   ]);
   const own = items.filter((item) => item.worker === profile);
-  return { assignment, declaration, refusals, repository, webUrl, capabilities, items: own, memory };
+  return {
+    assignment,
+    declaration,
+    refusals,
+    repository,
+    webUrl,
+    capabilities,
+    items: own,
+    memory,
+    queue: state && visibleQueue(state, assignment),
+  };
 }
 
 function sameWay(a: Route, b: Route): boolean {
@@ -57,4 +73,20 @@ function sameWay(a: Route, b: Route): boolean {
     a.mode === b.mode &&
     a.outputRepository === b.outputRepository
   );
+}
+
+/** A target's code runs beside the worker, so it must not learn of other targets. */
+function visibleQueue(state: QueueState, { claims }: Assignment): Snapshot {
+  const account = state.works.get(claims[0]?.work_id ?? "")?.fairness_key;
+  const isOwn = ({ work_id }: { work_id: string }): boolean =>
+    state.works.get(work_id)?.fairness_key === account;
+  const { works, dispatches, policy, ...rest } = toSnapshot(state);
+  return {
+    ...rest,
+    works: works.filter(isOwn),
+    dispatches: dispatches.filter(({ members }) => members.every(isOwn)),
+    policy: { ...policy, accounting_weights: {} },
+    wheels: [],
+    requests: [],
+  };
 }

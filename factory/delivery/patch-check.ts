@@ -23,6 +23,10 @@ export async function patchProblems(
   const files = await tryPatch(gitDir, base_commit, patch);
   if (!files) return [`the patch does not apply to ${base_commit}`];
   if (files.length === 0) return ["the patch changes nothing"];
+  return fileProblems(files);
+}
+
+export function fileProblems(files: readonly ChangedFile[]): string[] {
   if (files.length > limits.patchFiles)
     return [`the patch changes ${files.length} files, and ${limits.patchFiles} are allowed`];
   return files.flatMap((file) => fileProblem(file) ?? []);

@@ -14,7 +14,7 @@ const MOST_OPEN = 6;
 const MOST_OPEN_PER_RULE = 3;
 const MOST_PLACES = 10;
 
-export const keyOf = ({ rule, check, cause }: Finding): string =>
+export const keyOf = ({ rule, check, cause }: Pick<Finding, "rule" | "check" | "cause">): string =>
   `${shorten(rule, 200)} ${check} ${sha256(cause).slice(0, 12)}`;
 
 export function dataOf(finding: Finding, enabled: boolean): IssueData {

@@ -1,0 +1,94 @@
+import type { ClaimMember } from "../../plans/assignment.ts";
+import { allowance, contractProblems } from "../../plans/contract.ts";
+import { contractFor, intentProblems } from "../../plans/intent-checks.ts";
+import { isRemark, type Intent } from "../../plans/intents.ts";
+import { runMission } from "../../workers/claim-loop.ts";
+import type { MissionContext } from "../../workers/mission.ts";
+import { gate, type Draft } from "./gates/gate.ts";
+import { ACCEPT, FINISH } from "./output-schemas.ts";
+import type { Call, WorkerSession } from "./session.ts";
+import { refuse } from "./tool.ts";
+
+// The rules for one Claim's calls. The tools apply them as the agent works, and the worker again once it has ended.
+
+export const ownCalls = (calls: readonly Call[], { handle }: ClaimMember): Call[] =>
+  calls.filter((call) => call.handle === handle);
+
+export const acceptedOutputs = (calls: readonly Call[]): Call[] =>
+  calls.filter(({ tool, refusal }) => tool !== FINISH && refusal === undefined);
+
+/** What the built-in engine would have delivered. Its memory is its own account, so it is not on offer. */
+export function proposalsFor({ builtIn }: WorkerSession, { handle }: ClaimMember): Intent[] {
+  const outcome = builtIn[handle];
+  return outcome?.kind === "completed" ? outcome.intents.filter((intent) => !("memory" in intent)) : [];
+}
+
+export function inContext<Result>(
+  session: WorkerSession,
+  claim: ClaimMember,
+  use: (context: MissionContext) => Promise<Result>,
+): Promise<Result> {
+  return runMission(use, session.briefing, claim, { ...session.workplace, progress() {} });
+}
+
+function proposalOf(session: WorkerSession, claim: ClaimMember, { args }: Call): Intent {
+  return (
+    proposalsFor(session, claim)[Number(args.number) - 1] ??
+    refuse(`There is no proposal ${String(args.number)}`, "Use a number from the prompt.")
+  );
+}
+
+const typeOf = (session: WorkerSession, claim: ClaimMember, call: Call): string =>
+  call.tool === ACCEPT ? proposalOf(session, claim, call).type : call.tool;
+
+export function checkRoom(
+  session: WorkerSession,
+  claim: ClaimMember,
+  call: Call,
+  earlier: readonly Call[],
+): void {
+  const type = typeOf(session, claim, call);
+  const allowed = allowance(contractFor(claim, session.briefing.declaration), type);
+  if (acceptedOutputs(earlier).filter((other) => typeOf(session, claim, other) === type).length < allowed)
+    return;
+  refuse(
+    `The contract allows ${claim.handle} ${allowed} ${type}`,
+    "Call report_incomplete to give this one up.",
+  );
+}
+
+/** The intent that a call stands for, if it passes its worker's gate. */
+export async function intentOf(session: WorkerSession, claim: ClaimMember, call: Call): Promise<Intent> {
+  if (call.tool === ACCEPT) return proposalOf(session, claim, call);
+  const { data, ...args } = call.args;
+  const draft: Draft = { ...args, type: call.tool };
+  const intent = await inContext(session, claim, (context) =>
+    gate(context, draft, proposalsFor(session, claim)),
+  );
+  const problems = intentProblems(session.briefing.declaration, claim, intent);
+  if (problems.length > 0) refuse(problems.join("; "), "Correct that and call again.");
+  return intent;
+}
+
+/** A Claim completes only if every refusal was put right, and its contract is met or it has nothing to do. */
+export function checkCompletion(session: WorkerSession, claim: ClaimMember, calls: readonly Call[]): void {
+  const uncorrected = calls.find(
+    (call, index) =>
+      call.refusal !== undefined &&
+      call.tool !== FINISH &&
+      !acceptedOutputs(calls.slice(index)).some(
+        ({ tool }) => tool === call.tool || tool === "report_incomplete",
+      ),
+  );
+  if (uncorrected) {
+    refuse(
+      `A call to ${uncorrected.tool} was refused and not corrected: ${uncorrected.refusal}`,
+      "Call it again correctly, or give it up with report_incomplete.",
+    );
+  }
+  const types = acceptedOutputs(calls).map((call) => typeOf(session, claim, call));
+  if (types.includes("noop") && types.every(isRemark)) return;
+  const problems = contractProblems(contractFor(claim, session.briefing.declaration), types);
+  if (problems.length > 0)
+    refuse(problems.join("; "), "Stage what is missing, or call noop and finish as cancelled.");
+}

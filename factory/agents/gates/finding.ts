@@ -1,0 +1,52 @@
+import type { IntentOf } from "../../../plans/intents.ts";
+import { render } from "../../../prompts/render.ts";
+import type { MissionContext } from "../../../workers/mission.ts";
+import { filedFindings, type IssueData } from "../../../workers/refiner/day/filed.ts";
+import { keyOf } from "../../../workers/refiner/day/issues.ts";
+import { rerunFindings } from "../../../workers/refiner/refine.ts";
+import { AgentReproducer } from "../output-schemas.ts";
+import { checkArguments, refuse } from "../tool.ts";
+import type { Draft } from "./gate.ts";
+
+/** A finding is filed only if it reproduces, and is stored so that later days can run it again. */
+export async function gateFinding(
+  context: MissionContext,
+  { reproducer: given, ...draft }: Draft,
+): Promise<IntentOf<"create_issue">> {
+  const issue = draft as IntentOf<"create_issue">;
+  if (given === undefined) {
+    // A producer's own Work can ask for what no snippet shows, such as a review of wording.
+    if (context.claim.work.factory_date === undefined)
+      return { ...issue, body: render("agents/finding", issue) };
+    refuse(
+      "A finding needs a reproducer",
+      "Pass `reproducer`, after trying it with rerun_finding. Put what you cannot reproduce in the discussion.",
+    );
+  }
+
+  const reproducer = checkArguments(AgentReproducer, given);
+  const [rerun] = await rerunFindings(await context.checkout(), context.settings.scan, [reproducer]);
+  if (rerun?.status !== "reproduces") {
+    refuse(
+      `The finding does not reproduce${rerun && "reason" in rerun ? `: ${rerun.reason}` : ""}`,
+      "Correct the reproducer, or give the finding up with report_incomplete.",
+    );
+  }
+
+  const { rule, code } = reproducer;
+  const { check, cause, observed, enabled } = rerun;
+  const key = keyOf({ rule, check, cause });
+  const twin = filedFindings(context.items).find(
+    ({ item, reproducer: other }) => item.key === key || (other.rule === rule && other.code === code),
+  );
+  if (twin)
+    refuse(`This finding was filed already, as ${twin.item.location}`, "Give it up with report_incomplete.");
+
+  const data: IssueData = { version: 1, enabled, reproducer: { ...reproducer, check } };
+  return {
+    ...issue,
+    key,
+    data: JSON.parse(JSON.stringify(data)),
+    body: render("agents/finding", { ...issue, rule, code, observed }),
+  };
+}

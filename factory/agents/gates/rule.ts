@@ -1,0 +1,128 @@
+import path from "node:path";
+import { flatConfigNames, legacyConfigNames } from "../../../checkout/scan/installation.ts";
+import { rulesFor, type Scan } from "../../../checkout/scan/result.ts";
+import { scan } from "../../../checkout/scan/scan.ts";
+import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import type { IntentOf } from "../../../plans/intents.ts";
+import { minerDefaults } from "../../../plans/settings/miner-defaults.ts";
+import { render } from "../../../prompts/render.ts";
+import { gateRule } from "../../../workers/miner/gate.ts";
+import { dataOf, type RuleData } from "../../../workers/miner/proposals.ts";
+import type { MissionContext } from "../../../workers/mission.ts";
+import { examplesInTests } from "../../../workers/refiner/dossier/from-tests.ts";
+import { refuse } from "../tool.ts";
+import { checkNoSilencing, UNDO, type Change } from "./change.ts";
+
+type PullRequest = IntentOf<"create_pull_request">;
+
+const isTest = (file: string): boolean => /(^|\/)(tests?|__tests__)\/|\.(test|spec)\./.test(file);
+const isScript = (file: string): boolean => /\.[cm]?[jt]s$/.test(file);
+const nameOf = (ruleIdOrFile: string): string => path.posix.basename(ruleIdOrFile).replace(/\..*/, "");
+
+/** Works out which rule a change adds, and puts it through the miner's own gate. */
+export async function gateAgentRule(
+  context: MissionContext,
+  draft: PullRequest,
+  change: Change,
+): Promise<PullRequest> {
+  const { copy, base, added, edited } = change;
+  const after = await scan(copy, context.settings.scan, { cache: false });
+  const { ruleId, files } = newRule(base, after);
+  checkNovelty(context, ruleId);
+
+  const ruleFile = added.find((file) => isScript(file) && !isTest(file) && nameOf(file) === nameOf(ruleId));
+  const testFile = added.find((file) => isScript(file) && isTest(file));
+  if (!ruleFile || !testFile)
+    refuse(
+      `The change must add ${ruleId} in a file named after it, and a RuleTester test`,
+      "Add what is missing.",
+    );
+  checkPaths(change, ruleFile);
+  await checkNoSilencing(
+    change,
+    [...added, ...edited].filter((file) => file !== testFile && !file.endsWith(".md")),
+  );
+
+  const cases = examplesInTests(testFile, (await readTextIfPresent(path.join(copy.root, testFile))) ?? "");
+  const examples = cases
+    .filter(({ verdict, options }) => verdict === "invalid" && !options)
+    .map(({ code }) => ({ before: code }));
+  const result = await gateRule(copy, context.settings.scan, {
+    ruleId,
+    examples,
+    written: { ruleFile, testFile },
+    files: files.map((file) => file.replace(/[\\*?[\]{}()!+@|^$"]/g, "\\$&")),
+    exampleFile: files[0] ?? "",
+  });
+  if (!result.passed)
+    refuse(`The rule fails the check "${result.check}": ${result.detail}`, "Correct it and call again.");
+
+  const data: RuleData = { version: 1, rule: ruleId, name: nameOf(ruleId) };
+  const facts = {
+    body: draft.body,
+    ruleId,
+    testFile,
+    linted: result.linted,
+    violations: result.violations.length,
+  };
+  return { ...draft, key: `rule:${nameOf(ruleId)}`, data, body: render("agents/rule", facts) };
+}
+
+/** The one rule that the change turns on. Every other rule must run on every file exactly as before. */
+function newRule(base: Scan, after: Scan): { ruleId: string; files: string[] } {
+  const turnedOn = new Map<string, string[]>();
+  for (const file of Object.keys(base.linted)) {
+    const [old = {}, now] = [rulesFor(base, file), rulesFor(after, file)];
+    if (!now) refuse(`ESLint no longer lints ${file}. ${after.cause ?? ""}`.trim(), UNDO);
+    const changed = Object.keys(old).find((rule) => JSON.stringify(old[rule]) !== JSON.stringify(now[rule]));
+    if (changed) refuse(`The change alters the setting of ${changed} for ${file}`, UNDO);
+    for (const [rule, [severity]] of Object.entries(now).filter(([rule]) => !old[rule])) {
+      if (severity !== 1) refuse(`${rule} is registered as an error`, 'Register it as "warn".');
+      turnedOn
+        .set(rule, turnedOn.get(rule) ?? [])
+        .get(rule)
+        ?.push(file);
+    }
+  }
+  const remaining = new Set(after.diagnostics.map(({ file, identity }) => file + identity));
+  const hidden = base.diagnostics.find(
+    ({ file, identity }) => !remaining.has(file + identity) && !isConfig(file),
+  );
+  if (hidden) refuse(`The change hides ${hidden.ruleId} in ${hidden.file}`, UNDO);
+
+  const [first, ...others] = turnedOn;
+  if (!first || others.length > 0)
+    refuse(
+      `The change turns on ${turnedOn.size} rules`,
+      "Register exactly one new rule in the ESLint config.",
+    );
+  return { ruleId: first[0], files: first[1] };
+}
+
+function checkNovelty({ items, settings }: MissionContext, ruleId: string): void {
+  const proposals = items.filter(({ kind }) => kind === "pull_request");
+  const twin = proposals.find((item) => nameOf(dataOf(item).rule) === nameOf(ruleId));
+  if (twin) refuse(`${ruleId} was proposed before, in ${twin.location}`, "Find another convention.");
+  const most = settings.miner?.["open-pull-requests"] ?? minerDefaults["open-pull-requests"];
+  if (proposals.filter(({ state }) => state === "open").length >= most) {
+    refuse("No more rule pull requests may be open", "Call noop and finish as cancelled.");
+  }
+}
+
+const isConfig = (file: string): boolean =>
+  [...flatConfigNames, ...legacyConfigNames].includes(path.posix.basename(file));
+
+/** The rule's own files, the index of its plugin, and the config. */
+function checkPaths({ added, edited }: Change, ruleFile: string): void {
+  const folder = path.posix.dirname(ruleFile);
+  const isPluginIndex = (file: string): boolean =>
+    nameOf(file) === "index" && [folder, path.posix.dirname(folder)].includes(path.posix.dirname(file));
+  const stray =
+    added.find((file) => nameOf(file) !== nameOf(ruleFile) && !isPluginIndex(file)) ??
+    edited.find((file) => !isConfig(file) && !isPluginIndex(file));
+  if (stray)
+    refuse(
+      `The change touches ${stray}, which is neither the rule, its tests or docs, nor its registration`,
+      UNDO,
+    );
+}

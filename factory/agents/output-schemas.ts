@@ -1,0 +1,84 @@
+import { Type, type TObject, type TProperties } from "@sinclair/typebox";
+import type { WorkerDeclaration } from "../../plans/declaration.ts";
+import { outputSchemas, remarkTypes, type OutputType } from "../../plans/intents.ts";
+import { closed, oneOf } from "../../plans/schema.ts";
+import { Reproducer } from "../../workers/refiner/reproducer.ts";
+
+export const FINISH = "work_queue_claim_finish";
+export const ACCEPT = "accept_proposal";
+
+const claim_handle = Type.Optional(
+  Type.String({
+    description: "The member's original handle, such as h1. Required unless the assignment has one member.",
+  }),
+);
+
+export const AgentReproducer = closed(
+  Type.Pick(Reproducer, ["rule", "kind", "code", "filename", "options", "control"]).properties,
+  {
+    description:
+      "A snippet that shows the bug. For a false positive or negative, `control` is nearly the same code that the rule gets right.",
+  },
+);
+
+export const finishSchema = closed({
+  claim_handle,
+  outcome: Type.Optional(oneOf(["completed", "cancelled"])),
+});
+
+export const descriptions: Record<OutputType, string> = {
+  create_issue: "Proposes an issue.",
+  update_issue: "Proposes a change to one of this worker's issues.",
+  close_issue: "Proposes closing one of this worker's issues.",
+  create_discussion: "Proposes a discussion.",
+  create_pull_request: "Proposes the present changes of your working folder as a draft pull request.",
+  assign_to_agent: "Proposes handing one of this worker's issues to a coding agent.",
+  noop: "Says that there is nothing to do.",
+  report_incomplete: "Says what you gave up on. It also withdraws the calls that were refused so far.",
+  missing_tool: "Says which tool you lacked.",
+  missing_data: "Says which data you lacked.",
+};
+
+export interface OutputTool {
+  name: string;
+  description: string;
+  schema: TObject;
+}
+
+/** A worker's write tools, from its declaration. What trusted code fills in is not the agent's to give. */
+export function outputToolsOf(
+  { profile, outputs, memory }: WorkerDeclaration,
+  hasProposals: boolean,
+): OutputTool[] {
+  const offer = (name: string, description: string, properties: TProperties): OutputTool => ({
+    name,
+    description,
+    schema: closed({ ...properties, claim_handle }),
+  });
+  const types = [...new Set([...Object.keys(outputs), ...remarkTypes])] as OutputType[];
+  return [
+    ...types.map((type) => {
+      const { data, base_commit, patch, ...own }: TProperties = outputSchemas[type].properties;
+      const isFinding = profile === "eslint-refiner" && type === "create_issue";
+      return offer(
+        type,
+        descriptions[type],
+        isFinding ? { ...own, reproducer: Type.Optional(AgentReproducer) } : own,
+      );
+    }),
+    ...(memory
+      ? [
+          offer(memory.name, "Saves this Claim's one memory snapshot.", {
+            memory: Type.Unsafe(memory.schema),
+          }),
+        ]
+      : []),
+    ...(hasProposals
+      ? [
+          offer(ACCEPT, "Stages one of the built-in engine's proposals as it stands.", {
+            number: Type.Integer({ minimum: 1 }),
+          }),
+        ]
+      : []),
+  ];
+}
