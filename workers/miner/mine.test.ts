@@ -391,3 +391,19 @@ test("a helper is not mistaken for a stock rule that dislikes its body", async (
   });
   expect(await mined(repository)).toMatchObject([{ name: "prefer-is-image", stockRule: undefined }]);
 });
+
+test("a history saved with CRLF, a byte order mark and odd file names gives the same rule", async () => {
+  const saved = (call) =>
+    Object.fromEntries(
+      ['a "b"', "ü c", "(d)"].map((name, id) => [
+        `src/[x]/${name}.js`,
+        `\uFEFF${sweptFile(`${call}(#);`, "// 😀", id).replaceAll("\n", "\r\n")}`,
+      ]),
+    );
+  const repository = createRepository(saved("alert"));
+  repository.commit("Notify", saved("notify"));
+  repository.commit("Slip", { "src/[x]/late.js": "\uFEFFalert(1);\r\n" });
+  expect(await mined(repository)).toMatchObject([
+    { name: "prefer-notify", evidence: { edits: 6 }, reported: ["src/[x]/late.js"] },
+  ]);
+});

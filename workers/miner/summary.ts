@@ -1,6 +1,7 @@
 import { plural } from "../../prompts/markdown.ts";
 import type { Grounds } from "./convention.ts";
-import type { MinedRule, Violation } from "./mine.ts";
+import type { Violation } from "./judge/try-out.ts";
+import type { MinedRule } from "./mine.ts";
 import { formsOf, messageFor } from "./rule/names.ts";
 import { distinct, tally } from "./tally.ts";
 

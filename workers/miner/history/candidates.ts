@@ -139,7 +139,13 @@ function limitsOf(change: Change, edits: PastEdit[]): Record<string, HoleLimit> 
       isBuiltInMember(text) &&
       namesOf(before).every(isOfTheLanguage) &&
       newMembers.every((part) => isOfTheLanguage(part.text) || part.parts[0]?.kind === "name");
-    if (!isUniversal) limits[hole.text] = { receivers: receiversOf(hole.text, edits) };
+    if (!isUniversal) {
+      const { names, factories } = receiversOf(hole.text, edits);
+      // Any object may have a built-in's method, such as `test`, so only its most usual receiver is trusted.
+      limits[hole.text] = {
+        receivers: { names: isBuiltInMember(text) ? names.slice(0, 1) : names, factories },
+      };
+    }
   }
   if (after?.kind !== before.kind || (before.kind !== "call" && before.kind !== "new")) return limits;
   for (const [index, { kind, text }] of before.parts.entries()) {

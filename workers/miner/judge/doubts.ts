@@ -1,7 +1,8 @@
 // Why a candidate would make a bad rule. Each test is asked as soon as what it needs is known.
 import { isBuiltin } from "node:module";
-import type { Candidate, PastEdit } from "../convention.ts";
+import type { Candidate, Change, PastEdit } from "../convention.ts";
 import { detectorOf } from "../rule/detector.ts";
+import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { flatten, isSameTerm, namesOf, parseTerm } from "../syntax/term.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -12,8 +13,11 @@ const LEAST_ADOPTION = 0.6;
 /** A rule with nothing to report today must have been needed this often. */
 const LEAST_COMMITS_TO_GUARD = 3;
 
+const speaksOfLintSetUp = /\b(enabl|set ?up).*(lint|hint|\brules?\b)|(lint|hint) (config|rule)/i;
 const isLintDriven = ({ commit }: PastEdit): boolean =>
-  commit.touchesLintConfig || /\benabl.*\b(es)?lint|\benabl.*\brules?\b/i.test(commit.subject);
+  commit.touchesLintConfig || speaksOfLintSetUp.test(commit.subject);
+
+const isLooseEquality = ({ before = "" }: Change): boolean => /^\$x [=!]= \$y$/.test(before);
 
 /** From the edits alone. */
 export function doubtOfEdits(candidate: Candidate): string | undefined {
@@ -34,9 +38,9 @@ export function doubtOfEdits(candidate: Candidate): string | undefined {
     return "it only takes something away, which suits some places";
   if (after.kind === "member" && after.parts.some((part) => isSameTerm(part, before)))
     return "the value changed its shape";
-  const isLooseEquality = /^\$x [=!]= \$y$/.test(change.before);
+  if (isLooseEquality(change)) return undefined;
   const isNameless = namesOf(before).length === 0 && !/typeof/.test(change.before);
-  return (isNameless || detectorOf(candidate.convention, "before").anchors.length === 0) && !isLooseEquality
+  return isNameless || detectorOf(candidate.convention, "before").anchors.length === 0
     ? "the old form names nothing"
     : undefined;
 }
@@ -63,8 +67,13 @@ export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefine
 
   const edits = grounds.edits.length;
   const drift = sites.filter(({ age }) => age === "drift").length;
-  const leftAlone = sites.length - drift + excused.filter(({ age }) => age === "skipped").length;
+  const leftAlone = sites.length - drift + excused.filter(({ age }) => age !== "drift").length;
   if (leftAlone > toleranceOf(survey, bar)) return "the team left too many alone";
+  if (isLooseEquality(survey.convention.change) && sites.some(({ code }) => code.includes("null")))
+    return "`== null` is deliberate";
+  // A slip is rare. A plain word that keeps being written is in use for what it says.
+  if (retiresPlainWord(survey) && sites.length > Math.max(bar.slips, 0.1 * edits))
+    return "the old name has a use of its own";
   const writtenSince = drift + Math.max(0, adopted - edits);
   return drift > 20 && drift > 0.4 * writtenSince ? "new code uses both forms" : undefined;
 }
@@ -76,6 +85,22 @@ function toleranceOf(candidate: Candidate, { slips }: Bar): number {
   if (!isNameSwap(candidate)) return Math.max(slips, 0.3 * edits.length);
   // Two names usually mean two things, and all the more if one large commit swapped them in passing.
   return commitsOf(edits) === 1 && focusOf(edits) < 0.15 ? 0 : Math.max(slips, 0.1 * edits.length);
+}
+
+/** Names that the old form has and the new one lacks. */
+function retiredNames(change: Change): string[] {
+  if (change.shape !== "rewrite") return [];
+  const kept = change.after ? namesOf(parseTerm(change.after)) : [];
+  return namesOf(parseTerm(change.before)).filter((name) => !kept.includes(name));
+}
+
+function retiresPlainWord({ convention: { change, from } }: Candidate): boolean {
+  const retired = retiredNames(change);
+  return (
+    Object.keys(from).length === 0 &&
+    retired.length === 1 &&
+    retired.every((name) => !isCompoundName(name) && !isBuiltInMember(name))
+  );
 }
 
 function isNameSwap({ convention: { change } }: Candidate): boolean {
@@ -96,8 +121,9 @@ function canComeBack({ convention }: Candidate, tree: Tree): boolean {
   if (change.shape === "attribute" || change.shape === "option") return false;
   if (change.shape !== "rewrite") return true;
 
-  const kept = change.after ? namesOf(parseTerm(change.after)) : [];
-  const retired = namesOf(parseTerm(change.before)).filter((name) => !kept.includes(name));
+  // Only a lint rule that is already on keeps an operator out for good.
+  if (isLooseEquality(change)) return false;
+  const retired = retiredNames(change);
   if (retired.length > 0 && retired.every((name) => isDeprecatedHere(name, tree))) return true;
   if (Object.values(limits).some(({ receivers }) => receivers)) return false;
   const isPlatform = ([name, origin]: [string, (typeof from)[string]]): boolean =>

@@ -32,7 +32,7 @@ export function barFor(commits: number): Bar {
     : {
         edits: 5,
         files: 3,
-        score: 4.5,
+        score: 5,
         slips: 2,
         helperAdoption: 0.6,
         filesForScope: 1,

@@ -34,7 +34,11 @@ export function layoutOf(name: string, files: Files, config: string, chosenFolde
       !isForeignPath(file) &&
       !isLintConfig(file) &&
       !isProtectedPath(file);
-    return couldBe && (!isPlugin || /internal|local/.test(file)) && isRule(files.get(file) ?? "");
+    // A JavaScript config reaches TypeScript rules through some build, which we cannot run.
+    const isLoadable = !isTypeScript(file) || isTypeScript(config);
+    return (
+      couldBe && isLoadable && (!isPlugin || /internal|local/.test(file)) && isRule(files.get(file) ?? "")
+    );
   });
   const existing = mostCommon(
     rules.map((file) => path.posix.dirname(file)).filter((folder) => folder !== "."),

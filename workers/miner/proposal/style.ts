@@ -7,18 +7,20 @@ import { isTypeScript, sourceExtension } from "../syntax/parse.ts";
 import { mostCommon } from "../tally.ts";
 import { isForeignPath, type Files } from "../tree/files.ts";
 
-export type Style = Pick<
-  Options,
-  | "useTabs"
-  | "tabWidth"
-  | "singleQuote"
-  | "semi"
-  | "printWidth"
-  | "trailingComma"
-  | "arrowParens"
-  | "bracketSpacing"
-  | "endOfLine"
->;
+const styleKeys = [
+  "useTabs",
+  "tabWidth",
+  "singleQuote",
+  "semi",
+  "printWidth",
+  "trailingComma",
+  "arrowParens",
+  "bracketSpacing",
+  "quoteProps",
+  "endOfLine",
+] as const;
+
+export type Style = Pick<Options, (typeof styleKeys)[number]>;
 
 const SAMPLE_FILES = 60;
 
@@ -54,7 +56,10 @@ function prettierSettings(files: Files): Style | undefined {
     const settings: unknown = file
       ? parseYaml(files.get(file) ?? "")
       : JSON.parse(files.get("package.json") ?? "{}").prettier;
-    return settings && typeof settings === "object" ? settings : undefined;
+    if (!settings || typeof settings !== "object") return undefined;
+    return Object.fromEntries(
+      Object.entries(settings).filter(([key]) => styleKeys.some((known) => known === key)),
+    );
   } catch {
     return undefined;
   }

@@ -67,7 +67,7 @@ export function isPure(node: Node): boolean {
 export function isUse(node: Node): boolean {
   const { parent } = node;
   if (!parent || /^(Import|Export|TS(?!As|NonNull|Satisfies))|Pattern$/.test(parent.type)) return false;
-  if (parent.type === "VariableDeclarator") return parent.init === node;
+  if (parent.type === "VariableDeclarator") return parent.init === node && nameOf(parent.id) !== nameOf(node);
   if (parent.type === "Property") return parent.value === node && parent.parent.type === "ObjectExpression";
   if (parent.type === "MemberExpression") return parent.object === node || parent.computed;
   return !("id" in parent && parent.id === node) && !("key" in parent && parent.key === node);
