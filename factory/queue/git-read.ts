@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import path from "node:path";
-import { git, gitBytes, GitError, gitIfPresent, gitRecords, type GitOptions } from "../../checkout/git.ts";
+import { readObjects } from "../../checkout/blobs.ts";
+import { git, GitError, gitIfPresent, gitRecords, type GitOptions } from "../../checkout/git.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { GitStore } from "../hosts/host.ts";
 
@@ -71,20 +72,8 @@ function unreadable(ref: string, place: string, why: string): FactoryError {
 }
 
 /** The content of each `COMMIT:PATH`, or undefined where there is none, from one git process. */
-export async function readBlobs(store: GitStore, names: readonly string[]): Promise<(Buffer | undefined)[]> {
-  if (names.length === 0) return [];
-  const output = await gitBytes(
-    store.gitDir,
-    ["cat-file", "--batch"],
-    inStore(store, `${names.join("\n")}\n`),
-  );
-  let offset = 0;
-  return names.map(() => {
-    const start = output.indexOf("\n", offset) + 1;
-    const size = / (\d+)\n$/.exec(output.toString("utf8", offset, start))?.[1];
-    offset = size === undefined ? start : start + Number(size) + 1;
-    return size === undefined ? undefined : output.subarray(start, offset - 1);
-  });
+export function readBlobs(store: GitStore, names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  return readObjects(store.gitDir, names, inStore(store));
 }
 
 /** The names of the entries of a folder at a commit. */
