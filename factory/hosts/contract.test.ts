@@ -121,7 +121,7 @@ describe.each(Object.keys(places))("the %s host", (name) => {
   });
 
   test.each(["issue", "discussion"] as const)(
-    "edits only the stated parts of an %s, closes and reopens it",
+    "edits only the stated parts of one %s, closes and reopens it",
     async (kind) => {
       const { tracker, commit } = await setUp();
       let item = await tracker.create(draftOf(kind, commit, { data: { old: 1 } }));
