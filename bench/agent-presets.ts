@@ -77,7 +77,7 @@ function nextTurn({ model, tools = [], messages = [] }: MessagesRequest): { type
 async function unknownFlags(preset: Preset): Promise<string[]> {
   const servers = { one: { command: "node", args: [], env: {} } };
   const command = presetCommand(
-    { kind: "preset", preset, model: "m", variables: [], timeoutMs: 0 },
+    { kind: "preset", preset, model: "m", variables: [], secrets: [], timeoutMs: 0 },
     "mcp.json",
     servers,
   );

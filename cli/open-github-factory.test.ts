@@ -92,7 +92,8 @@ async function setUp(profiles = ["eslint-monster"], { overHttp = false, ...flags
 
   async function start(run: SimulatedRun) {
     const factory = await job(run);
-    return briefWorker(factory, (await activate(factory.host, factory.ledger, assignmentOf(run))).assignment);
+    const { assignment, state } = await activate(factory.host, factory.ledger, assignmentOf(run));
+    return briefWorker(factory, assignment, state);
   }
 
   /** Gives the status of the run's Work. */

@@ -3,19 +3,24 @@ import type { EngineSettings, WorkerEngine } from "./settings/engine.ts";
 
 export type Preset = "claude" | "codex" | "copilot";
 
-/** The versions are those whose flags were checked. The first variable is the key that a workflow needs. */
-export const presets: Record<Preset, { package: string; variables: string[] }> = {
+/** The versions are those whose flags were checked. */
+export const presets: Record<Preset, { package: string; key: string; variables: string[] }> = {
   claude: {
     package: "@anthropic-ai/claude-code@2.1.358",
-    variables: ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_BASE_URL", "CLAUDE_CONFIG_DIR"],
+    key: "ANTHROPIC_API_KEY",
+    variables: ["CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_BASE_URL", "CLAUDE_CONFIG_DIR"],
   },
-  codex: { package: "@openai/codex@0.177.4", variables: ["CODEX_API_KEY", "CODEX_HOME"] },
-  copilot: { package: "@github/copilot@1.0.102", variables: ["COPILOT_GITHUB_TOKEN", "COPILOT_HOME"] },
+  codex: { package: "@openai/codex@0.177.4", key: "CODEX_API_KEY", variables: ["CODEX_HOME"] },
+  copilot: { package: "@github/copilot@1.0.102", key: "COPILOT_GITHUB_TOKEN", variables: ["COPILOT_HOME"] },
 };
 
-export type Agent = { variables: string[]; timeoutMs: number } & (
-  { kind: "preset"; preset: Preset; model?: string } | { kind: "command"; command: string[] }
-);
+export type Agent = {
+  /** The names of the environment variables that it gets. */
+  variables: string[];
+  /** Those of them that a workflow takes from secrets. */
+  secrets: string[];
+  timeoutMs: number;
+} & ({ kind: "preset"; preset: Preset; model?: string } | { kind: "command"; command: string[] });
 
 /** The agent that does a worker's job, or undefined for the built-in engine. */
 export function agentFor(settings: EngineSettings = {}, profile: string): Agent | undefined {
@@ -43,9 +48,17 @@ function agentOf(
       "Keep one of the two.",
     );
   const timeoutMs = minutes * 60_000;
-  if (command) return { kind: "command", command, variables: env, timeoutMs };
+  if (command) return { kind: "command", command, variables: env, secrets: env, timeoutMs };
   if (!preset || preset === "built-in") return undefined;
-  return { kind: "preset", preset, model, variables: [...presets[preset].variables, ...env], timeoutMs };
+  const { key: own, variables } = presets[preset];
+  return {
+    kind: "preset",
+    preset,
+    model,
+    variables: [own, ...variables, ...env],
+    secrets: [own, ...env],
+    timeoutMs,
+  };
 }
 
 export function pickVariables(env: NodeJS.ProcessEnv, names: readonly string[]): NodeJS.ProcessEnv {

@@ -3,6 +3,7 @@ import { workflowFile } from "../factory/hosts/github/names.ts";
 import { resolvePolicy, type Routes } from "../factory/queue/policy.ts";
 import { readWorkQueueSettings } from "../factory/queue/settings.ts";
 import type { DispatcherDeclaration } from "../plans/declaration.ts";
+import { agentFor } from "../plans/engine.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { sha256 } from "../plans/hash.ts";
 import { changeTo, type Change } from "./changes.ts";
@@ -80,7 +81,7 @@ async function lockChanges(root: string, workflows: Workflows, names: readonly s
 }
 
 async function compileLocks(root: string, { dispatchers, workers }: Workflows): Promise<Lock[]> {
-  const [{ actions: settings = {} }, queueSettings] = await Promise.all([
+  const [{ actions: settings = {}, engine }, queueSettings] = await Promise.all([
     readSettings(root),
     readWorkQueueSettings(root),
   ]);
@@ -93,7 +94,9 @@ async function compileLocks(root: string, { dispatchers, workers }: Workflows): 
         dispatcherLock(dispatcher, { settings, policy, workers: declarations }),
       );
     }),
-    ...workers.map((worker) => stamped(worker.source, workerLock(worker, settings))),
+    ...workers.map((worker) =>
+      stamped(worker.source, workerLock(worker, settings, agentFor(engine, worker.source.name))),
+    ),
   ];
 }
 

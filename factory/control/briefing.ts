@@ -18,7 +18,7 @@ const nothing = { issues: false, pullRequests: false, discussions: false, agents
 export async function briefWorker(
   control: Control,
   assignment: Assignment,
-  state?: QueueState,
+  state: QueueState,
 ): Promise<Briefing> {
   const profile = assignment.worker_profile;
   const declaration = await control.declarationOf(profile);
@@ -63,7 +63,7 @@ export async function briefWorker(
     capabilities,
     items: own,
     memory,
-    queue: state && visibleQueue(state, assignment),
+    queue: visibleQueue(state, assignment),
   };
 }
 

@@ -83,7 +83,8 @@ async function stageFleet(settings, flags = {}) {
     const run = control.runs.findLast(({ inputs }) => inputs.work_queue_assignment);
     const assignment = JSON.parse(run.inputs.work_queue_assignment);
     const [{ work, work_id }] = assignment.claims;
-    const briefing = await briefWorker(await open(run), assignment);
+    const activation = await open(run);
+    const briefing = await briefWorker(activation, assignment, (await activation.ledger.read()).state);
     const base_commit = github.find(work.control.target_repo).tip("main");
     const intents = [
       { type: "create_issue", key: "eqeqeq", title: "Fix eqeqeq", body: "As in acme/shop#12 and #13." },

@@ -1,9 +1,11 @@
 import { ASSIGNMENT_INPUT, runName, stagedArtifact } from "../../factory/hosts/github/names.ts";
+import type { Agent } from "../../plans/engine.ts";
 import type { ActionsSettings } from "../../plans/settings/actions.ts";
 import type { WorkerWorkflow } from "../declarations.ts";
 import { expression, type Job, type Lock, type Step } from "../lock-file.ts";
 import { pinned } from "../pinned-actions.ts";
 import { ASSIGNMENT_VARIABLE, checkouts, TARGET_BUNDLE, type ActivationOutputs } from "../runner.ts";
+import { agentSetUp } from "./agent.ts";
 import { readOnly, toDeliver } from "./permissions.ts";
 import {
   credentials,
@@ -26,7 +28,11 @@ const activationArtifact = "eslint-factory-activation";
 const staged = stagedArtifact(expression("github.run_attempt"));
 const activated = (output: keyof ActivationOutputs): string => `needs.activate.outputs.${output}`;
 
-export function workerLock(worker: WorkerWorkflow, settings: ActionsSettings): Omit<Lock, "env"> {
+export function workerLock(
+  worker: WorkerWorkflow,
+  settings: ActionsSettings,
+  agent?: Agent,
+): Omit<Lock, "env"> {
   const { name } = worker.source;
   const input = {
     description: "Set by the dispatcher. One that is typed in is refused.",
@@ -40,7 +46,7 @@ export function workerLock(worker: WorkerWorkflow, settings: ActionsSettings): O
     permissions: {},
     jobs: {
       activate: activateJob(settings),
-      work: workJob(worker, settings),
+      work: workJob(worker, settings, agent),
       settle: settleJob(worker, settings),
     },
   };
@@ -71,10 +77,12 @@ function activateJob(settings: ActionsSettings): Job {
 }
 
 /** Untrusted: the only job that runs repository code, and so the only one with a cache. */
-function workJob({ source }: WorkerWorkflow, settings: ActionsSettings): Job {
+function workJob({ source }: WorkerWorkflow, settings: ActionsSettings, agent?: Agent): Job {
+  const forAgent = agentSetUp(agent);
   return factoryJob(settings, {
     name: "Work",
     needs: ["activate"],
+    ...forAgent.job,
     "timeout-minutes": source.frontmatter["timeout-minutes"] ?? WORK_MINUTES,
     permissions: { contents: "read" },
     // An older Corepack would write its choice into package.json.
@@ -90,12 +98,14 @@ function workJob({ source }: WorkerWorkflow, settings: ActionsSettings): Job {
           "npm ci --omit=dev --ignore-scripts --no-audit --no-fund",
         ),
       },
+      ...forAgent.steps,
       enablePackageManagers,
       { name: "Install the repository's dependencies", run: factoryCommand("target", "actions install") },
       keepCache(source.name),
       {
         name: "Do the work",
         run: factoryCommand("target", "--cache-dir", inScript("cache"), "actions work"),
+        env: forAgent.env,
       },
       upload("Hand over the proposals", "staged", staged, STAGED_DAYS),
     ],

@@ -12,8 +12,8 @@ export default async function activateStep(invocation: Invocation): Promise<Repl
   const supplied = suppliedAssignment();
   const step = await openTrustedStep(invocation);
   const { host, ledger, fleet } = step;
-  const { assignment } = await activate(host, ledger, supplied);
-  const briefing = await briefWorker(step, assignment);
+  const { assignment, state } = await activate(host, ledger, supplied);
+  const briefing = await briefWorker(step, assignment, state);
 
   const target = briefing.repository;
   const isOwn = target.repository_id === host.repository.repository_id;

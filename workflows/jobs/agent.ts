@@ -1,0 +1,24 @@
+import { presets, type Agent } from "../../plans/engine.ts";
+import { expression, type Job, type Step } from "../lock-file.ts";
+
+interface AgentSetUp {
+  job: Pick<Job, "environment">;
+  steps: Step[];
+  /** For the step that runs the agent, and no other. */
+  env?: Record<string, string>;
+}
+
+/** What the work job needs for an agent. The built-in engine needs nothing, and gets no secret. */
+export function agentSetUp(agent: Agent | undefined): AgentSetUp {
+  if (!agent) return { job: {}, steps: [] };
+  const preset = agent.kind === "preset" ? presets[agent.preset] : undefined;
+  const { secrets } = agent;
+  return {
+    // Not the trusted jobs' environment, whose secrets must stay away from repository code.
+    job: secrets.length > 0 ? { environment: { name: "eslint-factory-agent", deployment: false } } : {},
+    steps: preset
+      ? [{ name: "Install the agent", run: `npm install --global --no-audit --no-fund ${preset.package}` }]
+      : [],
+    env: Object.fromEntries(secrets.map((name) => [name, expression(`secrets.${name}`)])),
+  };
+}
