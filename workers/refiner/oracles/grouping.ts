@@ -12,6 +12,7 @@ import {
   nodesOf,
   overlaps,
   roleOf,
+  tokensOf,
   type Node,
   type Range,
   type Source,
@@ -122,12 +123,20 @@ function brokenReplacement(repair: Repair, after: Source): string | undefined {
     const holder = nodeAround(after, range);
     const becameList = /^(arguments|elements)$/.test(roleOf(node)) && holder.type === node.parent.type;
     const addsStatements = is(holder, "Program", "BlockStatement");
-    if (becameList || addsStatements || regroupsHarmlessly(after, range)) return undefined;
+    if (becameList || addsStatements || movesAwait(repair, after, node) || regroupsHarmlessly(after, range))
+      return undefined;
     return `writes ${textAt(after, range)} without parentheses, so it groups differently in ${textAt(after, holder.range)}`;
   }
   const lostItsKeyword =
     is(node.parent, "ReturnStatement", "YieldExpression") && now.parent?.type !== node.parent.type;
   return lostItsKeyword ? "puts a line break after the keyword, which ends the statement there" : undefined;
+}
+
+/** An `await` that moves from inside a chain to its front is meant for the whole chain. */
+function movesAwait({ before }: Repair, after: Source, node: Node): boolean {
+  const awaits = (source: Source): number => tokensOf(source).filter((token) => token === "await").length;
+  const startsWithAwait = (source: Source): boolean => source.text.startsWith("await ", node.range[0]);
+  return startsWithAwait(after) && !startsWithAwait(before) && awaits(after) === awaits(before);
 }
 
 function isPartOfChain(node: Node, edited: Range): boolean {

@@ -30,6 +30,7 @@ describe("faults that need no control", () => {
     ["regrouping-fix", "next($0)", "old((a, b));"],
     ["regrouping-fix", "[$0]", "const a = b\nold(c)"],
     ["regrouping-fix", "\n$0", "function f() { return old(a); }"],
+    ["regrouping-fix", "await next($0)", "old(a).toBe(1);"],
     ["lost-comment", "next($0)", "old(/* why */ a);"],
     ["endless-fix", "old(($0))", "old(a);"],
     ["captured-name", "Math.abs($0)", "function f(Math) { return old(1); }"],
@@ -44,6 +45,7 @@ describe("faults that need no control", () => {
     [";[$0]", "const a = b\nold(c)"],
     ["next()", "first?.(); old(); last?.();"],
     ["a, b", "show(old());"],
+    ["await next(a).resolves", "old(await a).toBe(1);"],
   ])("finds nothing in the fix %j of %j", async (template, code) => {
     expect(await faults(rewriting(template), code)).toEqual([]);
   });

@@ -45,8 +45,9 @@ const eachOperand = (templates: string[], isLoose = false): Variation["vary"] =>
     if (!specimen.reported) return;
     const operands = knownOperands.get(specimen) ?? operandsOf(specimen);
     knownOperands.set(specimen, operands);
-    for (const template of templates) {
-      for (const node of operands) {
+    // Every template gets a turn before the second operand does, since the budget may end first.
+    for (const node of operands) {
+      for (const template of templates) {
         const text = fill(template, operandText(specimen.source, node));
         const edits = swap(specimen, node, text, isLoose);
         yield { edits };
@@ -82,10 +83,10 @@ export const leadingOperand: Variation = {
   name: "leading-token",
   vary: eachOperand([
     "{ key: $ }.key",
-    "function () {}.name",
-    "class {}.name",
     "[$][0]",
     "($)",
+    "class {}",
+    "function () {}.name",
     "`${$}`",
     "/a/.source",
     "{}",
@@ -120,7 +121,6 @@ const oddOperand: Variation = {
       "import.meta",
       "function* () {}",
       "(async () => {})",
-      "class {}",
       "(void 0)",
     ],
   ]),

@@ -135,11 +135,11 @@ const otherUse: Variation = {
         const uses = [
           ["show(typeof $);\n", ""],
           ["early();\n", "\nfunction early() { show($); }"],
+          ["try { throw 1; } catch ($) { ", " }"],
           ["{ ", " }\nshow($);"],
           ["", "\n$ = 1;"],
           ["", "\nshow({ $ });"],
           ["", "\nexport { $ };"],
-          ["try { throw 1; } catch ($) { ", " }"],
         ];
         for (const [before = "", after = ""] of uses)
           yield { edits: surround(node, fill(before, name), fill(after, name)) };
