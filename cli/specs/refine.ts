@@ -7,7 +7,7 @@ export const refineCommands: CommandSpec[] = [
     options: [
       ["--rule <id>", "one rule, by its id or its file; by default all that this repository defines"],
       ["--examples <file>", "JSON with RuleTester's valid and invalid, or a test file; needs --rule"],
-      ["--seconds <n>", "the time budget for each rule (default: 2.4)"],
+      ["--seconds <n>", "the time budget for each rule (default: 2.2)"],
       ["--seed <n>", "another seed tries other variants (default: 1)"],
     ],
     examples: [

@@ -6,7 +6,7 @@ export const RefinerSettings = closed({
     Type.Number({
       exclusiveMinimum: 0,
       maximum: 120,
-      description: "The time budget for one rule. Default: 2.4.",
+      description: "The time budget for one rule. Default: 2.2.",
     }),
   ),
   "rules-per-day": Type.Optional(

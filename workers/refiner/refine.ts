@@ -12,7 +12,7 @@ import type { Answer, Examination, ExamineRequest, OwnRule, Rerun, RuleRef } fro
 import type { Reproducer } from "./reproducer.ts";
 import { ruleNameOf } from "./rule-id.ts";
 
-export const DEFAULT_SECONDS = 2.4;
+export const DEFAULT_SECONDS = 2.2;
 
 export interface Effort {
   /** For each rule. */
