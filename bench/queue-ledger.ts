@@ -5,12 +5,12 @@ import path from "node:path";
 import { submit } from "../factory/dispatch/admit.ts";
 import { requestOf, write, type Session } from "../factory/dispatch/session.ts";
 import type { GitStore } from "../factory/hosts/host.ts";
-import { gitBranch, type Branch } from "../factory/queue/branch.ts";
-import type { Change, FileChanges } from "../factory/queue/git-write.ts";
+import { gitBranch } from "../factory/queue/branch.ts";
 import { planGrant } from "../factory/queue/grant.ts";
-import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "../factory/queue/layout.ts";
+import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";
 import { cliPath } from "../testing/cli.ts";
 import { cohort, completed, dispatch, node, policyOf } from "../testing/queue/fixtures.ts";
+import { squashing } from "../testing/queue/squashing.ts";
 import { World } from "../testing/queue/world.ts";
 import { createRepository } from "../testing/repository.ts";
 import { median, printTable, sideBySide, type Contender } from "./measure.ts";
@@ -18,34 +18,6 @@ import { median, printTable, sideBySide, type Contender } from "./measure.ts";
 const folder = path.resolve(process.argv[2] ?? "");
 const days = Number(process.argv[3] ?? 3650);
 const storeOf = (root: string): GitStore => ({ gitDir: path.join(root, ".git/eslint-factory/store.git") });
-
-/** Keeps the tip in memory, and writes to git only the commits on either side of a checkpoint, and the last. */
-function squashing(real: Branch): Branch & { flush(): Promise<void> } {
-  const tree = new Map<string, FileChanges[string]>();
-  let held: Change | undefined;
-  let tip = 0;
-  let parent: string | undefined;
-  async function flush(): Promise<void> {
-    if (held) parent = await real.swap({ ...held, parent });
-    held = undefined;
-  }
-  return {
-    flush,
-    tidy: real.tidy,
-    tip: async () => (tip ? String(tip) : undefined),
-    list: async () => [],
-    read: async (_commit, paths) =>
-      paths.map((file) => tree.get(file)).map((content) => (content ? Buffer.from(content) : undefined)),
-    async swap(change) {
-      const isCheckpoint = change.message.startsWith(CHECKPOINT_SUBJECT);
-      if (isCheckpoint) await flush();
-      held = { ...change, files: { ...held?.files, ...change.files } };
-      for (const [file, content] of Object.entries(change.files)) tree.set(file, content);
-      if (isCheckpoint) await flush();
-      return String(++tip);
-    },
-  };
-}
 
 async function agedRepository(age: number): Promise<string> {
   const root = path.join(folder, `day-${age}`);

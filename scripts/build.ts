@@ -15,7 +15,7 @@ const children = ["checkout", "workers", "factory", "cli"].flatMap((folder) =>
 );
 
 rmSync(path.join(root, "dist"), { recursive: true, force: true });
-await build({
+const command = build({
   absWorkingDir: root,
   entryPoints: [{ in: "cli/main.ts", out: "eslint-factory" }, { in: "cli/api.ts", out: "api" }, ...children],
   outdir: "dist",
@@ -35,6 +35,27 @@ await build({
   },
   logLevel: "warning",
 });
+
+/** These two are pasted whole into other files, so they share no chunk with the command. */
+const standalone = { absWorkingDir: root, bundle: true, logLevel: "warning" } as const;
+const evaluator = build({
+  ...standalone,
+  entryPoints: ["graders/evaluator/main.ts"],
+  outfile: "dist/evaluator.js",
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+});
+const pageScript = build({
+  ...standalone,
+  entryPoints: ["factory/report/browser/charts.ts"],
+  outfile: "dist/report-charts.js",
+  format: "iife",
+  target: "es2022",
+  minify: true,
+});
+
+await Promise.all([command, evaluator, pageScript]);
 
 // npm publishes no lockfile, and the compiled workflows install our dependencies from this one.
 copyFileSync(path.join(root, "package-lock.json"), path.join(root, "dist/lockfile.json"));

@@ -47,6 +47,7 @@ export type Memory = Static<typeof Memory>;
 export const WorkerFrontmatter = closed({
   ...common,
   on: Type.Optional(section({ workflow_dispatch: section({}) })),
+  graders: Type.Optional(closed({ "operational-value": closed({ run: text }) })),
   tools: closed({
     "work-queue": closed({
       worker: Type.Literal(true),

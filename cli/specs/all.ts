@@ -2,6 +2,7 @@ import type { CommandSpec } from "../command.ts";
 import { dayCommands } from "./day.ts";
 import { fleetCommands } from "./fleet.ts";
 import { githubCommands } from "./github.ts";
+import { graderCommands } from "./graders.ts";
 import { mineCommands } from "./mine.ts";
 import { queueCommands } from "./queue.ts";
 import { refineCommands } from "./refine.ts";
@@ -13,6 +14,7 @@ export const commands: CommandSpec[] = [
   ...scanCommands,
   ...mineCommands,
   ...refineCommands,
+  ...graderCommands,
   ...queueCommands,
   ...githubCommands,
   ...fleetCommands,

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
+import type { MonsterEvidence } from "../../plans/evidence.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { MissionContext } from "../mission.ts";
@@ -15,7 +16,7 @@ export type IssueContext = IssueSetting &
 export interface Planned {
   intents: OutputIntent[];
   /** Evidence ids of the findings that these intents put in an item for the first time. */
-  assigned: string[];
+  assigned: MonsterEvidence["assigned"];
 }
 
 const ISSUE_FILES = 25;
@@ -54,7 +55,7 @@ export function createIssue(
           { type: "assign_to_agent", issue_number: temporaryId },
         ]
       : [create],
-    assigned: evidenceIds(record.files),
+    assigned: [{ item: scopeKey(group), fingerprints: evidenceIds(record.files) }],
   };
 }
 
@@ -79,7 +80,10 @@ export function updateIssue(
   const data = { ...record, files, digest, date: context.date, ...(delegate && { delegated: true }) };
   const intents: OutputIntent[] = [{ type: "update_issue", issue_number: item.number, ...text, data }];
   if (delegate) intents.push({ type: "assign_to_agent", issue_number: item.number });
-  return { intents, assigned: grows ? evidenceIds(added) : [] };
+  return {
+    intents,
+    assigned: grows && added.length > 0 ? [{ item: item.number, fingerprints: evidenceIds(added) }] : [],
+  };
 }
 
 function withAdded(files: ItemRecord["files"], added: ItemRecord["files"]): ItemRecord["files"] {

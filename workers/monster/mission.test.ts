@@ -3,6 +3,7 @@ import { flatConfig, plainEslint } from "../../testing/eslint.ts";
 import { monsterDays } from "../../testing/monster.ts";
 import { createRepository } from "../../testing/repository.ts";
 
+const assignedIn = ({ evidence }) => evidence.assigned.flatMap(({ fingerprints }) => fingerprints);
 const config = (rules: object, ...more: object[]) => ({
   "eslint.config.mjs": flatConfig({ rules }, ...more),
 });
@@ -36,7 +37,7 @@ describe("issues", () => {
     );
     expect(days.items[1].body).toContain("https://eslint.org/docs/latest/rules/eqeqeq");
     expect(days.items[1].body).toContain("npx eslint 'web/my page.js'");
-    expect(first.evidence.assigned).toHaveLength(6);
+    expect(assignedIn(first)).toHaveLength(6);
     expect(first.evidence.debt.reduce((sum, { count }) => sum + count, 0)).toBe(
       plainEslint(repository.root).length,
     );
@@ -57,7 +58,7 @@ describe("issues", () => {
       "z.js": loose("a"),
     });
     const days = monsterDays(repository.root);
-    const { assigned } = (await days.next()).evidence;
+    const assigned = assignedIn(await days.next());
     expect(titles(days.items)).toEqual(["Fix 3 of 4 `eqeqeq` findings"]);
 
     repository.commit("Fix one, edit one, rename", {
@@ -115,7 +116,7 @@ describe("issues", () => {
     const days = monsterDays(repository.root);
     await days.next();
     repository.commit("Add more", { "a.js": loose("a", "b"), "b.js": loose("c") });
-    expect((await days.next()).evidence.assigned).toHaveLength(2);
+    expect(assignedIn(await days.next())).toHaveLength(2);
     expect(titles(days.items)).toEqual(["Fix 3 `eqeqeq` findings"]);
     expect((await days.next()).outcome.kind).toBe("nothing_to_do");
   });

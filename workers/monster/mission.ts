@@ -40,7 +40,13 @@ export async function remediate(context: MissionContext, scan: Scan): Promise<Mi
     commit,
     verdict: scan.verdict,
     debt: debtRows(debt),
-    assigned: [...proposed.flatMap(({ assigned }) => assigned), ...issues.assigned],
+    assigned: [
+      ...proposed.map(({ intent, assigned }) => ({
+        item: intent.key ?? intent.title,
+        fingerprints: assigned,
+      })),
+      ...issues.assigned,
+    ],
     ...outcomes,
   };
   const summary = summarise(scan, intents, fix);

@@ -1,0 +1,9 @@
+/** Rounds, but never up to all nor down to none. */
+export function wholePercent(share: number): number {
+  const rounded = Math.round(share * 100);
+  return share > 0 && share < 1 ? Math.min(99, Math.max(1, rounded)) : rounded;
+}
+
+export const percent = (share: number): string => `${wholePercent(share)}%`;
+
+export const shortName = (worker: string): string => worker.replace(/^eslint-/, "");

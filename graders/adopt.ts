@@ -1,0 +1,90 @@
+import { mkdir, readFile } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Repository } from "../checkout/repository.ts";
+import { builtInProfiles, type BuiltInProfile } from "../plans/declaration.ts";
+import { sourcePath } from "../workflows/source.ts";
+import { adoptionOf, withRegistration } from "./adoption.ts";
+import { monsterBaseline, withoutBaseline } from "./baseline.ts";
+import type { Definition } from "./contract.ts";
+import { evaluatorPath, termsOf } from "./definitions.ts";
+import { registeredEvaluators } from "./evaluators.ts";
+import { askDefinition } from "./execute.ts";
+import { freeze, readScript, type Script } from "./script.ts";
+
+export interface AdoptionOptions {
+  /** owner/name */
+  name: string;
+  ledger: { branch?: string; localStore: string };
+  /** Replace evaluators that are already frozen. */
+  again: boolean;
+  progress(message: string): void;
+}
+
+export interface Adoption {
+  worker: BuiltInProfile;
+  file: string;
+  script: Script;
+  definition: Definition;
+  action: "frozen" | "kept";
+  /** Why it has the baseline that it has. Known only when it is frozen. */
+  because?: string;
+  /** Whether its workflow's source already names it. */
+  registered: boolean;
+}
+
+const noBaseline = {
+  "eslint-miner": "no rule was proposed before adoption",
+  "eslint-refiner": "no finding had a reproducer before adoption",
+};
+
+/** Writes nothing, so that one worker's refusal leaves the others unadopted too. */
+export async function planAdoption(repository: Repository, options: AdoptionOptions): Promise<Adoption[]> {
+  const adopted = await Promise.all(
+    builtInProfiles.map(async (worker) => ({ worker, adoption: await adoptionOf(repository, worker) })),
+  );
+  const registrations = await registeredEvaluators(repository.root);
+  const ledger = { ...options.ledger, localStore: withoutHome(options.ledger.localStore) };
+
+  const plan: Adoption[] = [];
+  for (const { worker, adoption } of adopted) {
+    const file = registrations.get(worker) ?? evaluatorPath(worker);
+    const place = { worker, file, registered: registrations.has(worker) };
+    // An evaluator kept anywhere else is the team's own, and never ours to replace.
+    const isReplaced = options.again && file === evaluatorPath(worker);
+    const kept = isReplaced ? undefined : readScript(repository.root, file);
+    if (kept) {
+      plan.push({ ...place, script: kept, definition: await askDefinition(kept), action: "kept" });
+      continue;
+    }
+
+    options.progress(`Freezing the evaluator of ${worker}`);
+    const facts = { repository: options.name, adoption };
+    const { baseline, because } =
+      worker === "eslint-monster"
+        ? await monsterBaseline(repository, facts)
+        : withoutBaseline(noBaseline[worker]);
+    const terms = termsOf(worker, { ...facts, baseline, ledger });
+    plan.push({ ...place, script: freeze(terms), definition: terms.definition, action: "frozen", because });
+  }
+  return plan;
+}
+
+/** The scripts get committed, and need not tell the world a user's name. */
+function withoutHome(folder: string): string {
+  return folder.startsWith(os.homedir() + path.sep) ? path.relative(os.homedir(), folder) : folder;
+}
+
+export async function applyAdoption(root: string, plan: readonly Adoption[]): Promise<void> {
+  for (const { worker, file, script, action, registered } of plan) {
+    if (action === "frozen") {
+      await mkdir(path.dirname(path.join(root, file)), { recursive: true });
+      await writeFileAtomic(path.join(root, file), script.text, { mode: 0o755 });
+    }
+    if (!registered) {
+      const source = path.join(root, sourcePath(worker));
+      await writeFileAtomic(source, withRegistration(await readFile(source, "utf8"), file));
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import type { Policy } from "../factory/queue/fields.ts";
+import type { OperationOf, QueueCommit } from "../factory/queue/records.ts";
+import type { OutputRef } from "../plans/items.ts";
+import { startOfDay } from "./days.ts";
+
+/** One Claim, from its grant to its Result. Its times are on the factory's clock: see `clockShift`. */
+export interface Attempt {
+  claimId: string;
+  workId: string;
+  worker: string;
+  /** The repository that it worked on, as owner/name. */
+  target: string;
+  /** Unlike the name, this survives a rename. */
+  targetId: string;
+  /** What the Policy pinned the worker to. */
+  revision: string;
+  runId?: string;
+  startedAt: number;
+  /** When its evidence entered the ledger. */
+  endedAt?: number;
+  /** Why it was cancelled, or could not be delivered. */
+  reason?: string;
+  result?: { at: number; outputs: OutputRef[] };
+}
+
+export interface Timeline {
+  /** In the order in which they were granted. */
+  attempts: Attempt[];
+  /** How far the factory's clock now stands from the wall clock. */
+  shift: number;
+}
+
+/** `run --date` lives through another day than the real one. Its Work happens on that day, for grading too. */
+function clockShift({ payload, enqueued }: OperationOf<"Work">): number {
+  const isLocal = payload.resource_scope?.resources[0]?.host === "local";
+  return isLocal && payload.factory_date ? Date.parse(payload.factory_date) - startOfDay(enqueued) : 0;
+}
+
+export function timelineOf(commits: readonly QueueCommit[]): Timeline {
+  const works = new Map<string, OperationOf<"Work">>();
+  const attempts = new Map<string, Attempt>();
+  const members = new Map<string, Attempt[]>();
+  let policy: Policy | undefined;
+  let shift = 0;
+
+  for (const { operations, at, actor } of commits) {
+    for (const operation of operations) {
+      if (operation.kind === "Policy") policy = operation.policy;
+      if (operation.kind === "Work") works.set(operation.work_id, operation);
+      if (operation.kind === "Dispatch" && operation.state === "bound") {
+        for (const attempt of members.get(operation.dispatch_id) ?? []) attempt.runId = operation.run?.run_id;
+      }
+
+      const work = "claim_id" in operation && works.get(operation.work_id);
+      if (!work) continue;
+      shift = clockShift(work);
+      if (operation.kind === "Claim") {
+        const attempt = begin(operation, work, policy, actor.repository, at + shift);
+        attempts.set(operation.claim_id, attempt);
+        members.set(operation.dispatch_id, [...(members.get(operation.dispatch_id) ?? []), attempt]);
+      }
+
+      const attempt = attempts.get(operation.claim_id);
+      if (!attempt) continue;
+      if (operation.kind === "Completion" || operation.kind === "ClaimCancellation")
+        attempt.endedAt = at + shift;
+      if (operation.kind === "Result")
+        attempt.result = { at: at + shift, outputs: operation.evidence.outputs };
+      if ("reason" in operation) attempt.reason = operation.reason;
+    }
+  }
+  return { attempts: [...attempts.values()], shift };
+}
+
+function begin(
+  claim: OperationOf<"Claim">,
+  work: OperationOf<"Work">,
+  policy: Policy | undefined,
+  ownRepository: string,
+  startedAt: number,
+): Attempt {
+  const scope = work.payload.resource_scope?.resources[0];
+  return {
+    claimId: claim.claim_id,
+    workId: work.work_id,
+    worker: work.worker_profile,
+    target: scope?.repository ?? ownRepository,
+    targetId: scope?.repository_id ?? ownRepository,
+    revision: policy?.pools[work.pool]?.profiles[work.worker_profile]?.ref ?? "",
+    startedAt,
+  };
+}

@@ -1,0 +1,57 @@
+import { builtInProfiles } from "../plans/declaration.ts";
+import { FactoryError } from "../plans/errors.ts";
+import { readWorkflows } from "../workflows/declarations.ts";
+import { timestamp } from "./days.ts";
+import { attainmentOnly, evaluatorPath, termsOf } from "./definitions.ts";
+import { commitOf, type Records } from "./records.ts";
+import { freeze, readScript, type Script } from "./script.ts";
+
+export interface Evaluator {
+  script: Script;
+  /** Its place in the repository. It has none until it is adopted. */
+  file?: string;
+}
+
+/** By worker, the file that its workflow source names. */
+export async function registeredEvaluators(root: string): Promise<Map<string, string>> {
+  const { workers } = await readWorkflows(root);
+  return new Map(
+    workers.flatMap(({ source: { name, frontmatter } }) => {
+      const file = frontmatter.graders?.["operational-value"].run;
+      return file ? [[name, file] as const] : [];
+    }),
+  );
+}
+
+/** The repository's own evaluator. Without one, ours serves, adopted at the worker's first run. */
+export async function currentEvaluator(
+  records: Records,
+  worker: string,
+  registered: string | undefined,
+): Promise<Evaluator> {
+  const file = registered ?? evaluatorPath(worker);
+  const script = readScript(records.repository.root, file);
+  if (script) return { script, file };
+  if (registered) throw noEvaluator(worker, `${file} does not exist`);
+
+  const builtIn = builtInProfiles.find((profile) => profile === worker);
+  if (!builtIn) throw noEvaluator(worker, "its workflow names no evaluator");
+  for (const attempt of records.attempts.filter((other) => other.worker === worker)) {
+    const commit = commitOf(records, attempt);
+    if (!commit) continue;
+    const adoption = { commit, adoptedAt: timestamp(attempt.startedAt) };
+    const { repository } = records.host.repository;
+    return {
+      script: freeze(termsOf(builtIn, { repository, adoption, baseline: attainmentOnly, ledger: {} })),
+    };
+  }
+  throw noEvaluator(worker, "none of its runs has recorded any evidence");
+}
+
+function noEvaluator(worker: string, why: string): FactoryError {
+  return new FactoryError(
+    "not_measurable",
+    `${worker} cannot be graded: ${why}.`,
+    "docs/graders.md says how a worker gets its evaluator.",
+  );
+}

@@ -1,0 +1,62 @@
+import type { Repository } from "../checkout/repository.ts";
+import type { Host } from "../factory/hosts/host.ts";
+import { readHistory } from "../factory/queue/history.ts";
+import type { ClaimFile } from "../factory/queue/layout.ts";
+import type { QueueCommit } from "../factory/queue/records.ts";
+import { timelineOf, type Attempt } from "./attempts.ts";
+import type { GradeRequest } from "./contract.ts";
+import { timestamp } from "./days.ts";
+
+/** The ledger's whole history, read once for a grade or a report. */
+export interface Records {
+  repository: Repository;
+  host: Host;
+  branch: string | undefined;
+  commits: QueueCommit[];
+  attempts: Attempt[];
+  /** By claim id. */
+  files: Map<string, ClaimFile>;
+  /** On the factory's clock. */
+  now: number;
+  /** Nothing later is looked at. It is now, unless another time was asked for. */
+  evidenceAt: number;
+}
+
+export async function readRecords(
+  repository: Repository,
+  host: Host,
+  branch: string | undefined,
+): Promise<Records> {
+  const { commits, claimFiles } = await readHistory(host.store, branch);
+  const { attempts, shift } = timelineOf(commits);
+  const files = await claimFiles(attempts.map(({ claimId }) => claimId));
+  const now = host.clock.now() + shift;
+  return { repository, host, branch, commits, attempts, files, now, evidenceAt: now };
+}
+
+/** The commit that a run ran from: the pinned revision, or on the local host the one that it worked on. */
+export function commitOf({ files }: Records, { claimId, revision }: Attempt): string | undefined {
+  const observed = (files.get(claimId)?.evidence as { commit?: unknown } | null | undefined)?.commit;
+  return [revision, String(observed)].find((commit) => /^[0-9a-f]{40,64}$/.test(commit));
+}
+
+export function requestFor(records: Records, attempt: Attempt): GradeRequest {
+  const { host, branch, evidenceAt } = records;
+  return {
+    schemaVersion: 1,
+    run: {
+      id: attempt.runId ?? "",
+      attempt: 1,
+      repository: host.repository.repository,
+      workflow: attempt.worker,
+      ref: attempt.revision,
+      sha: commitOf(records, attempt) ?? "",
+      eventName: "workflow_dispatch",
+      createdAt: timestamp(attempt.startedAt),
+    },
+    evidenceAt: timestamp(evidenceAt),
+    case: null,
+    event: null,
+    config: { ledger: { gitDir: host.store.gitDir, branch } },
+  };
+}

@@ -1,0 +1,109 @@
+import { builtInProfiles } from "../plans/declaration.ts";
+import { describeError, FactoryError } from "../plans/errors.ts";
+import { sourcePath } from "../workflows/source.ts";
+import { readArchive } from "./archive.ts";
+import type { Attempt } from "./attempts.ts";
+import type { Definition, Observed } from "./contract.ts";
+import { currentEvaluator, registeredEvaluators } from "./evaluators.ts";
+import { askDefinition, askGrade, askGrades } from "./execute.ts";
+import { merged, readObservations, saveObservations } from "./observations.ts";
+import { requestFor, type Records } from "./records.ts";
+import { isObserved, resultOf } from "./results.ts";
+import { badEvaluator } from "./script.ts";
+
+/** Each costs two requests to the host. */
+const MOST_ARCHIVES = 60;
+
+export type Replay =
+  | { kind: "replayed"; definition: Definition; digest: string; adopted: boolean }
+  | { kind: "no_runs" }
+  | { kind: "unavailable"; why: string };
+
+export interface WorkerGrades {
+  worker: string;
+  replay: Replay;
+  /** Of every attempt and generation. */
+  observations: Observed[];
+}
+
+/** Grades every finished run with today's evaluators. One worker's broken evaluator does not affect another. */
+export async function replayAll(records: Records): Promise<WorkerGrades[]> {
+  const [stored, registrations] = await Promise.all([
+    readObservations(records),
+    registeredEvaluators(records.repository.root),
+  ]);
+  const workers = new Set([...builtInProfiles, ...registrations.keys()]);
+  const all = await Promise.all(
+    [...workers].map(async (worker): Promise<WorkerGrades> => {
+      const runs = finishedRuns(records, worker);
+      const known = stored.filter(({ observation }) => observation.subject.workflow === worker);
+      if (runs.length === 0) return { worker, replay: { kind: "no_runs" }, observations: [] };
+      try {
+        const { replay, fresh } = await replayWorker(records, worker, runs, registrations.get(worker));
+        return { worker, replay, observations: merged([...known, ...fresh]) };
+      } catch (error) {
+        if (!(error instanceof FactoryError)) throw error;
+        const observations = merged([...(await published(records, runs, known)), ...known]);
+        return { worker, replay: { kind: "unavailable", why: describeError(error) }, observations };
+      }
+    }),
+  );
+  const observations = all.flatMap((grades) => grades.observations);
+  // Grades for another time than now would stand in for truer ones later.
+  if (observations.length > 0 && records.evidenceAt === records.now) await saveObservations(records, merged([...stored, ...observations]));
+  return all;
+}
+
+/** One attempt for each run, since a run may hold several Claims. */
+function finishedRuns({ attempts }: Records, worker: string): Attempt[] {
+  const finished = attempts.filter(
+    (attempt) => attempt.worker === worker && attempt.runId && attempt.endedAt,
+  );
+  return [...new Map(finished.map((attempt) => [attempt.runId, attempt])).values()];
+}
+
+async function replayWorker(
+  records: Records,
+  worker: string,
+  runs: readonly Attempt[],
+  registered: string | undefined,
+): Promise<{ replay: Replay; fresh: Observed[] }> {
+  const { script, file } = await currentEvaluator(records, worker, registered);
+  const definition = await askDefinition(script);
+  if (file && definition.sourcePath !== sourcePath(worker)) {
+    throw badEvaluator(file, `was frozen for ${definition.sourcePath}`);
+  }
+
+  // The local host needs no workflow, so there the first run is the adoption.
+  const since =
+    records.host.repository.host === "local" ? -Infinity : Date.parse(definition.adoption.adoptedAt);
+  const requests = runs
+    .filter(({ startedAt }) => startedAt >= since)
+    .map((run) => requestFor(records, run));
+  const grades = definition.gradesInBulk ? await askGrades(script, requests) : [];
+  const fresh: Observed[] = [];
+  for (const [index, request] of requests.entries()) {
+    fresh.push(resultOf(script, definition, request, grades[index] ?? (await askGrade(script, request))));
+  }
+  return {
+    replay: { kind: "replayed", definition, digest: script.digest, adopted: file !== undefined },
+    fresh,
+  };
+}
+
+/** What the newest runs that have no stored grade published themselves. */
+async function published(
+  { host }: Records,
+  runs: readonly Attempt[],
+  known: readonly Observed[],
+): Promise<Observed[]> {
+  const graded = new Set(known.map(({ observation }) => observation.subject.runId));
+  const found: Observed[] = [];
+  for (const { runId = "" } of runs.filter(({ runId = "" }) => !graded.has(runId)).slice(-MOST_ARCHIVES)) {
+    const archive = await readArchive(host.runs, runId, 1).catch((error: unknown) => {
+      if (!(error instanceof FactoryError && error.code === "digest_mismatch")) throw error;
+    });
+    if (archive && isObserved(archive.result)) found.push(archive.result);
+  }
+  return found;
+}

@@ -1,0 +1,74 @@
+import { UTCDate } from "@date-fns/utc";
+import { startOfISOWeek } from "date-fns/startOfISOWeek";
+import { utcDate } from "../plans/date.ts";
+import { groupBy } from "../plans/group-by.ts";
+import type { Observed } from "./contract.ts";
+import type { Replay, WorkerGrades } from "./replay.ts";
+
+/** One worker's value, from one evaluator generation. */
+export interface Series {
+  worker: string;
+  replay: Replay;
+  digest: string | undefined;
+  /** How many evaluator generations have observations. The others are kept, and never mixed in. */
+  generations: number;
+  runs: number;
+  /** Opportunities that have a value, and how many of those are final. */
+  opportunities: number;
+  mature: number;
+  mean: number | null;
+  baseline: number | null;
+  /** By the Monday of the week of the run. */
+  weeks: { week: string; mean: number; opportunities: number }[];
+}
+
+export const targetOf = ({ observation }: Observed): string =>
+  String(observation.case.targetRepo ?? observation.subject.repository);
+
+const createdAt = ({ observation }: Observed): number =>
+  Date.parse(observation.subject.createdAt ?? observation.evidenceAt);
+
+/** The newest value of each opportunity, so that offering one thing twice counts once. */
+function collapse(observations: readonly Observed[]): Observed[] {
+  const scored = observations
+    .filter(({ value }) => value !== null)
+    .sort(
+      (a, b) => createdAt(a) - createdAt(b) || a.observation.subject.attempt - b.observation.subject.attempt,
+    );
+  return [
+    ...new Map(scored.map((one) => [`${targetOf(one)} ${one.observation.opportunityKey}`, one])).values(),
+  ];
+}
+
+function meanOf(scored: readonly Observed[]): number {
+  return scored.reduce((sum, { value }) => sum + (value ?? 0), 0) / scored.length;
+}
+
+function latestDigest({ replay, observations }: WorkerGrades): string | undefined {
+  if (replay.kind === "replayed") return replay.digest;
+  const gradedAt = ({ observation }: Observed): number => Date.parse(observation.evidenceAt);
+  return observations.toSorted((a, b) => gradedAt(a) - gradedAt(b)).at(-1)?.implementation.digest;
+}
+
+export function seriesOf(grades: WorkerGrades): Series {
+  const digest = latestDigest(grades);
+  const generations = groupBy(grades.observations, ({ implementation }) => implementation.digest);
+  const comparable = generations.get(digest ?? "") ?? [];
+  const opportunities = collapse(comparable);
+  const weekOf = (observed: Observed): string =>
+    utcDate(startOfISOWeek(new UTCDate(createdAt(observed))).getTime());
+  return {
+    worker: grades.worker,
+    replay: grades.replay,
+    digest,
+    generations: generations.size,
+    runs: comparable.length,
+    opportunities: opportunities.length,
+    mature: opportunities.filter(({ observation }) => observation.mature).length,
+    mean: opportunities.length > 0 ? meanOf(opportunities) : null,
+    baseline: comparable[0]?.baselineValue ?? null,
+    weeks: [...groupBy(opportunities, weekOf)]
+      .map(([week, own]) => ({ week, mean: meanOf(own), opportunities: own.length }))
+      .sort((a, b) => a.week.localeCompare(b.week)),
+  };
+}
