@@ -6,7 +6,7 @@ import { withScratchCopy } from "../checkout/scratch.ts";
 import { readSettings } from "../checkout/settings.ts";
 import { groupBy } from "../plans/group-by.ts";
 import { arrangeDebt } from "../workers/monster/debt.ts";
-import { movesSince } from "../workers/monster/moves.ts";
+import { openHistory } from "../workers/monster/moves.ts";
 import { progressOf } from "../workers/monster/progress.ts";
 import { trackFiles } from "../workers/monster/record.ts";
 import type { Baseline, Definition } from "./contract.ts";
@@ -42,16 +42,16 @@ export async function monsterBaseline(
     return withoutBaseline(`the commit of ${days} days earlier could not be scanned`);
   if (before.verdict === "clean") return withoutBaseline(`there was no debt ${days} days before adoption`);
   const after = await scanAt(source, adoption.commit);
-  const moves = (await movesSince(source.root, adoption.commit, [earlier])).get(earlier);
-  if (after.verdict === "failed" || !moves)
-    return withoutBaseline("the adoption commit could not be scanned");
+  if (after.verdict === "failed") return withoutBaseline("the adoption commit could not be scanned");
 
   const [oldDebt, newDebt] = [arrangeDebt(before, () => ""), arrangeDebt(after, () => "")];
+  const movesSince = await openHistory(source.root, adoption.commit);
+  const moves = await movesSince(earlier);
   const twins = groupBy(after.diagnostics, ({ identity }) => identity);
   const fixed = [...oldDebt.groups.values()].flatMap(({ rule, owner, findings }) => {
     const files = trackFiles(oldDebt, rule, findings);
     const record = { version: 1 as const, rule, owner, part: 1, date: opening, commit: earlier, files };
-    return progressOf(record, newDebt, moves, (identity) => twins.get(identity) ?? []).fixed;
+    return progressOf(record, newDebt, moves, twins).fixed;
   });
   return {
     baseline: {

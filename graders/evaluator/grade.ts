@@ -39,7 +39,7 @@ export async function gradeRuns(
     const claims = byRun.get(request.run.id) ?? [];
     const own = claims.filter(({ targetId }) => targetId === claims[0]?.targetId);
     const times = timesOf(terms, request, own[0]?.startedAt);
-    const neighbours = byTarget.get(own[0]?.targetId) ?? [];
+    const neighbours = byTarget.get(own[0]?.targetId ?? "") ?? [];
     return { request, ...times, own, later: laterAttempts(neighbours, own, times.cutoff) };
   });
 
