@@ -31,6 +31,11 @@ const costs = sideBySide({
 });
 printTable(
   ["Command", "Wall, s", "CPU, s", "Peak, MB"],
-  Object.entries(costs).map(([name, cost]) => [name, cost.wallSeconds, cost.cpuSeconds, Math.round(cost.peakMb)]),
+  Object.entries(costs).map(([name, cost]) => [
+    name,
+    cost.wallSeconds,
+    cost.cpuSeconds,
+    Math.round(cost.peakMb),
+  ]),
 );
 rmSync(path.dirname(root), { recursive: true });

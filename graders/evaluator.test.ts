@@ -3,6 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { builtInProfiles } from "../plans/declaration.ts";
 import { sha256 } from "../plans/hash.ts";
 import { schemaProblems } from "../plans/schema.ts";
@@ -11,11 +12,9 @@ import { stageGitHub } from "../testing/github/stage.ts";
 import { createRepository } from "../testing/repository.ts";
 import { liveDays } from "../testing/scripted-days.ts";
 import { sixtyDays } from "../testing/sixty-days.ts";
-import { shippedSource } from "../workflows/declarations.ts";
 import { archiveName } from "./archive.ts";
 import { Definition, Grade } from "./contract.ts";
 import { evaluatorPath } from "./definitions.ts";
-import { gradingStep } from "./workflow-step.ts";
 
 // Worked out from testing/sixty-days.ts. A run of day D sees days up to D + 30, or D + 14 for the monster.
 const expected = {
@@ -49,7 +48,16 @@ async function lone(file, mode, input = undefined, env = {}) {
 
 const request = (id, evidenceAt = "2028-01-01T00:00:00Z", attempt = 1) => ({
   schemaVersion: 1,
-  run: { id, attempt, repository: "acme/app", workflow: "w", ref: "r", sha: "s", eventName: "e", createdAt: null },
+  run: {
+    id,
+    attempt,
+    repository: "acme/app",
+    workflow: "w",
+    ref: "r",
+    sha: "s",
+    eventName: "e",
+    createdAt: null,
+  },
   evidenceAt,
   case: null,
   event: null,
@@ -58,17 +66,22 @@ const request = (id, evidenceAt = "2028-01-01T00:00:00Z", attempt = 1) => ({
 
 function scoresIn(report, runIds, target = "acme/app") {
   const names = new Map([...runIds].map(([name, id]) => [id, name.replace(` ${target}`, "")]));
-  const scored = report.observations.filter((one) => one.value !== null && one.observation.case.targetRepo === target);
-  return Object.fromEntries(scored.map(({ observation, value }) => [names.get(observation.subject.runId), value]));
+  const scored = report.observations.filter(
+    (one) => one.value !== null && one.observation.case.targetRepo === target,
+  );
+  return Object.fromEntries(
+    scored.map(({ observation, value }) => [names.get(observation.subject.runId), value]),
+  );
 }
 
 let adopted, adoption;
 beforeAll(async () => {
   adopted = createRepository({ "a.js": "" });
-  expect(await cli(adopted.root, ["adopt"])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("not committed") });
-  for (const name of [...builtInProfiles, "eslint-factory-dispatcher"]) {
-    adopted.write({ [`.github/workflows/${name}.md`]: await shippedSource(name) });
-  }
+  await cli(adopted.root, ["init", "--repo", "acme/app"]);
+  expect(await cli(adopted.root, ["adopt"])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("not committed"),
+  });
   adoption = adopted.commit("Add the factory", {}, "2026-12-31T12:00:00+02:00");
   adopted.commit("Carry on");
   expect(await cli(adopted.root, ["adopt", "--repo", "acme/app"])).toMatchObject({ exitCode: 0 });
@@ -95,7 +108,13 @@ test.each(builtInProfiles)("a lone copy of %s's script keeps the schema-4 contra
 
   const { targetAttained, targetMissed, missing, malformed } = definition.validationExamples;
   const examples = [targetAttained, targetMissed, missing, malformed, "{not JSON"];
-  expect(await Promise.all(examples.map((example) => lone(file, "--metric", example)))).toEqual([1, 0, null, null, null]);
+  expect(await Promise.all(examples.map((example) => lone(file, "--metric", example)))).toEqual([
+    1,
+    0,
+    null,
+    null,
+    null,
+  ]);
 
   const unknown = await lone(file, "--grade-run", request("404"));
   expect(schemaProblems(Grade, unknown)).toEqual([]);
@@ -107,7 +126,11 @@ test("sixty days on GitHub score the same, with a fleet's targets apart; a run p
   repository.pushFrom(adopted.root);
   const revision = adopted.git("rev-parse", "HEAD");
   const gitDir = path.join(folder(), "ledger.git");
-  const targets = ["acme/app", "acme/idle"].map((name, index) => ({ host: "github.test", repository: name, repository_id: `${index + 1}` }));
+  const targets = ["acme/app", "acme/idle"].map((name, index) => ({
+    host: "github.test",
+    repository: name,
+    repository_id: `${index + 1}`,
+  }));
   // The second target is assigned the very same debt, and fixes none of it.
   const script = (day, target) => {
     const shifts = sixtyDays(day, target);
@@ -122,7 +145,10 @@ test("sixty days on GitHub score the same, with a fleet's targets apart; a run p
   const { GITHUB_TOKEN: GH_TOKEN, ...endpoints } = github.env();
   const env = { ...endpoints, GH_TOKEN };
   const grade = (runId) => lone(scriptOf("eslint-monster"), "--grade-run", request(runId), env);
-  expect(await grade(runIds.get("0 eslint-monster acme/idle"))).toMatchObject({ value: 0, case: { targetRepo: "acme/idle" } });
+  expect(await grade(runIds.get("0 eslint-monster acme/idle"))).toMatchObject({
+    value: 0,
+    case: { targetRepo: "acme/idle" },
+  });
   const grades = await lone(scriptOf("eslint-monster"), "--grade-runs", [request(id)], env);
   expect(grades).toMatchObject([{ value: expected["0 eslint-monster"] }]);
 
@@ -135,13 +161,17 @@ test("sixty days on GitHub score the same, with a fleet's targets apart; a run p
   expect(scoresIn(report, runIds)).toEqual(expected);
   expect(report.debt.targets).toHaveLength(2);
 
-  const step = await gradingStep(adopted.root, evaluatorPath("eslint-monster"));
+  const { steps } = parse(adopted.read(".github/workflows/eslint-monster.lock.yml")).jobs.grade;
+  const step = steps.find(({ run }) => run?.includes("grade-this-run"));
   const actions = { ...github.actionsEnv(run, { contents: "read" }), ...step.env };
   const workspace = folder();
-  const gradeThisRun = (changes = {}) => cli(workspace, ["grade-this-run"], { ...actions, GH_TOKEN: actions.GITHUB_TOKEN, ...changes });
+  const gradeThisRun = (changes = {}) =>
+    cli(workspace, ["grade-this-run"], { ...actions, GH_TOKEN: actions.GITHUB_TOKEN, ...changes });
   expect(await gradeThisRun({ ESLINT_FACTORY_EVALUATOR_DIGEST: "0" })).toMatchObject({ exitCode: 2 });
   await gradeThisRun();
-  const files = Object.fromEntries(readdirSync(workspace).map((name) => [name, readFileSync(path.join(workspace, name), "utf8")]));
+  const files = Object.fromEntries(
+    readdirSync(workspace).map((name) => [name, readFileSync(path.join(workspace, name), "utf8")]),
+  );
   const digest = sha256(adopted.read(evaluatorPath("eslint-monster")));
   expect(JSON.parse(files["grader_results.json"]!)).toMatchObject({
     version: 1,
@@ -150,9 +180,14 @@ test("sixty days on GitHub score the same, with a fleet's targets apart; a run p
   });
 
   repository.uploadArtifact(run, archiveName(1), files);
-  expect((await onGitHub("grade", id, ...late)).json().results).toMatchObject([{ value: 0.7, observation: { mature: true } }]);
+  expect((await onGitHub("grade", id, ...late)).json().results).toMatchObject([
+    { value: 0.7, observation: { mature: true } },
+  ]);
   repository.artifacts.length = 0;
-  repository.uploadArtifact(run, archiveName(1), { ...files, "operational_value_evaluator.sh": "#!/bin/bash\n" });
+  repository.uploadArtifact(run, archiveName(1), {
+    ...files,
+    "operational_value_evaluator.sh": "#!/bin/bash\n",
+  });
   expect((await onGitHub("grade", id, ...late)).json().error.code).toBe("digest_mismatch");
 });
 
@@ -171,14 +206,23 @@ describe("sixty days on the local host", () => {
     expect(scoresIn(report, runIds)).toEqual(expected);
     expect(report.observations).toHaveLength(180);
     expect(report.workers[0]).toMatchObject({ mean: 0.5, opportunities: 4, mature: 3 });
-    expect(report.rules.map(({ fate }) => fate)).toEqual(["enabled", "switched off", "rejected", "switched off"]);
+    expect(report.rules.map(({ fate }) => fate)).toEqual([
+      "enabled",
+      "switched off",
+      "rejected",
+      "switched off",
+    ]);
     expect(report.debt.dates).not.toContain("2027-01-31");
     expect(adopted.git("status", "--porcelain")).toBe("");
   });
 
   test("a lone copy finds the ledger, and evidence after the cutoff changes nothing", async () => {
     const at = (evidenceAt, attempt = 1) =>
-      lone(scriptOf("eslint-refiner"), "--grade-run", request(runOf("1 eslint-refiner"), evidenceAt, attempt));
+      lone(
+        scriptOf("eslint-refiner"),
+        "--grade-run",
+        request(runOf("1 eslint-refiner"), evidenceAt, attempt),
+      );
     const [sameDay, early, mature, late, rerun] = await Promise.all([
       at("2027-01-02T23:00:00Z"),
       at("2027-01-05T00:00:00Z"),
@@ -188,7 +232,10 @@ describe("sixty days on the local host", () => {
     ]);
     expect([sameDay.value, early.value, mature.value, rerun.value]).toEqual([null, 0, 0.5, null]);
     expect(late).toEqual(mature);
-    expect(late).toMatchObject({ maturesAt: "2027-02-02T00:00:00.000Z", evidenceCutoff: "2027-02-02T00:00:00.000Z" });
+    expect(late).toMatchObject({
+      maturesAt: "2027-02-02T00:00:00.000Z",
+      evidenceCutoff: "2027-02-02T00:00:00.000Z",
+    });
   });
 
   test("an edited script is refused by grade, and report falls back to stored grades until a new generation", async () => {
@@ -196,16 +243,22 @@ describe("sixty days on the local host", () => {
     const file = evaluatorPath("eslint-miner");
     const original = adopted.read(file);
     adopted.write({ [file]: `\uFEFF${original.replaceAll("\n", "\r\n")}` });
-    expect((await grade()).json().results[0]).toMatchObject({ value: 1, implementation: { digest: sha256(original) } });
+    expect((await grade()).json().results[0]).toMatchObject({
+      value: 1,
+      implementation: { digest: sha256(original) },
+    });
 
     adopted.write({ [file]: original.replace('"maturationDays": 30', '"maturationDays": 50') });
     expect(await grade()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("digest") });
     const miner = async () => (await cli(adopted.root, ["report", "--json"])).json().workers[0];
-    expect(await miner()).toMatchObject({ replay: { kind: "unavailable" }, mean: 0.5, digest: sha256(original) });
+    expect(await miner()).toMatchObject({
+      replay: { kind: "unavailable" },
+      mean: 0.5,
+      digest: sha256(original),
+    });
 
     await cli(adopted.root, ["adopt", "--again", "--repo", "acme/renamed"]);
     expect(await miner()).toMatchObject({ generations: 2, runs: 60, digest: sha256(adopted.read(file)) });
     adopted.git("checkout", ".");
   });
 });
-

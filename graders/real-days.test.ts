@@ -36,9 +36,17 @@ test("with no set-up, the real workers are graded by what the team then did", as
 test("the monster's baseline counts what was fixed before adoption, and not what was suppressed", async () => {
   const repository = createRepository();
   const config = { "eslint.config.mjs": flatConfig({ rules: { eqeqeq: "warn" } }) };
-  repository.commit("Start", { ...config, "a.js": "a == 1;\n", "b.js": "b == 1;\n", "c.js": "c == 1;\nd == 2;\n" }, "2026-01-01T00:00:00Z");
+  repository.commit(
+    "Start",
+    { ...config, "a.js": "a == 1;\n", "b.js": "b == 1;\n", "c.js": "c == 1;\nd == 2;\n" },
+    "2026-01-01T00:00:00Z",
+  );
   const adoptedAt = "2026-02-01T00:00:00.000Z";
-  const commit = repository.commit("Tidy", { "a.js": "a === 1;\n", "b.js": "b == 1; // eslint-disable-line eqeqeq\n" }, adoptedAt);
+  const commit = repository.commit(
+    "Tidy",
+    { "a.js": "a === 1;\n", "b.js": "b == 1; // eslint-disable-line eqeqeq\n" },
+    adoptedAt,
+  );
 
   const facts = { repository: "acme/app", adoption: { commit, adoptedAt } };
   const { baseline } = await monsterBaseline(await openRepository(repository.root), facts);

@@ -50,7 +50,8 @@ export async function replayAll(records: Records): Promise<WorkerGrades[]> {
   );
   const observations = all.flatMap((grades) => grades.observations);
   // Grades for another time than now would stand in for truer ones later.
-  if (observations.length > 0 && records.evidenceAt === records.now) await saveObservations(records, merged([...stored, ...observations]));
+  if (observations.length > 0 && records.evidenceAt === records.now)
+    await saveObservations(records, merged([...stored, ...observations]));
   return all;
 }
 
@@ -77,9 +78,7 @@ async function replayWorker(
   // The local host needs no workflow, so there the first run is the adoption.
   const since =
     records.host.repository.host === "local" ? -Infinity : Date.parse(definition.adoption.adoptedAt);
-  const requests = runs
-    .filter(({ startedAt }) => startedAt >= since)
-    .map((run) => requestFor(records, run));
+  const requests = runs.filter(({ startedAt }) => startedAt >= since).map((run) => requestFor(records, run));
   const grades = definition.gradesInBulk ? await askGrades(script, requests) : [];
   const fresh: Observed[] = [];
   for (const [index, request] of requests.entries()) {

@@ -4,7 +4,9 @@ import { chromium, type Browser } from "playwright-core";
 
 export const chromiumPath = (process.env.PATH ?? "")
   .split(path.delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)))
+  .flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)),
+  )
   .find(existsSync);
 
 export function launchChromium(): Promise<Browser> {

@@ -41,7 +41,11 @@ export interface Setting {
 }
 
 /** Writes the ledger of scripted workers through the real dispatcher. Gives run ids by "DAY WORKER TARGET". */
-export async function liveDays(store: GitStore, script: Script, setting: Setting): Promise<Map<string, string>> {
+export async function liveDays(
+  store: GitStore,
+  script: Script,
+  setting: Setting,
+): Promise<Map<string, string>> {
   const { days, targets, revision = "installed" } = setting;
   const world = new World();
   const branch = squashing(gitBranch(store, DEFAULT_BRANCH));
@@ -59,7 +63,12 @@ export async function liveDays(store: GitStore, script: Script, setting: Setting
     for (const target of targets) {
       const payload = { factory_date, resource_scope: { version: 1 as const, resources: [target] } };
       const graph_id = `${factory_date}:${target.repository_id}`;
-      const nodes = builtInProfiles.map((worker) => ({ graph_id, node_key: worker, worker_profile: worker, payload }));
+      const nodes = builtInProfiles.map((worker) => ({
+        graph_id,
+        node_key: worker,
+        worker_profile: worker,
+        payload,
+      }));
       await dispatch(session(), nodes, { policy });
       const shifts = script(day, target.repository);
       for (const { id, assignment, ended } of world.runs.values()) {
@@ -79,7 +88,12 @@ function stage({ dispatch_id }: Assignment, { evidence, outputs = [], failure }:
   const ending =
     outputs.length > 0
       ? { outcome: "completed" as const }
-      : { outcome: "cancelled" as const, reason: failure ? "scan_failed" : NOTHING_TO_DO, lasting: true, summary: failure };
+      : {
+          outcome: "cancelled" as const,
+          reason: failure ? "scan_failed" : NOTHING_TO_DO,
+          lasting: true,
+          summary: failure,
+        };
   return { dispatch_id, intents: outputs, finishes: [{ ...ending, evidence }] };
 }
 
@@ -90,7 +104,16 @@ const scriptedCourier: Courier = {
     const all = intents as Output[];
     const outputs = all
       .filter(({ duplicate }) => !duplicate)
-      .map(({ type, title }, index) => ({ id: String(index + 1), type, title, location: `https://github.test/${index + 1}` }));
-    return { kind: "verified", outputs, skipped: all.filter(({ duplicate }) => duplicate).map(({ title }) => title) };
+      .map(({ type, title }, index) => ({
+        id: String(index + 1),
+        type,
+        title,
+        location: `https://github.test/${index + 1}`,
+      }));
+    return {
+      kind: "verified",
+      outputs,
+      skipped: all.filter(({ duplicate }) => duplicate).map(({ title }) => title),
+    };
   },
 };

@@ -7,7 +7,13 @@ const pullRequest = (key: string, title: string) => ({ type: "create_pull_reques
 const issue = (key: string, title: string) => ({ type: "create_issue", key, title });
 
 const rules = [
-  { key: "use-logger", title: "Add a rule: logger.error, not console.error", proposed: 0, merged: 5, off: 45 },
+  {
+    key: "use-logger",
+    title: "Add a rule: logger.error, not console.error",
+    proposed: 0,
+    merged: 5,
+    off: 45,
+  },
   { key: "use-money", title: "Add a rule: Money.of for prices", proposed: 7, rejected: 9 },
   { key: "await-flush", title: "Add a rule: await every flush()", proposed: 14, merged: 16, off: 25 },
   { key: "use-clock", title: "Add a rule: clock.now, not Date.now", proposed: 42, merged: 44 },
@@ -81,7 +87,11 @@ function monster(day: number): Shift {
     evidence: {
       commit,
       verdict: "findings",
-      debt: states.map(({ rule, owner, ids, fixed, silenced }) => ({ rule, owner, count: ids.length - fixed.length - silenced.length })),
+      debt: states.map(({ rule, owner, ids, fixed, silenced }) => ({
+        rule,
+        owner,
+        count: ids.length - fixed.length - silenced.length,
+      })),
       assigned: today.map(({ rule, ids }) => ({ item: rule, fingerprints: ids })),
       fixed: states.flatMap(({ fixed }) => fixed),
       silenced: states.flatMap(({ silenced }) => silenced),

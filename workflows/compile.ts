@@ -7,8 +7,9 @@ import { agentFor } from "../plans/engine.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { sha256 } from "../plans/hash.ts";
 import { changeTo, type Change } from "./changes.ts";
-import { readWorkflows, type Workflows } from "./declarations.ts";
+import { readWorkflows, type WorkerWorkflow, type Workflows } from "./declarations.ts";
 import { dispatcherLock } from "./jobs/dispatcher.ts";
+import { gradeJob } from "./jobs/grade.ts";
 import { workerLock } from "./jobs/worker.ts";
 import { isSameLock, printLock, type Lock } from "./lock-file.ts";
 import { checkNameIsFree, lockOwner, lockPath, workflowNames } from "./ownership.ts";
@@ -86,6 +87,13 @@ async function compileLocks(root: string, { dispatchers, workers }: Workflows): 
     readWorkQueueSettings(root),
   ]);
   const declarations = workers.map(({ declaration }) => declaration);
+  async function compileWorker(worker: WorkerWorkflow): Promise<Lock> {
+    const { source } = worker;
+    const lock = workerLock(worker, settings, agentFor(engine, source.name));
+    const evaluator = source.frontmatter.graders?.["operational-value"].run;
+    if (evaluator) lock.jobs.grade = await gradeJob(root, evaluator, settings);
+    return stamped(source, lock);
+  }
   return [
     ...dispatchers.map((dispatcher) => {
       const policy = resolvePolicy(queueSettings, unpinnedRoutes(dispatcher.declaration));
@@ -94,9 +102,7 @@ async function compileLocks(root: string, { dispatchers, workers }: Workflows): 
         dispatcherLock(dispatcher, { settings, policy, workers: declarations }),
       );
     }),
-    ...workers.map((worker) =>
-      stamped(worker.source, workerLock(worker, settings, agentFor(engine, worker.source.name))),
-    ),
+    ...(await Promise.all(workers.map(compileWorker))),
   ];
 }
 

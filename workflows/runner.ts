@@ -9,7 +9,7 @@ export const checkouts = {
 };
 
 /** Folders under RUNNER_TEMP, which a runner empties between jobs. */
-export type RunnerFolder = "build" | "bin" | "activation" | "staged" | "review-bundles" | "cache";
+export type RunnerFolder = "build" | "bin" | "activation" | "staged" | "review-bundles" | "cache" | "grades";
 export const runnerFolder = (temp: string, folder: RunnerFolder): string =>
   `${temp}/eslint-factory/${folder}`;
 

@@ -3,6 +3,8 @@ import { localStore } from "../../factory/hosts/local/host.ts";
 import { localIdentity } from "../../factory/hosts/local/identity.ts";
 import { applyAdoption, planAdoption, type Adoption } from "../../graders/adopt.ts";
 import { FactoryError } from "../../plans/errors.ts";
+import { applyChanges } from "../../workflows/changes.ts";
+import { planCompilation } from "../../workflows/compile.ts";
 import type { Invocation, Reply } from "../command.ts";
 
 export default async function adopt(
@@ -26,8 +28,11 @@ export default async function adopt(
     ledger: { branch: ledger?.branch, localStore: localStore(repository).gitDir },
   });
   await applyAdoption(repository.root, plan);
+  const { changes } = await planCompilation(repository.root);
+  await applyChanges(repository.root, changes);
 
-  const changed = plan.some(({ action, registered }) => action === "frozen" || !registered);
+  const changed =
+    plan.some(({ action }) => action === "frozen") || changes.some(({ status }) => status !== "current");
   const next = changed
     ? "Commit .github. From then on each workflow run publishes its grade."
     : "Nothing changed. `eslint-factory adopt --again` starts a new generation.";

@@ -1,7 +1,10 @@
 import type { CommandSpec } from "../command.ts";
 
 const onGitHub: [string, string] = ["--repo <owner/name>", "read the factory on GitHub, not the local one"];
-const evidenceAt: [string, string] = ["--evidence-at <time>", "look at nothing later than this (default: now)"];
+const evidenceAt: [string, string] = [
+  "--evidence-at <time>",
+  "look at nothing later than this (default: now)",
+];
 
 export const graderCommands: CommandSpec[] = [
   {

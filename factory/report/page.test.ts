@@ -37,9 +37,17 @@ describe.skipIf(isSkipped)("the report page in Chromium", () => {
   test("draws offline, fits a phone, follows dark mode, and keeps markup as text", async () => {
     const { root } = createRepository({ "a.js": "" });
     const script = (day, target) =>
-      JSON.parse(JSON.stringify(sixtyDays(day, target)).replace(/eqeqeq|no-sync-read|@shop\/catalog|logger\.error/g, () => MARKUP));
+      JSON.parse(
+        JSON.stringify(sixtyDays(day, target)).replace(
+          /eqeqeq|no-sync-read|@shop\/catalog|logger\.error/g,
+          () => MARKUP,
+        ),
+      );
     const targets = [{ host: "local", repository: "acme/app", repository_id: "1" }];
-    await liveDays({ gitDir: path.join(root, ".git/eslint-factory/store.git") }, script, { days: 3, targets });
+    await liveDays({ gitDir: path.join(root, ".git/eslint-factory/store.git") }, script, {
+      days: 3,
+      targets,
+    });
     const { page, trouble } = await open(root, { viewport: { width: 360, height: 740 } });
 
     for (const heading of ["Debt by rule", "Debt by owner", "Mined rules", "Open findings"]) {

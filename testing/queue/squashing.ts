@@ -29,4 +29,3 @@ export function squashing(real: Branch): Branch & { flush(): Promise<void> } {
     },
   };
 }
-
