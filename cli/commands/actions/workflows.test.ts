@@ -1,0 +1,178 @@
+import { unzipSync } from "fflate";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { buildShop } from "../../../examples/shop.ts";
+import { cli } from "../../../testing/cli.ts";
+import { Runner } from "../../../testing/github/runner.ts";
+import { startGitHub } from "../../../testing/github/simulator.ts";
+import { createRepository } from "../../../testing/repository.ts";
+import { oneLine } from "./log.ts";
+
+const DISPATCHER = "eslint-factory-dispatcher.lock.yml";
+const DAY_MS = 86_400_000;
+let github;
+let runner;
+
+beforeAll(async () => {
+  github = await startGitHub();
+  runner = new Runner(github);
+});
+afterAll(() => github.close());
+
+/** Runs `init`, pushes the result, and gives the repository on GitHub. */
+async function publish(name, local, mode) {
+  const result = await cli(local.root, ["init", "--mode", mode]);
+  expect(result.exitCode, result.stderr).toBe(0);
+  local.commit("Add the factory");
+  return github.addRepository(name, { from: local.root, hasDiscussions: true });
+}
+
+async function succeed(run) {
+  const jobs = await runner.execute(run);
+  for (const { result, log } of Object.values(jobs)) expect(result, log).toBe("success");
+  return jobs;
+}
+
+/** Gives the worker runs that it launched. */
+async function dispatch(repository, facts) {
+  const run = repository.startRun(DISPATCHER, facts);
+  const { dispatch: job } = await succeed(run);
+  return { job, launched: repository.runs.filter(({ id }) => id > run.id) };
+}
+
+const operations = (repository, kind) =>
+  repository
+    .git("show", "work-queue:work-queue.jsonl")
+    .split("\n")
+    .flatMap((line) => JSON.parse(line).operations)
+    .filter((operation) => operation.kind === kind);
+
+describe("a live day on the example repository", () => {
+  const local = createRepository();
+  const jobs = {};
+  let repository, first, requests;
+
+  beforeAll(async () => {
+    buildShop(local);
+    repository = await publish("acme/shop", local, "live");
+    runner.secrets = { ESLINT_FACTORY_COPILOT_TOKEN: github.token() };
+    first = await dispatch(repository);
+    local.commit("Add a late file", { "src/late.js": "export const same = (a, b) => a == b;\n" });
+    repository.pushFrom(local.root);
+    await Promise.all(
+      first.launched.map(async (run) => (jobs[run.workflow.split(".")[0]] = await succeed(run))),
+    );
+    requests = github.apiRequests().length;
+  });
+
+  test("ends in a verified Result for each worker", () => {
+    expect(Object.keys(jobs).sort()).toEqual(["eslint-miner", "eslint-monster", "eslint-refiner"]);
+    expect(operations(repository, "Result")).toHaveLength(3);
+    expect(new Set(repository.posts.map(({ kind }) => kind))).toEqual(
+      new Set(["issue", "pull_request", "discussion"]),
+    );
+    expect(repository.posts.filter(({ kind }) => kind === "pull_request")).toMatchObject([
+      { draft: true },
+      { draft: true },
+    ]);
+    expect(repository.branches()).toContainEqual(
+      expect.stringMatching(/^memory\/eslint-refiner-runs\/claims\//),
+    );
+  });
+
+  test("costs at most 100 API requests", () => {
+    expect(requests).toBeLessThanOrEqual(100);
+  });
+
+  test("runs the pinned revision on today's default branch", () => {
+    expect(first.launched.map(({ sha }) => sha)).toEqual(Array(3).fill(local.git("rev-parse", "HEAD~")));
+    expect(repository.posts.map(({ body }) => body).join()).toContain("src/late.js");
+  });
+
+  test("gives the job that runs repository code no token and no secret", () => {
+    for (const { work, settle } of Object.values(jobs)) {
+      expect(JSON.stringify(settle.env)).toContain("ghs_");
+      expect(JSON.stringify(work.env)).not.toContain("ghs_");
+    }
+    for (const { zip } of repository.artifacts) {
+      for (const content of Object.values(unzipSync(zip)))
+        expect(String(Buffer.from(content))).not.toContain("ghs_");
+    }
+  });
+
+  test("says on each run's page what it did", () => {
+    const pullRequest = repository.posts.find(
+      ({ kind, title }) => kind === "pull_request" && /logger/.test(title),
+    );
+    expect(first.job.log).not.toContain("::warning::");
+    expect(first.job.summary).toContain("3 dispatches");
+    expect(jobs["eslint-miner"].settle.summary).toContain(`${repository.url}/pull/${pullRequest.number}`);
+  });
+
+  test("refuses a replayed assignment, and a second attempt", async () => {
+    const [run] = first.launched;
+    const before = { posts: repository.posts.length, ledger: repository.tip("work-queue") };
+    const replay = repository.startRun(run.workflow, {
+      ref: run.ref,
+      inputs: run.inputs,
+      event: "workflow_dispatch",
+    });
+    repository.rerun(run);
+    for (const refused of [replay, run]) {
+      expect(await runner.execute(refused)).toMatchObject({
+        activate: { result: "failure", log: expect.stringContaining("work_queue_assignment is not valid") },
+        work: { result: "skipped" },
+        settle: { result: "skipped" },
+      });
+    }
+    expect({ posts: repository.posts.length, ledger: repository.tip("work-queue") }).toEqual(before);
+  });
+
+  test("launches nothing more that day, and keeps its pin and cache for the next", async () => {
+    expect((await dispatch(repository, { createdAt: first.launched[0].createdAt })).launched).toEqual([]);
+    expect(operations(repository, "Release")).toHaveLength(3);
+
+    const { launched } = await dispatch(repository, { createdAt: Date.now() + DAY_MS });
+    expect(launched.map(({ ref }) => ref)).toEqual(first.launched.map(({ ref }) => ref));
+    expect(runner.caches.size).toBe(3);
+  });
+});
+
+describe("a repository with the monster alone", () => {
+  const tiny = (settings = {}) =>
+    createRepository({
+      "package.json": '{ "name": "tiny" }\n',
+      ".gitignore": "node_modules\n",
+      "eslint.config.mjs": 'export default [{ rules: { "prefer-const": "warn" } }];\n',
+      "a.mjs": "let a = 1;\nconsole.log(a);\n",
+      ".github/eslint-factory.json": JSON.stringify(settings),
+      ".github/workflows/eslint-factory-dispatcher.md":
+        "---\ntools:\n  work-queue: true\nsafe-outputs:\n  dispatch-workflow:\n    workflows: [eslint-monster]\n---\n",
+    });
+
+  test("has a run that was cancelled before settling delivered by the next dispatcher, in review mode", async () => {
+    const repository = await publish("acme/cancelled", tiny(), "review");
+    const [run] = (await dispatch(repository)).launched;
+    await runner.execute(run, { cancelBefore: "settle" });
+    expect(repository.posts).toEqual([]);
+
+    await dispatch(repository, { createdAt: run.createdAt });
+    expect(operations(repository, "Result")).toHaveLength(1);
+    expect(repository.posts.map(({ kind }) => kind)).not.toContain("pull_request");
+    expect(repository.artifacts.map(({ name }) => name)).toContain("review-bundles-1");
+  });
+
+  test("records a failed install, with its remedy, and delivers nothing", async () => {
+    const repository = await publish("acme/broken", tiny({ actions: { install: "exit 3" } }), "live");
+    const [run] = (await dispatch(repository)).launched;
+    expect(await runner.execute(run)).toMatchObject({
+      work: { result: "failure" },
+      settle: { result: "failure", summary: expect.stringContaining("actions.install") },
+    });
+    expect(operations(repository, "ClaimCancellation")).toMatchObject([{ reason: "install_failed" }]);
+    expect(repository.posts).toEqual([]);
+  });
+});
+
+test("text in a step's log cannot become a command to the runner", () => {
+  expect(oneLine("a\n::error::b\r##[error]c")).toBe("a ::error::b ## [error]c");
+});
