@@ -73,9 +73,12 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
     const name = names.find((one) => !taken.has(one)) ?? `${names.at(-1)}-${taken.size + 1}`;
     taken.add(name);
     const key = keyOf(ranked.convention.change);
-    if (known?.has(key) || settings.skip?.includes(name) || isConfigured(ranked, [name], files)) continue;
+    const isSettled = (ruleName: string): boolean =>
+      [...(settings.skip ?? []), ...rules.map((rule) => rule.name)].includes(ruleName) ||
+      isConfigured(ranked, ruleName, files);
+    if (known?.has(key) || isSettled(name)) continue;
     const tried = tryOut(ranked, ground, fileMemo);
-    if (!tried || (tried.stockRule && isConfigured(ranked, [tried.stockRule], files))) continue;
+    if (!tried || (tried.stockRule && isSettled(tried.stockRule))) continue;
     rules.push({ ...ranked, ...tried, key, name: tried.stockRule ?? name });
   }
   await fileMemo.save();

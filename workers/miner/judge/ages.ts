@@ -10,7 +10,7 @@ import type { Site } from "../tree/tree.ts";
  * - `skipped`: left standing by a commit that made the edit elsewhere in the same file.
  * - `unvisited`: older than the edits, in a file that they never reached.
  */
-export type Age = "drift" | "skipped" | "unvisited";
+type Age = "drift" | "skipped" | "unvisited";
 
 export interface AgedSite extends Site {
   age: Age;

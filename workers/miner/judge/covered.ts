@@ -47,9 +47,9 @@ const pluginRules: [before: RegExp, rule: RegExp][] = [
  * Whether the ESLint config already asks for this, going by its text: `mine` runs where nothing is installed.
  * The gate asks the repository's real ESLint as well.
  */
-export function isConfigured({ convention }: Candidate, names: string[], files: Files): boolean {
+export function isConfigured({ convention }: Candidate, name: string, files: Files): boolean {
   const config = [...files].flatMap(([file, text]) => (isLintConfig(file) ? [text] : [])).join("\n");
-  if (names.some((name) => new RegExp(`[/'"\\s]${name}['"]?\\s*:`).test(config))) return true;
+  if (new RegExp(`[/'"\\s]${name}['"]?\\s*:`).test(config)) return true;
   if (pluginRules.some(([before, rule]) => before.test(convention.change.before ?? "") && rule.test(config)))
     return true;
   const { anchors } = detectorOf(convention, "before");

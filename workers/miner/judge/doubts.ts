@@ -36,8 +36,9 @@ export function doubtOfEdits(candidate: Candidate): string | undefined {
   );
   if (!isNew && flatten(after).length < oldParts.length)
     return "it only takes something away, which suits some places";
-  if (after.kind === "member" && after.parts.some((part) => isSameTerm(part, before)))
-    return "the value changed its shape";
+  const onlyWraps =
+    (after.kind === "member" || !isNew) && after.parts.some((part) => isSameTerm(part, before));
+  if (onlyWraps) return "the value changed its shape for the place where it is used";
   if (isLooseEquality(change)) return undefined;
   const isNameless = namesOf(before).length === 0 && !/typeof/.test(change.before);
   return isNameless || detectorOf(candidate.convention, "before").anchors.length === 0
