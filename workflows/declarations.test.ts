@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { packageFile } from "../checkout/package-files.ts";
 import { utcDate } from "../plans/date.ts";
 import { workersOn } from "../plans/declaration.ts";
 import { createRepository } from "../testing/repository.ts";
@@ -135,4 +137,14 @@ test("in as many days as there are workers, each has as many turns as a day has"
       expect(days.filter((crew) => crew.includes(name))).toHaveLength(rota.perDay);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test("the manual's examples are valid sources", () => {
+  const examples = readFileSync(packageFile("docs/workflows.md"), "utf8").matchAll(
+    /^```markdown\n(.*?)^```/gms,
+  );
+  expect([...examples].map(([, text]) => parseSource("example", text).kind)).toEqual([
+    "worker",
+    "dispatcher",
+  ]);
 });

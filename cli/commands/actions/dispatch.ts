@@ -25,7 +25,9 @@ export default async function dispatch(invocation: Invocation): Promise<Reply> {
   const step = await openTrustedStep(invocation);
   const { host, ledger, repository, progress, notice } = step;
   const dispatcher = await ownDispatcher(step);
-  for (const problem of await staleLocks(repository.root)) notice(`${problem} ${RECOMPILE}`);
+  // Only advice: it cannot be given where an evaluator lies outside this sparse checkout.
+  const stale = await staleLocks(repository.root).catch(() => []);
+  for (const problem of stale) notice(`${problem} ${RECOMPILE}`);
 
   const request = requestOf(step);
   const { date } = request;

@@ -2,6 +2,7 @@ import { unzipSync } from "fflate";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { buildShop } from "../../../examples/shop.ts";
 import { cli } from "../../../testing/cli.ts";
+import { installApp } from "../../../testing/github/app.ts";
 import { Runner } from "../../../testing/github/runner.ts";
 import { startGitHub } from "../../../testing/github/simulator.ts";
 import { createRepository } from "../../../testing/repository.ts";
@@ -159,6 +160,22 @@ describe("a repository with the monster alone", () => {
     expect(operations(repository, "Result")).toHaveLength(1);
     expect(repository.posts.map(({ kind }) => kind)).not.toContain("pull_request");
     expect(repository.artifacts.map(({ name }) => name)).toContain("review-bundles-1");
+  });
+
+  test("works on another repository from a bundle, and writes nothing there in review mode", async () => {
+    const target = github.addRepository("fleet/target", { from: tiny().root });
+    const scope = { "allowed-owners": ["fleet"], "allowed-repositories": [target.fullName] };
+    const local = tiny({ "control-plane": { scope } });
+    local.write({ "a.mjs": null });
+    const control = await publish("fleet/control", local, "review");
+    runner.secrets = installApp(github, "fleet");
+
+    const { activate } = await succeed((await dispatch(control)).launched[0]);
+    expect(activate.outputs).toEqual({ target: "bundle", "repository-id": String(target.id) });
+    expect(control.posts.map(({ body }) => body).join()).toContain("a.mjs");
+    expect(
+      github.requests.filter(({ repository, writes }) => repository === target.fullName && writes),
+    ).toEqual([]);
   });
 
   test("records a failed install, with its remedy, and delivers nothing", async () => {
