@@ -26,8 +26,8 @@ export interface Attempt {
 export interface Timeline {
   /** In the order in which they were granted. */
   attempts: Attempt[];
-  /** How far the factory's clock now stands from the wall clock. */
-  shift: number;
+  /** Set if the latest day was simulated. The factory's clock stands still there until the next run. */
+  simulatedNow?: number;
 }
 
 /** `run --date` lives through another day than the real one. Its Work happens on that day, for grading too. */
@@ -41,7 +41,7 @@ export function timelineOf(commits: readonly QueueCommit[]): Timeline {
   const attempts = new Map<string, Attempt>();
   const members = new Map<string, Attempt[]>();
   let policy: Policy | undefined;
-  let shift = 0;
+  let simulatedNow: number | undefined;
 
   for (const { operations, at, actor } of commits) {
     for (const operation of operations) {
@@ -53,7 +53,8 @@ export function timelineOf(commits: readonly QueueCommit[]): Timeline {
 
       const work = "claim_id" in operation && works.get(operation.work_id);
       if (!work) continue;
-      shift = clockShift(work);
+      const shift = clockShift(work);
+      simulatedNow = shift === 0 ? undefined : at + shift;
       if (operation.kind === "Claim") {
         const attempt = begin(operation, work, policy, actor.repository, at + shift);
         attempts.set(operation.claim_id, attempt);
@@ -69,7 +70,7 @@ export function timelineOf(commits: readonly QueueCommit[]): Timeline {
       if ("reason" in operation) attempt.reason = operation.reason;
     }
   }
-  return { attempts: [...attempts.values()], shift };
+  return { attempts: [...attempts.values()], simulatedNow };
 }
 
 function begin(

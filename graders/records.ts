@@ -28,9 +28,9 @@ export async function readRecords(
   branch: string | undefined,
 ): Promise<Records> {
   const { commits, claimFiles } = await readHistory(host.store, branch);
-  const { attempts, shift } = timelineOf(commits);
+  const { attempts, simulatedNow } = timelineOf(commits);
   const files = await claimFiles(attempts.map(({ claimId }) => claimId));
-  const now = host.clock.now() + shift;
+  const now = simulatedNow ?? host.clock.now();
   return { repository, host, branch, commits, attempts, files, now, evidenceAt: now };
 }
 

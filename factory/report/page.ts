@@ -19,6 +19,7 @@ const tones = {
   open: "waiting",
   merged: "waiting",
   rejected: "grey",
+  dismissed: "grey",
   "switched off": "bad",
   silenced: "bad",
 };

@@ -1,5 +1,5 @@
 import type { MinerEvidence, RefinerEvidence } from "../../plans/evidence.ts";
-import type { OutputRef } from "../../plans/items.ts";
+import type { Item, OutputRef } from "../../plans/items.ts";
 import type { Sighting } from "./sightings.ts";
 
 /** A mined rule or a finding that was delivered, as the latest run saw it. */
@@ -11,7 +11,7 @@ export interface Proposal<Fate extends string> extends Pick<OutputRef, "id" | "t
 }
 
 export type MinedRule = Proposal<"open" | "rejected" | "merged" | "enabled" | "switched off">;
-export type Finding = Proposal<"open" | "fixed" | "silenced">;
+export type Finding = Proposal<"open" | "fixed" | "silenced" | "dismissed">;
 
 interface News<Fate> {
   offered: { key: string; rule: string }[];
@@ -56,4 +56,13 @@ export function findings(sightings: readonly Sighting<RefinerEvidence>[]): Findi
     offered: all.filter(({ key }) => filed.includes(key)),
     fates: all.flatMap(({ key, status }) => (status === "unknown" ? [] : { key, fate: status })),
   }));
+}
+
+/** A bug that the team said no to still reproduces, but is no longer theirs to look at. */
+export function withDismissals(all: readonly Finding[], items: readonly Item[]): Finding[] {
+  const closed = items.filter(({ state }) => state === "rejected" || state === "expired");
+  const locations = new Set(closed.map(({ location }) => location));
+  return all.map((one) =>
+    one.fate === "open" && locations.has(one.location) ? { ...one, fate: "dismissed" } : one,
+  );
 }

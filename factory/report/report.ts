@@ -7,7 +7,7 @@ import { seriesOf, targetOf, type Series } from "../../graders/series.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { MinerEvidence, MonsterEvidence, RefinerEvidence } from "../../plans/evidence.ts";
 import { debtHistory, type DebtHistory } from "./debt-history.ts";
-import { findings, minedRules, type Finding, type MinedRule } from "./proposals.ts";
+import { findings, minedRules, withDismissals, type Finding, type MinedRule } from "./proposals.ts";
 import { queueHealth, type QueueHealth } from "./queue-health.ts";
 import { sightingsOf } from "./sightings.ts";
 
@@ -46,6 +46,8 @@ export async function buildReport(records: Records, target?: string): Promise<Re
     ...worker,
     observations: worker.observations.filter((observed) => isCovered(targetOf(observed))),
   }));
+  const filed = findings(sightingsOf(covered, "eslint-refiner", RefinerEvidence));
+  const items = filed.some(({ fate }) => fate === "open") ? await records.host.tracker.list() : [];
   return {
     version: 1,
     repository: target ?? records.host.repository.repository,
@@ -54,7 +56,7 @@ export async function buildReport(records: Records, target?: string): Promise<Re
     workers: grades.map(seriesOf),
     debt: debtHistory(sightingsOf(covered, "eslint-monster", MonsterEvidence)),
     rules: minedRules(sightingsOf(covered, "eslint-miner", MinerEvidence)),
-    findings: findings(sightingsOf(covered, "eslint-refiner", RefinerEvidence)),
+    findings: withDismissals(filed, items),
     queue: queueHealth(covered),
     observations: grades
       .flatMap(({ observations }) => observations)

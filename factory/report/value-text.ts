@@ -1,11 +1,15 @@
+import { outcomes } from "../../graders/definitions.ts";
 import type { Series } from "../../graders/series.ts";
+import type { BuiltInProfile } from "../../plans/declaration.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { percent, shortName } from "./wording.ts";
 
-const measures = new Map([
-  ["eslint-miner", { of: "of proposed rules are merged and on", unit: "rule" }],
-  ["eslint-refiner", { of: "of reported rule bugs are fixed", unit: "run" }],
-  ["eslint-monster", { of: "of assigned debt is really gone", unit: "run" }],
+const within = (worker: BuiltInProfile): string => `${outcomes[worker].maturationDays} days`;
+
+const meanings = new Map([
+  ["eslint-miner", `of its rules in force after ${within("eslint-miner")}`],
+  ["eslint-refiner", `of its findings fixed in ${within("eslint-refiner")}`],
+  ["eslint-monster", `of assigned debt fixed in ${within("eslint-monster")}`],
 ]);
 
 export interface ValueText {
@@ -38,8 +42,7 @@ export function valueText({
       caution,
     };
   }
-  const { of, unit } = measures.get(worker) ?? { of: "attained", unit: "run" };
   const before = baseline === null ? "" : ` Before adoption: ${percent(baseline)}.`;
-  const basis = `Mean of ${plural(opportunities, unit)}, ${mature} final.${before}`;
-  return { name, score: percent(mean), meaning: of, basis, caution };
+  const basis = `Mean of ${plural(opportunities, "run")}, ${mature} final.${before}`;
+  return { name, score: percent(mean), meaning: meanings.get(worker) ?? "attained", basis, caution };
 }
