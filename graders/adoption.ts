@@ -45,7 +45,7 @@ export async function adoptionOf({ root }: Repository, worker: string): Promise<
 
 /** A workflow source with its evaluator named at the end of the frontmatter. Nothing else in it changes. */
 export function withRegistration(source: string, evaluator: string): string {
-  const newline = source.includes("\r\n") ? "\r\n" : "\n";
+  const newline = /\r\n?|\n/.exec(source)?.[0];
   const lines = ["graders:", "  operational-value:", `    run: ${evaluator}`, ""].join(newline);
-  return source.replace(/^(\s*---.*?\n)(?=---[ \t]*(?:\r?\n|$))/s, (frontmatter) => frontmatter + lines);
+  return source.replace(/^(\s*---.*?[\r\n])(?=---[ \t]*(?:[\r\n]|$))/s, (frontmatter) => frontmatter + lines);
 }

@@ -28,3 +28,12 @@ export function checkMode(text: string): Mode {
   if (mode) return mode;
   throw new FactoryError("bad_mode", `"${text}" is not a mode.`, "Use review or live.");
 }
+
+export function checkRepositoryName(name: string): string {
+  if (/^[\w.-]+\/[\w.-]+$/.test(name)) return name;
+  throw new FactoryError(
+    "bad_repository",
+    `"${name}" is not a repository's name.`,
+    "Write it as OWNER/NAME.",
+  );
+}

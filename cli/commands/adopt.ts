@@ -2,7 +2,7 @@ import { readSettings } from "../../checkout/settings.ts";
 import { localStore } from "../../factory/hosts/local/host.ts";
 import { localIdentity } from "../../factory/hosts/local/identity.ts";
 import { applyAdoption, planAdoption, type Adoption } from "../../graders/adopt.ts";
-import { FactoryError } from "../../plans/errors.ts";
+import { checkRepositoryName } from "../../plans/repository.ts";
 import { applyChanges } from "../../workflows/changes.ts";
 import { planCompilation } from "../../workflows/compile.ts";
 import type { Invocation, Reply } from "../command.ts";
@@ -12,14 +12,7 @@ export default async function adopt(
 ): Promise<Reply> {
   const { options, progress } = invocation;
   const repository = await invocation.repository();
-  const name = options.repo ?? (await localIdentity(repository)).repository;
-  if (!/^[\w.-]+\/[\w.-]+$/.test(name)) {
-    throw new FactoryError(
-      "bad_repository",
-      `"${name}" is not a repository's name.`,
-      "Write it as OWNER/NAME.",
-    );
-  }
+  const name = checkRepositoryName(options.repo ?? (await localIdentity(repository)).repository);
   const { ledger } = await readSettings(repository.root);
   const plan = await planAdoption(repository, {
     name,

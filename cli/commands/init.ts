@@ -4,7 +4,7 @@ import { COPILOT_TOKEN } from "../../factory/hosts/github/names.ts";
 import { originOf } from "../../factory/hosts/local/identity.ts";
 import { readWorkQueueSettings } from "../../factory/queue/settings.ts";
 import { FactoryError } from "../../plans/errors.ts";
-import { checkMode, type Mode } from "../../plans/repository.ts";
+import { checkMode, checkRepositoryName, type Mode } from "../../plans/repository.ts";
 import { applyChanges } from "../../workflows/changes.ts";
 import { planCompilation } from "../../workflows/compile.ts";
 import { planMode, planStarterFiles } from "../../workflows/starter-files.ts";
@@ -16,7 +16,7 @@ export default async function init(invocation: Invocation<{ repo?: string; mode?
   const repository = await invocation.repository();
   const { root } = repository;
   const origin = await originOf(repository);
-  const name = options.repo === undefined ? origin?.name : checkName(options.repo);
+  const name = options.repo === undefined ? origin?.name : checkRepositoryName(options.repo);
   const server = origin && origin.name === name ? origin.server : "github.com";
 
   // All that is there is read first, so that bad input changes nothing.
@@ -56,15 +56,6 @@ export default async function init(invocation: Invocation<{ repo?: string; mode?
         steps.map((step, index) => `  ${index + 1}. ${step}`).join("\n"),
       ].join("\n\n"),
   };
-}
-
-function checkName(name: string): string {
-  if (/^[\w.-]+\/[\w.-]+$/.test(name)) return name;
-  throw new FactoryError(
-    "bad_repository",
-    `"${name}" is not a repository's name.`,
-    "Write it as OWNER/NAME.",
-  );
 }
 
 async function askMode(): Promise<string> {

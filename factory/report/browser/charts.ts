@@ -11,6 +11,7 @@ import {
   Tooltip,
   type ChartConfiguration,
 } from "chart.js";
+import { DAY_MS } from "../../../graders/days.ts";
 import type { ChartSpec } from "../chart.ts";
 
 Chart.register(
@@ -25,7 +26,6 @@ Chart.register(
   Tooltip,
 );
 
-const DAY_MS = 86_400_000;
 const shortDate = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
 const cssVariable = (name: string): string =>
   getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
