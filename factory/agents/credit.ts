@@ -29,7 +29,9 @@ export function credit(profile: string, observed: Json, intents: readonly Intent
     default:
       return {
         ...(observed as MonsterEvidence),
-        assigned: filed.flatMap(({ data }) => (matches(ItemRecord, data) ? evidenceIds(data.files) : [])),
+        assigned: filed.flatMap(({ key, data }) =>
+          matches(ItemRecord, data) ? [{ item: key, fingerprints: evidenceIds(data.files) }] : [],
+        ),
       };
   }
 }

@@ -113,6 +113,7 @@ test("the monster's misbehaving members deliver nothing, and do not harm the oth
     { outcome: "completed", intents: [{ type: "report_incomplete" }, { type: "create_issue" }] },
   ]);
   expect(ends.map(({ evidence }) => evidence.assigned.length)).toEqual([0, 0, 0, 0, 1, 0, 0]);
+  expect(ends[4].evidence.assigned).toEqual([{ item: "debt:eqeqeq:", fingerprints: [expect.any(String)] }]);
 });
 
 test("an agent's finding must reproduce, and its memory must be its own", async () => {
