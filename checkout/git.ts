@@ -32,6 +32,17 @@ export const factoryIdentity = {
 // Set when we are started from a git hook; they would point every call at the user's repository and index.
 const locatingVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
 
+/** The user's settings that would run their programs, change git's output, or fail in a scratch copy. */
+const overrides = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "core.safecrlf=false",
+  "core.splitIndex=false",
+  "log.showSignature=false",
+  "submodule.recurse=false",
+].flatMap((setting) => ["-c", setting]);
+
 /** No hook runs, nothing prompts, messages are in English, and reading never rewrites the user's index. */
 export function gitInvocation(
   args: readonly string[],
@@ -39,15 +50,7 @@ export function gitInvocation(
 ): { args: string[]; env: NodeJS.ProcessEnv } {
   const inherited = Object.entries(process.env).filter(([name]) => !locatingVariables.test(name));
   return {
-    args: [
-      "-c",
-      "core.hooksPath=/dev/null",
-      "-c",
-      "core.quotePath=false",
-      "-c",
-      "core.fsmonitor=false",
-      ...args,
-    ],
+    args: [...overrides, ...args],
     env: {
       ...Object.fromEntries(inherited),
       GIT_OPTIONAL_LOCKS: "0",

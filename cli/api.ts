@@ -23,7 +23,7 @@ export interface CommonOptions {
   onProgress?(message: string): void;
 }
 
-export type ScanResult = Omit<Scan, "linted" | "ruleSets"> & { files: number };
+export type ScanResult = Omit<Scan, "linted" | "ruleSets" | "ruleCode"> & { files: number };
 
 export interface MineResult {
   rules: (RuleSummary & { module?: string })[];

@@ -4,7 +4,6 @@ import type { Scan } from "../checkout/scan/result.ts";
 import { scanCommit } from "../checkout/scan/scan-commit.ts";
 import { withScratchCopy } from "../checkout/scratch.ts";
 import { readSettings } from "../checkout/settings.ts";
-import { groupBy } from "../plans/group-by.ts";
 import { arrangeDebt } from "../workers/monster/debt.ts";
 import { openHistory } from "../workers/monster/moves.ts";
 import { progressOf } from "../workers/monster/progress.ts";
@@ -47,11 +46,10 @@ export async function monsterBaseline(
   const [oldDebt, newDebt] = [arrangeDebt(before, () => ""), arrangeDebt(after, () => "")];
   const movesSince = await openHistory(source.root, adoption.commit);
   const moves = await movesSince(earlier);
-  const twins = groupBy(after.diagnostics, ({ identity }) => identity);
   const fixed = [...oldDebt.groups.values()].flatMap(({ rule, owner, findings }) => {
     const files = trackFiles(oldDebt, rule, findings);
     const record = { version: 1 as const, rule, owner, part: 1, date: opening, commit: earlier, files };
-    return progressOf(record, newDebt, moves, twins).fixed;
+    return progressOf(record, newDebt, moves).fixed;
   });
   return {
     baseline: {

@@ -20,6 +20,10 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
     const message = `${eslint} ran out of memory at its heap limit of ${root.heapMb} MB.`;
     return { code: "out_of_memory", message, remedy: raise("heap-mb") };
   }
+  if (exit.stderr.includes("ENOSPC: no space")) {
+    const message = `${eslint} stopped because the disk is full.`;
+    return { code: "disk_full", message, remedy: "Free some space, also in the temporary folder." };
+  }
   const said = essenceOf(portableText(places, exit.stderr));
   const message = `${eslint} failed: ${said || `it ended with ${exit.signal ?? `exit code ${exit.exitCode}`}.`}`;
   if (/Cannot find (module|package)|couldn't find the (plugin|config) "/.test(said)) {
@@ -30,11 +34,7 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
     };
   }
   if (/No files matching|are ignored/.test(said)) {
-    return {
-      code: "no_files",
-      message,
-      remedy: noFilesRemedy,
-    };
+    return { code: "no_files", message, remedy: noFilesRemedy };
   }
   return { code: "eslint_failed", message, remedy: "Run ESLint yourself, and correct what it reports." };
 }

@@ -64,6 +64,8 @@ export interface Scan {
   /** Each file that was linted to the end, with its key in `ruleSets`. See `rulesFor`. */
   linted: Record<string, string>;
   ruleSets: Record<string, RuleSet>;
+  /** A digest of each of the repository's own rules. Empty for a scan without the cache. */
+  ruleCode: Record<string, string>;
   unknown: UnknownFile[];
   /** Of the rules that reported something. */
   rules: Record<string, RuleInfo>;
@@ -72,6 +74,11 @@ export interface Scan {
   /** How many files' results came from the cache. */
   reused: number;
 }
+
+/** Stands in for a rule where ESLint names none, as for an unused disable comment. */
+export const DIRECTIVES = "eslint-directives";
+
+export const ruleOf = ({ ruleId }: Diagnostic): string => ruleId ?? DIRECTIVES;
 
 /** The rules that ran on a file, after its inline config. Undefined if it is ignored, gone or unknown. */
 export function rulesFor(scan: Scan, file: string): RuleSet | undefined {

@@ -6,6 +6,7 @@ export interface RootResult {
   eslintVersion?: string;
   files: Record<string, FileResult>;
   ruleSets: Record<string, RuleSet>;
+  ruleCode: Record<string, string>;
   rules: Record<string, RuleInfo>;
   reused: number;
   /** Why ESLint did not get to the end. */
@@ -14,5 +15,5 @@ export interface RootResult {
 
 export function emptyResult(failure?: ScanFailure): RootResult {
   const why = failure && { code: failure.code, message: failure.message, remedy: failure.remedy };
-  return { files: {}, ruleSets: {}, rules: {}, reused: 0, failure: why };
+  return { files: {}, ruleSets: {}, ruleCode: {}, rules: {}, reused: 0, failure: why };
 }

@@ -9,6 +9,7 @@ import { placesOf } from "./places.ts";
 import type { FileResult, Input, LintEvent, LintJob, LintTask, TracedInputs } from "./protocol.ts";
 import { emptyResult, type RootResult } from "./root-result.ts";
 import type { LintRoot } from "./roots.ts";
+import { ruleCodeOf } from "./rule-code.ts";
 
 export interface EslintRun {
   result: RootResult;
@@ -54,6 +55,9 @@ export function runEslint(
     const events = readEvents(eventsFile);
     const run = collect(events, earlier);
     if (events.at(-1)?.type !== "done") run.result.failure = failureOf(exit, places, root);
+    const loaded = run.inputs?.shared.flatMap(([kind, file]) => (kind === "content" ? file : [])) ?? [];
+    const ruleIds = Object.values(run.result.ruleSets).flatMap((rules) => Object.keys(rules));
+    run.result.ruleCode = ruleCodeOf(places.root, loaded, ruleIds);
     return run;
   });
 }

@@ -1,4 +1,4 @@
-import type { Diagnostic, Scan, SuppressedDiagnostic } from "./result.ts";
+import { ruleOf, type Diagnostic, type Scan } from "./result.ts";
 
 const locationOf = (file: string, region?: object): object => ({
   physicalLocation: {
@@ -7,16 +7,16 @@ const locationOf = (file: string, region?: object): object => ({
   },
 });
 
-/** A scan as a SARIF 2.1.0 log. */
+/** A scan as a SARIF 2.1.0 log. Suppressed findings are left out, since GitHub would raise alerts for them. */
 export function toSarif(scan: Scan): object {
-  const diagnostics = [...scan.diagnostics, ...scan.suppressedDiagnostics];
-  const ruleIds = [...new Set(diagnostics.map(ruleIdOf))].sort();
+  const { diagnostics } = scan;
+  const ruleIds = [...new Set(diagnostics.map(ruleOf))].sort();
   const indexes = new Map(ruleIds.map((id, index) => [id, index]));
   const rules = ruleIds.map((id) => {
-    const { url, description } = scan.rules[id] ?? {};
+    const { url = "", description } = scan.rules[id] ?? {};
     return {
       id,
-      helpUri: url && URL.canParse(url) ? url : undefined,
+      helpUri: URL.parse(url)?.href,
       shortDescription: { text: description || id },
     };
   });
@@ -49,7 +49,7 @@ export function toSarif(scan: Scan): object {
         ],
         columnKind: "utf16CodeUnits",
         results: diagnostics.map((diagnostic) => ({
-          ruleIndex: indexes.get(ruleIdOf(diagnostic)),
+          ruleIndex: indexes.get(ruleOf(diagnostic)),
           ...resultOf(diagnostic),
         })),
       },
@@ -57,12 +57,8 @@ export function toSarif(scan: Scan): object {
   };
 }
 
-function ruleIdOf({ ruleId }: Diagnostic): string {
-  return ruleId ?? "eslint-directive";
-}
-
-function resultOf(diagnostic: Diagnostic & Partial<SuppressedDiagnostic>): object {
-  const { file, line, column, endLine, endColumn, severity, message, fingerprint, suppression } = diagnostic;
+function resultOf(diagnostic: Diagnostic): object {
+  const { file, line, column, endLine, endColumn, severity, message, fingerprint } = diagnostic;
   // Rules about a whole file may report line or column 0, which SARIF does not allow.
   const positive = (value?: number): number | undefined =>
     typeof value === "number" ? Math.max(1, value) : undefined;
@@ -73,15 +69,10 @@ function resultOf(diagnostic: Diagnostic & Partial<SuppressedDiagnostic>): objec
     endColumn: positive(endColumn),
   };
   return {
-    ruleId: ruleIdOf(diagnostic),
+    ruleId: ruleOf(diagnostic),
     level: severity === 2 ? "error" : "warning",
     message: { text: message },
     locations: [locationOf(file, region)],
     partialFingerprints: { "eslintFactory/v1": fingerprint },
-    suppressions: suppression && [
-      suppression.kind === "file"
-        ? { kind: "external" }
-        : { kind: "inSource", justification: suppression.justification },
-    ],
   };
 }

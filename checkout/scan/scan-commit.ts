@@ -3,7 +3,7 @@ import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { git, gitRecords } from "../git.ts";
 import type { Repository } from "../repository.ts";
 import { generatedFiles } from "../scratch/generated.ts";
-import { checkoutConfig } from "../scratch/git-copy.ts";
+import { checkoutSetup } from "../scratch/git-copy.ts";
 import { Observer, unprovable, type Facts, type Stamps } from "./cache/facts.ts";
 import { Slot } from "./cache/store.ts";
 import { inPackages } from "./places.ts";
@@ -22,8 +22,9 @@ interface Entry {
 }
 
 /**
- * The scan of a commit's own files; git-ignored ones are left out. Processes that ask at once share one
- * scan, and `checkout` is called only if the cache cannot prove the answer. Call this before editing the copy.
+ * The scan of a commit's own files. Git-ignored ones and those of submodules are left out, since an issue cannot
+ * link to them and a fix cannot change them. Processes that ask at once share one scan, and `checkout` is called
+ * only if the cache cannot prove the answer. Call this before editing the copy.
  */
 export async function scanCommit(
   source: Repository,
@@ -67,12 +68,12 @@ export async function scanCommit(
 }
 
 async function recipeOf(source: Repository, commit: string, observer: Observer): Promise<string> {
-  const [tree, config, generated] = await Promise.all([
+  const [tree, setup, generated] = await Promise.all([
     git(source.root, ["rev-parse", `${commit}^{tree}`]),
-    checkoutConfig(source.root),
+    checkoutSetup(source.root),
     generatedFiles(source),
   ]);
-  return JSON.stringify([tree, config, observer.contents(generated)]);
+  return JSON.stringify([tree, setup, observer.contents(generated)]);
 }
 
 async function scanCopy(
@@ -80,7 +81,7 @@ async function scanCopy(
   settings: ScanSettings | undefined,
 ): Promise<{ scan: Scan; facts: Facts }> {
   const scanned = await scanRoots(copy, settings);
-  const committed = new Set(await gitRecords(copy.root, ["ls-files", "-z", "--recurse-submodules"]));
+  const committed = new Set(await gitRecords(copy.root, ["ls-files", "-z"]));
   const ownFiles = scanned.map(({ root, result }) => {
     const files = Object.fromEntries(Object.entries(result.files).filter(([file]) => committed.has(file)));
     return { root, result: { ...result, files } };

@@ -46,7 +46,8 @@ describe("verdicts", () => {
       { kind: "file" },
     ]);
     expect(result.rules["no-var"]).toMatchObject({ fixable: true, url: expect.stringContaining("no-var") });
-    expect(Object.keys(rulesFor(result, "src/off.js")!)).toEqual(["eqeqeq"]);
+    expect(rulesFor(result, "src/off.js")).toHaveProperty("eqeqeq");
+    expect(rulesFor(result, "src/off.js")).not.toHaveProperty("no-var");
     expect(rulesFor(result, "src/absent.js")).toBeUndefined();
   });
 

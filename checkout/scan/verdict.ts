@@ -25,6 +25,7 @@ export function conclude(scanned: readonly ScannedRoot[]): Scan {
     failures,
     ...found,
     ruleSets: Object.fromEntries(results.flatMap(({ ruleSets }) => Object.entries(ruleSets))),
+    ruleCode: Object.fromEntries(results.flatMap(({ ruleCode }) => Object.entries(ruleCode))),
     rules: Object.fromEntries(results.flatMap(({ rules }) => Object.entries(rules))),
     roots: scanned.map(({ root: { directory, patterns, flags }, result: { eslintVersion } }) => ({
       directory,

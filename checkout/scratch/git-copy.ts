@@ -1,17 +1,39 @@
 import { existsSync } from "node:fs";
-import { appendFile, copyFile, mkdir, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { git, gitIfPresent, gitRecords } from "../git.ts";
+import { readTextIfPresent } from "../text-file.ts";
 import { loadableExtensions } from "./generated.ts";
 
 /** Settings that decide which files a checkout writes, and with what bytes. */
-const checkoutKeys =
-  "^(core\\.(autocrlf|eol|symlinks|sparsecheckout|sparsecheckoutcone)|filter\\.lfs\\..*|submodule\\..*\\.active)$";
+const checkoutKeys = "^(core\\.(autocrlf|eol|symlinks|sparsecheckout|sparsecheckoutcone)|filter\\.lfs\\..*)$";
 const carriedFiles = ["shallow", "info/attributes", "info/exclude", "info/sparse-checkout"];
 
-export async function checkoutConfig(root: string): Promise<[key: string, value: string][]> {
-  const lines = (await gitIfPresent(root, ["config", "--get-regexp", checkoutKeys]))?.split("\n") ?? [];
-  return lines.map((line) => [line.split(" ", 1)[0] ?? "", /^\S+ (.*)/.exec(line)?.[1] ?? "true"]);
+interface CheckoutSetup {
+  config: [key: string, value: string][];
+  /** Those of `carriedFiles` that exist. */
+  files: (readonly [name: string, text: string])[];
+}
+
+/** All besides the commit that decides what a copy holds. */
+export async function checkoutSetup(root: string): Promise<CheckoutSetup> {
+  const [settings, paths] = await Promise.all([
+    gitIfPresent(root, ["config", "--get-regexp", checkoutKeys]),
+    git(root, ["rev-parse", ...carriedFiles.flatMap((name) => ["--git-path", name])]),
+  ]);
+  const texts = await Promise.all(
+    paths.split("\n").map((file) => readTextIfPresent(path.resolve(root, file))),
+  );
+  return {
+    config: (settings?.split("\n") ?? []).map((line) => [
+      line.split(" ", 1)[0] ?? "",
+      /^\S+ (.*)/.exec(line)?.[1] ?? "true",
+    ]),
+    files: carriedFiles.flatMap((name, index) => {
+      const text = texts[index];
+      return text === undefined ? [] : [[name, text] as const];
+    }),
+  };
 }
 
 /**
@@ -43,9 +65,8 @@ async function holdsCommit(root: string, commit: string): Promise<boolean> {
 }
 
 async function borrowHistory(source: string, root: string): Promise<void> {
-  const wanted = ["objects", ...carriedFiles].flatMap((name) => ["--git-path", name]);
-  const [located, refs, config] = await Promise.all([
-    git(source, ["rev-parse", "--show-object-format", "--path-format=absolute", ...wanted]),
+  const [located, refs, { config, files }] = await Promise.all([
+    git(source, ["rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects"]),
     git(source, [
       "for-each-ref",
       "--format=%(objectname) %(refname)",
@@ -53,10 +74,10 @@ async function borrowHistory(source: string, root: string): Promise<void> {
       "refs/tags",
       "refs/remotes",
     ]),
-    checkoutConfig(source),
+    checkoutSetup(source),
     mkdir(root, { recursive: true }),
   ]);
-  const [format, objects = "", ...originals] = located.split("\n");
+  const [format, objects = ""] = located.split("\n");
   const own = (name: string): string => path.join(root, ".git", name);
 
   await git(root, ["init", "--quiet", "--template=", `--object-format=${format}`], {
@@ -65,10 +86,7 @@ async function borrowHistory(source: string, root: string): Promise<void> {
   await mkdir(own("info"));
   await writeFile(own("objects/info/alternates"), `${objects}\n`);
   await writeFile(own("packed-refs"), refs && `${refs}\n`);
-  for (const [index, name] of carriedFiles.entries()) {
-    const original = originals[index] ?? "";
-    if (existsSync(original)) await copyFile(original, own(name));
-  }
+  for (const [name, text] of files) await writeFile(own(name), text);
   await ignoreInCopy(root, ["node_modules"]);
   const usesLfs = existsSync(path.join(objects, "../lfs"));
   for (const [key, value] of [

@@ -1,4 +1,5 @@
-import type { Diagnostic, Scan } from "../../checkout/scan/result.ts";
+import { ruleOf, type Diagnostic, type Scan } from "../../checkout/scan/result.ts";
+import { groupBy } from "../../plans/group-by.ts";
 import { plural } from "../../prompts/markdown.ts";
 
 const SHOWN = 20;
@@ -27,18 +28,12 @@ function describeDiagnostic({ file, line, column, severity, message, ruleId }: D
 }
 
 function countsByRule(diagnostics: readonly Diagnostic[]): string[] {
-  const counts = new Map<string, { total: number; fixable: number }>();
-  for (const { ruleId, fix } of diagnostics) {
-    const name = ruleId ?? "(ESLint comments)";
-    const { total, fixable } = counts.get(name) ?? { total: 0, fixable: 0 };
-    counts.set(name, { total: total + 1, fixable: fixable + (fix ? 1 : 0) });
-  }
-  return [...counts]
-    .sort(([, a], [, b]) => b.total - a.total)
-    .map(
-      ([name, { total, fixable }]) =>
-        `${String(total).padStart(7)}  ${name}${fixable ? ` (${fixable} fixable)` : ""}`,
-    );
+  return [...groupBy(diagnostics, ruleOf)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([rule, own]) => {
+      const fixable = own.filter(({ fix }) => fix).length;
+      return `${String(own.length).padStart(7)}  ${rule}${fixable ? ` (${fixable} fixable)` : ""}`;
+    });
 }
 
 function verdictOf({ verdict, errors, warnings, suppressed, linted, unknown }: Scan): string {

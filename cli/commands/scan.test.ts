@@ -41,7 +41,6 @@ test("findings exit 1, as text, JSON and SARIF; a clean tree exits 0", async () 
       ],
       partialFingerprints: { "eslintFactory/v1": json.diagnostics[0].fingerprint },
     },
-    { suppressions: [{ kind: "inSource" }] },
   ]);
 
   repo.write({ "my src/a.js": "let a;" });

@@ -30,7 +30,7 @@ export default async function scanCommand(invocation: Invocation<Options>): Prom
   if (options.sarif)
     await writeFile(path.resolve(cwd, options.sarif), `${JSON.stringify(toSarif(result))}\n`);
   // Which rules ran on which file is for the workers; it would dwarf the rest.
-  const { linted, ruleSets, ...shown } = result;
+  const { linted, ruleSets, ruleCode, ...shown } = result;
   return {
     json: { ...shown, files: Object.keys(linted).length },
     text: () => describeScan(result, options),

@@ -1,11 +1,10 @@
 import picomatch from "picomatch";
 import type { Diagnostic } from "../../checkout/scan/result.ts";
-import { groupBy } from "../../plans/group-by.ts";
 import type { Item, ItemKind } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";
 import type { MissionContext } from "../mission.ts";
 import { scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
-import { openHistory } from "./moves.ts";
+import { openHistory, renamesOnly } from "./moves.ts";
 import { progressOf, type Progress } from "./progress.ts";
 import { dayNumber, ItemRecord } from "./record.ts";
 
@@ -54,14 +53,16 @@ async function trackItems(
   debt: Debt,
 ): Promise<TrackedItem[]> {
   const movesSince = await openHistory(source.root, commit);
-  const byIdentity = groupBy(debt.scan.diagnostics, ({ identity }) => identity);
   const tracked: TrackedItem[] = [];
   for (const item of items) {
     const record = item.data;
     if (!matches(ItemRecord, record)) continue;
     const recent = item.state === "open" || dayNumber(date) - dayNumber(record.date) <= RECENT_DAYS;
     const moves = await movesSince(recent ? record.commit : undefined);
-    tracked.push({ item, record, recent, progress: progressOf(record, debt, moves, byIdentity) });
+    // The same mistake in a new file is new debt, and no sign that a finished item was undone.
+    const finished = item.state === "merged" || (item.state === "completed" && record.resolved);
+    const progress = progressOf(record, debt, finished ? renamesOnly(moves) : moves);
+    tracked.push({ item, record, recent, progress });
   }
   return tracked;
 }

@@ -1,5 +1,5 @@
 import type { OwnerOf } from "../../checkout/owners.ts";
-import type { Diagnostic, RuleInfo, Scan } from "../../checkout/scan/result.ts";
+import { ruleOf, type Diagnostic, type RuleInfo, type Scan } from "../../checkout/scan/result.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { shorten } from "../../prompts/markdown.ts";
@@ -22,12 +22,9 @@ export interface Debt {
   groups: Map<string, Group>;
   reported(rule: string, file: string): Diagnostic[];
   suppressed(rule: string, file: string): Diagnostic[];
+  /** In any file, the reported ones first. */
+  withIdentity(identity: string): Diagnostic[];
 }
-
-/** Stands in for a rule where ESLint names none, as for an unused disable comment. */
-export const DIRECTIVES = "eslint-directives";
-
-const ruleOf = ({ ruleId }: Diagnostic): string => ruleId ?? DIRECTIVES;
 
 export function scopeKey({ rule, owner }: Scope): string {
   return abbreviate(`debt:${rule}:${owner}`, 400);
@@ -42,12 +39,17 @@ export function arrangeDebt(scan: Scan, ownerOf: OwnerOf): Debt {
   const groups = [...groupBy(scan.diagnostics, ruleOf)].flatMap(([rule, all]) =>
     [...groupBy(all, ({ file }) => ownerOf(file))].map(([owner, findings]) => ({ rule, owner, findings })),
   );
+  const byIdentity = groupBy(
+    [...scan.diagnostics, ...scan.suppressedDiagnostics],
+    ({ identity }) => identity,
+  );
   return {
     scan,
     ownerOf,
     groups: new Map(byValue(groups, scan).map((group) => [scopeKey(group), group])),
     reported: indexByRuleAndFile(scan.diagnostics),
     suppressed: indexByRuleAndFile(scan.suppressedDiagnostics),
+    withIdentity: (identity) => byIdentity.get(identity) ?? [],
   };
 }
 

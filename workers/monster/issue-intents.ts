@@ -8,7 +8,15 @@ import { capsOf } from "./caps.ts";
 import { scopeKey, type Debt, type Group } from "./debt.ts";
 import { issueText, type IssueSetting } from "./issue-text.ts";
 import { inSourceOrder } from "./progress.ts";
-import { evidenceIds, fitsRecord, inBatches, trackFiles, type ItemRecord } from "./record.ts";
+import {
+  evidenceIds,
+  fitsRecord,
+  inBatches,
+  optionsDigest,
+  trackFiles,
+  type ItemRecord,
+  type TrackedFile,
+} from "./record.ts";
 
 export type IssueContext = IssueSetting &
   Pick<MissionContext, "items" | "settings" | "contract" | "capabilities" | "date">;
@@ -72,11 +80,13 @@ export function updateIssue(
     !item.assignedToAgent &&
     evidenceIds(record.files).length + newcomers.length <= capsOf(context).issueSize &&
     fitsRecord([...record.files, ...added]);
-  const files = grows ? withAdded(record.files, added) : record.files;
+  const known = record.files.map((tracked) => withTodaysOptions(debt, record.rule, tracked));
+  const files = grows ? withAdded(known, added) : known;
   const open = grows ? inSourceOrder([...progress.open, ...newcomers]) : progress.open;
 
   const { digest, ...text } = issueText(record, { ...progress, open }, debt, context);
-  if (digest === record.digest && !delegate) return undefined;
+  const sameOptions = known.every(({ options }, index) => options === record.files[index]?.options);
+  if (digest === record.digest && sameOptions && !delegate) return undefined;
   const data = { ...record, files, digest, date: context.date, ...(delegate && { delegated: true }) };
   const intents: OutputIntent[] = [{ type: "update_issue", issue_number: item.number, ...text, data }];
   if (delegate) intents.push({ type: "assign_to_agent", issue_number: item.number });
@@ -86,7 +96,14 @@ export function updateIssue(
   };
 }
 
-function withAdded(files: ItemRecord["files"], added: ItemRecord["files"]): ItemRecord["files"] {
+/** A change to the rule that hid nothing in a file must not make its later fixes count as silenced. */
+function withTodaysOptions(debt: Debt, rule: string, tracked: TrackedFile): TrackedFile {
+  const reported = new Set(debt.reported(rule, tracked.file).map(({ identity }) => identity));
+  const intact = tracked.identities.every((identity) => reported.has(identity));
+  return intact ? { ...tracked, options: optionsDigest(debt, rule, tracked.file) } : tracked;
+}
+
+function withAdded(files: readonly TrackedFile[], added: readonly TrackedFile[]): TrackedFile[] {
   const merged = new Map(files.map((tracked) => [tracked.file, tracked]));
   for (const more of added) {
     const known = merged.get(more.file);

@@ -111,6 +111,53 @@ describe("issues", () => {
     expect((await days.next()).outcome.kind).toBe("nothing_to_do");
   });
 
+  test("nor is a finding that was swapped with a hidden one, moved and hidden, or no longer looked for", async () => {
+    const hide = "// eslint-disable-next-line eqeqeq\n";
+    const repository = createRepository({
+      ...config({ eqeqeq: "warn" }),
+      "swapped.js": loose("a") + hide + loose("b"),
+      "split.js": loose("c"),
+      "unused.js": hide + strict("d"),
+    });
+    const days = monsterDays(repository.root);
+    await days.next();
+    repository.commit("Silence them", {
+      ...config({ eqeqeq: "warn" }, { linterOptions: { reportUnusedDisableDirectives: "off" } }),
+      "swapped.js": hide + loose("a") + strict("b"),
+      "split.js": "",
+      "new.js": hide + loose("c"),
+    });
+    const { evidence } = await days.next();
+    expect([evidence.verdict, evidence.fixed.length, evidence.silenced.length]).toEqual(["clean", 0, 3]);
+  });
+
+  test("an edit to a local rule silences what it hides, and what is fixed afterwards is fixed", async () => {
+    const banned = (...names: string[]) => ({
+      "lint/banned.mjs": `export default ${JSON.stringify(names)};`,
+    });
+    const repository = createRepository({
+      "eslint.config.mjs": `import rule from "./lint/no-banned.mjs";
+        export default [{ plugins: { own: { rules: { "no-banned": rule } } }, rules: { "own/no-banned": 1 } }];`,
+      "lint/no-banned.mjs": `import banned from "./banned.mjs";
+        export default { create: (context) => ({
+          Identifier: (node) => banned.includes(node.name) && context.report({ node, message: "Banned." }),
+        }) };`,
+      ...banned("foo", "bar"),
+      "a.js": "foo();\n",
+      "b.js": "bar();\n",
+    });
+    const days = monsterDays(repository.root);
+    const [foo, bar] = assignedIn(await days.next());
+    repository.commit("Allow one", banned("bar"));
+    expect((await days.next()).evidence).toMatchObject({ fixed: [], silenced: [foo] });
+    repository.commit("Fix the other, and edit the config", {
+      "b.js": "baz();\n",
+      "eslint.config.mjs": `// Our rules.\n${repository.read("eslint.config.mjs")}`,
+    });
+    expect((await days.next()).evidence).toMatchObject({ fixed: [bar], silenced: [foo] });
+    expect(days.items[0].body).toContain("the rule's code or options changed");
+  });
+
   test("new findings join an issue that has room", async () => {
     const repository = createRepository({ ...config({ eqeqeq: "warn" }), "a.js": loose("a") });
     const days = monsterDays(repository.root);
@@ -191,6 +238,17 @@ describe("the daily fix", () => {
     const next = await days.next();
     expect(fixOf(next).title).toBe("Autofix 1 `dot-notation` finding");
     expect(types(next)).toEqual(["create_pull_request", "create_discussion"]);
+  });
+
+  test("once merged, takes the same mistake in a new file for new debt", async () => {
+    const repository = createRepository({ ...config({ "prefer-const": "warn" }), "a.js": "let a = 1;\n" });
+    const days = monsterDays(repository.root);
+    const assigned = assignedIn(await days.next());
+    days.items[0].state = "merged";
+    repository.commit("Take the fix", { "a.js": "const a = 1;\n", "b.js": "let a = 1;\n" });
+    const next = await days.next();
+    expect(next.evidence.fixed).toEqual(assigned);
+    expect(fixOf(next).title).toBe("Autofix 1 `prefer-const` finding (part 2)");
   });
 
   test("leaves out only the file that breaks a check, and says which checks said nothing", async () => {

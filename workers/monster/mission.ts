@@ -51,8 +51,8 @@ export async function remediate(context: MissionContext, scan: Scan): Promise<Mi
   };
   const summary = summarise(scan, intents, fix);
   if (intents.length > 0) return { kind: "completed", intents, summary, evidence };
-  if (scan.verdict === "failed")
-    return { kind: "failed", reason: "scan_failed", lasting: true, summary, evidence };
+  const lasting = scan.failures.every(({ code }) => code !== "disk_full");
+  if (scan.verdict === "failed") return { kind: "failed", reason: "scan_failed", lasting, summary, evidence };
   return { kind: "nothing_to_do", summary, evidence };
 }
 

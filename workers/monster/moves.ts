@@ -22,6 +22,11 @@ export async function openHistory(root: string, commit: string): Promise<(base?:
   };
 }
 
+/** Leaves out code that moved from a file that is still there. */
+export function renamesOnly({ pathNow, mayHaveMoved }: Moves): Moves {
+  return { pathNow, mayHaveMoved: (from, to) => pathNow(from) === undefined && mayHaveMoved(from, to) };
+}
+
 interface Changes {
   renamed: Map<string, string>;
   added: Set<string>;

@@ -3,7 +3,7 @@ import type { Debt } from "./debt.ts";
 import type { Moves } from "./moves.ts";
 import { evidenceId, optionsDigest, type ItemRecord, type TrackedFile } from "./record.ts";
 
-/** What became of an item's findings. Those in a file that a failed scan did not judge are in no list. */
+/** What became of an item's findings. After a failed scan, only the open ones are known. */
 export interface Progress {
   open: Diagnostic[];
   /** Evidence ids. */
@@ -11,67 +11,66 @@ export interface Progress {
   silenced: { id: string; file: string; how: string }[];
 }
 
-export function progressOf(
-  record: ItemRecord,
-  debt: Debt,
-  moves: Moves,
-  everywhere: ReadonlyMap<string, Diagnostic[]>,
-): Progress {
+const HIDDEN = "a disable comment or suppression hides them";
+
+export function progressOf(record: ItemRecord, debt: Debt, moves: Moves): Progress {
   const progress: Progress = { open: [], fixed: [], silenced: [] };
+  const { rule } = record;
   const taken = new Set<Diagnostic>();
-  const take = (finding: Diagnostic | undefined): boolean => {
-    if (finding) taken.add(finding);
-    return finding !== undefined;
-  };
   const ownFiles = new Set(record.files.map(({ file }) => file));
 
   for (const tracked of record.files) {
     const moved = (identity: string): Diagnostic | undefined =>
-      everywhere
-        .get(identity)
-        ?.find(
+      debt
+        .withIdentity(identity)
+        .find(
           (twin) =>
             !taken.has(twin) && !ownFiles.has(twin.file) && moves.mayHaveMoved(tracked.file, twin.file),
         );
+    /** Whether the finding is still there, in the open or hidden. */
+    const remains = (identity: string, finding: Diagnostic | undefined): boolean => {
+      if (!finding) return false;
+      taken.add(finding);
+      if (!("suppression" in finding)) progress.open.push(finding);
+      else
+        progress.silenced.push({ id: evidenceId(tracked.file, identity), file: tracked.file, how: HIDDEN });
+      return true;
+    };
     // Git misses the rename of a file that was also much edited, but a finding that survived gives it away.
     const file =
       tracked.file in debt.scan.linted
         ? tracked.file
         : (moves.pathNow(tracked.file) ?? tracked.identities.map(moved).find(Boolean)?.file);
-    const reported = file === undefined ? [] : debt.reported(record.rule, file);
-    const byIdentity = new Map(reported.map((finding) => [finding.identity, finding]));
-    const missing = tracked.identities.filter((identity) => !take(byIdentity.get(identity)));
+    const [reported, suppressed] =
+      file === undefined ? [[], []] : [debt.reported(rule, file), debt.suppressed(rule, file)];
+    const untaken = (findings: Diagnostic[]): Diagnostic[] => findings.filter((one) => !taken.has(one));
+    const byIdentity = new Map(untaken([...reported, ...suppressed]).map((one) => [one.identity, one]));
+    const missing = tracked.identities.filter((identity) => !remains(identity, byIdentity.get(identity)));
 
     // Editing a line changes its identity, so findings beyond the known others stand for missing ones.
-    const edited = reported.filter((finding) => !taken.has(finding)).slice(tracked.others);
-    const gone = missing.filter((identity) => !take(edited.pop() ?? moved(identity)));
-    if (debt.scan.verdict === "failed") continue;
+    const edited = [
+      ...untaken(suppressed).slice(tracked.suppressed),
+      ...untaken(reported).slice(tracked.others),
+    ];
+    const gone = missing.filter((identity) => !remains(identity, edited.pop() ?? moved(identity)));
 
-    const silencing = file === undefined ? undefined : silencingIn(debt, record.rule, file, tracked);
-    for (const [index, identity] of gone.entries()) {
-      const id = evidenceId(tracked.file, identity);
-      if (silencing && index < silencing.count)
-        progress.silenced.push({ id, file: tracked.file, how: silencing.how });
+    const how = file === undefined ? undefined : silencingIn(debt, rule, file, tracked);
+    for (const id of gone.map((identity) => evidenceId(tracked.file, identity))) {
+      if (how) progress.silenced.push({ id, file: tracked.file, how });
       else progress.fixed.push(id);
     }
   }
-  progress.open = inSourceOrder([...taken]);
-  return progress;
+  const open = inSourceOrder(progress.open);
+  return debt.scan.verdict === "failed" ? { open, fixed: [], silenced: [] } : { ...progress, open };
 }
 
-/** How findings in this file can have vanished without a fix, and how many at most. */
-function silencingIn(
-  debt: Debt,
-  rule: string,
-  file: string,
-  tracked: TrackedFile,
-): { how: string; count: number } | undefined {
-  if (!(file in debt.scan.linted)) return { how: "the file is now ignored", count: Infinity };
+/** Why this file's findings may have vanished without a fix. */
+function silencingIn(debt: Debt, rule: string, file: string, tracked: TrackedFile): string | undefined {
+  if (!(file in debt.scan.linted)) return "the file is now ignored";
   const options = optionsDigest(debt, rule, file);
-  if (options !== tracked.options)
-    return { how: options === "" ? "the rule is now off" : "the rule's options changed", count: Infinity };
-  const count = debt.suppressed(rule, file).length - tracked.suppressed;
-  return count > 0 ? { how: "a disable comment or suppression hides them", count } : undefined;
+  if (options === tracked.options) return undefined;
+  if (options === "") return "the rule is now off";
+  return rule in debt.scan.ruleCode ? "the rule's code or options changed" : "the rule's options changed";
 }
 
 export function inSourceOrder(findings: readonly Diagnostic[]): Diagnostic[] {

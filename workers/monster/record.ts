@@ -49,10 +49,14 @@ export function evidenceIds(files: readonly TrackedFile[]): string[] {
   return files.flatMap(({ file, identities }) => identities.map((identity) => evidenceId(file, identity)));
 }
 
-/** Empty where the rule is off. Severity is left out, since a warning is still a finding. */
+/**
+ * Of the rule's options in a file and, if it is the repository's own, of its code. Empty where the rule is off.
+ * Severity is left out, since a warning is still a finding.
+ */
 export function optionsDigest({ scan }: Pick<Debt, "scan">, rule: string, file: string): string {
   const setting = rulesFor(scan, file)?.[rule];
-  return setting ? digestOf(setting.slice(1)).slice(0, 6) : "";
+  const code = scan.ruleCode[rule];
+  return setting ? digestOf([...setting.slice(1), ...(code ? [code] : [])]).slice(0, 6) : "";
 }
 
 /** Leaves room in an item's `data` for the rest of its record. */

@@ -1,10 +1,10 @@
 import path from "node:path";
-import type { Scan } from "../../checkout/scan/result.ts";
+import { DIRECTIVES, type Scan } from "../../checkout/scan/result.ts";
 import { rootOf } from "../../checkout/scan/roots.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import { limits } from "../../plans/intents.ts";
 import { codeCell, inlineCode, plainText, shellWord, shorten } from "../../prompts/markdown.ts";
-import { abbreviate, DIRECTIVES, type Debt, type Scope } from "./debt.ts";
+import { abbreviate, type Debt, type Scope } from "./debt.ts";
 
 /** Ends a title. With the rule, it tells any two items of a kind apart. */
 export function titleSuffix({ owner }: Scope, part: number): string {

@@ -6,7 +6,7 @@ import { sha256 } from "../../../plans/hash.ts";
 import type { Repository } from "../../repository.ts";
 
 /** Raise it when entries, identities or what is traced change. */
-const FORMAT = 2;
+const FORMAT = 3;
 const MOST_BYTES = 256 * 2 ** 20;
 const MOST_IDLE_MS = 30 * 86_400_000;
 const STALE_LOCK_MS = 5000;

@@ -1,4 +1,4 @@
-import { openSync, readFileSync, writeSync } from "node:fs";
+import { openSync, readFileSync, writeFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { openEngine, type Engine } from "../engine.ts";
 import { relativePath } from "../places.ts";
@@ -10,7 +10,7 @@ import { startTrace } from "./trace.ts";
 
 const job = (await json(process.stdin)) as LintJob;
 const events = openSync(job.eventsFile, "w");
-const emit: Emit = (event) => void writeSync(events, `${JSON.stringify(event)}\n`);
+const emit: Emit = (event) => writeFileSync(events, `${JSON.stringify(event)}\n`);
 const nameOf = (file: string): string => relativePath(job.places.root, file);
 const isCode = ([kind]: Input): boolean => kind === "content";
 

@@ -1,13 +1,18 @@
 import type { Linter } from "eslint";
-import type { RuleSet } from "../result.ts";
+import { DIRECTIVES, type RuleSet } from "../result.ts";
 
-const severities: Record<string, 1 | 2> = { 1: 1, warn: 1, 2: 2, error: 2 };
+const severities: Record<string, 1 | 2> = { 1: 1, warn: 1, true: 1, 2: 2, error: 2 };
 const inlineConfig = /\/\*\s*eslint\s([^]*?)\*\//g;
 const inlineSetting = /([\w@/-]+)["']?\s*:\s*\[?\s*["']?(0|1|2|off|warn|error)\b/g;
 
 /** The rules that are on in a file: those of its config, then those of its `eslint` comments. */
 export function ruleSetOf(config: Linter.Config, inline = ""): RuleSet {
-  const entries = new Map(Object.entries(config.rules ?? {}).map(([id, entry]) => [id, [entry].flat()]));
+  const entries = new Map<string, unknown[]>(
+    Object.entries(config.rules ?? {}).map(([id, entry]) => [id, [entry].flat()]),
+  );
+  // A legacy config has these options at its top.
+  const linterOptions = config.linterOptions ?? (config as Linter.LinterOptions);
+  entries.set(DIRECTIVES, [linterOptions.reportUnusedDisableDirectives]);
   for (const { ruleId, severity, options } of inlineSettings(inline)) {
     entries.set(ruleId, [severity, ...(options ? [options] : (entries.get(ruleId)?.slice(1) ?? []))]);
   }

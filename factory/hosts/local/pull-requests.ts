@@ -67,8 +67,8 @@ export async function hasLanded(
   if (!change || change.baseCommit === head) return false;
   const { root, gitDir } = repository;
   // Trying the branch out is not merging it.
-  if ((await gitIfPresent(root, ["symbolic-ref", "--quiet", "HEAD"])) === `refs/heads/${change.branch}`)
-    return false;
+  const current = await gitIfPresent(root, ["symbolic-ref", "--quiet", "HEAD"]);
+  if (current ? current === `refs/heads/${change.branch}` : head === change.appliedAs) return false;
 
   const applied = change.appliedAs && (await resolveCommit(repository, change.appliedAs));
   if (applied && (await gitIfPresent(root, ["merge-base", "--is-ancestor", applied, head])) !== undefined)
