@@ -17,7 +17,7 @@ for (let done = 1; done <= schedules; done++) {
     broken++;
     console.log(`Seed ${seed}: ${result.violations[0]}`);
   }
-  if (done % 2500 === 0 || done === schedules) {
+  if (done % 500 === 0 || done === schedules) {
     const seconds = Math.round(process.cpuUsage().user / 1e6);
     console.log(`${done} schedules, ${commits} commits, ${broken} broken, ${seconds} s of CPU`);
   }
