@@ -2,8 +2,9 @@ import { describeOperation, eventsOfRun } from "../../factory/queue/audit.ts";
 import { readHistory } from "../../factory/queue/history.ts";
 import type { Operation } from "../../factory/queue/records.ts";
 import { FactoryError } from "../../plans/errors.ts";
+import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { columns, existing, openQueue, type QueueOptions } from "./queue-common.ts";
+import { existing, openQueue, type QueueOptions } from "./queue-common.ts";
 
 export default async function audit(invocation: Invocation<QueueOptions>): Promise<Reply> {
   const [runId = ""] = invocation.args;

@@ -69,15 +69,3 @@ export function pauseLines({ paused }: QueueState): string[] {
       : `Paused (${control.replace("_paused", "")}): ${reason}. Undo with \`eslint-factory queue resume\`.`,
   );
 }
-
-export function columns(rows: readonly (readonly string[])[]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
-}

@@ -2,8 +2,9 @@ import { reportOf } from "../../factory/queue/archive.ts";
 import { shortId } from "../../factory/queue/ids.ts";
 import { isFinished } from "../../factory/queue/state.ts";
 import { FactoryError } from "../../plans/errors.ts";
+import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { columns, openQueue, pauseLines, uninitialized, worksIn, type QueueOptions } from "./queue-common.ts";
+import { openQueue, pauseLines, uninitialized, worksIn, type QueueOptions } from "./queue-common.ts";
 
 export default async function queueState(
   invocation: Invocation<QueueOptions & { limit?: string; pool?: string }>,

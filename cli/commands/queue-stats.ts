@@ -1,6 +1,7 @@
 import { dispatchesIn, unfinishedWorks } from "../../factory/queue/state.ts";
+import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { columns, openQueue, pauseLines, uninitialized, type QueueOptions } from "./queue-common.ts";
+import { openQueue, pauseLines, uninitialized, type QueueOptions } from "./queue-common.ts";
 
 export default async function queueStats(invocation: Invocation<QueueOptions>): Promise<Reply> {
   const { state } = await (await openQueue(invocation)).ledger.read();
