@@ -31,7 +31,7 @@ const hostBlind = {
 };
 
 export default defineConfig(
-  globalIgnores(["dist", "types", ".demo"]),
+  globalIgnores(["dist", "bench-inputs", "types", ".demo"]),
   js.configs.recommended,
   tseslint.configs.strict,
   {

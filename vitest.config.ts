@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["**/*.test.ts"],
-    exclude: ["**/node_modules/**", "dist", ".demo"],
+    exclude: ["**/node_modules/**", "bench-inputs", "dist", ".demo"],
     globalSetup: "testing/build-first.ts",
     setupFiles: "testing/isolate.ts",
     // Tests start real git, ESLint and the CLI. Speed is measured in bench/, never here.

@@ -22,7 +22,7 @@ beforeAll(async () => {
   const copy = path.join(folder, "source");
   cpSync(packageFile(""), copy, {
     recursive: true,
-    filter: (file) => !["node_modules", ".git", ".demo"].includes(path.basename(file)),
+    filter: (file) => !["node_modules", ".git", ".demo", "bench-inputs"].includes(path.basename(file)),
   });
   await execa("npm", ["pkg", "delete", "scripts.prepare"], { cwd: copy });
   const { stdout: tarball } = await execa("npm", ["pack", "--silent"], { cwd: copy });

@@ -1,0 +1,59 @@
+// npm run bench [-- NAME...]. Those that need real inputs find them under $BENCH_INPUTS: see docs/benchmarks.md.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+const inputs = path.resolve(process.env.BENCH_INPUTS ?? "bench-inputs");
+const input = (name: string): string => path.join(inputs, name);
+const debt = [
+  "no-var",
+  "prefer-const",
+  "prefer-template",
+  "curly",
+  "object-shorthand",
+  "no-shadow",
+  "no-param-reassign",
+  "consistent-return",
+];
+
+/** Each script's arguments. */
+const benchmarks: Record<string, string[]> = {
+  commands: [],
+  scan: ["webpack", "rxjs", "rxjs-typed"].map(input),
+  "scan-scale": [],
+  "monster-scale": [],
+  "monster-month": [
+    input("express"),
+    "npm test",
+    "--ignore-pattern",
+    "test/",
+    "--rule",
+    `{${debt.map((rule) => `${rule}: 1`).join(", ")}}`,
+  ],
+  mine: ["express", "fastify", "undici"].map(input),
+  "rule-bugs": ["rule-bugs.json", "buggy", "fixed"].map(input),
+  "refiner-speed": [input("refiner"), "prefer-exponentiation-operator", input("refiner/examples.json")],
+  "queue-ledger": [mkdtempSync(path.join(os.tmpdir(), "ledger-")), "3650"],
+  "queue-races": ["50"],
+  "queue-simulation": ["100000"],
+  graders: [],
+  fleet: [],
+  "agent-presets": [input("agents")],
+};
+
+const wanted = process.argv.slice(2);
+for (const name of wanted.length > 0 ? wanted : Object.keys(benchmarks)) {
+  const args = benchmarks[name];
+  if (!args)
+    throw new Error(`There is no benchmark ${name}. Choose from: ${Object.keys(benchmarks).join(", ")}.`);
+  console.log(`\n## ${name}\n`);
+  const missing = args.filter((arg) => arg.startsWith(inputs) && !existsSync(arg));
+  if (missing.length > 0) {
+    console.log(`Skipped. It needs ${missing.join(", ")}.`);
+    continue;
+  }
+  const script = path.join(import.meta.dirname, `${name}.ts`);
+  if (spawnSync(process.execPath, [...process.execArgv, script, ...args], { stdio: "inherit" }).status !== 0)
+    process.exitCode = 1;
+}
