@@ -53,6 +53,7 @@ export function researchTools(session: WorkerSession): Tool[] {
         files: await readCommitTree(source.root, commit),
         settings: settings.miner,
         limit: 10,
+        skipsDormant: true,
         progress() {},
       });
       return {

@@ -61,6 +61,8 @@ export interface Commit {
   subject: string;
   /** How many commits came after it. */
   position: number;
+  /** Counted back from the newest commit. */
+  daysOld: number;
   touchesLintConfig: boolean;
   /** About how many lines of existing code it changed. */
   size: number;

@@ -35,12 +35,14 @@ export interface MiningRequest {
   limit: number;
   /** Keys to pass over. */
   known?: ReadonlySet<string>;
+  /** Whether to pass over conventions that nobody has broken for long. */
+  skipsDormant?: boolean;
   progress(message: string): void;
 }
 
 /** The conventions that the history and the files show, best first. It runs none of the repository's code. */
 export async function mine({ root, cacheDir }: Repository, request: MiningRequest): Promise<Mining> {
-  const { commit, files, settings = {}, limit, known, progress } = request;
+  const { commit, files, settings = {}, limit, known, skipsDormant, progress } = request;
   const [commitMemo, fileMemo] = await Promise.all([
     Memo.open(cacheDir, "commits"),
     Memo.open(cacheDir, "files"),
@@ -76,7 +78,7 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
     const isSettled = (ruleName: string): boolean =>
       [...(settings.skip ?? []), ...rules.map((rule) => rule.name)].includes(ruleName) ||
       isConfigured(ranked, ruleName, files);
-    if (known?.has(key) || isSettled(name)) continue;
+    if ((skipsDormant && ranked.isDormant) || known?.has(key) || isSettled(name)) continue;
     const tried = tryOut(ranked, ground, fileMemo);
     if (!tried || (tried.stockRule && isSettled(tried.stockRule))) continue;
     rules.push({ ...ranked, ...tried, key, name: tried.stockRule ?? name });

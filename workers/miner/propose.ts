@@ -49,6 +49,7 @@ async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Pr
     settings: { ...settings.miner, skip },
     limit: MOST_ATTEMPTS,
     known,
+    skipsDormant: true,
     progress,
   });
   const read = `${plural(mining.commits, "commit")}${mining.shallow ? " of a shallow clone" : ""}`;

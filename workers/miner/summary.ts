@@ -32,7 +32,8 @@ export interface RuleSummary {
 }
 
 export function summarise(rule: MinedRule): RuleSummary {
-  const { name, grounds, convention, scope, stockRule, adopted, violations } = rule;
+  const { name, grounds, convention, scope, stockRule, violations } = rule;
+  const adopted = rule.uses.length;
   const edits = grounds.source === "history" ? grounds.edits : [];
   const commits = tally(edits.map(({ commit }) => commit)).map(({ value, count }) => ({
     hash: value.hash,

@@ -3,7 +3,7 @@ import type { Edit, Filling, Origin } from "../convention.ts";
 import { factoryOf, importOf, isCallable, isFunction, nameOf, type Node } from "../rule/helpers.ts";
 import { importOrigin, isBuiltInGlobal, originOf } from "../syntax/origin.ts";
 import { link } from "../syntax/nodes.ts";
-import { squeeze, type ParsedFile } from "../syntax/parse.ts";
+import { isSameCode, squeeze, type ParsedFile } from "../syntax/parse.ts";
 import {
   ALL_ARGUMENTS,
   flatten,
@@ -39,8 +39,31 @@ const isKey = (node: Node): boolean => node.type === "Property" || node.type ===
 /**
  * Turns two versions of an expression into patterns. What the edit carried over becomes a hole; what it
  * called, took away or brought in stays as written. `kept` pairs parts that are one hole despite inner edits.
+ * `earlier` holds one file's changes of callee: a sweep repeats a few of them hundreds of times.
  */
-export function abstractEdit(before: Side, after: Side, kept: [Node, Node][]): Edit | undefined {
+export function abstractEdit(
+  before: Side,
+  after: Side,
+  kept: [Node, Node][],
+  earlier: CalleeChanges,
+): Edit | undefined {
+  const [old, now] = [before.node, after.node];
+  if (!isCall(old) || !isCall(now) || !hasSameArguments(before, after, kept))
+    return rewriteOf(before, after, kept);
+  const key = [
+    old.type,
+    now.type,
+    codeOf({ ...before, node: old.callee }),
+    codeOf({ ...after, node: now.callee }),
+  ].join("\0");
+  if (!earlier.has(key)) earlier.set(key, rewriteOf(before, after, kept));
+  const edit = earlier.get(key);
+  return edit && { ...edit, fillings: { ...edit.fillings, [ALL_ARGUMENTS]: argumentsOf(old, before.file) } };
+}
+
+export type CalleeChanges = Map<string, Edit | undefined>;
+
+function rewriteOf(before: Side, after: Side, kept: [Node, Node][]): Edit | undefined {
   const found = abstract(before, after, kept);
   if (!found || !isChangeOfForm(found.old, found.now, found.from)) return undefined;
   const { old, now, ...rest } = found;
@@ -117,16 +140,17 @@ function abstract(
   const keepsCallee =
     isCall(before.node) &&
     isCall(after.node) &&
-    squeeze(codeOf({ ...before, node: before.node.callee })) ===
-      squeeze(codeOf({ ...after, node: after.node.callee }));
+    isSameCode(
+      codeOf({ ...before, node: before.node.callee }),
+      codeOf({ ...after, node: after.node.callee }),
+    );
   const old = patternOf(before, openHole, sharesArguments, keepsCallee);
   const now = patternOf(after, knownHole, sharesArguments, keepsCallee);
   if (!old || !now || Object.keys(fillings).length > MOST_HOLES) return undefined;
   // A local name on the old side makes this a rename, or a change of what is computed.
   if (Object.values(old.origins).some(({ kind }) => kind === "local")) return undefined;
   if (sharesArguments && isCall(before.node)) {
-    const text = before.node.arguments.map((node) => fillingOf({ ...before, node }).text).join(", ");
-    fillings[ALL_ARGUMENTS] = { text };
+    fillings[ALL_ARGUMENTS] = argumentsOf(before.node, before.file);
   }
   return { old: old.term, now: now.term, from: old.origins, to: now.origins, fillings };
 }
@@ -191,12 +215,21 @@ function isParameterWithin(name: string, node: Node, root: Node): boolean {
   return node !== root && node.parent !== undefined && isParameterWithin(name, node.parent, root);
 }
 
-function fillingOf(side: Side): Filling {
-  const { node, file } = side;
+function argumentsOf(call: Call, file: ParsedFile): Filling {
+  return { text: call.arguments.map((node) => exampleTextOf({ node, file })).join(", ") };
+}
+
+function exampleTextOf(side: Side): string {
+  const { node } = side;
   const code = codeOf(side);
   const isShort = code.length <= 60 && !/[\n\r]|\b(await|yield|super|as)\b|[#<]|\w!/.test(code);
   const standIn = isCallable(node) ? "() => {}" : node.type === "ObjectExpression" ? "{}" : "value";
-  const text = isShort && node.type !== "SequenceExpression" ? code : standIn;
+  return isShort && node.type !== "SequenceExpression" ? code : standIn;
+}
+
+function fillingOf(side: Side): Filling {
+  const { node, file } = side;
+  const text = exampleTextOf(side);
   if (isReceiver(node)) return { text, name: nameOf(node), factory: factoryOf(node, file.context) };
   if (node.type === "Literal") return { text, kind: "literal" };
   return isFunction(node, file.context) ? { text, kind: "function" } : { text };

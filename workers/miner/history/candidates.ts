@@ -8,6 +8,7 @@ import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { flatten, holesOf, isPattern, namesOf, parseTerm, print } from "../syntax/term.ts";
 import { distinct, mostCommon, tally } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
+import { withoutChanceSwaps } from "./argument-order.ts";
 import type { History } from "./history.ts";
 
 const MOST_REVERSALS = 0.1;
@@ -21,7 +22,7 @@ export function historyCandidates(history: History, modules: Modules, least: Bar
   );
   const familyOf = (change: Change): Change =>
     prefixed.length >= 3 && addsProtocol(change) ? anyProtocol : change;
-  const groups = groupBy(history.edits, ({ change }) => idOf(familyOf(change)));
+  const groups = groupBy(withoutChanceSwaps(history.edits), ({ change }) => idOf(familyOf(change)));
   const rivals = groupBy(groups.values(), ([edit]) => `${edit?.change.shape} ${edit?.change.before}`);
 
   return [...groups.values()].flatMap((group) => {

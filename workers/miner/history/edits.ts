@@ -1,8 +1,8 @@
 import type { Edit, OptionChange } from "../convention.ts";
 import { isCallable, isCaught, nameOf, specifierOf, stringOf, type Node } from "../rule/helpers.ts";
 import { childAt, childKeys, link } from "../syntax/nodes.ts";
-import { squeeze, type ParsedFile } from "../syntax/parse.ts";
-import { abstractCall, abstractEdit, codeOf, isCall, type Call } from "./abstract.ts";
+import { isSameCode, type ParsedFile } from "../syntax/parse.ts";
+import { abstractCall, abstractEdit, codeOf, isCall, type Call, type CalleeChanges } from "./abstract.ts";
 import { align, zip } from "./align.ts";
 import { attributeEdits, optionChanges } from "./keys.ts";
 
@@ -18,6 +18,7 @@ export function editsBetween(before: ParsedFile, after: ParsedFile): Edit[] {
 
 class Comparison {
   readonly edits: Edit[] = [];
+  private readonly calleeChanges: CalleeChanges = new Map();
 
   constructor(
     private readonly before: ParsedFile,
@@ -28,7 +29,7 @@ class Comparison {
   private readonly newCode = (node: Node): string => codeOf({ node, file: this.after });
 
   private isSame(old: Node, now: Node): boolean {
-    return squeeze(this.oldCode(old)) === squeeze(this.newCode(now));
+    return isSameCode(this.oldCode(old), this.newCode(now));
   }
 
   compare(old: Node, now: Node): void {
@@ -103,7 +104,12 @@ class Comparison {
   private rewrite(old: Node, now: Node, kept: [Node, Node][] = []): void {
     const keptLength = kept.reduce((sum, [, node]) => sum + this.newCode(node).length, 0);
     if (this.newCode(now).length - keptLength > LONGEST_REWRITE) return;
-    const edit = abstractEdit({ node: old, file: this.before }, { node: now, file: this.after }, kept);
+    const edit = abstractEdit(
+      { node: old, file: this.before },
+      { node: now, file: this.after },
+      kept,
+      this.calleeChanges,
+    );
     if (edit) this.edits.push(edit);
   }
 

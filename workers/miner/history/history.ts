@@ -30,6 +30,7 @@ interface HistoryRequest {
   progress(message: string): void;
 }
 
+const SECONDS_A_DAY = 86_400;
 const COMMITS_AT_ONCE = 500;
 const FILES_AT_ONCE = 150;
 /** With fewer changed files than this, all are parsed. */
@@ -48,15 +49,15 @@ export async function readHistory(
       "--no-merges",
       "--no-show-signature",
       `-n${depth}`,
-      "--format=%H %P %s",
+      "--format=%H %P %ct %s",
       commit,
       "--",
     ]),
     git(root, ["rev-parse", "--is-shallow-repository"]),
   ]);
   const entries = records.map((record, position) => {
-    const [hash = "", parent, ...subject] = record.split(" ");
-    return { hash, position, parent, subject: subject.join(" ") };
+    const [hash = "", parent, seconds, ...subject] = record.split(" ");
+    return { hash, position, parent, seconds: Number(seconds), subject: subject.join(" ") };
   });
   // The oldest commit of a shallow clone has no parent yet, and must not be remembered as having no changes.
   const unread = entries.filter(({ hash, parent }) => parent && !memo.has(hash)).map(({ hash }) => hash);
@@ -65,12 +66,21 @@ export async function readHistory(
     const diffs = await readDiffs(root, hashes);
     for (const hash of hashes) memo.set(hash, diffs.get(hash) ?? null);
   }
-  const commits = entries.flatMap(({ hash, position, subject }) => {
+  const newest = entries[0]?.seconds ?? 0;
+  const commits = entries.flatMap(({ hash, position, seconds, subject }) => {
     const diff = memo.get<CommitDiff | null>(hash);
     if (!diff) return [];
+    const daysOld = (newest - seconds) / SECONDS_A_DAY;
     return {
       diff,
-      commit: { hash, position, subject, size: diff.size, touchesLintConfig: diff.touchesLintConfig },
+      commit: {
+        hash,
+        position,
+        daysOld,
+        subject,
+        size: diff.size,
+        touchesLintConfig: diff.touchesLintConfig,
+      },
     };
   });
   const compared = await compareFiles(

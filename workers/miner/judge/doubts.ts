@@ -7,6 +7,7 @@ import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { flatten, isSameTerm, namesOf, parseTerm } from "../syntax/term.ts";
 import type { Tree } from "../tree/tree.ts";
 import { commitsOf, editsOf, focusOf, type Bar } from "./evidence.ts";
+import { doubtOfMeaning } from "./meaning.ts";
 import type { Survey } from "./survey.ts";
 
 const LEAST_ADOPTION = 0.6;
@@ -53,18 +54,21 @@ export function doubtOfCount(candidate: Candidate, sites: number, tree: Tree, ba
   if (sites > 0)
     return sites > Math.max(4 * bar.slips, edits.length) ? "the old form is still common" : undefined;
   if (commitsOf(edits) < LEAST_COMMITS_TO_GUARD) return "it was a single clean-up";
-  return canComeBack(candidate, tree) ? undefined : "the migration is finished";
+  const isWorthGuarding =
+    canComeBack(candidate, tree) || (bar.guardsAnyForm && isStillOffered(candidate, tree));
+  return isWorthGuarding ? undefined : "the migration is finished";
 }
 
 /** From the whole survey. */
 export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefined {
-  const { grounds, sites, excused, adopted, scope } = survey;
+  const { grounds, sites, excused, scope } = survey;
+  const adopted = survey.uses.length;
   if (scope.files.length === 0) return "the new form is not the usual one anywhere";
   const doubt = doubtOfCount(survey, sites.length, tree, bar);
   if (doubt || grounds.source === "deprecated") return doubt;
   const leastAdoption = grounds.source === "helper" ? bar.helperAdoption : LEAST_ADOPTION;
   if (adopted < leastAdoption * (adopted + sites.length)) return "the old form is still common";
-  if (grounds.source === "helper") return undefined;
+  if (grounds.source === "helper") return bar.trustsPlainWords ? undefined : doubtOfMeaning(survey);
 
   const edits = grounds.edits.length;
   const drift = sites.filter(({ age }) => age === "drift").length;
@@ -132,6 +136,14 @@ function canComeBack({ convention }: Candidate, tree: Tree): boolean {
   return Object.keys(from).length > 0
     ? Object.entries(from).every(isPlatform)
     : retired.every(isBuiltInMember);
+}
+
+/** Whether all that the old form took from the repository's own modules is still there. */
+function isStillOffered({ convention: { from } }: Candidate, tree: Tree): boolean {
+  return Object.entries(from).every(
+    ([name, origin]) =>
+      origin.kind !== "import" || !origin.source.startsWith("./") || tree.containing([name]).length > 0,
+  );
 }
 
 function isDeprecatedHere(name: string, tree: Tree): boolean {

@@ -15,6 +15,8 @@ export interface Bar {
   filesForScope: number;
   /** Whether a plain word, such as `size`, may be taken to mean one thing on every object. */
   trustsPlainWords: boolean;
+  /** Whether an old form that is gone is guarded against, even if it may no longer run. */
+  guardsAnyForm: boolean;
 }
 
 /** The longer the history, the more patterns there are by chance, and the more things go by one name. */
@@ -28,6 +30,7 @@ export function barFor(commits: number): Bar {
         helperAdoption: 0.25,
         filesForScope: 5,
         trustsPlainWords: true,
+        guardsAnyForm: true,
       }
     : {
         edits: 5,
@@ -37,6 +40,7 @@ export function barFor(commits: number): Bar {
         helperAdoption: 0.6,
         filesForScope: 1,
         trustsPlainWords: false,
+        guardsAnyForm: false,
       };
 }
 

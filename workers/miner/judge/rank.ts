@@ -1,16 +1,29 @@
+import type { PastEdit } from "../convention.ts";
 import { keyOf } from "../rule/names.ts";
 import { flatten, parseTerm } from "../syntax/term.ts";
-import { commitsOf, focusOf, type Bar } from "./evidence.ts";
+import { commitsOf, editsOf, focusOf, type Bar } from "./evidence.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Ranked extends Survey {
   score: number;
+  /** The old form is gone, and has not been seen for long. */
+  isDormant: boolean;
+}
+
+/** How long ago a migration ended, by both measures, for its rule to be dormant. */
+const LONG_AGO = { commits: 100, days: 365 };
+const DORMANT_WEIGHT = 0.5;
+
+function isDormant(survey: Survey): boolean {
+  const isOld = ({ commit }: PastEdit): boolean =>
+    commit.position >= LONG_AGO.commits && commit.daysOld >= LONG_AGO.days;
+  return survey.sites.length === 0 && editsOf(survey).every(isOld);
 }
 
 const fixLike = /\b(fix|bug|leak|crash|avoid|prevent|security|deprecat|regress|flak)/i;
 
 /** Roughly the bits of evidence, discounted by how far the code falls short of the convention. */
-function scoreOf({ grounds, sites, adopted, convention: { change } }: Survey): number {
+function scoreOf({ grounds, sites, uses: { length: adopted }, convention: { change } }: Survey): number {
   const adoption = adopted / (adopted + sites.length);
   // With no successor, a deprecation is usually addressed to a library's users, and its own uses must stay.
   if (grounds.source === "deprecated") return "after" in change && change.after ? 7 : 3;
@@ -37,8 +50,9 @@ export function rank(surveys: Survey[], bar: Bar): Ranked[] {
   const keys = new Set<string>();
   const reported = new Set<string>();
   return surveys
-    .map((survey) => ({ ...survey, score: scoreOf(survey) }))
+    .map((survey) => ({ ...survey, score: scoreOf(survey), isDormant: isDormant(survey) }))
     .filter(({ score }) => score >= bar.score)
+    .map((one) => (one.isDormant ? { ...one, score: one.score * DORMANT_WEIGHT } : one))
     .sort((a, b) => b.score - a.score)
     .filter(({ convention, sites }) => {
       const key = keyOf(convention.change);

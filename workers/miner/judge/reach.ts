@@ -100,12 +100,11 @@ export function settleScope(
     exempt: [...exempt].map(([path, reason]) => ({ path, reason })),
     exemptsTests: reach.tests === "never" && tree.sources.some(isTestInFolders),
   };
-  const adopted = uses.filter(({ file }) => inScope(file)).length;
   return {
     ...candidate,
     scope,
     sites: sites.filter((site) => !isExcused(site)),
     excused: sites.filter(isExcused),
-    adopted,
+    uses: uses.filter(({ file }) => inScope(file)),
   };
 }

@@ -22,7 +22,7 @@ export interface Survey extends Candidate {
   /** The old form in files where it looks deliberate. */
   excused: AgedSite[];
   /** Uses of the new form. */
-  adopted: number;
+  uses: Site[];
 }
 
 export interface Ground {

@@ -1,14 +1,16 @@
 import type { Candidate, Change, Convention, OptionChange } from "../convention.ts";
 import { flatten, namesOf, parseTerm, print } from "../syntax/term.ts";
 
-const split = (text: string): string[] => text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+/g) ?? [];
+export const wordsOfName = (text: string): string[] =>
+  text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+/g) ?? [];
 
-export const isCompoundName = (name: string): boolean => split(name).length > 1;
+export const isCompoundName = (name: string): boolean => wordsOfName(name).length > 1;
 export const constantName = (text: string): string =>
-  split(text).join("_").toUpperCase().replace(/^\d/, "_$&");
+  wordsOfName(text).join("_").toUpperCase().replace(/^\d/, "_$&");
 export const camelCase = (name: string): string =>
   name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-const kebab = (...words: string[]): string => split(words.join(" ")).slice(0, 8).join("-").toLowerCase();
+const kebab = (...words: string[]): string =>
+  wordsOfName(words.join(" ")).slice(0, 8).join("-").toLowerCase();
 
 /** A pattern with the one name that its receiver goes by, if it has just one. */
 function withReceivers(code: string, { limits }: Convention): string {

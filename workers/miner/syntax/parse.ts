@@ -58,6 +58,8 @@ export function squeeze(code: string): string {
   return code.replace(/[\s;]+|,(?=\s*[)\]}])/g, "").replaceAll("'", '"');
 }
 
+export const isSameCode = (a: string, b: string): boolean => a === b || squeeze(a) === squeeze(b);
+
 export function wordsOf(code: string): string[] {
   return code.match(/[\p{ID_Start}_$][\p{ID_Continue}$]*/gu) ?? [];
 }

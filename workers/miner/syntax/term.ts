@@ -186,7 +186,13 @@ export function print(root: Term, fill: Filler = () => undefined): string {
 }
 
 export function flatten(root: Term): Term[] {
-  return [root, ...root.parts.flatMap(flatten)];
+  const all: Term[] = [];
+  const add = (part: Term): void => {
+    all.push(part);
+    part.parts.forEach(add);
+  };
+  add(root);
+  return all;
 }
 
 export function holesOf(root: Term): string[] {
