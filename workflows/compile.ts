@@ -14,7 +14,7 @@ import { workerLock } from "./jobs/worker.ts";
 import { isSameLock, printLock, type Lock } from "./lock-file.ts";
 import { checkNameIsFree, lockOwner, lockPath, workflowNames } from "./ownership.ts";
 import { sourcePath, workflowsFolder, type Source } from "./source.ts";
-import { vendoredBuild } from "./vendored-build.ts";
+import { planVendoring } from "./vendored-build.ts";
 
 export interface Compilation {
   changes: Change[];
@@ -25,8 +25,7 @@ export interface Compilation {
 /** What compiling would change, for all workflows or the named ones. It writes nothing. */
 export async function planCompilation(root: string, names: readonly string[] = []): Promise<Compilation> {
   const workflows = await installedWorkflows(root);
-  const changes = await lockChanges(root, workflows, names);
-  for (const [file, content] of await vendoredBuild()) changes.push(await changeTo(root, file, content));
+  const changes = [...(await lockChanges(root, workflows, names)), ...(await planVendoring(root))];
   return { changes, notices: noticesOf(workflows) };
 }
 

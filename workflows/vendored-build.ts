@@ -1,24 +1,37 @@
 import { readFile } from "node:fs/promises";
-import { gzipSync } from "fflate";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { createTar } from "nanotar";
 import { glob } from "tinyglobby";
 import { packageFile } from "../checkout/package-files.ts";
 import manifest from "../package.json" with { type: "json" };
+import { changeTo, type Change } from "./changes.ts";
 
 export const buildFolder = ".github/eslint-factory";
 /** One archive, so that no linter, formatter or type checker of the repository takes the build for its code. */
 export const buildArchive = `${buildFolder}/build.tgz`;
 
-/** The running build, by its paths in the repository. The same build gives the same bytes on any machine. */
-export async function vendoredBuild(): Promise<Map<string, Buffer>> {
-  return new Map([
-    [buildArchive, await archive()],
+/** What makes the repository's copy of the build the running one. */
+export async function planVendoring(root: string): Promise<Change[]> {
+  const tar = await archive();
+  // Compared unpacked, because zlib gives other bytes on another version or processor.
+  const isCurrent = (present: Buffer): boolean => unpacked(present)?.equals(tar) ?? false;
+  return Promise.all([
+    changeTo(root, buildArchive, gzipSync(tar, { level: 3 }), isCurrent),
     // Node projects often ignore *.tgz, send it to LFS, or convert the line endings of every file.
-    [`${buildFolder}/.gitattributes`, Buffer.from("* -text -filter linguist-generated\n")],
-    [`${buildFolder}/.gitignore`, Buffer.from("!*\n")],
+    changeTo(root, `${buildFolder}/.gitattributes`, Buffer.from("* -text -filter linguist-generated\n")),
+    changeTo(root, `${buildFolder}/.gitignore`, Buffer.from("!*\n")),
   ]);
 }
 
+function unpacked(packed: Buffer): Buffer | undefined {
+  try {
+    return gunzipSync(packed);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same build gives the same bytes on any machine. */
 async function archive(): Promise<Buffer> {
   const published = await glob([...manifest.files, "package.json", "LICENSE"], {
     cwd: packageFile(""),
@@ -27,7 +40,5 @@ async function archive(): Promise<Buffer> {
   const files = await Promise.all(
     published.sort().map(async (name) => ({ name, data: await readFile(packageFile(name)) })),
   );
-  const tar = createTar(files, { attrs: { mtime: 0, mode: "644" } });
-  // Node's own zlib gives other bytes on another version or processor.
-  return Buffer.from(gzipSync(tar, { mtime: 0 }));
+  return Buffer.from(createTar(files, { attrs: { mtime: 0, mode: "644" } }));
 }

@@ -150,19 +150,7 @@ describe("a repository with the monster alone", () => {
         "---\ntools:\n  work-queue: true\nsafe-outputs:\n  dispatch-workflow:\n    workflows: [eslint-monster]\n---\n",
     });
 
-  test("has a run that was cancelled before settling delivered by the next dispatcher, in review mode", async () => {
-    const repository = await publish("acme/cancelled", tiny(), "review");
-    const [run] = (await dispatch(repository)).launched;
-    await runner.execute(run, { cancelBefore: "settle" });
-    expect(repository.posts).toEqual([]);
-
-    await dispatch(repository, { createdAt: run.createdAt });
-    expect(operations(repository, "Result")).toHaveLength(1);
-    expect(repository.posts.map(({ kind }) => kind)).not.toContain("pull_request");
-    expect(repository.artifacts.map(({ name }) => name)).toContain("review-bundles-1");
-  });
-
-  test("works on another repository from a bundle, and writes nothing there in review mode", async () => {
+  test("works on a bundle of another repository, and a later dispatcher delivers its cancelled run for review", async () => {
     const target = github.addRepository("fleet/target", { from: tiny().root });
     const scope = { "allowed-owners": ["fleet"], "allowed-repositories": [target.fullName] };
     const local = tiny({ "control-plane": { scope } });
@@ -170,7 +158,14 @@ describe("a repository with the monster alone", () => {
     const control = await publish("fleet/control", local, "review");
     runner.secrets = installApp(github, "fleet");
 
-    const { activate } = await succeed((await dispatch(control)).launched[0]);
+    const [run] = (await dispatch(control)).launched;
+    const { activate } = await runner.execute(run, { cancelBefore: "settle" });
+    expect(control.posts).toEqual([]);
+
+    await dispatch(control, { createdAt: run.createdAt });
+    expect(operations(control, "Result")).toHaveLength(1);
+    expect(control.posts.map(({ kind }) => kind)).not.toContain("pull_request");
+    expect(control.artifacts.map(({ name }) => name)).toContain("review-bundles-1");
     expect(activate.outputs).toEqual({ target: "bundle", "repository-id": String(target.id) });
     expect(control.posts.map(({ body }) => body).join()).toContain("a.mjs");
     expect(
