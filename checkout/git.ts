@@ -1,5 +1,6 @@
-import { execFile } from "node:child_process";
+import { execFile, type ExecFileException } from "node:child_process";
 import { FactoryError } from "../plans/errors.ts";
+import { diskFull } from "./disk.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -13,9 +14,10 @@ export class GitError extends FactoryError {
     readonly stderr: string,
     readonly stdout: string,
   ) {
+    const command = args.find((word) => /^[a-z][a-z-]*$/.test(word));
     super(
       "git_failed",
-      `git ${args[0]} failed: ${stderr.trim()}`,
+      `git ${command} failed: ${stderr.trim()}`,
       "Correct what git reports, then try again.",
     );
   }
@@ -68,30 +70,28 @@ export function gitBytes(cwd: string, args: readonly string[], options: GitOptio
       "git",
       invocation.args,
       { cwd, env: invocation.env, encoding: "buffer", maxBuffer: Infinity },
-      (error, stdout, stderr) => {
-        if (!error) resolve(stdout);
-        else if (error.code === "ENOENT")
-          reject(
-            new FactoryError(
-              "no_git",
-              `git could not start in ${cwd}.`,
-              "Check that the folder exists and that git is on PATH.",
-            ),
-          );
-        else
-          reject(
-            new GitError(
-              args,
-              typeof error.code === "number" ? error.code : undefined,
-              String(stderr),
-              String(stdout),
-            ),
-          );
-      },
+      (error, stdout, stderr) =>
+        error ? reject(failureOf(error, cwd, args, String(stderr), String(stdout))) : resolve(stdout),
     );
     // Git may exit before reading its input; the callback reports why.
     child.stdin?.on("error", () => {}).end(options.input);
   });
+}
+
+/** Only git's own answers are a `GitError`, since callers take some of those for a no. */
+function failureOf(
+  { code }: ExecFileException,
+  cwd: string,
+  args: readonly string[],
+  stderr: string,
+  stdout: string,
+): FactoryError {
+  if (code === "ENOENT") {
+    const remedy = "Check that the folder exists and that git is on PATH.";
+    return new FactoryError("no_git", `git could not start in ${cwd}.`, remedy);
+  }
+  if (/^(?!remote:).*(No space left on device|Out of diskspace)/m.test(stderr)) return diskFull();
+  return new GitError(args, typeof code === "number" ? code : undefined, stderr, stdout);
 }
 
 /** Stdout as text, less its final newline. */

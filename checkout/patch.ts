@@ -45,7 +45,7 @@ export function tryPatch(
     try {
       await git(gitDir, [...apply, ...(reverse ? ["--reverse"] : [])], { ...options, input: patch });
     } catch (error) {
-      if (error instanceof GitError && !/No space left/.test(error.stderr)) return undefined;
+      if (error instanceof GitError) return undefined;
       throw error;
     }
     const records = await gitRecords(

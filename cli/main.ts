@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import path from "node:path";
 import { Command, CommanderError } from "commander";
+import { diskFull } from "../checkout/disk.ts";
 import manifest from "../package.json" with { type: "json" };
 import { FactoryError } from "../plans/errors.ts";
 import type { CommandSpec } from "./command.ts";
@@ -64,8 +65,7 @@ async function execute(spec: CommandSpec, command: Command): Promise<void> {
 function explain(error: unknown): FactoryError {
   if (error instanceof FactoryError) return error;
   const { code, syscall, message, stack } = error as NodeJS.ErrnoException;
-  if (code === "ENOSPC")
-    return new FactoryError("disk_full", "The disk is full.", "Free some space and run this again.");
+  if (code === "ENOSPC") return diskFull();
   if (syscall)
     return new FactoryError(
       "system_error",

@@ -1,4 +1,6 @@
+import os from "node:os";
 import { stripVTControlCharacters } from "node:util";
+import { diskFull } from "../disk.ts";
 import type { ProgramResult } from "../program.ts";
 import { settingsPath } from "../settings.ts";
 import { portableText, type Places } from "./places.ts";
@@ -21,8 +23,8 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
     return { code: "out_of_memory", message, remedy: raise("heap-mb") };
   }
   if (exit.stderr.includes("ENOSPC: no space")) {
-    const message = `${eslint} stopped because the disk is full.`;
-    return { code: "disk_full", message, remedy: "Free some space, also in the temporary folder." };
+    const { code, message, remedy } = diskFull(os.tmpdir());
+    return { code, message, remedy };
   }
   const said = essenceOf(portableText(places, exit.stderr));
   const message = `${eslint} failed: ${said || `it ended with ${exit.signal ?? `exit code ${exit.exitCode}`}.`}`;

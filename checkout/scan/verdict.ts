@@ -1,3 +1,4 @@
+import { settingsPath } from "../settings.ts";
 import { numberer } from "./fingerprint.ts";
 import type { FileResult } from "./protocol.ts";
 import type { Scan, ScanFailure, UnknownFile } from "./result.ts";
@@ -82,7 +83,7 @@ function failuresOf(unknown: readonly UnknownFile[]): ScanFailure[] {
       "unparsed",
       "parse_error",
       "could not parse",
-      "Correct the syntax or the parser's settings, or have ESLint ignore the file.",
+      `Correct the syntax or the parser's settings. If the file is not meant to be linted, have ESLint ignore it, or list what you do lint under "scan.patterns" in ${settingsPath}.`,
     ],
     ["crashed", "rule_crashed", "crashed on", "Fix or upgrade the rule, or turn it off for the file."],
   ] as const;
@@ -90,6 +91,7 @@ function failuresOf(unknown: readonly UnknownFile[]): ScanFailure[] {
     const [first, ...others] = unknown.filter((file) => file.reason === reason);
     if (!first) return [];
     const more = others.length > 0 ? ` (and ${others.length} more)` : "";
-    return { code, message: `ESLint ${verb} ${first.file}${more}: ${first.detail}`, remedy };
+    const detail = first.detail.replace(/\.?$/, ".");
+    return { code, message: `ESLint ${verb} ${first.file}${more}: ${detail}`, remedy };
   });
 }

@@ -99,6 +99,12 @@ function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, deb
   }));
 }
 
+/** An open fix whose findings have gone some other way. It holds back no other work. */
+export function isObsolete({ item, progress: { open, fixed, silenced } }: TrackedItem): boolean {
+  const allGone = open.length === 0 && fixed.length + silenced.length > 0;
+  return item.kind === "pull_request" && item.state === "open" && allGone;
+}
+
 export function openItems(items: readonly Item[], kind: ItemKind): Item[] {
   return items.filter((item) => item.kind === kind && item.state === "open");
 }

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { allowance } from "../../plans/contract.ts";
-import { availableGroups, openItems, type Backlog, type TrackedItem } from "./backlog.ts";
+import { availableGroups, isObsolete, openItems, type Backlog, type TrackedItem } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "./debt.ts";
 import { closeIssue, createIssue, updateIssue, type IssueContext, type Planned } from "./issue-intents.ts";
@@ -81,8 +81,10 @@ function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number
 }
 
 /** The findings that no item speaks for. While a group has a fix open, later fixes will take its fixable ones. */
-function unclaimed({ backlog: { covered }, fixKeys }: Day, group: Group): Diagnostic[] {
-  const beingFixed = fixKeys.includes(scopeKey(group));
+function unclaimed({ backlog: { covered, tracked }, fixKeys }: Day, group: Group): Diagnostic[] {
+  const key = scopeKey(group);
+  const beingFixed =
+    fixKeys.includes(key) && !tracked.some((entry) => entry.item.key === key && isObsolete(entry));
   return group.findings.filter(
     (finding) =>
       !covered.issue.has(finding) && !covered.pull_request.has(finding) && !(beingFixed && finding.fix),

@@ -251,6 +251,18 @@ describe("the daily fix", () => {
     expect(fixOf(next).title).toBe("Autofix 1 `prefer-const` finding (part 2)");
   });
 
+  test("that was overtaken by a person's own edit holds back neither its file nor its rule", async () => {
+    const repository = createRepository({
+      ...config({ "prefer-const": "warn", "dot-notation": "warn" }),
+      "a.js": "let a = 1;\n",
+    });
+    const days = monsterDays(repository.root);
+    await days.next();
+    repository.commit("Rewrite", { "a.js": 'const a = Math["PI"];\n', "b.js": "let b = 1;\n" });
+    expect(fixOf(await days.next()).title).toBe("Autofix 1 `dot-notation` finding");
+    expect(titles(days.items)).toEqual(["Fix 1 `prefer-const` finding"]);
+  });
+
   test("leaves out only the file that breaks a check, and says which checks said nothing", async () => {
     const repository = createRepository({
       ...config({ "prefer-const": "warn" }),

@@ -1,4 +1,6 @@
+import os from "node:os";
 import path from "node:path";
+import { checkRoom } from "../../../checkout/disk.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { systemClock } from "../clock.ts";
 import type { Clock, GitStore, Host } from "../host.ts";
@@ -37,6 +39,9 @@ export async function openLocalHost(repository: Repository, options: LocalHostOp
 
 /** Call this before the first write, so that other runs can tell whether this one is still alive. */
 export async function becomeDispatcher(repository: Repository, host: Host): Promise<void> {
+  // Or the day would spend all its attempts, and stay failed once there is room.
+  checkRoom(repository.gitDir);
+  checkRoom(os.tmpdir());
   pinIdentity(repository, host.repository);
   await announceRun(host.run.id);
 }

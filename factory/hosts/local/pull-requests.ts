@@ -5,6 +5,8 @@ import { FactoryError } from "../../../plans/errors.ts";
 import type { Change } from "../tracker.ts";
 import type { LocalOutput, OutputFiles } from "./output-files.ts";
 
+const COMMITS_SEARCHED = 10;
+
 export async function resolveCommit({ root }: Repository, name: string): Promise<string | undefined> {
   return gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
 }
@@ -80,6 +82,19 @@ export async function hasLanded(
 
   const base = await resolveCommit(repository, change.baseCommit);
   const changed = (base && (await tryPatch(gitDir, base, patch))) || [];
+  if (changed.length === 0) return false;
+  // A squashed or rebased change may have been edited since.
+  const touching = await git(
+    root,
+    ["rev-list", "--reverse", `${base}..${head}`, "--", ...changed.map((file) => file.path)],
+    {
+      env: { GIT_LITERAL_PATHSPECS: "1" },
+    },
+  );
+  for (const commit of touching.split("\n").filter(Boolean).slice(0, COMMITS_SEARCHED)) {
+    if (await tryPatch(gitDir, commit, patch, { reverse: true })) return true;
+  }
+
   const added = changed.filter((file) => Number(file.before) === 0).map((file) => `${head}:${file.path}\n`);
   return (
     added.length > 0 &&

@@ -3,7 +3,7 @@ import type { IntentOf } from "../../../plans/intents.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
-import { availableGroups, nextPart, openItems, type Backlog } from "../backlog.ts";
+import { availableGroups, isObsolete, nextPart, openItems, type Backlog } from "../backlog.ts";
 import { capsOf } from "../caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
 import { dayNumber, evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
@@ -79,6 +79,7 @@ function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): 
   const busyFiles = new Set(
     backlog.tracked
       .filter(({ item }) => item.state === "open" && (item.kind === "pull_request" || item.assignedToAgent))
+      .filter((entry) => !isObsolete(entry))
       .flatMap(({ record, progress }) => [...record.files, ...progress.open].map(({ file }) => file)),
   );
   const fixable = availableGroups(debt, backlog, context.items, "pull_request")
