@@ -12,9 +12,11 @@ import { localRoute } from "../factory/hosts/local/runs.ts";
 import type { Policy } from "../factory/queue/fields.ts";
 import { resolvePolicy } from "../factory/queue/policy.ts";
 import { readWorkQueueSettings } from "../factory/queue/settings.ts";
-import { toSnapshot } from "../factory/queue/state.ts";
+import { toSnapshot, unfinishedWorks } from "../factory/queue/state.ts";
 import type { DispatcherDeclaration } from "../plans/declaration.ts";
 import { agentFor, namedAgent, pickVariables } from "../plans/engine.ts";
+import { FactoryError } from "../plans/errors.ts";
+import { plural } from "../prompts/markdown.ts";
 import type { Invocation } from "./command.ts";
 import { openFactory, type LocalFactory } from "./open-factory.ts";
 
@@ -57,13 +59,14 @@ export async function carryOut(
   plans: readonly (readonly [DispatcherDeclaration, DayPlan])[],
 ): Promise<string[]> {
   const { host, ledger, policy, progress } = day;
+  if (!day.clones) await refuseUnfinishedFleet(day);
   await becomeDispatcher(day.repository, host);
   const notices: string[] = [];
   for (const [dispatcher, plan] of plans) {
     notices.push(...plan.skippedWorkers.map(({ summary }) => `Skipped: ${summary}`));
     if (plan.nodes.length === 0 && !(await ledger.read()).state) continue;
 
-    await expireOutputs(day, plan);
+    notices.push(...(await expireOutputs(day, plan)));
     const { nodes, grant } = await requestsOf(day, dispatcher, plan);
     if (grant) {
       const request = { ...grant, nodes, pool: dispatcher.pool, withdraw: plan.withdraw };
@@ -77,6 +80,18 @@ export async function carryOut(
     }
   }
   return notices;
+}
+
+/** The scheduler would grant a fleet's Work too, and without its clones it could only be cancelled. */
+async function refuseUnfinishedFleet({ ledger }: LocalDay): Promise<void> {
+  const { state } = await ledger.read();
+  const waiting = state ? unfinishedWorks(state).filter(({ payload }) => payload.control) : [];
+  if (waiting.length === 0) return;
+  throw new FactoryError(
+    "fleet_unfinished",
+    `The queue holds ${plural(waiting.length, "unfinished task")} of a fleet, and its clones were not named.`,
+    "Finish them with `eslint-factory orchestrate --clones DIR`, or drop them with `eslint-factory queue cancel`.",
+  );
 }
 
 /** A dispatcher stages its whole plan, unless it was given an agent to do that. */

@@ -1,9 +1,9 @@
 // An agent that follows a script, through the official MCP client. Usage: scripted-agent.mjs SCRIPT LOG
-// SCRIPT holds steps by workflow name, or under "*". In a step, $h1 stands for that member's work_id.
+// SCRIPT holds steps by workflow name, or under "*".
+// In a step, $h1 stands for that member's work_id, and "$plan" for a dispatcher's plan.
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
-import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
@@ -30,7 +30,9 @@ const workIds = Object.fromEntries(
   [...prompt.matchAll(/"handle": "(h\d+)"[^]*?"work_id": "(\w+)"/g)].map(([, handle, id]) => [handle, id]),
 );
 const scripts = JSON.parse(
-  readFileSync(scriptFile, "utf8").replace(/\$(h\d+)/g, (_, handle) => workIds[handle]),
+  readFileSync(scriptFile, "utf8")
+    .replace(/\$(h\d+)/g, (_, handle) => workIds[handle])
+    .replace('"$plan"', () => /^```json\n([^]*)^```/m.exec(prompt)[1]),
 );
 for (const step of scripts[name] ?? scripts["*"]) {
   for (const [file, content] of Object.entries(step.write ?? {})) {
@@ -38,7 +40,6 @@ for (const step of scripts[name] ?? scripts["*"]) {
     writeFileSync(file, content);
   }
   if (step.exit) process.exit(step.exit);
-  if (step.hang) await setTimeout(600_000);
   if (!step.name) continue;
   const { client } = servers.find(({ tools }) => tools.includes(step.name)) ?? servers[0];
   const { isError = false, content } = await client.callTool(step, undefined, { timeout: 600_000 });

@@ -4,11 +4,13 @@ import { workflowFile } from "../../factory/hosts/github/names.ts";
 import { dispatchWorkflow } from "../../factory/hosts/github/runs.ts";
 import { builtInProfiles, factoryDispatcher } from "../../plans/declaration.ts";
 import { FactoryError } from "../../plans/errors.ts";
+import type { DispatcherInputs } from "../../workflows/runner.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { githubName } from "../github-name.ts";
 
 export default async function launch(
   invocation: Invocation<{ repo?: string; ref?: string }>,
+  inputs?: DispatcherInputs,
 ): Promise<Reply> {
   const [workflow = factoryDispatcher] = invocation.args;
   if (builtInProfiles.some((profile) => profile === workflow)) {
@@ -23,7 +25,7 @@ export default async function launch(
   const file = workflowFile(workflow);
   const runsUrl = `${github.webUrl}/actions/workflows/${file}`;
 
-  const run = await dispatchWorkflow(client, github, workflow, ref).catch((error: unknown) => {
+  const run = await dispatchWorkflow(client, github, workflow, ref, inputs).catch((error: unknown) => {
     if (!(error instanceof GitHubError)) throw error;
     if (error.status === 404) {
       const remedy = `Run \`eslint-factory init\`, then commit .github and push it to ${github.defaultBranch}.`;

@@ -8,7 +8,7 @@ export const fleetCommands: CommandSpec[] = [
     options: [
       ["--dry-run", "show the plan and change nothing"],
       ["--clones <dir>", "the fleet is the clones in this folder"],
-      ["--repo <owner/name>", "with --dry-run: the plan of this control repository on GitHub"],
+      ["--repo <owner/name>", "start the dispatcher of this control repository on GitHub"],
       ["--target <owner/name>", "only this repository"],
       ["--max-repos <n>", "serve fewer repositories than the settings allow"],
       ...dayOptions,

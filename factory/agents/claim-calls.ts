@@ -3,11 +3,10 @@ import { allowance, contractProblems } from "../../plans/contract.ts";
 import { contractFor, intentProblems } from "../../plans/intent-checks.ts";
 import { isRemark, type Intent } from "../../plans/intents.ts";
 import { runMission } from "../../workers/claim-loop.ts";
-import type { MissionContext } from "../../workers/mission.ts";
 import { gate, type Draft } from "./gates/gate.ts";
 import { ACCEPT, FINISH } from "./output-schemas.ts";
 import type { Call, WorkerSession } from "./session.ts";
-import { refuse } from "./tool.ts";
+import { GIVE_UP, refuse } from "./tool.ts";
 
 // The rules for one Claim's calls. The tools apply them as the agent works, and the worker again once it has ended.
 
@@ -17,18 +16,23 @@ export const ownCalls = (calls: readonly Call[], { handle }: ClaimMember): Call[
 export const acceptedOutputs = (calls: readonly Call[]): Call[] =>
   calls.filter(({ tool, refusal }) => tool !== FINISH && refusal === undefined);
 
+/** An agent may give up more than once, but a contract allows one remark of each type. */
+export const deliverableOutputs = (calls: readonly Call[]): Call[] =>
+  acceptedOutputs(calls).filter(
+    (call, _, all) => !isRemark(call.tool) || all.find(({ tool }) => tool === call.tool) === call,
+  );
+
+export const isFinish = ({ tool, refusal }: Call): boolean => tool === FINISH && refusal === undefined;
+
+export function isIdle(calls: readonly Call[]): boolean {
+  const tools = acceptedOutputs(calls).map(({ tool }) => tool);
+  return tools.includes("noop") && tools.every(isRemark);
+}
+
 /** What the built-in engine would have delivered. Its memory is its own account, so it is not on offer. */
 export function proposalsFor({ builtIn }: WorkerSession, { handle }: ClaimMember): Intent[] {
   const outcome = builtIn[handle];
   return outcome?.kind === "completed" ? outcome.intents.filter((intent) => !("memory" in intent)) : [];
-}
-
-export function inContext<Result>(
-  session: WorkerSession,
-  claim: ClaimMember,
-  use: (context: MissionContext) => Promise<Result>,
-): Promise<Result> {
-  return runMission(use, session.briefing, claim, { ...session.workplace, progress() {} });
 }
 
 function proposalOf(session: WorkerSession, claim: ClaimMember, { args }: Call): Intent {
@@ -41,6 +45,9 @@ function proposalOf(session: WorkerSession, claim: ClaimMember, { args }: Call):
 const typeOf = (session: WorkerSession, claim: ClaimMember, call: Call): string =>
   call.tool === ACCEPT ? proposalOf(session, claim, call).type : call.tool;
 
+const typesOf = (session: WorkerSession, claim: ClaimMember, calls: readonly Call[]): string[] =>
+  deliverableOutputs(calls).map((call) => typeOf(session, claim, call));
+
 export function checkRoom(
   session: WorkerSession,
   claim: ClaimMember,
@@ -49,23 +56,27 @@ export function checkRoom(
 ): void {
   const type = typeOf(session, claim, call);
   const allowed = allowance(contractFor(claim, session.briefing.declaration), type);
-  if (acceptedOutputs(earlier).filter((other) => typeOf(session, claim, other) === type).length < allowed)
-    return;
-  refuse(
-    `The contract allows ${claim.handle} ${allowed} ${type}`,
-    "Call report_incomplete to give this one up.",
-  );
+  if (typesOf(session, claim, [...earlier, call]).filter((other) => other === type).length <= allowed) return;
+  refuse(`The contract allows ${claim.handle} ${allowed} ${type}`, GIVE_UP);
 }
 
 /** The intent that a call stands for, if it passes its worker's gate. */
-export async function intentOf(session: WorkerSession, claim: ClaimMember, call: Call): Promise<Intent> {
+export async function intentOf(
+  session: WorkerSession,
+  claim: ClaimMember,
+  call: Call,
+  earlier: readonly Call[],
+): Promise<Intent> {
   if (call.tool === ACCEPT) return proposalOf(session, claim, call);
+  const { briefing, workplace } = session;
   const { data, ...args } = call.args;
   const draft: Draft = { ...args, type: call.tool };
-  const intent = await inContext(session, claim, (context) =>
-    gate(context, draft, proposalsFor(session, claim)),
-  );
-  const problems = intentProblems(session.briefing.declaration, claim, intent);
+  const soFar = { proposals: proposalsFor(session, claim), staged: typesOf(session, claim, earlier) };
+  const intent = await runMission((context) => gate(context, draft, soFar), briefing, claim, {
+    ...workplace,
+    progress() {},
+  });
+  const problems = intentProblems(briefing.declaration, claim, intent);
   if (problems.length > 0) refuse(problems.join("; "), "Correct that and call again.");
   return intent;
 }
@@ -86,9 +97,11 @@ export function checkCompletion(session: WorkerSession, claim: ClaimMember, call
       "Call it again correctly, or give it up with report_incomplete.",
     );
   }
-  const types = acceptedOutputs(calls).map((call) => typeOf(session, claim, call));
-  if (types.includes("noop") && types.every(isRemark)) return;
-  const problems = contractProblems(contractFor(claim, session.briefing.declaration), types);
+  if (isIdle(calls)) return;
+  const problems = contractProblems(
+    contractFor(claim, session.briefing.declaration),
+    typesOf(session, claim, calls),
+  );
   if (problems.length > 0)
     refuse(problems.join("; "), "Stage what is missing, or call noop and finish as cancelled.");
 }

@@ -18,7 +18,7 @@ export function runAgent(agent: Agent, session: Session, prompt: string): Promis
     writeSession(folder, session);
     const basics = pickVariables(process.env, basicVariables);
     // The tools run repository code, which must not inherit the agent's keys.
-    const env = { ...basics, ...Object.fromEntries(agent.variables.map((name) => [name, ""])) };
+    const env = { ...Object.fromEntries(agent.variables.map((name) => [name, ""])), ...basics };
     const server = (name: string): McpServers[string] => ({
       command: process.execPath,
       args: [childScript("server"), name, folder],

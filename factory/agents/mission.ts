@@ -1,16 +1,25 @@
 import { withScratchCopy } from "../../checkout/scratch.ts";
 import type { ClaimMember } from "../../plans/assignment.ts";
+import type { Briefing } from "../../plans/briefing.ts";
 import type { Agent } from "../../plans/engine.ts";
+import { contractFor } from "../../plans/intent-checks.ts";
 import { isRemark, type Intent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { builtInMission } from "../../workers/built-in.ts";
-import { failure, runMission } from "../../workers/claim-loop.ts";
+import { failure, runMission, type Workplace } from "../../workers/claim-loop.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../../workers/mission.ts";
 import type { Snapshot } from "../queue/snapshot.ts";
-import { acceptedOutputs, checkCompletion, intentOf, ownCalls } from "./claim-calls.ts";
+import {
+  acceptedOutputs,
+  checkCompletion,
+  deliverableOutputs,
+  intentOf,
+  isFinish,
+  isIdle,
+  ownCalls,
+} from "./claim-calls.ts";
 import { credit } from "./credit.ts";
 import { runAgent } from "./launch.ts";
-import { FINISH } from "./output-schemas.ts";
 import { workerPrompt } from "./prompt.ts";
 import type { Call, WorkerSession } from "./session.ts";
 
@@ -39,14 +48,7 @@ export function agentMission(agent: Agent): Mission {
 async function work(agent: Agent, context: MissionContext): Promise<Shift> {
   const { source, commit, settings, date, progress, claim, contract, checkout, queue, ...briefing } = context;
   const workplace = { source, commit, settings, today: date };
-  const mission = await builtInMission(briefing.declaration.profile);
-  const builtIn: WorkerSession["builtIn"] = {};
-  for (const member of briefing.assignment.claims) {
-    if (!mission || briefing.refusals?.some(({ handle }) => handle === member.handle)) continue;
-    builtIn[member.handle] = await runMission(mission, briefing, member, { ...workplace, progress }).catch(
-      failure,
-    );
-  }
+  const builtIn = await runBuiltIn(briefing, { ...workplace, progress });
 
   progress("Running the agent");
   return withScratchCopy(source, commit, async ({ root }) => {
@@ -62,46 +64,53 @@ async function work(agent: Agent, context: MissionContext): Promise<Shift> {
   });
 }
 
+/** The built-in engines read only a Work's date and contract, so members that share those share one run. */
+async function runBuiltIn(briefing: Briefing, workplace: Workplace): Promise<WorkerSession["builtIn"]> {
+  const mission = await builtInMission(briefing.declaration.profile);
+  const outcomes: WorkerSession["builtIn"] = {};
+  if (!mission) return outcomes;
+  const allowed = briefing.assignment.claims.filter(
+    (member) => !briefing.refusals?.some(({ handle }) => handle === member.handle),
+  );
+  const shared = new Map<string, MissionOutcome>();
+  for (const member of allowed) {
+    const terms = JSON.stringify([member.work.factory_date, member.work.effect_contract]);
+    const outcome =
+      shared.get(terms) ?? (await runMission(mission, briefing, member, workplace).catch(failure));
+    shared.set(terms, outcome);
+    outcomes[member.handle] = outcome;
+  }
+  return outcomes;
+}
+
 async function judge(session: WorkerSession, claim: ClaimMember, calls: Call[]): Promise<MissionOutcome> {
-  const finishAt = calls.findIndex(({ tool, refusal }) => tool === FINISH && refusal === undefined);
-  if (finishAt < 0) {
+  const finish = calls.find(isFinish);
+  if (!finish) {
     const refusal = calls.findLast((call) => call.refusal)?.refusal;
-    return {
-      kind: "failed",
-      reason: "no_finish",
-      lasting: false,
-      summary: `The agent did not finish this Claim. ${refusal ?? ""}`.trim(),
-    };
+    const summary = `The agent did not finish this Claim. ${refusal ?? ""}`.trim();
+    return { kind: "failed", reason: "no_finish", lasting: false, summary };
   }
 
-  const before = calls.slice(0, finishAt);
-  const outputs = acceptedOutputs(before);
-  const remarks = outputs
+  const before = calls.slice(0, calls.indexOf(finish));
+  const remarks = acceptedOutputs(before)
     .filter(({ tool }) => isRemark(tool))
     .map(({ args }) => String(args.message ?? args.reason ?? ""));
-  const wroteNothing = outputs.every(({ tool }) => isRemark(tool));
-  const isIdle = wroteNothing && outputs.some(({ tool }) => tool === "noop");
-  if (calls[finishAt]?.args.outcome === "cancelled") {
-    if (isIdle) return { kind: "nothing_to_do", summary: remarks.join(" ") };
-    return {
-      kind: "failed",
-      reason: "agent_cancelled",
-      lasting: false,
-      summary: ["The agent cancelled this Claim.", ...remarks].join(" "),
-    };
+  const nothingToDo = { kind: "nothing_to_do", summary: remarks.join(" ") } as const;
+  if (finish.args.outcome === "cancelled") {
+    const summary = ["The agent cancelled this Claim.", ...remarks].join(" ");
+    return isIdle(before)
+      ? nothingToDo
+      : { kind: "failed", reason: "agent_cancelled", lasting: false, summary };
   }
 
   checkCompletion(session, claim, before);
-  const { effect_contract } = claim.work;
-  if (isIdle && !(effect_contract && "kind" in effect_contract))
-    return { kind: "nothing_to_do", summary: remarks.join(" ") };
+  const mayWrite = "outputs" in contractFor(claim, session.briefing.declaration);
+  if (mayWrite && isIdle(before)) return nothingToDo;
+  const outputs = deliverableOutputs(before);
   const intents: Intent[] = [];
-  for (const call of outputs) intents.push(await intentOf(session, claim, call));
-  return {
-    kind: "completed",
-    intents,
-    summary: [`The agent proposed ${plural(outputs.length - remarks.length, "output")}.`, ...remarks].join(
-      " ",
-    ),
-  };
+  for (const [index, call] of outputs.entries())
+    intents.push(await intentOf(session, claim, call, outputs.slice(0, index)));
+  const writes = intents.filter(({ type }) => !isRemark(type));
+  const summary = [`The agent proposed ${plural(writes.length, "output")}.`, ...remarks].join(" ");
+  return { kind: "completed", intents, summary };
 }

@@ -1,5 +1,5 @@
 import { Type, type TObject, type TProperties } from "@sinclair/typebox";
-import type { WorkerDeclaration } from "../../plans/declaration.ts";
+import { builtInProfiles, type WorkerDeclaration } from "../../plans/declaration.ts";
 import { outputSchemas, remarkTypes, type OutputType } from "../../plans/intents.ts";
 import { closed, oneOf } from "../../plans/schema.ts";
 import { Reproducer } from "../../workers/refiner/reproducer.ts";
@@ -17,7 +17,7 @@ export const AgentReproducer = closed(
   Type.Pick(Reproducer, ["rule", "kind", "code", "filename", "options", "control"]).properties,
   {
     description:
-      "A snippet that shows the bug. For a false positive or negative, `control` is nearly the same code that the rule gets right.",
+      "A snippet that shows the bug. Without one, a daily finding is refused. For a false positive or negative, `control` is nearly the same code that the rule gets right.",
   },
 );
 
@@ -55,16 +55,18 @@ export function outputToolsOf(
     description,
     schema: closed({ ...properties, claim_handle }),
   });
+  // A built-in engine knows its items by their keys, so one that an agent chose could pass for its own.
+  const isBuiltIn = builtInProfiles.some((builtIn) => builtIn === profile);
+  const trusted = ["data", "base_commit", "patch", ...(isBuiltIn ? ["key"] : [])];
   const types = [...new Set([...Object.keys(outputs), ...remarkTypes])] as OutputType[];
   return [
     ...types.map((type) => {
-      const { data, base_commit, patch, ...own }: TProperties = outputSchemas[type].properties;
-      const isFinding = profile === "eslint-refiner" && type === "create_issue";
-      return offer(
-        type,
-        descriptions[type],
-        isFinding ? { ...own, reproducer: Type.Optional(AgentReproducer) } : own,
+      const own: TProperties = Object.fromEntries(
+        Object.entries(outputSchemas[type].properties).filter(([field]) => !trusted.includes(field)),
       );
+      if (profile === "eslint-refiner" && type === "create_issue")
+        own.reproducer = Type.Optional(AgentReproducer);
+      return offer(type, descriptions[type], own);
     }),
     ...(memory
       ? [

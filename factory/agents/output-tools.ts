@@ -1,6 +1,6 @@
 import { memberFor, type ClaimMember } from "../../plans/assignment.ts";
 import { describeError } from "../../plans/errors.ts";
-import { checkCompletion, checkRoom, intentOf, ownCalls } from "./claim-calls.ts";
+import { checkCompletion, checkRoom, intentOf, isFinish, ownCalls } from "./claim-calls.ts";
 import { FINISH, finishSchema, outputToolsOf, type OutputTool } from "./output-schemas.ts";
 import type { Call, Journal, WorkerSession } from "./session.ts";
 import { checkArguments, refuse, staged, type Tool } from "./tool.ts";
@@ -34,8 +34,7 @@ function stagingTool(
           );
         }
         const earlier = ownCalls(journal.calls(), claim);
-        if (earlier.some(({ tool, refusal }) => tool === FINISH && !refusal))
-          refuse(`${claim.handle} is finished`, "Stage outputs before the finish.");
+        if (earlier.some(isFinish)) refuse(`${claim.handle} is finished`, "Stage outputs before the finish.");
         checkArguments(schema, given);
         journal.add(await judge(claim, call, earlier));
         return staged();
@@ -54,7 +53,7 @@ export function outputTools(session: WorkerSession, journal: Journal): Tool[] {
       ? { ...asked, args: { ...asked.args, patch: await workspacePatch(session) } }
       : asked;
     checkRoom(session, claim, call, earlier);
-    await intentOf(session, claim, call);
+    await intentOf(session, claim, call, earlier);
     // The next member starts from the commit, not from this one's change.
     if (isPullRequest && session.briefing.assignment.claims.length > 1) await clearWorkspace(session);
     return call;

@@ -22,9 +22,8 @@ export function researchTools(session: WorkerSession): Tool[] {
       rule: Type.Optional(Type.String({ description: "List only this rule's findings." })),
     }),
     async ({ files, rule }) => {
-      const result = await (
-        await import("../../checkout/scan/scan.ts")
-      ).scan(workspace, settings.scan, { files, cache: false });
+      const { scan } = await import("../../checkout/scan/scan.ts");
+      const result = await scan(workspace, settings.scan, { files, cache: false });
       const { verdict, errors, warnings, cause, diagnostics } = result;
       const listed = diagnostics.filter(({ ruleId }) => ruleId === (rule ?? ruleId));
       const shown = listed.slice(0, MOST_DIAGNOSTICS).map(({ file, line, ruleId, message, fix }) => ({
@@ -67,9 +66,8 @@ export function researchTools(session: WorkerSession): Tool[] {
     "Says whether a suspected bug in a rule reproduces.",
     AgentReproducer,
     async (reproducer) => {
-      const [result] = await (
-        await import("../../workers/refiner/refine.ts")
-      ).rerunFindings(workspace, settings.scan, [reproducer]);
+      const { rerunFindings } = await import("../../workers/refiner/refine.ts");
+      const [result] = await rerunFindings(workspace, settings.scan, [reproducer]);
       return result ?? refuse("The rule could not be run", "Check the rule id and the filename.");
     },
   );
@@ -87,7 +85,7 @@ export function researchTools(session: WorkerSession): Tool[] {
           branch: "trial",
           patch: await workspacePatch(session),
         };
-        await intentOf(session, claim, { tool: "create_pull_request", args });
+        await intentOf(session, claim, { tool: "create_pull_request", args }, []);
         return { passed: true };
       },
     );

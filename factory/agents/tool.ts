@@ -11,6 +11,8 @@ export interface Tool {
   call(args: Record<string, unknown>): Promise<object> | object;
 }
 
+export const GIVE_UP = "Give this one up with report_incomplete.";
+
 /** Every refusal says how to correct the call. */
 export function refuse(problem: string, remedy: string): never {
   throw new FactoryError("agent_refused", problem.replace(/[^.!?`]$/, "$&."), remedy);

@@ -4,7 +4,7 @@ import type { Refusal } from "../../plans/briefing.ts";
 import { buildDailyPlan } from "../../plans/daily-plan.ts";
 import { workersOn, type DispatcherDeclaration, type WorkerDeclaration } from "../../plans/declaration.ts";
 import { FactoryError } from "../../plans/errors.ts";
-import type { Mode } from "../../plans/repository.ts";
+import { sameName, type Mode } from "../../plans/repository.ts";
 import type { Retirement } from "../dispatch/retire.ts";
 import { currentPolicy, workflowRefusal, type Control } from "./authorize.ts";
 import { allowedMode, exceeds, workerRefusal, type ControlPolicy } from "./policy.ts";
@@ -14,6 +14,10 @@ export interface DayRequest {
   date: string;
   /** A person's request. It can only narrow the policy. */
   mode?: Mode;
+  /** Only this repository. */
+  target?: string;
+  /** Where a fleet's review outputs go this time. */
+  reviewRepository?: string;
 }
 
 export interface Crew {
@@ -84,11 +88,23 @@ export async function planOwnDay(
   dispatcher: DispatcherDeclaration,
   request: DayRequest,
 ): Promise<DayPlan> {
-  const crew = await assembleCrew(control, dispatcher, request);
   const { repository } = control.host;
+  refuseFleetRequest(repository.repository, request);
+  const crew = await assembleCrew(control, dispatcher, request);
   const workers = crew.workers.map((worker) => ({
     ...worker,
     mode: effectiveMode(crew.policy, repository.repository, worker.profile, request.mode),
   }));
   return { ...crew, nodes: buildDailyPlan(request.date, repository, workers) };
+}
+
+/** To pass over either wish would write where a person asked it not to. */
+function refuseFleetRequest(own: string, { target, reviewRepository }: DayRequest): void {
+  const other = [target, reviewRepository].find((name) => name && !sameName(name, own));
+  if (!other) return;
+  throw new FactoryError(
+    "no_fleet",
+    `The request names ${other}, but with no fleet the factory serves only ${own}.`,
+    `Leave it out, or set up a fleet under "control-plane" in ${settingsPath}.`,
+  );
 }

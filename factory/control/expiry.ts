@@ -1,19 +1,33 @@
+import type { Payload } from "../../plans/assignment.ts";
+import type { WorkerDeclaration } from "../../plans/declaration.ts";
+import { describeError } from "../../plans/errors.ts";
 import { expireItems } from "../delivery/expiry.ts";
 import { authorize, type Control } from "./authorize.ts";
 import type { DayPlan } from "./day-plan.ts";
-import { isRefusal } from "./route.ts";
+import { isRefusal, targetOf } from "./route.ts";
 import { routedHost } from "./routed-host.ts";
 
-/** Closes what has outlived its `expires`, wherever the day's Work may write. */
-export async function expireOutputs(control: Control, { nodes, workers }: DayPlan): Promise<void> {
+/**
+ * Closes what has outlived its `expires`, wherever the day's Work may write.
+ * A target that cannot be read gives a notice, and must not cost the others their day.
+ */
+export async function expireOutputs(control: Control, { nodes, workers }: DayPlan): Promise<string[]> {
+  const notices = new Set<string>();
   const expiring = workers.filter(({ outputs }) =>
     Object.values(outputs).some((output) => output.expiresHours),
   );
   for (const worker of expiring) {
     for (const { payload } of nodes.filter((node) => node.worker_profile === worker.profile)) {
-      const route = await authorize(control, worker.profile, payload);
-      if (!isRefusal(route))
-        await expireItems((await routedHost(control, route)).tracker, worker, control.host.clock.now());
+      await expireOnTarget(control, worker, payload).catch((error: unknown) =>
+        notices.add(`The expired items of ${targetOf(payload)} were not closed. ${describeError(error)}`),
+      );
     }
   }
+  return [...notices];
+}
+
+async function expireOnTarget(control: Control, worker: WorkerDeclaration, payload: Payload): Promise<void> {
+  const route = await authorize(control, worker.profile, payload);
+  if (isRefusal(route)) return;
+  await expireItems((await routedHost(control, route)).tracker, worker, control.host.clock.now());
 }

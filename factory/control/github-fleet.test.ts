@@ -6,7 +6,7 @@ import { planActionsDay } from "../../cli/actions-day.ts";
 import { openGitHubFactory } from "../../cli/open-github-factory.ts";
 import { openRepository } from "../../checkout/repository.ts";
 import { APP_LOGIN, installApp } from "../../testing/github/app.ts";
-import { bareWorkflows, stageGitHub } from "../../testing/github/stage.ts";
+import { bareWorkflows, shortCutGit, stageGitHub } from "../../testing/github/stage.ts";
 import { createRepository } from "../../testing/repository.ts";
 import { runDispatcher } from "../dispatch/dispatcher.ts";
 import { settle } from "../dispatch/settle.ts";
@@ -14,6 +14,7 @@ import { findWorks, reportOf } from "../queue/archive.ts";
 import { resolvePolicy } from "../queue/policy.ts";
 import { briefWorker } from "./briefing.ts";
 import { controlledCourier } from "./courier.ts";
+import { expireOutputs } from "./expiry.ts";
 
 const SETTINGS = ".github/eslint-factory.json";
 const settingsWith = (own = {}, monster = {}) => {
@@ -39,6 +40,8 @@ async function stageFleet(settings, flags = {}) {
     local,
     clock,
   } = await stageGitHub({ files: { ...bareWorkflows, ...settings }, ...flags });
+  // Only what reaches a target needs recording.
+  shortCutGit(control);
   const app = installApp(github, "acme", { "acme/python": "Python" });
   const bundleFolder = mkdtempSync(path.join(os.tmpdir(), "bundles-"));
   const open = async (run) =>
@@ -62,7 +65,7 @@ async function stageFleet(settings, flags = {}) {
       {},
       { "eslint-monster": { workflow: "eslint-monster", ref: control.runs[0].sha, pool: "default" } },
     );
-    if (plan.nodes.length > 0 || (await factory.ledger.read()).state) {
+    if (!request.dryRun) {
       const courier = controlledCourier(factory);
       await runDispatcher({
         ...factory,
@@ -258,6 +261,17 @@ test("every skip has its reason, and nothing private reaches a more public repos
     expect.stringContaining("it is a fork"),
     expect.stringContaining("its main language is Python"),
     "it is private, and the control repository is internal",
+  ]);
+});
+
+test("a target whose settings are broken costs the others nothing", async () => {
+  const { addTarget, dispatch } = await stageFleet(settingsWith({ mode: "live" }));
+  addTarget("acme/broken", { [SETTINGS]: "{" });
+  addTarget("acme/shop", authority);
+  const { factory, nodes, workers } = await dispatch({ dryRun: true });
+  const expiring = workers.map((worker) => ({ ...worker, outputs: { create_issue: { expiresHours: 1 } } }));
+  expect(await expireOutputs(factory, { nodes, workers: expiring })).toEqual([
+    expect.stringContaining("The expired items of acme/broken were not closed"),
   ]);
 });
 

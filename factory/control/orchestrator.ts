@@ -15,11 +15,8 @@ import { selectTargets, type Cap, type Selection } from "./selection.ts";
 
 export interface FleetRequest extends DayRequest {
   dryRun?: boolean;
-  /** Like `mode`, these two only narrow. */
+  /** Like `mode`, it only narrows. */
   maxRepositories?: number;
-  target?: string;
-  /** Where review outputs go this time. */
-  reviewRepository?: string;
   /** How many worker runs can start today, on a host whose dispatcher does not wait for them. */
   dispatchLimit?: Cap;
 }
@@ -89,7 +86,16 @@ async function discover(
       'Narrow "control-plane.scope", or raise "control-plane.inventory.max-scan-repositories".',
     );
   }
-  const wanted = found.filter(({ identity }) => !target || sameName(identity.repository, target));
+  const absent = (policy.scope.repositories ?? [])
+    .filter((name) => !found.some(({ identity }) => sameName(identity.repository, name)))
+    .map((repository) => ({
+      identity: { ...host.repository, repository, repository_id: "" },
+      activeAt: 0,
+      unfit: "allowed-repositories names it, but it was not found",
+    }));
+  const wanted = [...found, ...absent].filter(
+    ({ identity }) => !target || sameName(identity.repository, target),
+  );
   if (target && wanted.length === 0) {
     throw new FactoryError(
       "no_such_target",

@@ -7,7 +7,7 @@ import type { Host } from "../hosts/host.ts";
 import type { Courier, Parcel, Readback } from "./courier.ts";
 import { readBackMemory, saveMemory, type MemoryShelf } from "./memory.ts";
 import { patchProblems } from "./patch-check.ts";
-import { nextStep, type Situation } from "./steps.ts";
+import { labelsOf, nextStep, type Situation } from "./steps.ts";
 
 export type Declarations = (profile: string) => Promise<WorkerDeclaration>;
 
@@ -74,14 +74,19 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
       );
       unpacked.items = [...others, written];
     };
+    const resumed: [pullRequest: Item, labels: string[]][] = [];
     for (const intent of unpacked.intents) {
       const step = nextStep(unpacked, intent);
       if (step.kind === "create") remember(await tracker.create(step.draft));
       if (step.kind === "edit") remember(await tracker.edit(step.item, step.edit));
+      if (step.kind === "done" && intent.type === "create_pull_request")
+        resumed.push([step.item, labelsOf(unpacked.declaration, intent)]);
     }
 
     const { memory } = unpacked;
     if (memory) await saveMemory(memory.shelf, parcel.claim, memory.snapshot, host.clock.now());
+    // Opening and labelling are two requests, and a crash may have come between them.
+    for (const [pullRequest, labels] of resumed) await tracker.edit(pullRequest, { labels });
   }
 
   async function readBack(parcel: Parcel): Promise<Readback> {

@@ -100,10 +100,9 @@ function creationStep(
     body,
     data,
     receipts: [receipt],
-    labels: declared?.labels ?? [],
+    labels: labelsOf(declaration, intent),
   };
   if (intent.type === "create_discussion") draft.category = declared?.category ?? intent.category;
-  else draft.labels = [...new Set([...draft.labels, ...(intent.labels ?? [])])];
   if (intent.type === "create_pull_request") {
     // Always a new branch in our own folder, so that nothing a person pushed can be overwritten.
     const name = intent.branch.startsWith(BRANCH_FOLDER) ? intent.branch : BRANCH_FOLDER + intent.branch;
@@ -114,6 +113,11 @@ function creationStep(
     };
   }
   return { kind: "create", draft };
+}
+
+export function labelsOf({ outputs }: WorkerDeclaration, intent: Creation): string[] {
+  const asked = "labels" in intent ? intent.labels : undefined;
+  return [...new Set([...(outputs[intent.type]?.labels ?? []), ...(asked ?? [])])];
 }
 
 function updateStep(

@@ -40,7 +40,7 @@ export default async function dispatch(invocation: Invocation): Promise<Reply> {
     };
   }
 
-  await expireOutputs(step, plan);
+  (await expireOutputs(step, plan)).forEach(notice);
   const { notices, errors, launched } = await runDispatcher({
     host,
     ledger,

@@ -5,7 +5,7 @@ import { filedFindings, type IssueData } from "../../../workers/refiner/day/file
 import { keyOf } from "../../../workers/refiner/day/issues.ts";
 import { rerunFindings } from "../../../workers/refiner/refine.ts";
 import { AgentReproducer } from "../output-schemas.ts";
-import { checkArguments, refuse } from "../tool.ts";
+import { checkArguments, GIVE_UP, refuse } from "../tool.ts";
 import type { Draft } from "./gate.ts";
 
 /** A finding is filed only if it reproduces, and is stored so that later days can run it again. */
@@ -36,11 +36,13 @@ export async function gateFinding(
   const { rule, code } = reproducer;
   const { check, cause, observed, enabled } = rerun;
   const key = keyOf({ rule, check, cause });
+  // As for the built-in engine, two findings of one check in one rule count as one bug until it is dealt with.
   const twin = filedFindings(context.items).find(
-    ({ item, reproducer: other }) => item.key === key || (other.rule === rule && other.code === code),
+    ({ item, reproducer: other }) =>
+      item.key === key ||
+      (other.rule === rule && (other.code === code || (other.check === check && item.state !== "completed"))),
   );
-  if (twin)
-    refuse(`This finding was filed already, as ${twin.item.location}`, "Give it up with report_incomplete.");
+  if (twin) refuse(`This finding, or one like it, was filed already as ${twin.item.location}`, GIVE_UP);
 
   const data: IssueData = { version: 1, enabled, reproducer: { ...reproducer, check } };
   return {

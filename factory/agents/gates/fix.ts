@@ -3,7 +3,7 @@ import { groupBy } from "../../../plans/group-by.ts";
 import type { IntentOf } from "../../../plans/intents.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../../workers/mission.ts";
-import { availableGroups, nextPart, openItems, readBacklog } from "../../../workers/monster/backlog.ts";
+import { availableGroups, nextPart, readBacklog } from "../../../workers/monster/backlog.ts";
 import { capsOf } from "../../../workers/monster/caps.ts";
 import { arrangeDebt, scopeKey } from "../../../workers/monster/debt.ts";
 import { verifyFix } from "../../../workers/monster/fix/verify.ts";
@@ -13,12 +13,6 @@ import { UNDO, type Change } from "./change.ts";
 
 type PullRequest = IntentOf<"create_pull_request">;
 
-export function checkOpenItems(context: MissionContext): void {
-  const open = openItems(context.items, "issue").length + openItems(context.items, "pull_request").length;
-  if (open >= capsOf(context).open)
-    refuse(`${open} items are open, which is the most allowed`, "Give this one up with report_incomplete.");
-}
-
 /** An agent's fix is verified like an autofix, and tracked like one. */
 export async function gateAgentFix(
   context: MissionContext,
@@ -26,7 +20,8 @@ export async function gateAgentFix(
   { copy, base, added, edited }: Change,
 ): Promise<PullRequest> {
   const { source, commit, settings, items, date } = context;
-  checkOpenItems(context);
+  const { fixFiles } = capsOf(context);
+  if (edited.length > fixFiles) refuse(`A fix may edit ${fixFiles} files`, "Fix fewer files.");
   const allowed = new Set(base.diagnostics.map(({ file }) => file));
   const verdict = await verifyFix(copy, [...added, ...edited], { commit, base, settings, allowed });
   // Its description covers the whole change, so none of it may be left out.
@@ -35,7 +30,13 @@ export async function gateAgentFix(
   if (verdict.kind === "refused") refuse(`The fix ${verdict.reason}`, "Correct it and call again.");
 
   const debt = arrangeDebt(base, await readOwners(source.root, commit));
-  const available = availableGroups(debt, await readBacklog(context, debt), items, "pull_request");
+  const backlog = await readBacklog(context, debt);
+  // A fix that was turned down must not come back inside another.
+  const settled = verdict.removed.find((finding) => backlog.covered.pull_request.has(finding));
+  if (settled)
+    refuse(`A fix of ${settled.ruleId} in ${settled.file} is open already, or was turned down`, UNDO);
+
+  const available = availableGroups(debt, backlog, items, "pull_request");
   const byScope = groupBy(verdict.removed, ({ ruleId, file }) =>
     scopeKey({ rule: ruleId ?? "", owner: debt.ownerOf(file) }),
   );

@@ -1,18 +1,28 @@
 import type { Intent, IntentOf } from "../../../plans/intents.ts";
 import type { MissionContext } from "../../../workers/mission.ts";
 import { refuse } from "../tool.ts";
+import { checkCaps } from "./caps.ts";
 import { applyToCopy, checkPlainChange } from "./change.ts";
 
 /** An agent's call, before trusted code has added what it knows. */
 export type Draft = { type: string } & Record<string, unknown>;
 
+/** What one Claim has before it when a call is made. */
+interface SoFar {
+  /** The built-in engine's. */
+  proposals: readonly Intent[];
+  /** The types of the outputs that are staged already. */
+  staged: readonly string[];
+}
+
 /** Holds an agent's output to the bar that the same worker's built-in engine must clear. */
 export async function gate(
   context: MissionContext,
   draft: Draft,
-  proposals: readonly Intent[],
+  { proposals, staged }: SoFar,
 ): Promise<Intent> {
   const { profile } = context.declaration;
+  if (profile === "eslint-monster") checkCaps(context, draft.type, staged);
   switch (draft.type) {
     case "create_pull_request":
       return gatePullRequest(context, {
@@ -21,7 +31,6 @@ export async function gate(
       } as IntentOf<"create_pull_request">);
     case "create_issue":
       if (profile === "eslint-refiner") return (await import("./finding.ts")).gateFinding(context, draft);
-      if (profile === "eslint-monster") (await import("./fix.ts")).checkOpenItems(context);
       return draft as Intent;
     case "close_issue":
     case "update_issue":

@@ -3,6 +3,7 @@ import { flatConfigNames, legacyConfigNames } from "../../../checkout/scan/insta
 import { rulesFor, type Scan } from "../../../checkout/scan/result.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { IntentOf } from "../../../plans/intents.ts";
 import { minerDefaults } from "../../../plans/settings/miner-defaults.ts";
 import { render } from "../../../prompts/render.ts";
@@ -70,7 +71,7 @@ export async function gateAgentRule(
 
 /** The one rule that the change turns on. Every other rule must run on every file exactly as before. */
 function newRule(base: Scan, after: Scan): { ruleId: string; files: string[] } {
-  const turnedOn = new Map<string, string[]>();
+  const additions: { rule: string; file: string }[] = [];
   for (const file of Object.keys(base.linted)) {
     const [old = {}, now] = [rulesFor(base, file), rulesFor(after, file)];
     if (!now) refuse(`ESLint no longer lints ${file}. ${after.cause ?? ""}`.trim(), UNDO);
@@ -78,10 +79,7 @@ function newRule(base: Scan, after: Scan): { ruleId: string; files: string[] } {
     if (changed) refuse(`The change alters the setting of ${changed} for ${file}`, UNDO);
     for (const [rule, [severity]] of Object.entries(now).filter(([rule]) => !old[rule])) {
       if (severity !== 1) refuse(`${rule} is registered as an error`, 'Register it as "warn".');
-      turnedOn
-        .set(rule, turnedOn.get(rule) ?? [])
-        .get(rule)
-        ?.push(file);
+      additions.push({ rule, file });
     }
   }
   const remaining = new Set(after.diagnostics.map(({ file, identity }) => file + identity));
@@ -90,13 +88,14 @@ function newRule(base: Scan, after: Scan): { ruleId: string; files: string[] } {
   );
   if (hidden) refuse(`The change hides ${hidden.ruleId} in ${hidden.file}`, UNDO);
 
+  const turnedOn = groupBy(additions, ({ rule }) => rule);
   const [first, ...others] = turnedOn;
   if (!first || others.length > 0)
     refuse(
       `The change turns on ${turnedOn.size} rules`,
       "Register exactly one new rule in the ESLint config.",
     );
-  return { ruleId: first[0], files: first[1] };
+  return { ruleId: first[0], files: first[1].map(({ file }) => file) };
 }
 
 function checkNovelty({ items, settings }: MissionContext, ruleId: string): void {

@@ -21,7 +21,10 @@ const unpaced = new Bottleneck.Group();
 export interface Client {
   endpoints: Endpoints;
   clock: Clock;
-  /** Give a request `request: { once: true }` if it must not be sent again even after a rate limit. */
+  /**
+   * Give a write `request: { once: true }` if it must not be sent again even after a rate limit,
+   * or `request: { harmlessTwice: true }` if it may be retried like a read.
+   */
   octokit: Octokit;
   /** What is missing inside a repository is null. A missing repository throws. */
   graphql<Data>(query: string, variables?: object): Promise<Data>;
@@ -63,7 +66,7 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
   octokit.hook.before("request", (options) => {
     options.headers["x-github-api-version"] = isEnterpriseServer(endpoints) ? "2022-11-28" : "2026-03-10";
     const reads = options.method === "GET" || /^\s*query\b/.test(String(options.query));
-    options.request = { ...options.request, ...(!reads && { retries: 0 }) };
+    if (!reads && !options.request?.harmlessTwice) options.request = { ...options.request, retries: 0 };
   });
   octokit.hook.error("request", (error, options) => {
     const { method, url } = octokit.request.endpoint.parse(options);

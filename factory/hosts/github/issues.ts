@@ -60,7 +60,8 @@ export function issueBoard({ octokit }: Client, { at }: GitHubRepository, login:
     create: async (text, labels) => postOf((await issues.create({ ...at, ...text, labels })).data),
 
     async addLabels(issue_number, labels) {
-      if (labels.length > 0) await issues.addLabels({ ...at, issue_number, labels });
+      if (labels.length > 0)
+        await issues.addLabels({ ...at, issue_number, labels, request: { harmlessTwice: true } });
     },
   };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { graphqlLimit, primaryLimit, secondaryLimit } from "../../../testing/github/faults.ts";
 import { stageGitHub, type Stage } from "../../../testing/github/stage.ts";
+import { hostCourier } from "../../delivery/host-courier.ts";
 import type { ItemDraft } from "../tracker.ts";
 import { mark } from "./marker.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
@@ -202,6 +203,34 @@ describe("pull requests", () => {
     expect(repository.posts).toMatchObject([{ draft: true, head: "eslint-factory/fix", labels: ["eslint"] }]);
     expect(repository.git("show", `${pushed}:a.txt`)).toBe("two");
     expect(repository.git("log", "-1", "--format=%s", pushed!)).toBe("Fi\u2063xes #1");
+  });
+
+  test("get their labels when that request fails, or when delivery is resumed after a crash", async () => {
+    const { github, repository, open } = await stageGitHub();
+    const { change } = pullRequest(repository.tip("main")!);
+    const declaration = {
+      profile: "eslint-monster",
+      outputs: { create_pull_request: { max: 1, labels: ["eslint"] } },
+    };
+    const courier = hostCourier(await open(), async () => declaration);
+    const deliver = (title: string) => {
+      const intent = {
+        type: "create_pull_request",
+        title,
+        body: "Body",
+        branch: "fix",
+        base_commit: change!.baseCommit,
+        patch: change!.patch,
+      };
+      return courier.deliver({ profile: "eslint-monster", claim: { claim_id: title }, intents: [intent] });
+    };
+
+    github.inject({ operation: "issues/add-labels", status: 502 });
+    await deliver("One");
+    github.inject({ operation: "pulls/create", afterEffect: true });
+    await expect(deliver("Two")).rejects.toThrow(/pulls/);
+    await deliver("Two");
+    expect(repository.posts).toMatchObject(Array(2).fill({ labels: ["eslint"] }));
   });
 
   test("never start outside the default branch's history, or overwrite a branch", async () => {
