@@ -54,8 +54,9 @@ test("a folder of clones is served in turn, past a broken one, and none is writt
   expect(states).toEqual({ the: "verified", api: "verified", bro: "cancelled" });
   expect(contents()).toEqual(before);
 
+  const api = [...first.works, ...second.works].find(({ repository }) => repository === "local/api");
   const { id } = [...first.outputs, ...second.outputs].find(
-    ({ type, title }) => type === "create_pull_request" && title.startsWith("[local/api]"),
+    ({ type, work_id }) => type === "create_pull_request" && work_id === api.work_id,
   );
   const { branch } = (await cli(control.root, ["apply", id, "--json"])).json();
   expect(openTestRepository(path.join(clones, "api")).git("show", `${branch}:a.js`)).toContain(

@@ -206,6 +206,10 @@ test("an agent's finding must reproduce, and its memory must be its own", async 
   ];
   const reworded = { type: "create_issue", title: "Again", body: "Text.", ...reproducer("g();") };
   await expect(gated("eslint-refiner", reworded, { items })).rejects.toThrow("filed already as #1");
+  const open = [1, 2, 3, 4, 5].map((number) => ({ ...items[0], number, key: `k${number}`, state: "open" }));
+  await expect(gated("eslint-refiner", reworded, { items: open, staged: ["create_issue"] })).rejects.toThrow(
+    "No more than 6",
+  );
 });
 
 test("an agent's rule passes the miner's gate, and changes nothing else", async () => {

@@ -2,7 +2,7 @@ import type { IntentOf } from "../../../plans/intents.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../../workers/mission.ts";
 import { filedFindings, type IssueData } from "../../../workers/refiner/day/filed.ts";
-import { keyOf } from "../../../workers/refiner/day/issues.ts";
+import { keyOf, MOST_OPEN } from "../../../workers/refiner/day/issues.ts";
 import { rerunFindings } from "../../../workers/refiner/refine.ts";
 import { AgentReproducer } from "../output-schemas.ts";
 import { checkArguments, GIVE_UP, refuse } from "../tool.ts";
@@ -12,6 +12,7 @@ import type { Draft } from "./gate.ts";
 export async function gateFinding(
   context: MissionContext,
   { reproducer: given, ...draft }: Draft,
+  stagedIssues: number,
 ): Promise<IntentOf<"create_issue">> {
   const issue = draft as IntentOf<"create_issue">;
   if (given === undefined) {
@@ -23,6 +24,10 @@ export async function gateFinding(
       "Pass `reproducer`, after trying it with rerun_finding. Put what you cannot reproduce in the discussion.",
     );
   }
+
+  const filed = filedFindings(context.items);
+  if (filed.filter(({ item }) => item.state === "open").length + stagedIssues >= MOST_OPEN)
+    refuse(`No more than ${MOST_OPEN} findings may be open`, GIVE_UP);
 
   const reproducer = checkArguments(AgentReproducer, given);
   const [rerun] = await rerunFindings(await context.checkout(), context.settings.scan, [reproducer]);
@@ -37,7 +42,7 @@ export async function gateFinding(
   const { check, cause, observed, enabled } = rerun;
   const key = keyOf({ rule, check, cause });
   // As for the built-in engine, two findings of one check in one rule count as one bug until it is dealt with.
-  const twin = filedFindings(context.items).find(
+  const twin = filed.find(
     ({ item, reproducer: other }) =>
       item.key === key ||
       (other.rule === rule && (other.code === code || (other.check === check && item.state !== "completed"))),

@@ -30,8 +30,12 @@ export async function gate(
         base_commit: context.commit,
       } as IntentOf<"create_pull_request">);
     case "create_issue":
-      if (profile === "eslint-refiner") return (await import("./finding.ts")).gateFinding(context, draft);
-      return draft as Intent;
+      if (profile !== "eslint-refiner") return draft as Intent;
+      return (await import("./finding.ts")).gateFinding(
+        context,
+        draft,
+        staged.filter((type) => type === draft.type).length,
+      );
     case "close_issue":
     case "update_issue":
       return gateClosing(context, draft, proposals);

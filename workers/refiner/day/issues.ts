@@ -10,7 +10,7 @@ import { inTurns } from "../in-turns.ts";
 import { testCaseOf } from "../test-case.ts";
 import { isOutstanding, type IssueData, type Rechecked } from "./filed.ts";
 
-const MOST_OPEN = 6;
+export const MOST_OPEN = 6;
 const MOST_OPEN_PER_RULE = 3;
 const MOST_PLACES = 10;
 
