@@ -23,12 +23,10 @@ function decisionsOf(plans: readonly (DayPlan | FleetPlan)[]): Decisions {
       .filter(({ selected }) => selected === wanted)
       .map(({ candidate, reason }) => ({ repository: candidate.identity.repository, reason }));
   const ownNodes = plans.flatMap((plan) => ("selection" in plan ? [] : plan.nodes));
-  const own = ownNodes
-    .slice(0, 1)
-    .map(({ payload }) => ({
-      repository: targetOf(payload),
-      reason: "no fleet is set up, so it serves itself",
-    }));
+  const own = ownNodes.slice(0, 1).map(({ payload }) => ({
+    repository: targetOf(payload),
+    reason: "no fleet is set up, so it serves itself",
+  }));
   const workers = plans.flatMap(({ skippedWorkers }) =>
     skippedWorkers.map(({ profile, summary }) => ({ profile, reason: summary })),
   );

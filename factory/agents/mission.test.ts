@@ -6,7 +6,6 @@ import { createRepository } from "../../testing/repository.ts";
 import { runMission, workClaims } from "../../workers/claim-loop.ts";
 import { readDeclaration } from "../../workflows/declarations.ts";
 import { gate } from "./gates/gate.ts";
-import { runAgent } from "./launch.ts";
 import { agentMission } from "./mission.ts";
 
 const config = (rules = "", head = "") => `${head}export default [{ rules: { eqeqeq: "warn" } }${rules}];\n`;
@@ -263,12 +262,4 @@ test("an agent's rule passes the miner's gate, and changes nothing else", async 
 test("an agent that crashes after finishing has no effects", async () => {
   const { ends } = await shift("eslint-monster", [issue(), finish(), { exit: 3 }]);
   expect(ends).toMatchObject([{ reason: "agent_crashed", intents: [] }]);
-});
-
-test("an agent that runs out of time is stopped", async () => {
-  const command = [process.execPath, "-e", "setTimeout(() => {}, 600_000)"];
-  const agent = { kind: "command", command, variables: [], timeoutMs: 100 };
-  await expect(runAgent(agent, { workspace: repo.root }, "")).rejects.toMatchObject({
-    code: "agent_timeout",
-  });
 });

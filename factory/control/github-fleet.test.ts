@@ -275,6 +275,17 @@ test("a target whose settings are broken costs the others nothing", async () => 
   ]);
 });
 
+test("a missing workflow is skipped, and a person may name another review repository", async () => {
+  const workers = { monster: { workflow: "eslint-monster" }, ghost: { workflow: "no-such-worker" } };
+  const { github, dispatch } = await stageFleet(settingsWith({ workers }));
+  github.addRepository("acme/shop");
+  const { skippedWorkers, nodes } = await dispatch({ dryRun: true, reviewRepository: "acme/inbox" });
+  expect(skippedWorkers).toContainEqual(
+    expect.objectContaining({ profile: "no-such-worker", reason: "worker_missing" }),
+  );
+  expect(nodes).toMatchObject([{ payload: { control: { safe_output_repo: "acme/inbox" } } }]);
+});
+
 test("a review repository must be private", async () => {
   const { github, addTarget, dispatch, work } = await stageFleet(
     settingsWith({ "review-repository": "acme/inbox" }),
