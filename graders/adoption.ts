@@ -1,9 +1,9 @@
 import { git, gitIfPresent } from "../checkout/git.ts";
 import { headCommit, type Repository } from "../checkout/repository.ts";
+import { timestamp } from "../plans/date.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { sourcePath } from "../workflows/source.ts";
 import type { Definition } from "./contract.ts";
-import { timestamp } from "./days.ts";
 
 /** The commit that brought a worker's workflow onto this branch. */
 export async function adoptionOf({ root }: Repository, worker: string): Promise<Definition["adoption"]> {

@@ -1,7 +1,7 @@
 import type { Policy } from "../factory/queue/fields.ts";
 import type { OperationOf, QueueCommit } from "../factory/queue/records.ts";
+import { startOfDay } from "../plans/date.ts";
 import type { OutputRef } from "../plans/items.ts";
-import { startOfDay } from "./days.ts";
 
 /** One Claim, from its grant to its Result. Its times are on the factory's clock: see `clockShift`. */
 export interface Attempt {

@@ -4,12 +4,12 @@ import type { Scan } from "../checkout/scan/result.ts";
 import { scanCommit } from "../checkout/scan/scan-commit.ts";
 import { withScratchCopy } from "../checkout/scratch.ts";
 import { readSettings } from "../checkout/settings.ts";
+import { DAY_MS, timestamp } from "../plans/date.ts";
 import { arrangeDebt } from "../workers/monster/debt.ts";
 import { openHistory } from "../workers/monster/moves.ts";
 import { progressOf } from "../workers/monster/progress.ts";
 import { trackFiles } from "../workers/monster/record.ts";
 import type { Baseline, Definition } from "./contract.ts";
-import { DAY_MS, timestamp } from "./days.ts";
 import { attainmentOnly, outcomes } from "./definitions.ts";
 
 export interface Classification {

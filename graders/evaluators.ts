@@ -1,7 +1,7 @@
+import { timestamp } from "../plans/date.ts";
 import { builtInProfiles } from "../plans/declaration.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { readWorkflows } from "../workflows/declarations.ts";
-import { timestamp } from "./days.ts";
 import { attainmentOnly, evaluatorPath, termsOf } from "./definitions.ts";
 import { commitOf, type Records } from "./records.ts";
 import { freeze, readScript, type Script } from "./script.ts";

@@ -3,9 +3,9 @@ import type { Host } from "../factory/hosts/host.ts";
 import { readHistory } from "../factory/queue/history.ts";
 import type { ClaimFile } from "../factory/queue/layout.ts";
 import type { QueueCommit } from "../factory/queue/records.ts";
+import { timestamp } from "../plans/date.ts";
 import { timelineOf, type Attempt } from "./attempts.ts";
 import type { GradeRequest } from "./contract.ts";
-import { timestamp } from "./days.ts";
 
 /** The ledger's whole history, read once for a grade or a report. */
 export interface Records {

@@ -1,8 +1,17 @@
 import { FactoryError } from "./errors.ts";
 
+export const DAY_MS = 86_400_000;
+
+/** Days since 1970, of a date written YYYY-MM-DD. */
+export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
+
+export const startOfDay = (instant: number): number => Math.floor(instant / DAY_MS) * DAY_MS;
+
+export const timestamp = (instant: number): string => new Date(instant).toISOString();
+
 /** The UTC date of an instant, as YYYY-MM-DD. */
 export function utcDate(instant: number): string {
-  return new Date(instant).toISOString().slice(0, 10);
+  return timestamp(instant).slice(0, 10);
 }
 
 export function checkDate(text: string): string {

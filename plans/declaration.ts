@@ -1,3 +1,4 @@
+import { dayNumber } from "./date.ts";
 export const builtInProfiles = ["eslint-miner", "eslint-refiner", "eslint-monster"] as const;
 export type BuiltInProfile = (typeof builtInProfiles)[number];
 
@@ -46,14 +47,12 @@ export interface DispatcherDeclaration {
   instructions: string;
 }
 
-const DAY_MS = 86_400_000;
-
 /** Whose turn it is on a date, in declared order. Each day goes on where the day before stopped. */
 export function workersOn<Worker>(
   { workers, perDay }: { workers: readonly Worker[]; perDay: number },
   date: string,
 ): Worker[] {
   const count = workers.length;
-  const first = ((Date.parse(date) / DAY_MS) * perDay) % count;
+  const first = (dayNumber(date) * perDay) % count;
   return workers.filter((_, index) => (index - first + count) % count < perDay);
 }

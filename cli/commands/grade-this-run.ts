@@ -3,9 +3,9 @@ import path from "node:path";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import { archiveFiles } from "../../graders/archive.ts";
 import type { GradedRun } from "../../graders/contract.ts";
-import { timestamp } from "../../graders/days.ts";
 import { embeddedScript } from "../../graders/embedded.ts";
 import { evaluate } from "../../graders/results.ts";
+import { timestamp } from "../../plans/date.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { describeResult } from "./grade-text.ts";
 

@@ -1,4 +1,5 @@
 import type { WorkNode } from "../../plans/assignment.ts";
+import { dayNumber } from "../../plans/date.ts";
 import { definitionOf } from "../queue/admission.ts";
 import { cancelWork } from "../queue/cancellation.ts";
 import type { WorkDefinition } from "../queue/fields.ts";
@@ -6,8 +7,6 @@ import { queueLimits } from "../queue/limits.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { unfinishedWorks, type QueueState } from "../queue/state.ts";
 import { write, type QueueAccess } from "./session.ts";
-
-const DAY_MS = 86_400_000;
 
 /** A snake_case reason to cancel this Work, or undefined to let it be. */
 export type Retirement = (work: Work, state: QueueState) => string | undefined;
@@ -54,7 +53,7 @@ export const orphaned: Retirement = (work, state) => {
 export function supersededBy(nodes: readonly WorkNode[], graceDays: number): Retirement {
   const laneOf = ({ pool, worker_profile, fairness_key, node_key }: WorkDefinition): string =>
     JSON.stringify([pool, worker_profile, fairness_key, node_key]);
-  const dayOf = ({ payload }: WorkDefinition): number => Date.parse(payload.factory_date ?? "") / DAY_MS;
+  const dayOf = ({ payload }: WorkDefinition): number => dayNumber(payload.factory_date ?? "");
   const today = new Map(nodes.map(definitionOf).map((node) => [laneOf(node), dayOf(node)]));
   return (work) => {
     const isStale =

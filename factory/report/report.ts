@@ -1,9 +1,9 @@
 import type { Observed } from "../../graders/contract.ts";
-import { timestamp } from "../../graders/days.ts";
 import { identityOf } from "../../graders/observations.ts";
 import type { Records } from "../../graders/records.ts";
 import { replayAll } from "../../graders/replay.ts";
 import { seriesOf, targetOf, type Series } from "../../graders/series.ts";
+import { timestamp } from "../../plans/date.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { MinerEvidence, MonsterEvidence, RefinerEvidence } from "../../plans/evidence.ts";
 import { debtHistory, type DebtHistory } from "./debt-history.ts";

@@ -1,9 +1,9 @@
 import type { History } from "../../factory/queue/history.ts";
 import type { ClaimFile } from "../../factory/queue/layout.ts";
+import { DAY_MS, startOfDay, timestamp } from "../../plans/date.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { timelineOf, type Attempt } from "../attempts.ts";
 import type { Grade, GradeRequest, Source } from "../contract.ts";
-import { DAY_MS, startOfDay, timestamp } from "../days.ts";
 import { deliveredItems } from "../delivered.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import { metric, tally, type Standing } from "./metric.ts";

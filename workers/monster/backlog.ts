@@ -1,12 +1,13 @@
 import picomatch from "picomatch";
 import type { Diagnostic } from "../../checkout/scan/result.ts";
+import { dayNumber } from "../../plans/date.ts";
 import type { Item, ItemKind } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";
 import type { MissionContext } from "../mission.ts";
 import { scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
 import { openHistory, renamesOnly } from "./moves.ts";
 import { progressOf, type Progress } from "./progress.ts";
-import { dayNumber, ItemRecord } from "./record.ts";
+import { ItemRecord } from "./record.ts";
 
 export interface TrackedItem {
   item: Item;

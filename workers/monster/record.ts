@@ -38,8 +38,6 @@ export const ItemRecord = Type.Object({
 });
 export type ItemRecord = Static<typeof ItemRecord>;
 
-export const dayNumber = (date: string): number => Date.parse(date) / 86_400_000;
-
 export const digestOf = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
 
 /** A finding's name in the evidence. A scan's fingerprint will not do: fixing a twin elsewhere renumbers it. */

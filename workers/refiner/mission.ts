@@ -1,11 +1,12 @@
 import { Slot } from "../../checkout/scan/cache/store.ts";
 import type { Scan } from "../../checkout/scan/result.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
+import { dayNumber } from "../../plans/date.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
-import { dayNumber, dueRules } from "./day/agenda.ts";
+import { dueRules } from "./day/agenda.ts";
 import { filedFindings, statusOf, type Filed, type Rechecked } from "./day/filed.ts";
 import { keyOf } from "./day/issues.ts";
 import { conclude, evidenceOf } from "./day/outcome.ts";

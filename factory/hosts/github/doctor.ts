@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../../plans/date.ts";
 import { describeError, FactoryError } from "../../../plans/errors.ts";
 import { absentOn } from "./errors.ts";
 import type { GitHubHost } from "./host.ts";
@@ -26,7 +27,6 @@ export interface Expectations {
 type Examination = (host: GitHubHost, expected: Expectations) => Promise<Finding[]>;
 
 const FOLDER = ".github/workflows";
-const DAY_MS = 86_400_000;
 /** Of a ruleset's rules, those that let a plain push of an unsigned commit through. */
 const harmlessRules =
   /^(deletion|non_fast_forward|required_linear_history|copilot_code_review|file_\w+|max_file_\w+)$/;

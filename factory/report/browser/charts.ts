@@ -11,7 +11,7 @@ import {
   Tooltip,
   type ChartConfiguration,
 } from "chart.js";
-import { DAY_MS } from "../../../graders/days.ts";
+import { DAY_MS } from "../../../plans/date.ts";
 import type { ChartSpec } from "../chart.ts";
 
 Chart.register(

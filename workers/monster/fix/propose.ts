@@ -1,3 +1,4 @@
+import { dayNumber } from "../../../plans/date.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import type { IntentOf } from "../../../plans/intents.ts";
 import { shorten } from "../../../prompts/markdown.ts";
@@ -6,7 +7,7 @@ import type { MissionContext } from "../../mission.ts";
 import { availableGroups, isObsolete, nextPart, openItems, type Backlog } from "../backlog.ts";
 import { capsOf } from "../caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
-import { dayNumber, evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
+import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
 import { autofix, fixPolicy, type Autofix } from "./autofix.ts";
 import type { Checks } from "./checks.ts";

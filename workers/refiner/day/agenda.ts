@@ -1,14 +1,11 @@
+import { dayNumber } from "../../../plans/date.ts";
 import { isOutstanding, type Rechecked } from "./filed.ts";
-
 import type { SurveyedRule } from "./survey.ts";
 import type { Visit } from "./visits.ts";
 
 /** A backlog is filed only as issues close, so that an unchanged repository stays quiet. */
 const FEW_OPEN = 3;
 const REVISIT_DAYS = 30;
-const DAY_MS = 86_400_000;
-
-export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
 
 /** The rules worth examining today: changed ones, then new ones, then those with findings to file, then the stalest. */
 export function dueRules(
