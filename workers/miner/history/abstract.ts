@@ -16,7 +16,7 @@ import {
   type Term,
 } from "../syntax/term.ts";
 
-export type Call = Node & { type: "CallExpression" | "NewExpression" };
+export type Call = Extract<Node, { type: "CallExpression" | "NewExpression" }>;
 
 export const isCall = (node: Node | undefined): node is Call =>
   node?.type === "CallExpression" || node?.type === "NewExpression";

@@ -5,7 +5,7 @@ import type { ParsedFile } from "../syntax/parse.ts";
 import { codeOf, type Call } from "./abstract.ts";
 
 type Entries = Map<string, string>;
-type Element = Node & { type: "JSXOpeningElement" };
+type Element = Extract<Node, { type: "JSXOpeningElement" }>;
 
 /** The keys that are new, each with the key whose value it took over, if any. */
 function newKeys(had: Entries, has: Entries): { key: string; value: string; oldKey?: string }[] {
@@ -56,7 +56,7 @@ export function optionChanges(
   });
 }
 
-function optionsOf({ properties }: Node & { type: "ObjectExpression" }, file: ParsedFile): Entries {
+function optionsOf({ properties }: Extract<Node, { type: "ObjectExpression" }>, file: ParsedFile): Entries {
   const named = properties
     .filter((one) => one.type === "Property")
     .filter((one) => /^[A-Za-z_]\w*$/.test(nameOf(one) ?? ""));

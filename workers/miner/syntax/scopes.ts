@@ -105,7 +105,7 @@ function statementsOf(block: Node): (Node | null)[] {
   return "body" in block && Array.isArray(block.body) ? block.body : [];
 }
 
-function namesBoundBy(pattern: Node | null): (Node & { type: "Identifier" })[] {
+function namesBoundBy(pattern: Node | null): Extract<Node, { type: "Identifier" }>[] {
   switch (pattern?.type) {
     case "Identifier":
       return [pattern];
