@@ -15,13 +15,14 @@ const isOpening = (line: string): boolean =>
  */
 export function fold(text: string, changed: readonly LineRange[]): string {
   const lines = text.split("\n");
+  const indents = lines.map((line) => line.search(/\S/));
   const kept: string[] = [];
   let next = 0;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? "";
     while ((changed[next]?.end ?? Infinity) <= index) next++;
     const closing = isOpening(line)
-      ? closingLine(lines, index, changed[next]?.start ?? lines.length)
+      ? closingLine(lines, indents, index, changed[next]?.start ?? lines.length)
       : undefined;
     // A call that stands between blank lines, such as a test, declares nothing and can go altogether.
     const isAlone = closing !== undefined && !lines[index - 1]?.trim() && !lines[closing + 1]?.trim();
@@ -35,19 +36,18 @@ export function fold(text: string, changed: readonly LineRange[]): string {
   return kept.join("\n");
 }
 
-/** Of a line that is not blank; -1 otherwise. */
-function indentOf(line: string): number {
-  let indent = 0;
-  while (line.charCodeAt(indent) <= 32) indent++;
-  return indent < line.length ? indent : -1;
-}
-
-function closingLine(lines: readonly string[], opening: number, limit: number): number | undefined {
-  const depth = indentOf(lines[opening] ?? "");
+/** The indent of a blank line is -1. */
+function closingLine(
+  lines: readonly string[],
+  indents: readonly number[],
+  opening: number,
+  limit: number,
+): number | undefined {
+  const depth = indents[opening] ?? 0;
   for (let index = opening + 1; index < limit; index++) {
-    const line = lines[index] ?? "";
-    const indent = indentOf(line);
-    if (indent !== -1 && indent <= depth) return indent === depth && line[indent] === "}" ? index : undefined;
+    const indent = indents[index] ?? -1;
+    if (indent !== -1 && indent <= depth)
+      return indent === depth && lines[index]?.[indent] === "}" ? index : undefined;
   }
   return undefined;
 }

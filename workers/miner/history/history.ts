@@ -1,5 +1,6 @@
 import { groupBy } from "../../../plans/group-by.ts";
 import { isBuiltin } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import { readObjects } from "../../../checkout/blobs.ts";
 import { git, gitRecords } from "../../../checkout/git.ts";
 import { plural } from "../../../prompts/markdown.ts";
@@ -62,6 +63,8 @@ export async function readHistory(
   // The oldest commit of a shallow clone has no parent yet, and must not be remembered as having no changes.
   const unread = entries.filter(({ hash, parent }) => parent && !memo.has(hash)).map(({ hash }) => hash);
   if (unread.length > 0) progress(`Reading ${plural(unread.length, "commit")}`);
+  // V8 spends more on inlining the parser's recursive code than it wins back: about a fifth of a first run.
+  if (unread.length > COMMITS_AT_ONCE) setFlagsFromString("--no-turbo-inlining");
   for (const hashes of inBatches(unread, COMMITS_AT_ONCE)) {
     const diffs = await readDiffs(root, hashes);
     for (const hash of hashes) memo.set(hash, diffs.get(hash) ?? null);

@@ -11,16 +11,34 @@ interface Definition {
   parent?: Node;
 }
 
-const holdsStatements =
-  /^(Block|If|For|ForIn|ForOf|While|DoWhile|Try|Switch|Labeled)Statement$|^(CatchClause|SwitchCase|ExportNamedDeclaration)$/;
-const scopeTypes =
-  /^(Program|(Block|For|ForIn|ForOf|Switch)Statement|CatchClause|StaticBlock|TSModuleBlock)$|Function(Declaration|Expression)$/;
+const loops = ["ForStatement", "ForInStatement", "ForOfStatement"];
+const blocks = [...loops, "BlockStatement", "SwitchStatement", "CatchClause"];
+const holdsStatements = new Set([
+  ...blocks,
+  "IfStatement",
+  "WhileStatement",
+  "DoWhileStatement",
+  "TryStatement",
+  "LabeledStatement",
+  "SwitchCase",
+  "ExportNamedDeclaration",
+]);
+const scopeTypes = new Set([
+  ...blocks,
+  "Program",
+  "StaticBlock",
+  "TSModuleBlock",
+  "FunctionDeclaration",
+  "FunctionExpression",
+  "ArrowFunctionExpression",
+  "TSEmptyBodyFunctionExpression",
+]);
 
 /** The innermost scope at a node whose ancestors are linked. */
 export function scopeAt(node: (Node & { scope?: Scope }) | undefined): Scope | null {
   if (!node) return null;
   // Kept on the node: a WeakMap would stop syntax trees from being collected young.
-  return node.scope ?? (scopeTypes.test(node.type) ? (node.scope = new Scope(node)) : scopeAt(node.parent));
+  return node.scope ?? (scopeTypes.has(node.type) ? (node.scope = new Scope(node)) : scopeAt(node.parent));
 }
 
 class Scope {
@@ -39,7 +57,7 @@ class Scope {
 
   /** `var` belongs to the function, however deep in its statements. */
   private hoist(node: Node): void {
-    for (const inner of link(node, (child) => child !== node && !holdsStatements.test(child.type))) {
+    for (const inner of link(node, (child) => child !== node && !holdsStatements.has(child.type))) {
       if (inner.type === "VariableDeclaration") this.declareAll(inner, true);
     }
   }
