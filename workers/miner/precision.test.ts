@@ -83,17 +83,31 @@ describe("a migration that left nothing behind", () => {
 });
 
 test.each([
-  ["(e) => e.type === 'query'", "help(definition)", "endpointDefinition.type === 'query'", 1],
-  ["(e) => e.type === 'query'", "help(definition)", "action.type === 'query'", 0],
-  ["(a, b) => Math.abs(a - b) < 0.01", "help(a, b)", "Math.abs(x - y) < 0.01", 1],
-  ["(a, b, epsilon) => Math.abs(a - b) < epsilon", "help(a, b, 0.01)", "Math.abs(x - y) < radius", 0],
+  ["(a) => JSON.parse(a).length === 2", "isSchema(schema)", "JSON.parse(oldSchema).length === 2", 1],
+  ["(a) => JSON.parse(a).length === 2", "isSchema(schema)", "JSON.parse(query).length === 2", 0],
+  ["(e) => e.type === 'query'", "isSchema(definition)", "endpointDefinition.type === 'query'", 1],
+  ["(e) => e.type === 'query'", "isSchema(definition)", "action.type === 'query'", 0],
+  ["(a, b) => Math.abs(a - b) < 0.01", "isSchema(a, b)", "Math.abs(x - y) < 0.01", 1],
+  ["(a, b, epsilon) => Math.abs(a - b) < epsilon", "isSchema(a, b, 0.01)", "Math.abs(x - y) < radius", 0],
 ])(
   "in a long history, the helper %s called as %s makes of %s %i rules",
   async (body, call, inline, count) => {
     const repository = createRepository({
-      "src/help.js": `export const help = ${body};\n`,
-      "src/a.js": `import { help } from "./help.js";\n${`use(${call});\n`.repeat(8)}use(${inline});\n`,
+      "src/help.js": `export const isSchema = ${body};\n`,
+      "src/a.js": `import { isSchema } from "./help.js";\n${`use(${call});\n`.repeat(8)}use(${inline});\n`,
     });
     expect(await mined(lengthened(repository, "2030-01-01"))).toHaveLength(count);
   },
 );
+
+test.each([
+  ["use(item.data);", 0],
+  ["use(item.args, item.data);", 1],
+])("in a long history, a renamed plain property and the later file %s make %i rules", async (late, count) => {
+  const files = (name) =>
+    Object.fromEntries([1, 2, 3].map((id) => [`src/a${id}.js`, `use(item.${name});\n`.repeat(40)]));
+  const repository = createRepository(files("data"));
+  repository.commit("Fix the name", files("args"));
+  repository.commit("Add more", { "src/late.js": late });
+  expect(await mined(lengthened(repository, "2030-01-01"))).toHaveLength(count);
+});

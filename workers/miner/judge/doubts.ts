@@ -68,7 +68,8 @@ export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefine
   if (doubt || grounds.source === "deprecated") return doubt;
   const leastAdoption = grounds.source === "helper" ? bar.helperAdoption : LEAST_ADOPTION;
   if (adopted < leastAdoption * (adopted + sites.length)) return "the old form is still common";
-  if (grounds.source === "helper") return bar.trustsPlainWords ? undefined : doubtOfMeaning(survey);
+  if (grounds.source === "helper")
+    return bar.trustsPlainWords ? undefined : doubtOfMeaning(survey, grounds.name);
 
   const edits = grounds.edits.length;
   const drift = sites.filter(({ age }) => age === "drift").length;
@@ -79,6 +80,7 @@ export function doubtOf(survey: Survey, tree: Tree, bar: Bar): string | undefine
   // A slip is rare. A plain word that keeps being written is in use for what it says.
   if (retiresPlainWord(survey) && sites.length > Math.max(bar.slips, 0.1 * edits))
     return "the old name has a use of its own";
+  if (!bar.trustsPlainWords && readsNamesakes(survey, tree)) return "the leftovers are other objects";
   const writtenSince = drift + Math.max(0, adopted - edits);
   return drift > 20 && drift > 0.4 * writtenSince ? "new code uses both forms" : undefined;
 }
@@ -106,6 +108,20 @@ function retiresPlainWord({ convention: { change, from } }: Candidate): boolean 
     retired.length === 1 &&
     retired.every((name) => !isCompoundName(name) && !isBuiltInMember(name))
   );
+}
+
+/** Reading a property that was renamed would fail, so a plain word in files that never use the new one is a namesake. */
+function readsNamesakes(survey: Survey, tree: Tree): boolean {
+  const {
+    convention: { change },
+    sites,
+    uses,
+  } = survey;
+  if (change.shape !== "rewrite" || parseTerm(change.before).kind !== "member" || !retiresPlainWord(survey))
+    return false;
+  if (retiredNames(change).every((name) => isDeprecatedHere(name, tree))) return false;
+  const adopters = new Set(uses.map(({ file }) => file));
+  return sites.filter(({ file }) => !adopters.has(file)).length > sites.length / 2;
 }
 
 function isNameSwap({ convention: { change } }: Candidate): boolean {

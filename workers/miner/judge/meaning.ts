@@ -2,25 +2,35 @@
 import { isCompoundName, wordsOfName } from "../rule/names.ts";
 import { isBuiltInMember } from "../syntax/origin.ts";
 import { wordsOf } from "../syntax/parse.ts";
-import { flatten, parseTerm, type Term } from "../syntax/term.ts";
-import { distinct, mostCommon } from "../tally.ts";
+import { flatten, holesOf, parseTerm, type Term } from "../syntax/term.ts";
+import { distinct, tally } from "../tally.ts";
 import type { Site } from "../tree/tree.ts";
 import type { Survey } from "./survey.ts";
 
 /** From this share of a helper's calls, a word in their arguments says what the helper is for. */
 const AGREED = 0.6;
 
-export function doubtOfMeaning({ convention: { change }, sites, uses }: Survey): string | undefined {
+export function doubtOfMeaning(
+  { convention: { change }, sites, uses }: Survey,
+  name: string,
+): string | undefined {
   if (change.shape !== "rewrite" || !change.after) return undefined;
   const body = parseTerm(change.before);
   if (hasOpenBound(body)) return "only the helper's name says what kind of limit it compares with";
-  if (!readsOnePlainProperty(body)) return undefined;
 
-  const subject = mostCommon(uses.flatMap(wordsInHoles(change.after)));
-  if (!subject || subject.count < AGREED * uses.length) return undefined;
+  // As `hashSchema(schema)` does, whose body would hash any text.
+  const namesItsArgument = (word: string): boolean =>
+    holesOf(body).length === 1 && lowerWordsOf(name).includes(word);
+  const subject = tally(uses.flatMap(wordsInHoles(change.after))).find(
+    ({ value, count }) =>
+      count >= AGREED * uses.length && (namesItsArgument(value) || readsOnePlainProperty(body)),
+  );
+  if (!subject) return undefined;
   const alike = sites.map(wordsInHoles(change.before)).filter((words) => words.includes(subject.value));
-  return alike.length < sites.length / 2 ? "the helper is for another kind of object" : undefined;
+  return alike.length < sites.length / 2 ? "the helper is for another kind of value" : undefined;
 }
+
+const lowerWordsOf = (name: string): string[] => wordsOfName(name).map((word) => word.toLowerCase());
 
 /** As in `distance < $limit`, which is a tolerance in one place and a radius in the next. */
 const hasOpenBound = ({ kind, text, parts }: Term): boolean =>
@@ -40,7 +50,6 @@ function wordsInHoles(pattern: string): (site: Site) => string[] {
     distinct(
       wordsOf(code)
         .filter((name) => !fixed.includes(name))
-        .flatMap(wordsOfName)
-        .map((word) => word.toLowerCase()),
+        .flatMap(lowerWordsOf),
     );
 }
