@@ -38,7 +38,7 @@ export default async function init(invocation: Invocation<{ repo?: string; mode?
   const changes = [...starters, ...compiled.changes];
   const steps = remainingSteps(
     mode,
-    name ? `https://${server}/${name}/settings` : "Settings",
+    name ? `https://${server}/${name}/settings` : "https://github.com/OWNER/NAME/settings",
     settings.ledger?.branch,
   );
   return {
