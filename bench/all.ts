@@ -31,7 +31,7 @@ const benchmarks: Record<string, string[]> = {
     "--rule",
     `{${debt.map((rule) => `${rule}: 1`).join(", ")}}`,
   ],
-  mine: ["express", "fastify", "undici"].map(input),
+  mine: ["express", "fastify", "undici", "vite"].map(input),
   "rule-bugs": ["rule-bugs.json", "buggy", "fixed"].map(input),
   "refiner-speed": [input("refiner"), "prefer-exponentiation-operator", input("refiner/examples.json")],
   "queue-ledger": [mkdtempSync(path.join(os.tmpdir(), "ledger-")), "3650"],
