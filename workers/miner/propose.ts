@@ -28,7 +28,7 @@ export async function propose(context: MissionContext, earlier: Item[]): Promise
     return await proposeBest(context, earlier);
   } catch (error) {
     const reason = error instanceof FactoryError ? error.code : "worker_failed";
-    return { kind: "failed", reason, lasting: false, summary: describeError(error) };
+    return { kind: "failed", reason, lasting: reason === "partial_clone", summary: describeError(error) };
   }
 }
 

@@ -12,6 +12,7 @@ import { inBatches, isGenerated } from "../tree/files.ts";
 import { readDiffs, type CommitDiff, type FileDiff, type FileVersion } from "./diffs.ts";
 import { editsBetween } from "./edits.ts";
 import { fold } from "./fold.ts";
+import { checkHistoryIsHere } from "./partial-clone.ts";
 
 export interface History {
   /** Newest first. */
@@ -62,6 +63,7 @@ export async function readHistory(
   });
   // The oldest commit of a shallow clone has no parent yet, and must not be remembered as having no changes.
   const unread = entries.filter(({ hash, parent }) => parent && !memo.has(hash)).map(({ hash }) => hash);
+  await checkHistoryIsHere(root, unread);
   if (unread.length > 0) progress(`Reading ${plural(unread.length, "commit")}`);
   // V8 spends more on inlining the parser's recursive code than it wins back: about a fifth of a first run.
   if (unread.length > COMMITS_AT_ONCE) setFlagsFromString("--no-turbo-inlining");
