@@ -87,6 +87,7 @@ test.each([
   ["(a) => JSON.parse(a).length === 2", "isSchema(schema)", "JSON.parse(query).length === 2", 0],
   ["(e) => e.type === 'query'", "isSchema(definition)", "endpointDefinition.type === 'query'", 1],
   ["(e) => e.type === 'query'", "isSchema(definition)", "action.type === 'query'", 0],
+  ["(a) => JSON.stringify(a)", "isSchema(a)", "JSON.stringify(x)", 0],
   ["(a, b) => Math.abs(a - b) < 0.01", "isSchema(a, b)", "Math.abs(x - y) < 0.01", 1],
   ["(a, b, epsilon) => Math.abs(a - b) < epsilon", "isSchema(a, b, 0.01)", "Math.abs(x - y) < radius", 0],
 ])(

@@ -1,6 +1,6 @@
 // Code can match a helper's body and mean something else, when the name says more than the body does.
 import { isCompoundName, wordsOfName } from "../rule/names.ts";
-import { isBuiltInMember } from "../syntax/origin.ts";
+import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { flatten, holesOf, parseTerm, type Term } from "../syntax/term.ts";
 import { distinct, tally } from "../tally.ts";
@@ -17,6 +17,7 @@ export function doubtOfMeaning(
   if (change.shape !== "rewrite" || !change.after) return undefined;
   const body = parseTerm(change.before);
   if (hasOpenBound(body)) return "only the helper's name says what kind of limit it compares with";
+  if (isBareBuiltInCall(change.before)) return "the helper only gives a built-in function another name";
 
   // As `hashSchema(schema)` does, whose body would hash any text.
   const namesItsArgument = (word: string): boolean =>
@@ -35,6 +36,12 @@ const lowerWordsOf = (name: string): string[] => wordsOfName(name).map((word) =>
 /** As in `distance < $limit`, which is a tolerance in one place and a radius in the next. */
 const hasOpenBound = ({ kind, text, parts }: Term): boolean =>
   kind === "binary" && /^[<>]=?$/.test(text) && parts.some((side) => side.kind === "hole");
+
+/** As in `JSON.stringify($x)`, which quotes a string in one place and saves a file in the next. */
+function isBareBuiltInCall(code: string): boolean {
+  const [, receiver] = /^(\w+)\.\w+\((?:\$[a-z](?:, )?)*\)$/.exec(code) ?? [];
+  return receiver !== undefined && isBuiltInGlobal(receiver);
+}
 
 /** As in `$x.type === QUERY`, which objects of many kinds can answer. */
 function readsOnePlainProperty(body: Term): boolean {
