@@ -17,7 +17,7 @@ const debt = [
   "consistent-return",
 ];
 
-/** Each script's arguments. */
+/** Each script's arguments. What follows a colon only tells two runs of one script apart. */
 const benchmarks: Record<string, string[]> = {
   commands: [],
   scan: ["webpack", "rxjs", "rxjs-typed"].map(input),
@@ -32,7 +32,9 @@ const benchmarks: Record<string, string[]> = {
     `{${debt.map((rule) => `${rule}: 1`).join(", ")}}`,
   ],
   mine: ["express", "fastify", "undici", "vite"].map(input),
-  "rule-bugs": ["rule-bugs.json", "buggy", "fixed"].map(input),
+  // Core rules need their own ESLint releases, so they cannot share a folder with the plugins.
+  "rule-bugs:core": [...["rule-bugs.json", "buggy-core", "fixed-core"].map(input), "^eslint$"],
+  "rule-bugs:plugins": [...["rule-bugs.json", "buggy", "fixed"].map(input), "plugin"],
   "refiner-speed": [input("refiner"), "prefer-exponentiation-operator", input("refiner/examples.json")],
   "queue-ledger": [mkdtempSync(path.join(os.tmpdir(), "ledger-")), "3650"],
   "queue-races": ["50"],
@@ -53,7 +55,7 @@ for (const name of wanted.length > 0 ? wanted : Object.keys(benchmarks)) {
     console.log(`Skipped. It needs ${missing.join(", ")}.`);
     continue;
   }
-  const script = path.join(import.meta.dirname, `${name}.ts`);
+  const script = path.join(import.meta.dirname, `${name.replace(/:.*/, "")}.ts`);
   if (spawnSync(process.execPath, [...process.execArgv, script, ...args], { stdio: "inherit" }).status !== 0)
     process.exitCode = 1;
 }
