@@ -8,6 +8,7 @@ import type { GitStore } from "../factory/hosts/host.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
 import { planGrant } from "../factory/queue/grant.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";
+import { DAY_MS } from "../plans/date.ts";
 import { cliPath } from "../testing/cli.ts";
 import { cohort, completed, dispatch, node, policyOf } from "../testing/queue/fixtures.ts";
 import { squashing } from "../testing/queue/squashing.ts";
@@ -41,7 +42,7 @@ async function agedRepository(age: number): Promise<string> {
     }
     await dispatch(session);
     world.effects.length = 0;
-    world.now += 86_400_000;
+    world.now += DAY_MS;
   }
   await branch.flush();
   mkdirSync(folder, { recursive: true });

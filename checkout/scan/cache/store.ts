@@ -2,13 +2,14 @@ import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/p
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import manifest from "../../../package.json" with { type: "json" };
+import { DAY_MS } from "../../../plans/date.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { Repository } from "../../repository.ts";
 
 /** Raise it when entries, identities or what is traced change. */
 const FORMAT = 3;
 const MOST_BYTES = 256 * 2 ** 20;
-const MOST_IDLE_MS = 30 * 86_400_000;
+const MOST_IDLE_MS = 30 * DAY_MS;
 const STALE_LOCK_MS = 5000;
 /** Variables that Node and the known plugins read as they start. */
 const startUpVariable = /^(NODE_(OPTIONS|PATH|ENV)|.*ESLINT_(?!FACTORY).*|TSESTREE_.*)$/;

@@ -4,13 +4,14 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../../../checkout/repository.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import { DAY_MS } from "../../../plans/date.ts";
 import { describeError } from "../../../plans/errors.ts";
 import type { Clock } from "../host.ts";
 import type { NativeRun, RunIdentity, Runs, WorkerRoute } from "../runs.ts";
 import { isRunning } from "./presence.ts";
 import type { WorkerOptions } from "./worker-process.ts";
 
-const KEPT_MS = 14 * 24 * 60 * 60_000;
+const KEPT_MS = 14 * DAY_MS;
 const POLL_MS = 100;
 
 /** Local workers always run the installed build, so there is one revision. */
