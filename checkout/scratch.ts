@@ -3,29 +3,32 @@ import path from "node:path";
 import { withTempFolder } from "./cleanup.ts";
 import { git, gitBytes, gitRecords } from "./git.ts";
 import type { Repository } from "./repository.ts";
-import { generatedFiles } from "./scratch/generated.ts";
+import { generatedFiles, localFiles } from "./scratch/ignored-files.ts";
 import { copyCommit, ignoreInCopy } from "./scratch/git-copy.ts";
+import { copyPackages } from "./scratch/package-copies.ts";
 import { linkPackages } from "./scratch/packages.ts";
 import { relocatePnp } from "./scratch/pnp.ts";
 
 /**
  * Lends a disposable checkout of `commit`, with its history, the installed packages and ignored build output.
  * It has its own index and refs, so nothing done there reaches the user's repository.
+ * An `isolated` copy is for the user's own commands: it has packages of its own, and no stale build output.
  */
 export function withScratchCopy<Result>(
   repository: Repository,
   commit: string,
   use: (copy: Repository) => Promise<Result>,
+  { isolated = false } = {},
 ): Promise<Result> {
   return withTempFolder(async (folder) => {
     const source = repository.root;
     const root = path.join(folder, path.basename(source));
     const [committed, generated] = await Promise.all([
       copyCommit(source, commit, root),
-      generatedFiles(repository),
+      (isolated ? localFiles : generatedFiles)(repository),
     ]);
     const carried = await carry(source, root, generated);
-    linkPackages(source, root, committed);
+    (isolated ? copyPackages : linkPackages)(source, root, committed);
     await relocatePnp(source, root, committed, carried);
     return use({
       ...repository,

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { git, gitRecords } from "../git.ts";
 import type { Repository } from "../repository.ts";
-import { generatedFiles } from "../scratch/generated.ts";
+import { generatedFiles } from "../scratch/ignored-files.ts";
 import { checkoutSetup } from "../scratch/git-copy.ts";
 import { Observer, unprovable, type Facts, type Stamps } from "./cache/facts.ts";
 import { Slot } from "./cache/store.ts";

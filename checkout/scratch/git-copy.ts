@@ -3,7 +3,7 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { git, gitIfPresent, gitRecords } from "../git.ts";
 import { readTextIfPresent } from "../text-file.ts";
-import { loadableExtensions } from "./generated.ts";
+import { loadableExtensions } from "./ignored-files.ts";
 
 /** Settings that decide which files a checkout writes, and with what bytes. */
 const checkoutKeys = "^(core\\.(autocrlf|eol|symlinks|sparsecheckout|sparsecheckoutcone)|filter\\.lfs\\..*)$";

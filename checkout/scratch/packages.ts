@@ -15,23 +15,30 @@ import { inPackages, isWithin } from "../scan/places.ts";
 /** Tools write to these, so a copy starts without them. */
 const toolCache = /^\.(cache|tmp|temp|vite|vitest|astro|nx)(-|$)/;
 
+/** The source's `node_modules` folders that the copy lacks, relative to both. */
+export function installedFolders(source: string, copy: string, files: readonly string[]): string[] {
+  const manifests = files.filter((file) => path.posix.basename(file) === "package.json" && !inPackages(file));
+  return [...new Set([".", ...manifests.map((file) => path.dirname(file))])]
+    .map((folder) => path.join(folder, "node_modules"))
+    .filter((folder) => existsSync(path.join(source, folder)))
+    .filter((folder) => !lstatSync(path.join(copy, folder), { throwIfNoEntry: false })?.isSymbolicLink());
+}
+
+/** A repository inside another project's folder may resolve packages from there. */
+export function packagesAbove(source: string): string | undefined {
+  return foldersUpFrom(path.dirname(source))
+    .map((folder) => path.join(folder, "node_modules"))
+    .find(existsSync);
+}
+
 /**
  * Gives the copy a `node_modules` wherever the source has one. Each is a real folder of links, so that
  * tools' caches land in the copy, and links to workspace packages lead to the copy's own.
  */
 export function linkPackages(source: string, copy: string, files: readonly string[]): void {
-  const manifests = files.filter((file) => path.posix.basename(file) === "package.json" && !inPackages(file));
-  for (const folder of new Set([".", ...manifests.map((file) => path.dirname(file))])) {
-    const installed = path.join(source, folder, "node_modules");
-    const mirrored = path.join(copy, folder, "node_modules");
-    const committedLink = lstatSync(mirrored, { throwIfNoEntry: false })?.isSymbolicLink();
-    if (existsSync(installed) && !committedLink) mirror(realpathSync(installed), mirrored);
-  }
-
-  // A repository inside another project's folder may resolve packages from there.
-  const above = foldersUpFrom(path.dirname(source))
-    .map((folder) => path.join(folder, "node_modules"))
-    .find(existsSync);
+  for (const folder of installedFolders(source, copy, files))
+    mirror(realpathSync(path.join(source, folder)), path.join(copy, folder));
+  const above = packagesAbove(source);
   if (above) symlinkSync(above, path.join(copy, "../node_modules"), "junction");
 
   function mirror(from: string, to: string): void {

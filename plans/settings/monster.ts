@@ -15,9 +15,7 @@ export const MonsterSettings = closed({
   "skip-rules": strings("Rules that get no issue and no fix. `*` matches any text."),
   "never-fix": strings("Rules whose autofix is never applied. `*` matches any text."),
   "trust-fixes": strings("Rules whose autofix is applied although it is on the built-in list of risky ones."),
-  checks: strings(
-    "Shell commands that a fix must pass. Default: the type checker and test runners that package.json names.",
-  ),
-  "check-seconds": count(1, 7200, "Time limit of one check. Default: 600 if `checks` is set, otherwise 30."),
+  checks: strings("Shell commands that a fix must pass, each run as written in a copy. Default: none."),
+  "check-seconds": count(1, 7200, "Time limit of one check. Default: 600."),
 });
 export type MonsterSettings = Static<typeof MonsterSettings>;

@@ -263,10 +263,10 @@ describe("the daily fix", () => {
     expect(titles(days.items)).toEqual(["Fix 1 `prefer-const` finding"]);
   });
 
-  test("leaves out only the file that breaks a check, and says which checks said nothing", async () => {
+  test("leaves out only the file that breaks a check", async () => {
     const repository = createRepository({
       ...config({ "prefer-const": "warn" }),
-      "package.json": JSON.stringify({ scripts: { test: "node missing.cjs && node check.cjs" } }),
+      ...settings({ checks: ["node check.cjs"] }),
       "check.cjs": 'require("assert").match(require("fs").readFileSync("b.js", "utf8"), /let/);',
       "a.js": "let a = 1;\n",
       "b.js": "let b = 1;\n",
@@ -275,7 +275,6 @@ describe("the daily fix", () => {
     expect(fix.patch.match(/^\+\+\+ .*/gm)).toEqual(["+++ b/a.js"]);
     expect(fix.body).toContain("| `b.js` | makes node check.cjs fail |");
     expect(fix.body).toContain("`node check.cjs` passes");
-    expect(fix.body).toContain("`node missing.cjs` already fails without this change");
   });
 
   test("tidies up after itself, but fixes no other rule's older findings", async () => {

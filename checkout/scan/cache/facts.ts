@@ -3,7 +3,7 @@ import path from "node:path";
 import { sha256 } from "../../../plans/hash.ts";
 import { gitRecords } from "../../git.ts";
 import type { Repository } from "../../repository.ts";
-import { generatedFiles } from "../../scratch/generated.ts";
+import { generatedFiles } from "../../scratch/ignored-files.ts";
 import { inPackages, isWithin, placesOf, portablePath, type Places } from "../places.ts";
 import type { Input } from "../protocol.ts";
 

@@ -19,11 +19,11 @@ export async function gateAgentFix(
   draft: PullRequest,
   { copy, base, added, edited }: Change,
 ): Promise<PullRequest> {
-  const { source, commit, settings, items, date } = context;
+  const { source, commit, settings, items, date, progress } = context;
   const { fixFiles } = capsOf(context);
   if (edited.length > fixFiles) refuse(`A fix may edit ${fixFiles} files`, "Fix fewer files.");
   const allowed = new Set(base.diagnostics.map(({ file }) => file));
-  const verdict = await verifyFix(copy, [...added, ...edited], { commit, base, settings, allowed });
+  const verdict = await verifyFix(copy, [...added, ...edited], { commit, base, settings, allowed, progress });
   // Its description covers the whole change, so none of it may be left out.
   const [failed] = verdict.leftOut;
   if (failed) refuse(`The edit of ${failed.file} ${failed.reason}`, UNDO);
@@ -61,7 +61,7 @@ export async function gateAgentFix(
     files,
     pruned: verdict.pruned,
   };
-  const checks = verdict.checks.usable.map(({ command }) => command);
+  const checks = settings.monster?.checks ?? [];
   return {
     ...draft,
     key,

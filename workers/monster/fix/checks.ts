@@ -1,77 +1,78 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { git } from "../../../checkout/git.ts";
 import { runProgram, withoutCredentials } from "../../../checkout/program.ts";
-import type { MonsterSettings } from "../../../plans/settings/monster.ts";
-import { findChecks } from "./find-checks.ts";
+import type { Repository } from "../../../checkout/repository.ts";
+import { withScratchCopy } from "../../../checkout/scratch.ts";
+import type { Settings } from "../../../plans/settings/settings.ts";
 
-type CheckRun = { kind: "passed" } | { kind: "timed_out" } | { kind: "failed"; typeErrors: number };
+/** Why the commit with this patch fails a check. */
+export type Check = (patch: string) => Promise<string | undefined>;
 
-interface Check {
-  command: string;
-  seconds: number;
-  /** How it ends without the fix. */
-  base: CheckRun;
+interface CheckSetup {
+  commit: string;
+  settings: Settings;
+  progress(message: string): void;
 }
 
-export interface Checks {
-  /** Named in the settings, as opposed to found in package.json. */
-  configured: boolean;
-  /** These can tell a good fix from a bad one. */
-  usable: Check[];
-  /** These fail without the fix too, so they say nothing about it. */
-  unusable: { command: string; reason: string }[];
+/** Lends the configured checks, in a copy of their own. If one fails without any fix, says so instead. */
+export async function withChecks(
+  repository: Repository,
+  { commit, settings, progress }: CheckSetup,
+  use: (check: Check) => Promise<void>,
+): Promise<string | undefined> {
+  const { checks = [], "check-seconds": seconds = 600 } = settings.monster ?? {};
+  if (checks.length === 0) return use(async () => undefined).then(() => undefined);
+
+  const source = { ...repository, root: repository.copiedFrom ?? repository.root };
+  const inCopy = async ({ root }: Repository): Promise<string | undefined> => {
+    const firstFailure = async (limit: number): Promise<[string, boolean] | undefined> => {
+      for (const command of checks) {
+        progress(`Running ${command}`);
+        const { exitCode, timedOut } = await runProgram([...shellOf(root), command], {
+          cwd: root,
+          timeoutMs: limit * 1000,
+          env: environmentFor(source.root, root),
+        });
+        if (exitCode !== 0) return [command, timedOut];
+      }
+      return undefined;
+    };
+    const base = await firstFailure(seconds);
+    if (base)
+      return `cannot be checked: ${base[0]} ${base[1] ? `takes over ${seconds} s` : "already fails"} on the base commit`;
+    await use(async (patch) => {
+      await git(root, ["reset", "--hard", "--quiet", commit]);
+      await git(root, ["apply", "--whitespace=nowarn"], { input: patch });
+      // Twice the time, so that a check close to its limit is not blamed on the fix.
+      const failure = await firstFailure(seconds * 2);
+      return failure && `makes ${failure[0]} ${failure[1] ? "time out" : "fail"}`;
+    });
+    return undefined;
+  };
+  progress("Copying the installed packages for the checks");
+  return withScratchCopy(source, commit, inCopy, { isolated: true });
 }
 
-/** Runs each check once on an unedited scratch copy. */
-export async function surveyChecks(root: string, settings: MonsterSettings = {}): Promise<Checks> {
-  const configured = settings.checks !== undefined;
-  const seconds = settings["check-seconds"] ?? (configured ? 600 : 30);
-  const checks: Checks = { configured, usable: [], unusable: [] };
-  for (const command of settings.checks ?? (await findChecks(root))) {
-    const base = await runCheck(root, command, seconds);
-    if (base.kind === "timed_out") checks.unusable.push({ command, reason: `takes over ${seconds} s` });
-    else if (base.kind === "failed" && (configured || base.typeErrors === 0))
-      checks.unusable.push({ command, reason: "already fails" });
-    // Twice the time, so that a check close to its limit is not blamed on the fix.
-    else checks.usable.push({ command, seconds: seconds * 2, base });
-  }
-  return checks;
+/** Ours, less credentials and git's variables. A path into the user's checkout leads into the copy instead. */
+function environmentFor(source: string, root: string): NodeJS.ProcessEnv {
+  const relocate = (value: string): string =>
+    value.split(source).reduce((text, rest) => text + (/^($|[\\/:;"'\s])/.test(rest) ? root : source) + rest);
+  const inherited = Object.entries(withoutCredentials())
+    .filter(([name]) => !/^GIT_/i.test(name))
+    .map(([name, value = ""]) => [name, relocate(value)]);
+  const PATH = [path.join(root, "node_modules", ".bin"), relocate(process.env.PATH ?? "")].join(
+    path.delimiter,
+  );
+  // With CI set, test runners neither watch nor write new snapshots.
+  return { ...Object.fromEntries(inherited), ...noReinstall, PATH, PWD: root, CI: "true", NO_COLOR: "1" };
 }
 
-/** Why the copy, as it now stands, does worse than the base commit. */
-export async function checkProblem(root: string, { usable }: Checks): Promise<string | undefined> {
-  for (const { command, seconds, base } of usable) {
-    const run = await runCheck(root, command, seconds);
-    if (run.kind === "timed_out") return `makes ${command} time out`;
-    if (run.kind === "passed") continue;
-    const noWorse = base.kind === "failed" && run.typeErrors > 0 && run.typeErrors <= base.typeErrors;
-    if (!noWorse) return `makes ${command} fail`;
-  }
-  return undefined;
-}
-
-/** Or pnpm may reinstall through the links to the real dependencies. */
+/** Or pnpm would reinstall, because the packages have moved. */
 const noReinstall = {
   npm_config_verify_deps_before_run: "false",
   pnpm_config_verify_deps_before_run: "false",
 };
-
-async function runCheck(root: string, command: string, seconds: number): Promise<CheckRun> {
-  const PATH = [path.join(root, "node_modules", ".bin"), process.env.PATH].join(path.delimiter);
-  const { exitCode, timedOut, stdout } = await runProgram([...shellOf(root), command], {
-    cwd: root,
-    timeoutMs: seconds * 1000,
-    // With CI set, test runners neither watch nor write new snapshots.
-    env: { ...withoutCredentials(), ...noReinstall, PATH, CI: "true", NO_COLOR: "1" },
-  });
-  if (timedOut) return { kind: "timed_out" };
-  if (exitCode === 0) return { kind: "passed" };
-  // Only type errors within a file: after a bad tsconfig, tsc has checked nothing.
-  return {
-    kind: "failed",
-    typeErrors: stdout.match(/(?<!\.json)\(\d+,\d+\): error TS(2|7|18)\d{3}:/g)?.length ?? 0,
-  };
-}
 
 function shellOf(root: string): string[] {
   if (existsSync(path.join(root, ".pnp.cjs"))) return ["yarn", "exec"];

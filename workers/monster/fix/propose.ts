@@ -10,7 +10,6 @@ import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
 import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
 import { autofix, fixPolicy, type Autofix } from "./autofix.ts";
-import type { Checks } from "./checks.ts";
 import { isFixablePath } from "./edit-guard.ts";
 import { verifyFix, type FixVerdict } from "./verify.ts";
 
@@ -32,7 +31,6 @@ export async function proposeFix(context: MissionContext, debt: Debt, backlog: B
     item.state === "open" ? (record.pruned ?? []) : [],
   );
   let outcome: FixOutcome = { kind: "none" };
-  let checks: Checks | undefined;
   for (const batch of attemptsFor(context.date, fixableBatches(context, debt, backlog))) {
     context.progress(`Trying the autofix of ${batch.rule}`);
     const copy = await context.checkout();
@@ -46,9 +44,8 @@ export async function proposeFix(context: MissionContext, debt: Debt, backlog: B
       base: debt.scan,
       settings,
       allowed: files,
-      checks,
+      progress: context.progress,
     });
-    checks ??= verdict.checks;
     if (verdict.kind === "refused") {
       if (outcome.kind === "none")
         outcome = { kind: "refused", reason: `the autofix of ${batch.rule} ${verdict.reason}` };
@@ -112,10 +109,10 @@ function attemptsFor(date: string, groups: Group[][]): Group[] {
 }
 
 function pullRequest(
-  { commit, date, items }: MissionContext,
+  { commit, date, items, settings }: MissionContext,
   debt: Debt,
   batch: Group,
-  { patch, pruned, checks, leftOut, ...verdict }: FixVerdict & { kind: "verified" },
+  { patch, pruned, leftOut, ...verdict }: FixVerdict & { kind: "verified" },
   followUps: Autofix["followUps"],
 ): FixOutcome | undefined {
   const { rule, owner } = batch;
@@ -135,12 +132,7 @@ function pullRequest(
     pruned,
     files: [...groupBy(removed, ({ file }) => file)].map(([file, own]) => ({ file, count: own.length })),
     followUps: followUps.filter((other) => removed.some(({ file }) => other.files.includes(file))),
-    configured: checks.configured,
-    unusable: checks.unusable,
-    passed: checks.usable.map(({ command, base }) => ({
-      command,
-      typeErrors: base.kind === "failed" && base.typeErrors,
-    })),
+    checks: settings.monster?.checks ?? [],
   };
   const intent: IntentOf<"create_pull_request"> = {
     type: "create_pull_request",

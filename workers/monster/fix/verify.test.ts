@@ -5,7 +5,6 @@ import { scan } from "../../../checkout/scan/scan.ts";
 import { flatConfig } from "../../../testing/eslint.ts";
 import { createRepository } from "../../../testing/repository.ts";
 import { editProblem } from "./edit-guard.ts";
-import { findChecks } from "./find-checks.ts";
 import { narrowDown } from "./narrow.ts";
 import { verifyFix } from "./verify.ts";
 
@@ -35,7 +34,13 @@ test("keeps the honest edits, prunes their suppressions, and refuses the rest", 
   repository.write({ ...edits, "unlisted.js": "" });
 
   const allowed = new Set(Object.keys(edits).filter((file) => file !== "outside.js"));
-  const verdict = await verifyFix(copy, Object.keys(edits), { commit, base, settings: {}, allowed });
+  const verdict = await verifyFix(copy, Object.keys(edits), {
+    commit,
+    base,
+    settings: {},
+    allowed,
+    progress() {},
+  });
   expect(Object.fromEntries(verdict.leftOut.map(({ file, reason }) => [file, reason]))).toEqual({
     "disabled.js": "adds the comment /* eslint-disable */",
     "comment.js": "loses a comment",
@@ -95,14 +100,4 @@ test("narrowing leaves out exactly the files at fault and, out of trials, never 
     },
   );
   await fc.assert(property, { seed: 1 });
-});
-
-test("without settings, only type checkers and test runners are taken from package.json", async () => {
-  const scripts = {
-    typecheck: "tsc -p .",
-    test: "npm ci && docker compose up && eslint . && npm run unit && jest --watch && npm test",
-    unit: "NODE_ENV=test vitest run",
-  };
-  const { root } = createRepository({ "package.json": `\uFEFF${JSON.stringify({ scripts })}\r\n` });
-  expect(await findChecks(root)).toEqual(["tsc -p .", "NODE_ENV=test vitest run"]);
 });

@@ -8,7 +8,7 @@ import { scan } from "../../../checkout/scan/scan.ts";
 import { patchOf } from "../../../checkout/scratch.ts";
 import type { Settings } from "../../../plans/settings/settings.ts";
 import { limits } from "../../../plans/intents.ts";
-import { checkProblem, surveyChecks, type Checks } from "./checks.ts";
+import { withChecks, type Check } from "./checks.ts";
 import { compareScans } from "./compare-scans.ts";
 import { editProblem, isFixablePath } from "./edit-guard.ts";
 import { narrowDown, type Narrowed } from "./narrow.ts";
@@ -20,12 +20,11 @@ export interface FixRequest {
   settings: Settings;
   /** The files of that commit that may change. */
   allowed: ReadonlySet<string>;
-  /** From an earlier verdict on this commit, to spare running them on it again. */
-  checks?: Checks;
+  progress(message: string): void;
 }
 
-export type FixVerdict = { leftOut: Narrowed["leftOut"]; checks?: Checks } & (
-  | { kind: "verified"; checks: Checks; patch: string; removed: Diagnostic[]; pruned: string[] }
+export type FixVerdict = { leftOut: Narrowed["leftOut"] } & (
+  | { kind: "verified"; patch: string; removed: Diagnostic[]; pruned: string[] }
   | { kind: "refused"; reason: string }
 );
 
@@ -49,11 +48,10 @@ export async function verifyFix(
       if (reason !== undefined) leftOut.push({ file, reason });
       return reason === undefined;
     });
-  const refused = (checks?: Checks, reason = leftOut[0]?.reason ?? "changes nothing"): FixVerdict => ({
+  const refused = (reason = leftOut[0]?.reason ?? "changes nothing"): FixVerdict => ({
     kind: "refused",
     reason,
     leftOut,
-    checks,
   });
 
   const permitted = passing(changed, (file) =>
@@ -86,19 +84,13 @@ export async function verifyFix(
     );
     if (clean.length === 0) return refused();
 
-    await stage([]);
-    const checks = request.checks ?? (await surveyChecks(copy.root, settings.monster));
-    const [broken] = checks.configured ? checks.unusable : [];
-    if (broken)
-      return refused(checks, `cannot be checked: ${broken.command} ${broken.reason} on the base commit`);
-
     // Only errors can be in a suppressions file.
     const errors = [...base.diagnostics, ...base.suppressedDiagnostics].filter(
       ({ severity }) => severity === 2,
     );
     const withErrors = new Set(errors.map(({ file }) => file));
     let passed: { patch: string; removed: Diagnostic[]; pruned: string[] } | undefined;
-    const trial = async (files: readonly string[]): Promise<string | undefined> => {
+    const trial = async (files: readonly string[], check: Check): Promise<string | undefined> => {
       await stage(files);
       const pruned = await pruneSuppressions(
         copy,
@@ -109,12 +101,14 @@ export async function verifyFix(
       if (Buffer.byteLength(patch) > limits.patchBytes) return "makes the patch too large";
       // A fix can also break the files that import the ones it changes.
       const whole = compareScans(base, await scan(copy, settings.scan));
-      const problem = whole.problemAnywhere() ?? (await checkProblem(copy.root, checks));
+      const problem = whole.problemAnywhere() ?? (await check(patch));
       if (problem === undefined) passed = { patch, pruned, removed: files.flatMap(relinted.removedFrom) };
       return problem;
     };
-    leftOut.push(...(await narrowDown(clean, trial, MAX_TRIALS)).leftOut);
-    return passed ? { kind: "verified", ...passed, checks, leftOut } : refused(checks);
+    const broken = await withChecks(copy, request, async (check) => {
+      leftOut.push(...(await narrowDown(clean, (files) => trial(files, check), MAX_TRIALS)).leftOut);
+    });
+    return passed ? { kind: "verified", ...passed, leftOut } : refused(broken);
   } finally {
     await stage([]);
   }

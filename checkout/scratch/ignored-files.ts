@@ -14,14 +14,23 @@ export const loadableExtensions =
 const notOutput =
   /^(node_modules|coverage|cache|target|venv|__pycache__|Pods|\.(git|cache|yarn|pnpm-store|turbo|nx|parcel-cache|nyc_output|venv|tox|gradle|idea|vscode|history))$/;
 
-/**
- * Git-ignored build output, which an ESLint config or a typed rule may need.
- * An ignored folder past the limits is left out whole.
- */
-export async function generatedFiles({
-  root,
-  cacheDir,
-}: Pick<Repository, "root" | "cacheDir">): Promise<string[]> {
+type Location = Pick<Repository, "root" | "cacheDir">;
+
+const isLoadable = (file: string): boolean => loadableExtensions.includes(path.extname(file).slice(1));
+
+/** Git-ignored build output, which an ESLint config or a typed rule may need. */
+export const generatedFiles = (repository: Location): Promise<string[]> =>
+  ignoredFiles(repository, isLoadable);
+
+/** The other git-ignored files, such as `.env.test`, which the user's own commands expect. */
+export const localFiles = (repository: Location): Promise<string[]> =>
+  ignoredFiles(repository, (file) => !isLoadable(file) || path.basename(file).startsWith(".pnp."));
+
+/** An ignored folder past the limits is left out whole. */
+async function ignoredFiles(
+  { root, cacheDir }: Location,
+  keep: (file: string) => boolean,
+): Promise<string[]> {
   const ignored = await gitRecords(root, [
     "ls-files",
     "-z",
@@ -33,10 +42,10 @@ export async function generatedFiles({
   const wanted = ignored
     .map((entry) => entry.replace(/\/$/, ""))
     .filter((entry) => !entry.split("/").some((name) => notOutput.test(name)));
-  return [...new Set(wanted.flatMap((entry) => loadableUnder(root, entry, cacheDir)))].sort();
+  return [...new Set(wanted.flatMap((entry) => filesUnder({ root, cacheDir }, entry, keep)))].sort();
 }
 
-function loadableUnder(root: string, top: string, cacheDir: string): string[] {
+function filesUnder({ root, cacheDir }: Location, top: string, keep: (file: string) => boolean): string[] {
   const files: string[] = [];
   const entries = [top];
   let bytes = 0;
@@ -45,7 +54,7 @@ function loadableUnder(root: string, top: string, cacheDir: string): string[] {
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (stats?.isDirectory() && file !== cacheDir) {
       for (const name of namesIn(file)) entries.push(`${entry}/${name}`);
-    } else if (stats?.isFile() && loadableExtensions.includes(path.extname(entry).slice(1))) {
+    } else if (stats?.isFile() && keep(entry)) {
       files.push(entry);
       bytes += stats.size;
     }

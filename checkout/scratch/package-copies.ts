@@ -1,0 +1,52 @@
+import { constants, cpSync, existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import { inPackages, isWithin } from "../scan/places.ts";
+import { installedFolders, packagesAbove } from "./packages.ts";
+
+/** Yarn PnP's installed packages. Its archives are read-only, but an install rewrites the rest. */
+const yarnFolders = [".yarn/cache", ".yarn/unplugged"];
+
+/**
+ * Gives the copy installed packages of its own, sharing blocks where the file system can.
+ * No link leads out of the copy's folder: what a link outside the repository leads to is copied too.
+ */
+export function copyPackages(source: string, copy: string, files: readonly string[]): void {
+  const twins = new Map<string, string>();
+  const links: [original: string, twin: string][] = [];
+
+  const folders = [...installedFolders(source, copy, files), ...yarnFolders];
+  for (const folder of folders.filter((name) => existsSync(path.join(source, name))))
+    copyFolder(realpathSync(path.join(source, folder)), path.join(copy, folder));
+  const above = packagesAbove(source);
+  if (above) copyFolder(realpathSync(above), path.join(copy, "../node_modules"));
+  // Copying what a link leads to can add more links.
+  for (const [original, twin] of links) {
+    if (!existsSync(original) || lstatSync(twin, { throwIfNoEntry: false })) continue;
+    symlinkSync(twinOf(realpathSync(original)), twin, "junction");
+  }
+
+  function copyFolder(from: string, to: string): void {
+    twins.set(from, to);
+    mkdirSync(path.dirname(to), { recursive: true });
+    cpSync(from, to, {
+      recursive: true,
+      force: false,
+      mode: constants.COPYFILE_FICLONE,
+      filter(original, twin) {
+        if (!lstatSync(original).isSymbolicLink()) return path.basename(original) !== ".git";
+        links.push([original, twin]);
+        return false;
+      },
+    });
+  }
+
+  function twinOf(target: string): string {
+    for (const [from, to] of twins) if (isWithin(from, target)) return to + target.slice(from.length);
+    if (isWithin(source, target) && !inPackages(path.relative(source, target)))
+      return copy + target.slice(source.length);
+    // A package finds its own dependencies in the `node_modules` that holds it.
+    const [whole = target] = /^.*?[\\/]node_modules(?=[\\/])/.exec(target) ?? [];
+    copyFolder(whole, path.join(`${copy}-linked`, String(twins.size), path.basename(whole)));
+    return twinOf(target);
+  }
+}

@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { openRepository } from "../../../checkout/repository.ts";
+import { flatConfig } from "../../../testing/eslint.ts";
+import { monsterDays } from "../../../testing/monster.ts";
+import { createRepository } from "../../../testing/repository.ts";
+import { withChecks } from "./checks.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+async function runOnBase(repository, command: string) {
+  const announced = [];
+  const setup = {
+    commit: repository.git("rev-parse", "HEAD"),
+    settings: { monster: { checks: [command] } },
+    progress: (message) => announced.push(message),
+  };
+  return {
+    problem: await withChecks(await openRepository(repository.root), setup, async () => {}),
+    announced,
+  };
+}
+
+test("without settings, no script and no test of the repository runs", async () => {
+  const trace = path.join(mkdtempSync(path.join(os.tmpdir(), "trace-")), "ran");
+  const repository = createRepository({
+    "eslint.config.mjs": flatConfig({ rules: { "prefer-const": "warn" } }),
+    "package.json": JSON.stringify({ scripts: { test: "node reset.cjs", typecheck: "node reset.cjs" } }),
+    "reset.cjs": `require("fs").writeFileSync(${JSON.stringify(trace)}, "");`,
+    "a.js": "let a = 1;\nexport { a };\n",
+  });
+  const { intents } = await monsterDays(repository.root).next();
+  expect(intents.map(({ type }) => type)).toContain("create_pull_request");
+  expect(existsSync(trace)).toBe(false);
+});
+
+test("a check runs whole, is announced, and sees the git-ignored files that it expects", async () => {
+  const repository = createRepository({ ".gitignore": ".env.test\n" }, { installed: false });
+  repository.write({ ".env.test": "DATABASE=test\n" });
+  const command = 'export MODE=ci && . ./.env.test && test "$MODE $DATABASE" = "ci test"';
+  expect(await runOnBase(repository, command)).toEqual({
+    problem: undefined,
+    announced: expect.arrayContaining([`Running ${command}`]),
+  });
+});
+
+test("a check reaches neither the checkout, nor its packages, nor what they link to", async () => {
+  const repository = createRepository({ "a.js": "" }, { installed: false });
+  repository.write({ "node_modules/plain/index.js": "mine", "data.json": "mine" });
+  const elsewhere = path.join(mkdtempSync(path.join(os.tmpdir(), "store-")), "node_modules/linked");
+  mkdirSync(elsewhere, { recursive: true });
+  writeFileSync(path.join(elsewhere, "index.js"), "mine");
+  symlinkSync(elsewhere, path.join(repository.root, "node_modules/linked"));
+  const head = repository.git("rev-parse", "HEAD");
+  vi.stubEnv("GIT_DIR", path.join(repository.root, ".git"));
+  vi.stubEnv("DATABASE_FILE", path.join(repository.root, "data.json"));
+
+  const writes = ["node_modules/plain/index.js", "node_modules/linked/index.js"].map(
+    (file) => `grep -q mine ${file} && echo theirs > ${file}`,
+  );
+  const commit = "git -c user.name=a -c user.email=a@example.invalid commit -q --allow-empty -m theirs";
+  const { problem } = await runOnBase(
+    repository,
+    [...writes, 'echo > "$DATABASE_FILE"', commit].join(" && "),
+  );
+  expect(problem).toBeUndefined();
+  expect(["node_modules/plain/index.js", "data.json"].map(repository.read)).toEqual(["mine", "mine"]);
+  expect(readFileSync(path.join(elsewhere, "index.js"), "utf8")).toBe("mine");
+  expect(repository.git("rev-parse", "HEAD")).toBe(head);
+});
