@@ -5,7 +5,9 @@ import tseslint from "typescript-eslint";
 
 const layers = [
   ["cli"],
-  ["factory", "workflows", "graders"],
+  ["graders"],
+  ["workflows"],
+  ["factory"],
   ["workers"],
   ["checkout", "prompts"],
   ["plans"],
@@ -22,7 +24,7 @@ const foldersAbove = (folder) =>
 
 const oneWay = (folder) => ({
   regex: `^(\\.\\./)+(${[...foldersAbove(folder), ...supportFolders].join("|")})/`,
-  message: "Imports run one way: cli → factory, workflows, graders → workers → checkout, prompts → plans.",
+  message: "Imports run one way: cli → graders → workflows → factory → workers → checkout, prompts → plans.",
 });
 
 const hostBlind = {

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import path from "node:path";
 import { submit } from "../factory/dispatch/admit.ts";
 import { requestOf, write, type Session } from "../factory/dispatch/session.ts";
-import type { GitStore } from "../factory/hosts/host.ts";
+import type { GitStore } from "../checkout/store/store.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
 import { planGrant } from "../factory/queue/grant.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";

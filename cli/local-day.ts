@@ -2,7 +2,7 @@ import path from "node:path";
 import { withoutCredentials } from "../checkout/program.ts";
 import { headCommit, type Repository } from "../checkout/repository.ts";
 import type { Requests } from "../factory/agents/dispatcher-tools.ts";
-import { controlledCourier } from "../factory/control/courier.ts";
+import { controlledWriter } from "../factory/control/controlled-writer.ts";
 import type { DayPlan } from "../factory/control/day-plan.ts";
 import { expireOutputs } from "../factory/control/expiry.ts";
 import { submit } from "../factory/dispatch/admit.ts";
@@ -70,9 +70,9 @@ export async function carryOut(
     const { nodes, grant } = await requestsOf(day, dispatcher, plan);
     if (grant) {
       const request = { ...grant, nodes, pool: dispatcher.pool, withdraw: plan.withdraw };
-      const courier = controlledCourier(day);
+      const writer = controlledWriter(day);
       notices.push(
-        ...(await runUntilSettled({ host, ledger, policy, progress, courier, ...request })).notices,
+        ...(await runUntilSettled({ host, ledger, policy, progress, writer, ...request })).notices,
       );
     } else {
       await submit(day, policy, nodes);

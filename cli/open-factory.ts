@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Repository } from "../checkout/repository.ts";
 import { readSettings } from "../checkout/settings.ts";
 import type { Control } from "../factory/control/authorize.ts";
-import type { Declarations } from "../factory/delivery/host-courier.ts";
+import type { Declarations } from "../factory/delivery/host-writer.ts";
 import { localFleet, type LocalFleet } from "../factory/hosts/local/fleet.ts";
 import { openLocalHost, type LocalHostOptions } from "../factory/hosts/local/host.ts";
 import { openLedger, type Ledger } from "../factory/queue/ledger.ts";

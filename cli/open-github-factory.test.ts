@@ -2,7 +2,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { openRepository } from "../checkout/repository.ts";
 import { briefWorker } from "../factory/control/briefing.ts";
-import { controlledCourier } from "../factory/control/courier.ts";
+import { controlledWriter } from "../factory/control/controlled-writer.ts";
 import { planOwnDay } from "../factory/control/day-plan.ts";
 import { expireOutputs } from "../factory/control/expiry.ts";
 import { activate } from "../factory/dispatch/activate.ts";
@@ -51,7 +51,7 @@ async function setUp(profiles = ["eslint-monster"], { overHttp = false, ...flags
       ...(repository.copilot && { [COPILOT_TOKEN]: github.token() }),
     };
     const factory = await openGitHubFactory(checkout, { env, clock });
-    return { ...factory, courier: controlledCourier(factory) };
+    return { ...factory, writer: controlledWriter(factory) };
   }
 
   async function dispatch() {

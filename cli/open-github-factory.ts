@@ -3,7 +3,7 @@ import { readSettings } from "../checkout/settings.ts";
 import { githubFleet, type GitHubFleet } from "../factory/hosts/github/fleet.ts";
 import { openGitHubHost, type GitHubHost, type GitHubHostOptions } from "../factory/hosts/github/host.ts";
 import { openLedger } from "../factory/queue/ledger.ts";
-import { queueSummaries } from "../factory/report/queue-view.ts";
+import { queueSummaries } from "../graders/report/queue-view.ts";
 import { declaredIn, type Factory, type Queue } from "./open-factory.ts";
 
 export interface GitHubFactory extends Factory {

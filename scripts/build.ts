@@ -48,7 +48,7 @@ const evaluator = build({
 });
 const pageScript = build({
   ...standalone,
-  entryPoints: ["factory/report/browser/charts.ts"],
+  entryPoints: ["graders/report/browser/charts.ts"],
   outfile: "dist/report-charts.js",
   format: "iife",
   target: "es2022",

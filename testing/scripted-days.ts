@@ -1,5 +1,5 @@
-import type { Courier } from "../factory/delivery/courier.ts";
-import type { GitStore } from "../factory/hosts/host.ts";
+import type { DeliveryWriter } from "../factory/delivery/writer.ts";
+import type { GitStore } from "../checkout/store/store.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";
 import { resolvePolicy } from "../factory/queue/policy.ts";
@@ -49,7 +49,7 @@ export async function liveDays(
   const world = new World();
   const branch = squashing(gitBranch(store, DEFAULT_BRANCH));
   const { ledger } = world.session(undefined, branch);
-  const session = () => ({ ...world.session(), ledger, courier: scriptedCourier });
+  const session = () => ({ ...world.session(), ledger, writer: scriptedWriter });
   const routes = builtInProfiles.map((workflow) => [workflow, { workflow, ref: revision, pool: "default" }]);
   const policy = resolvePolicy({}, Object.fromEntries(routes));
   world.changed = (launched) => launched && Object.assign(launched, { revision });
@@ -96,7 +96,7 @@ function stage({ dispatch_id }: Assignment, { evidence, outputs = [], failure }:
   return { dispatch_id, intents: outputs, finishes: [{ ...ending, evidence }] };
 }
 
-const scriptedCourier: Courier = {
+const scriptedWriter: DeliveryWriter = {
   check: async () => [],
   deliver: async () => {},
   async readBack({ intents }) {

@@ -1,4 +1,4 @@
-import { percent } from "../../factory/report/wording.ts";
+import { percent } from "../../graders/report/wording.ts";
 import type { GraderResult } from "../../graders/contract.ts";
 import { columns } from "../columns.ts";
 

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { reportPage } from "../../factory/report/page.ts";
-import { buildReport, type Report } from "../../factory/report/report.ts";
-import { valueText } from "../../factory/report/value-text.ts";
+import { reportPage } from "../../graders/report/page.ts";
+import { buildReport, type Report } from "../../graders/report/report.ts";
+import { valueText } from "../../graders/report/value-text.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";

@@ -2,7 +2,7 @@ import { settingsPath } from "../../checkout/settings.ts";
 import type { Payload } from "../../plans/assignment.ts";
 import type { Refusal } from "../../plans/briefing.ts";
 import { sameName } from "../../plans/repository.ts";
-import type { Declarations } from "../delivery/host-courier.ts";
+import type { Declarations } from "../delivery/host-writer.ts";
 import type { Fleet, Route } from "../hosts/fleet.ts";
 import type { Host } from "../hosts/host.ts";
 import { controlPolicy, PACKAGE, type ControlPolicy } from "./policy.ts";

@@ -43,7 +43,7 @@ export async function briefWorker(
   }
 
   const { repository, webUrl, store, tracker } = await routedHost(control, route);
-  const shelf = declaration.memory && {
+  const memoryLocation = declaration.memory && {
     store,
     declaration: declaration.memory,
     repositoryId: repository.repository_id,
@@ -51,7 +51,7 @@ export async function briefWorker(
   const [capabilities, items, memory] = await Promise.all([
     tracker.capabilities(),
     tracker.list(),
-    shelf ? restoreMemory(shelf) : [],
+    memoryLocation ? restoreMemory(memoryLocation) : [],
   ]);
   const own = items.filter((item) => item.worker === profile);
   return {

@@ -13,7 +13,7 @@ import { settle } from "../dispatch/settle.ts";
 import { findWorks, reportOf } from "../queue/archive.ts";
 import { resolvePolicy } from "../queue/policy.ts";
 import { briefWorker } from "./briefing.ts";
-import { controlledCourier } from "./courier.ts";
+import { controlledWriter } from "./controlled-writer.ts";
 import { expireOutputs } from "./expiry.ts";
 
 const SETTINGS = ".github/eslint-factory.json";
@@ -66,11 +66,11 @@ async function stageFleet(settings, flags = {}) {
       { "eslint-monster": { workflow: "eslint-monster", ref: control.runs[0].sha, pool: "default" } },
     );
     if (!request.dryRun) {
-      const courier = controlledCourier(factory);
+      const writer = controlledWriter(factory);
       await runDispatcher({
         ...factory,
         ...plan,
-        courier,
+        writer,
         policy,
         pool: "default",
         maxClaims: grants,
@@ -106,7 +106,7 @@ async function stageFleet(settings, flags = {}) {
     const staged = { dispatch_id: assignment.dispatch_id, intents, finishes: [{ outcome: "completed" }] };
     await settle({
       ...factory,
-      courier: controlledCourier(factory),
+      writer: controlledWriter(factory),
       dispatchId: assignment.dispatch_id,
       staged,
     });

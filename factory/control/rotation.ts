@@ -1,7 +1,7 @@
 import { FactoryError } from "../../plans/errors.ts";
 import type { Host } from "../hosts/host.ts";
-import { readBlobs, readRef } from "../queue/git-read.ts";
-import { commitFiles } from "../queue/git-write.ts";
+import { readBlobs, readRef } from "../../checkout/store/read.ts";
+import { commitFiles } from "../../checkout/store/write.ts";
 import type { Selection, Served } from "./selection.ts";
 
 const FILE = "served.json";

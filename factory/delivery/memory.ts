@@ -8,21 +8,21 @@ import { sha256 } from "../../plans/hash.ts";
 import type { OutputRef } from "../../plans/items.ts";
 import { memoryLimits } from "../../plans/memory.ts";
 import type { Json } from "../../plans/schema.ts";
-import type { GitStore } from "../hosts/host.ts";
-import { inStore, readBlobs, readRef } from "../queue/git-read.ts";
-import { commitFiles } from "../queue/git-write.ts";
+import type { GitStore } from "../../checkout/store/store.ts";
+import { inStore, readBlobs, readRef } from "../../checkout/store/read.ts";
+import { commitFiles } from "../../checkout/store/write.ts";
 
 const RESTORED_SNAPSHOTS = 3;
 const ID_PREFIX = "memory-";
 
 /** One worker's memory of one repository. */
-export interface MemoryShelf {
+export interface MemoryLocation {
   store: GitStore;
   declaration: MemoryDeclaration;
   repositoryId: string;
 }
 
-const refPrefix = ({ declaration, repositoryId }: MemoryShelf): string =>
+const refPrefix = ({ declaration, repositoryId }: MemoryLocation): string =>
   `refs/heads/${declaration.branchPrefix}/claims/${repositoryId}-`;
 
 /** Made by trusted code from the Claim alone. The date comes first, so that names sort by age. */
@@ -33,24 +33,29 @@ const fileOf = (memory: Json): string => `${canonical(memory)}\n`;
 
 /** Creates the Claim's ref. One that exists is never moved. */
 export async function saveMemory(
-  shelf: MemoryShelf,
+  memoryLocation: MemoryLocation,
   claim: ClaimMember,
   memory: Json,
   at: number,
 ): Promise<void> {
-  const files = { [shelf.declaration.path]: fileOf(memory) };
+  const files = { [memoryLocation.declaration.path]: fileOf(memory) };
   const message = `Memory of Claim ${claim.claim_id}`;
-  await commitFiles(shelf.store, refPrefix(shelf) + nameOf(claim), { parent: undefined, files, message, at });
+  await commitFiles(memoryLocation.store, refPrefix(memoryLocation) + nameOf(claim), {
+    parent: undefined,
+    files,
+    message,
+    at,
+  });
 }
 
 /** Undefined if the Claim's ref is absent. Otherwise its commit, tree and blob must be exactly what was staged. */
 export async function readBackMemory(
-  shelf: MemoryShelf,
+  memoryLocation: MemoryLocation,
   claim: ClaimMember,
   memory: Json,
 ): Promise<OutputRef | undefined> {
-  const { store, declaration } = shelf;
-  const ref = refPrefix(shelf) + nameOf(claim);
+  const { store, declaration } = memoryLocation;
+  const ref = refPrefix(memoryLocation) + nameOf(claim);
   const commit = await readRef(store, ref);
   if (!commit) return undefined;
 
@@ -77,10 +82,10 @@ export async function readBackMemory(
 }
 
 /** The latest snapshots, newest first, going on into the single branch that older workers kept. Nothing is written. */
-export async function restoreMemory(shelf: MemoryShelf): Promise<Json[]> {
-  const { store, declaration } = shelf;
+export async function restoreMemory(memoryLocation: MemoryLocation): Promise<Json[]> {
+  const { store, declaration } = memoryLocation;
   const legacyRef = `refs/heads/${declaration.branchPrefix.replace(/-runs$/, "")}`;
-  const refs = await listRefs(store, [`${refPrefix(shelf)}*`, legacyRef]);
+  const refs = await listRefs(store, [`${refPrefix(memoryLocation)}*`, legacyRef]);
 
   const commits: string[] = [];
   for (const ref of refs

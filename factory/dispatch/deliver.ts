@@ -1,7 +1,7 @@
 import { canonicalBytes } from "../../plans/canonical-json.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
 import { shorten } from "../../prompts/markdown.ts";
-import type { Parcel, Readback } from "../delivery/courier.ts";
+import type { Delivery, Readback } from "../delivery/writer.ts";
 import type { Descriptor, Receipt } from "../queue/fields.ts";
 import { memberOf } from "../queue/grant.ts";
 import { claimPath, type ClaimFile } from "../queue/layout.ts";
@@ -19,12 +19,12 @@ const GIVE_UP_AFTER_MS = 300_000;
 type Verified = Extract<Readback, { kind: "verified" }>;
 type Unverified = { kind: "unverified" } & Pick<OperationOf<"DeliveryFailure">, "disposition" | "evidence">;
 
-/** Delivers a parcel whose fence this run holds, and records what readback found. */
-export async function deliver(session: Session, parcel: Parcel): Promise<void> {
+/** Delivers a delivery whose fence this run holds, and records what readback found. */
+export async function deliver(session: Session, delivery: Delivery): Promise<void> {
   const { host } = session;
-  const { work_id, claim_id } = parcel.claim;
-  session.progress?.(`Delivering the outputs of ${parcel.profile}`);
-  const found = await deliverAndReadBack(session, parcel);
+  const { work_id, claim_id } = delivery.claim;
+  session.progress?.(`Delivering the outputs of ${delivery.profile}`);
+  const found = await deliverAndReadBack(session, delivery);
 
   await write(session, ["reconciler", "result", claim_id], (state): Operation[] => {
     const work = state.works.get(work_id);
@@ -41,7 +41,7 @@ export async function deliver(session: Session, parcel: Parcel): Promise<void> {
     return [{ kind: "DeliveryFailure", ...ids, reason: "verification_exhausted", disposition, evidence }];
   });
   if (found.kind === "unverified") {
-    session.notice?.(`The outputs of ${parcel.profile} could not be verified. ${found.evidence}`);
+    session.notice?.(`The outputs of ${delivery.profile} could not be verified. ${found.evidence}`);
   }
 }
 
@@ -90,18 +90,18 @@ export async function resumeDelivery(
 }
 
 async function deliverAndReadBack(
-  { host, courier }: Session,
-  parcel: Parcel,
+  { host, writer }: Session,
+  delivery: Delivery,
 ): Promise<Verified | Unverified> {
   const { clock, readLagMs } = host;
   const deadline = clock.now() + GIVE_UP_AFTER_MS;
-  const read = (): Promise<Readback | undefined> => courier.readBack(parcel).catch(remember);
+  const read = (): Promise<Readback | undefined> => writer.readBack(delivery).catch(remember);
   let problem = "Readback did not find every output.";
   const remember = (error: unknown): undefined => void (problem = describeError(error));
 
   for (let attempt = 1; ; attempt++) {
     // A write that threw may still have happened. Only readback can tell.
-    await courier.deliver(parcel).catch(remember);
+    await writer.deliver(delivery).catch(remember);
     let found = await read();
     if (found?.kind !== "verified") {
       // Absence proves nothing until the host's reads have caught up.

@@ -1,5 +1,5 @@
 import { digest } from "../../plans/canonical-json.ts";
-import type { Courier } from "../delivery/courier.ts";
+import type { DeliveryWriter } from "../delivery/writer.ts";
 import type { Host } from "../hosts/host.ts";
 import type { RunRef } from "../queue/fields.ts";
 import type { Request } from "../queue/ledger-file.ts";
@@ -14,7 +14,7 @@ export interface QueueAccess {
 }
 
 export interface Session extends QueueAccess {
-  courier: Courier;
+  writer: DeliveryWriter;
   /** A few words on what is happening now. */
   progress?(message: string): void;
   /** Something that the maintainer should read afterwards. */

@@ -81,7 +81,7 @@ async function settleClaim(
   claim: ClaimMember,
   asked: Verdict,
 ): Promise<boolean> {
-  const { host, ledger, courier } = session;
+  const { host, ledger, writer } = session;
   const { dispatch_id, worker_profile } = dispatch;
   const { work_id, claim_id } = claim;
   const role = host.run.id === run_id ? "worker" : "reconciler";
@@ -107,8 +107,8 @@ async function settleClaim(
   const isClear = await clearToDeliver(host, state, work);
   if (!isClear) return false;
 
-  const parcel = { profile: worker_profile, claim, intents: asked.intents };
-  const problems = await courier.check(parcel);
+  const delivery = { profile: worker_profile, claim, intents: asked.intents };
+  const problems = await writer.check(delivery);
   if (problems.length > 0) return settleClaim(session, dispatch, run_id, claim, refusal(problems));
   const completion: Operation = {
     kind: "Completion",
@@ -123,6 +123,6 @@ async function settleClaim(
   const after = await write(session, [role, "complete", claim_id], (latest) =>
     ownedBy(latest, claim) && isClear(latest) ? { operations: [completion], files: filesOf(asked) } : [],
   );
-  if (after.kind === "committed") await deliver(session, parcel);
+  if (after.kind === "committed") await deliver(session, delivery);
   return !(after.state && ownedBy(after.state, claim));
 }

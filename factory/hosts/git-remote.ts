@@ -1,4 +1,4 @@
-import type { GitStore } from "./host.ts";
+import type { GitStore } from "../../checkout/store/store.ts";
 
 /** The git address of `owner/name` on a GitHub server. The token travels in the environment, never in a URL or a file. */
 export function gitRemote(

@@ -1,14 +1,7 @@
+import type { GitStore } from "../../checkout/store/store.ts";
 import type { RepositoryIdentity } from "../../plans/repository.ts";
 import type { Runs, RunIdentity } from "./runs.ts";
 import type { Tracker } from "./tracker.ts";
-
-/** A git repository that holds the ledger and memory. */
-export interface GitStore {
-  /** A bare repository on this machine. It is created by the first write. */
-  gitDir: string;
-  /** When set, this is the authority and `gitDir` only a cache of it. `env` carries its credentials to git. */
-  remote?: { url: string; env: NodeJS.ProcessEnv };
-}
 
 export interface Clock {
   /** Unix milliseconds. */

@@ -1,6 +1,6 @@
-import type { GitStore } from "../hosts/host.ts";
-import { listFolder, readBlobs, readRef } from "./git-read.ts";
-import { commitFiles, tidyStore, type Change } from "./git-write.ts";
+import type { GitStore } from "../../checkout/store/store.ts";
+import { listFolder, readBlobs, readRef } from "../../checkout/store/read.ts";
+import { commitFiles, tidyStore, type StoreCommit } from "../../checkout/store/write.ts";
 
 /** All that the ledger needs of git. The simulation gives it a branch in memory. */
 export interface Branch {
@@ -8,7 +8,7 @@ export interface Branch {
   read(commit: string, paths: readonly string[]): Promise<(Buffer | undefined)[]>;
   list(commit: string, folder: string): Promise<string[]>;
   /** The new tip, or undefined if the tip was not `change.parent`. */
-  swap(change: Change): Promise<string | undefined>;
+  swap(change: StoreCommit): Promise<string | undefined>;
   tidy(): Promise<void>;
 }
 

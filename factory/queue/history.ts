@@ -1,6 +1,6 @@
 import { git } from "../../checkout/git.ts";
-import type { GitStore } from "../hosts/host.ts";
-import { inStore, readBlobs, readRef } from "./git-read.ts";
+import type { GitStore } from "../../checkout/store/store.ts";
+import { inStore, readBlobs, readRef } from "../../checkout/store/read.ts";
 import { CHECKPOINT_SUBJECT, claimPath, DEFAULT_BRANCH, LEDGER_FILE, type ClaimFile } from "./layout.ts";
 import type { QueueCommit } from "./records.ts";
 

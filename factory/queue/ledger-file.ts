@@ -2,7 +2,7 @@ import { canonical, digest } from "../../plans/canonical-json.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { Branch } from "./branch.ts";
 import { compact } from "./checkpoint.ts";
-import type { FileChanges } from "./git-write.ts";
+import type { FileChanges } from "../../checkout/store/write.ts";
 import { commitId } from "./ids.ts";
 import { archivePath, claimPath, graphFolder, LEDGER_FILE, SEAL_FILE } from "./layout.ts";
 import type { Actor, Operation, QueueCommit } from "./records.ts";

@@ -8,8 +8,8 @@ import { World } from "../../testing/queue/world.ts";
 import { submit } from "../dispatch/admit.ts";
 import { requestOf } from "../dispatch/session.ts";
 import { gitBranch } from "./branch.ts";
-import { ensureStore, readRef } from "./git-read.ts";
-import { commitFiles } from "./git-write.ts";
+import { ensureStore, readRef } from "../../checkout/store/read.ts";
+import { commitFiles } from "../../checkout/store/write.ts";
 import { readHistory, readSegments } from "./history.ts";
 import { verifyHistory } from "./verify.ts";
 

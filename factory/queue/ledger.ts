@@ -1,7 +1,8 @@
 import { FactoryError } from "../../plans/errors.ts";
-import type { Clock, GitStore } from "../hosts/host.ts";
+import type { GitStore } from "../../checkout/store/store.ts";
+import type { Clock } from "../hosts/host.ts";
 import { gitBranch, type Branch } from "./branch.ts";
-import type { FileChanges } from "./git-write.ts";
+import type { FileChanges } from "../../checkout/store/write.ts";
 import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "./layout.ts";
 import {
   appended,

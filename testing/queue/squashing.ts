@@ -1,11 +1,11 @@
 import type { Branch } from "../../factory/queue/branch.ts";
-import type { Change, FileChanges } from "../../factory/queue/git-write.ts";
+import type { StoreCommit, FileChanges } from "../../checkout/store/write.ts";
 import { CHECKPOINT_SUBJECT } from "../../factory/queue/layout.ts";
 
 /** Keeps the tip in memory, and writes to git only the commits on either side of a checkpoint, and the last. */
 export function squashing(real: Branch): Branch & { flush(): Promise<void> } {
   const tree = new Map<string, FileChanges[string]>();
-  let held: Change | undefined;
+  let held: StoreCommit | undefined;
   let tip = 0;
   let parent: string | undefined;
   async function flush(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Courier, Parcel } from "../../factory/delivery/courier.ts";
+import type { DeliveryWriter, Delivery } from "../../factory/delivery/writer.ts";
 import type { Session } from "../../factory/dispatch/session.ts";
 import type { Host } from "../../factory/hosts/host.ts";
 import type { NativeRun, Runs } from "../../factory/hosts/runs.ts";
@@ -84,7 +84,7 @@ export class World {
       readLagMs: READ_LAG_MS,
     } as unknown as Host;
     const ledger = ledgerOn(branch, { clock, checkpointAfter: this.checkpointAfter });
-    return { host, ledger, courier: this.courier(run.id) };
+    return { host, ledger, writer: this.writer(run.id) };
   }
 
   private async call(runId: string, fault: Fault): Promise<void> {
@@ -145,31 +145,31 @@ export class World {
   }
 
   /** Each intent is one effect, named by its `key`. One of type `forbidden` fails the check. */
-  private courier(runId: string): Courier {
-    const keysOf = ({ intents }: Parcel): string[] =>
+  private writer(runId: string): DeliveryWriter {
+    const keysOf = ({ intents }: Delivery): string[] =>
       intents.flatMap((intent) => ("key" in intent ? String(intent.key) : []));
-    const missing = (parcel: Parcel): string[] =>
-      keysOf(parcel).filter(
+    const missing = (delivery: Delivery): string[] =>
+      keysOf(delivery).filter(
         (key) => !this.effects.some((effect) => effect.key === key && effect.visibleAt <= this.now),
       );
     return {
       check: async ({ intents }) =>
         intents.filter(({ type }) => type === "forbidden").map(() => "it is forbidden"),
-      deliver: async (parcel) => {
+      deliver: async (delivery) => {
         await this.call(runId, "readback_failed");
-        for (const key of missing(parcel)) {
+        for (const key of missing(delivery)) {
           await this.call(runId, "write_failed");
-          this.effects.push({ claimId: parcel.claim.claim_id, key, visibleAt: this.now + this.lag() });
+          this.effects.push({ claimId: delivery.claim.claim_id, key, visibleAt: this.now + this.lag() });
           this.changed?.();
           await this.call(runId, "write_reply_lost");
         }
       },
-      readBack: async (parcel) => {
+      readBack: async (delivery) => {
         await this.call(runId, "readback_failed");
-        const keys = keysOf(parcel);
-        if (missing(parcel).length > 0)
-          return { kind: "missing", delivered: keys.length - missing(parcel).length };
-        this.readBack.add(parcel.claim.claim_id);
+        const keys = keysOf(delivery);
+        if (missing(delivery).length > 0)
+          return { kind: "missing", delivered: keys.length - missing(delivery).length };
+        this.readBack.add(delivery.claim.claim_id);
         const outputs = keys.map((key) => ({
           id: key.slice(0, 200),
           type: "create_issue",

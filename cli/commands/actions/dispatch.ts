@@ -1,5 +1,5 @@
 import { settingsPath } from "../../../checkout/settings.ts";
-import { controlledCourier } from "../../../factory/control/courier.ts";
+import { controlledWriter } from "../../../factory/control/controlled-writer.ts";
 import { expireOutputs } from "../../../factory/control/expiry.ts";
 import type { FleetRequest } from "../../../factory/control/orchestrator.ts";
 import { runDispatcher } from "../../../factory/dispatch/dispatcher.ts";
@@ -45,7 +45,7 @@ export default async function dispatch(invocation: Invocation): Promise<Reply> {
     host,
     ledger,
     progress,
-    courier: controlledCourier(step),
+    writer: controlledWriter(step),
     policy: pinnedPolicy(await host.workerRevision(filesOfWorkers(dispatcher))),
     nodes: plan.nodes,
     withdraw: plan.withdraw,

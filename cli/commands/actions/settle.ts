@@ -1,4 +1,4 @@
-import { controlledCourier } from "../../../factory/control/courier.ts";
+import { controlledWriter } from "../../../factory/control/controlled-writer.ts";
 import { settle } from "../../../factory/dispatch/settle.ts";
 import { findWorks, reportOf, type WorkReport } from "../../../factory/queue/archive.ts";
 import { NOTHING_TO_DO } from "../../../plans/staged.ts";
@@ -15,7 +15,7 @@ export default async function settleStep(invocation: Invocation): Promise<Reply>
   const { host, ledger, progress, notice } = step;
   // Read as a reconciler reads it: bounded, and never unpacked to this job's disk.
   const staged = await host.runs.staged(host.run.id);
-  await settle({ host, ledger, courier: controlledCourier(step), dispatchId, staged, progress, notice });
+  await settle({ host, ledger, writer: controlledWriter(step), dispatchId, staged, progress, notice });
 
   const found = await findWorks(
     await ledger.read(),

@@ -4,7 +4,8 @@ import { Octokit } from "@octokit/rest";
 import Bottleneck from "bottleneck";
 import { systemClock } from "../clock.ts";
 import { gitRemote } from "../git-remote.ts";
-import type { Clock, GitStore } from "../host.ts";
+import type { GitStore } from "../../../checkout/store/store.ts";
+import type { Clock } from "../host.ts";
 import { isEnterpriseServer, type Endpoints } from "./endpoints.ts";
 import { GitHubError } from "./errors.ts";
 

@@ -3,8 +3,8 @@ import os from "node:os";
 import path from "node:path";
 import { onExit } from "signal-exit";
 import { git } from "../../../checkout/git.ts";
-import { ensureStore, inStore } from "../../queue/git-read.ts";
-import type { GitStore } from "../host.ts";
+import { ensureStore, inStore } from "../../../checkout/store/read.ts";
+import type { GitStore } from "../../../checkout/store/store.ts";
 import type { Client } from "./client.ts";
 import type { GitHubRepository } from "./repository.ts";
 

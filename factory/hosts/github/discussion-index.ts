@@ -1,5 +1,5 @@
 import { sha256 } from "../../../plans/hash.ts";
-import { commitFiles } from "../../queue/git-write.ts";
+import { commitFiles } from "../../../checkout/store/write.ts";
 import type { Clock } from "../host.ts";
 import { remoteRefs, type Clone } from "./clone.ts";
 

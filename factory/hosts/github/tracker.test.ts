@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { graphqlLimit, primaryLimit, secondaryLimit } from "../../../testing/github/faults.ts";
 import { stageGitHub, type Stage } from "../../../testing/github/stage.ts";
-import { hostCourier } from "../../delivery/host-courier.ts";
+import { hostWriter } from "../../delivery/host-writer.ts";
 import type { ItemDraft } from "../tracker.ts";
 import { mark } from "./marker.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
@@ -212,7 +212,7 @@ describe("pull requests", () => {
       profile: "eslint-monster",
       outputs: { create_pull_request: { max: 1, labels: ["eslint"] } },
     };
-    const courier = hostCourier(await open(), async () => declaration);
+    const writer = hostWriter(await open(), async () => declaration);
     const deliver = (title: string) => {
       const intent = {
         type: "create_pull_request",
@@ -222,7 +222,7 @@ describe("pull requests", () => {
         base_commit: change!.baseCommit,
         patch: change!.patch,
       };
-      return courier.deliver({ profile: "eslint-monster", claim: { claim_id: title }, intents: [intent] });
+      return writer.deliver({ profile: "eslint-monster", claim: { claim_id: title }, intents: [intent] });
     };
 
     github.inject({ operation: "issues/add-labels", status: 502 });

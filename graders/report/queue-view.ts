@@ -1,11 +1,11 @@
 import { describeError } from "../../plans/errors.ts";
 import { codeCell, plural, shorten } from "../../prompts/markdown.ts";
-import type { Host } from "../hosts/host.ts";
-import { shortId } from "../queue/ids.ts";
-import type { Ledger, LedgerOptions } from "../queue/ledger.ts";
-import type { QueueCommit } from "../queue/records.ts";
-import type { Claim, Work } from "../queue/snapshot.ts";
-import { isFinished, type QueueState } from "../queue/state.ts";
+import type { Host } from "../../factory/hosts/host.ts";
+import { shortId } from "../../factory/queue/ids.ts";
+import type { Ledger, LedgerOptions } from "../../factory/queue/ledger.ts";
+import type { QueueCommit } from "../../factory/queue/records.ts";
+import type { Claim, Work } from "../../factory/queue/snapshot.ts";
+import { isFinished, type QueueState } from "../../factory/queue/state.ts";
 
 const MAX_ROWS = 32;
 const MAX_BYTES = 32 * 1024;

@@ -3,7 +3,7 @@ import type { OutputRef } from "../../plans/items.ts";
 import type { UncheckedIntent } from "../../plans/staged.ts";
 
 /** One Claim's staged outputs. */
-export interface Parcel {
+export interface Delivery {
   profile: string;
   claim: ClaimMember;
   intents: UncheckedIntent[];
@@ -16,11 +16,11 @@ export type Readback =
   | { kind: "missing"; delivered: number };
 
 /** The one way in which anything a worker proposed gets written. A method throws when the host cannot be read. */
-export interface Courier {
-  /** Why the parcel must not be delivered; empty if it may. Asked before Completion. */
-  check(parcel: Parcel): Promise<string[]>;
-  /** Reads first, then writes only what is missing. One process at a time may deliver a parcel. */
-  deliver(parcel: Parcel): Promise<void>;
+export interface DeliveryWriter {
+  /** Why the delivery must not be delivered; empty if it may. Asked before Completion. */
+  check(delivery: Delivery): Promise<string[]>;
+  /** Reads first, then writes only what is missing. One process at a time may deliver a delivery. */
+  deliver(delivery: Delivery): Promise<void>;
   /** Reads afresh, trusting nothing that `deliver` saw. */
-  readBack(parcel: Parcel): Promise<Readback>;
+  readBack(delivery: Delivery): Promise<Readback>;
 }

@@ -1,6 +1,6 @@
 import type { Static, TSchema } from "@sinclair/typebox";
-import { deliveredItems, type ItemName } from "../../graders/delivered.ts";
-import type { Records } from "../../graders/records.ts";
+import { deliveredItems, type ItemName } from "../delivered.ts";
+import type { Records } from "../records.ts";
 import { utcDate } from "../../plans/date.ts";
 import type { OutputRef } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";

@@ -1,5 +1,5 @@
-import type { Attempt } from "../../graders/attempts.ts";
-import type { Records } from "../../graders/records.ts";
+import type { Attempt } from "../attempts.ts";
+import type { Records } from "../records.ts";
 import { utcDate } from "../../plans/date.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import { NOTHING_TO_DO } from "../../plans/staged.ts";

@@ -8,9 +8,9 @@ import { createRepository } from "../../testing/repository.ts";
 import { readDeclaration } from "../../workflows/declarations.ts";
 import { openLocalHost } from "../hosts/local/host.ts";
 import { OutputFiles } from "../hosts/local/output-files.ts";
-import { commitFiles } from "../queue/git-write.ts";
+import { commitFiles } from "../../checkout/store/write.ts";
 import { expireItems } from "./expiry.ts";
-import { hostCourier } from "./host-courier.ts";
+import { hostWriter } from "./host-writer.ts";
 import { restoreMemory } from "./memory.ts";
 
 const repo = createRepository({ "a.js": "let a;\n", ".github/x.yml": "x: 1\n" });
@@ -22,9 +22,9 @@ async function setUp(profile = "eslint-monster") {
   const repository = { ...opened, stateDir: `${opened.stateDir}-${hosts++}` };
   const host = await openLocalHost(repository);
   const declaration = await readDeclaration(repo.root, profile);
-  const courier = hostCourier(host, async () => declaration);
+  const writer = hostWriter(host, async () => declaration);
   let claims = 0;
-  const parcel = (...intents) => {
+  const delivery = (...intents) => {
     const [{ payload }] = buildDailyPlan(`2027-01-${10 + ++claims}`, host.repository, [declaration]);
     return {
       profile,
@@ -33,12 +33,12 @@ async function setUp(profile = "eslint-monster") {
     };
   };
   const send = async (...intents) => {
-    const sent = parcel(...intents);
-    expect(await courier.check(sent)).toEqual([]);
-    await courier.deliver(sent);
-    return courier.readBack(sent);
+    const sent = delivery(...intents);
+    expect(await writer.check(sent)).toEqual([]);
+    await writer.deliver(sent);
+    return writer.readBack(sent);
   };
-  return { host, declaration, courier, parcel, send, files: new OutputFiles(repository) };
+  return { host, declaration, writer, delivery, send, files: new OutputFiles(repository) };
 }
 
 const issue = (key, more = {}) => ({
@@ -51,12 +51,12 @@ const issue = (key, more = {}) => ({
 
 describe("items", () => {
   test("are missing until delivered, and delivering twice writes once", async () => {
-    const { host, courier, parcel } = await setUp();
-    const sent = parcel(issue("a"), issue("b"), { type: "noop", message: "That is all." });
-    expect(await courier.readBack(sent)).toEqual({ kind: "missing", delivered: 0 });
-    await courier.deliver(sent);
-    await courier.deliver(sent);
-    expect(await courier.readBack(sent)).toMatchObject({
+    const { host, writer, delivery } = await setUp();
+    const sent = delivery(issue("a"), issue("b"), { type: "noop", message: "That is all." });
+    expect(await writer.readBack(sent)).toEqual({ kind: "missing", delivered: 0 });
+    await writer.deliver(sent);
+    await writer.deliver(sent);
+    expect(await writer.readBack(sent)).toMatchObject({
       kind: "verified",
       outputs: [{ id: "1" }, { id: "2" }],
     });
@@ -66,9 +66,9 @@ describe("items", () => {
   test("are written once, wherever delivery crashes", async () => {
     const crashes = fc.array(fc.record({ atWrite: fc.nat(3), afterWriting: fc.boolean() }), { maxLength: 4 });
     const property = fc.asyncProperty(crashes, async (schedule) => {
-      const { host, courier, parcel, send, declaration } = await setUp();
+      const { host, writer, delivery, send, declaration } = await setUp();
       await send(issue("old"));
-      const sent = parcel(issue("a"), { type: "close_issue", issue_number: 1, body: "Gone." }, issue("b"));
+      const sent = delivery(issue("a"), { type: "close_issue", issue_number: 1, body: "Gone." }, issue("b"));
       for (const { atWrite, afterWriting } of schedule) {
         let writes = 0;
         const failing =
@@ -83,11 +83,11 @@ describe("items", () => {
           create: failing(host.tracker.create),
           edit: failing(host.tracker.edit),
         };
-        await hostCourier({ ...host, tracker }, async () => declaration)
+        await hostWriter({ ...host, tracker }, async () => declaration)
           .deliver(sent)
           .catch(() => {});
       }
-      await courier.deliver(sent);
+      await writer.deliver(sent);
       expect(await host.tracker.list()).toMatchObject([
         { state: "completed", comments: ["Gone."] },
         { key: "a" },
@@ -111,22 +111,22 @@ describe("items", () => {
   });
 
   test("that a person dismissed cannot be reopened or edited by a worker", async () => {
-    const { send, files, courier, parcel } = await setUp();
+    const { send, files, writer, delivery } = await setUp();
     await send(issue("a"));
     files.setDismissed(1, true);
-    const reopen = parcel({ type: "update_issue", issue_number: 1, status: "open", body: "Again." });
-    expect(await courier.check(reopen)).toEqual([expect.stringContaining("was left alone")]);
+    const reopen = delivery({ type: "update_issue", issue_number: 1, status: "open", body: "Again." });
+    expect(await writer.check(reopen)).toEqual([expect.stringContaining("was left alone")]);
   });
 
   test("that expired stay closed", async () => {
-    const { host, send, declaration, courier, parcel } = await setUp();
+    const { host, send, declaration, writer, delivery } = await setUp();
     await send(issue("a"));
     const worker = { ...declaration, outputs: { create_issue: { max: 3, expiresHours: 24 } } };
     expect(await expireItems(host.tracker, worker, Date.now() + 23 * 3_600_000)).toEqual([]);
     expect(await expireItems(host.tracker, worker, Date.now() + 25 * 3_600_000)).toMatchObject([
       { state: "expired" },
     ]);
-    expect(await courier.check(parcel(issue("a")))).toEqual([expect.stringContaining("is expired")]);
+    expect(await writer.check(delivery(issue("a")))).toEqual([expect.stringContaining("is expired")]);
   });
 
   test("an open discussion is rewritten in place", async () => {
@@ -162,8 +162,8 @@ describe("the check refuses", () => {
     ["an unknown temporary id", [{ type: "assign_to_agent", issue_number: "aw_none" }], "exactly one issue"],
     ["a noop alone", [{ type: "noop", message: "Nothing." }], "wrote nothing"],
   ])("%s", async (_name, intents, problem) => {
-    const { courier, parcel } = await setUp();
-    expect((await courier.check(parcel(...intents))).join()).toContain(problem);
+    const { writer, delivery } = await setUp();
+    expect((await writer.check(delivery(...intents))).join()).toContain(problem);
   });
 
   test.each([
@@ -200,7 +200,7 @@ describe("the check refuses", () => {
     ],
     ["text that is no patch", () => {}, { patch: "hello" }, [`the patch does not apply to ${base}`]],
   ])("or accepts a patch with %s", async (_name, edit, more, problems) => {
-    const { courier, parcel } = await setUp();
+    const { writer, delivery } = await setUp();
     edit();
     repo.git("add", "--all");
     const patch = `${repo.git("diff", "--cached")}\n`;
@@ -215,7 +215,7 @@ describe("the check refuses", () => {
       patch,
       ...more,
     };
-    expect(await courier.check(parcel(intent))).toEqual(problems);
+    expect(await writer.check(delivery(intent))).toEqual(problems);
     expect(repo.git("count-objects")).toBe(objects);
   });
 });
@@ -225,29 +225,29 @@ describe("memory", () => {
   const remember = (strategy) => ({ type: "persist_eslint_memory", memory: memory(strategy) });
 
   test("is one immutable snapshot per Claim", async () => {
-    const { courier, parcel } = await setUp("eslint-refiner");
-    expect(await courier.check(parcel(remember("a"), remember("b")))).toEqual([
+    const { writer, delivery } = await setUp("eslint-refiner");
+    expect(await writer.check(delivery(remember("a"), remember("b")))).toEqual([
       expect.stringContaining("allows 1"),
     ]);
-    const sent = parcel(remember("first"));
-    await courier.deliver(sent);
+    const sent = delivery(remember("first"));
+    await writer.deliver(sent);
     const changed = { ...sent, intents: [remember("second")] };
-    await courier.deliver(changed);
-    expect(await courier.readBack(sent)).toMatchObject({
+    await writer.deliver(changed);
+    expect(await writer.readBack(sent)).toMatchObject({
       kind: "verified",
       outputs: [{ type: "persist_eslint_memory" }],
     });
-    await expect(courier.readBack(changed)).rejects.toThrow("does not hold this Claim's memory");
+    await expect(writer.readBack(changed)).rejects.toThrow("does not hold this Claim's memory");
   });
 
   test("is restored newest first, then from the legacy branch", async () => {
     const { host, send, declaration } = await setUp("eslint-refiner");
-    const shelf = {
+    const memoryLocation = {
       store: host.store,
       declaration: declaration.memory,
       repositoryId: host.repository.repository_id,
     };
-    expect(await restoreMemory(shelf)).toEqual([]);
+    expect(await restoreMemory(memoryLocation)).toEqual([]);
     const files = { "eslint-refiner.json": '{"strategy":"legacy"}' };
     await commitFiles(host.store, "refs/heads/memory/eslint-refiner", {
       parent: undefined,
@@ -257,6 +257,10 @@ describe("memory", () => {
     });
     await send(remember("older"));
     await send(remember("newer"));
-    expect(await restoreMemory(shelf)).toEqual([memory("newer"), memory("older"), { strategy: "legacy" }]);
+    expect(await restoreMemory(memoryLocation)).toEqual([
+      memory("newer"),
+      memory("older"),
+      { strategy: "legacy" },
+    ]);
   });
 });

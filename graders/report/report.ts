@@ -1,8 +1,8 @@
-import type { Observed } from "../../graders/contract.ts";
-import { identityOf } from "../../graders/observations.ts";
-import type { Records } from "../../graders/records.ts";
-import { replayAll } from "../../graders/replay.ts";
-import { seriesOf, targetOf, type Series } from "../../graders/series.ts";
+import type { Observed } from "../contract.ts";
+import { identityOf } from "../observations.ts";
+import type { Records } from "../records.ts";
+import { replayAll } from "../replay.ts";
+import { seriesOf, targetOf, type Series } from "../series.ts";
 import { timestamp } from "../../plans/date.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { MinerEvidence, MonsterEvidence, RefinerEvidence } from "../../plans/evidence.ts";

@@ -1,4 +1,4 @@
-import type { Series } from "../../graders/series.ts";
+import type { Series } from "../series.ts";
 import type { ChartSpec } from "./chart.ts";
 import type { Trend } from "./debt-history.ts";
 import type { Ending, QueueHealth } from "./queue-health.ts";

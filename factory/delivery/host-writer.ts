@@ -4,23 +4,23 @@ import { isRemark, type MemoryIntent, type OutputIntent } from "../../plans/inte
 import type { Item, OutputRef } from "../../plans/items.ts";
 import type { Json } from "../../plans/schema.ts";
 import type { Host } from "../hosts/host.ts";
-import type { Courier, Parcel, Readback } from "./courier.ts";
-import { readBackMemory, saveMemory, type MemoryShelf } from "./memory.ts";
+import type { DeliveryWriter, Delivery, Readback } from "./writer.ts";
+import { readBackMemory, saveMemory, type MemoryLocation } from "./memory.ts";
 import { patchProblems } from "./patch-check.ts";
 import { labelsOf, nextStep, type Situation } from "./steps.ts";
 
 export type Declarations = (profile: string) => Promise<WorkerDeclaration>;
 
-/** A checked parcel, laid beside the host's present state. */
+/** A checked delivery, laid beside the host's present state. */
 interface Unpacked extends Situation {
-  memory?: { shelf: MemoryShelf; snapshot: Json };
+  memory?: { memoryLocation: MemoryLocation; snapshot: Json };
 }
 
 /** Delivers to the host's tracker. Whether it may is decided first, in factory/control. */
-export function hostCourier(host: Host, declarationOf: Declarations): Courier {
+export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWriter {
   const { tracker } = host;
 
-  async function unpack({ profile, claim, intents }: Parcel): Promise<Unpacked> {
+  async function unpack({ profile, claim, intents }: Delivery): Promise<Unpacked> {
     const declaration = await declarationOf(profile);
     const { memory } = declaration;
     const memoryIntent = intents.find(({ type }) => type === memory?.name) as MemoryIntent | undefined;
@@ -42,17 +42,21 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
       items,
       memory: memory &&
         memoryIntent && {
-          shelf: { store: host.store, declaration: memory, repositoryId: host.repository.repository_id },
+          memoryLocation: {
+            store: host.store,
+            declaration: memory,
+            repositoryId: host.repository.repository_id,
+          },
           snapshot: memoryIntent.memory,
         },
     };
   }
 
-  async function check(parcel: Parcel): Promise<string[]> {
-    const problems = stagedProblems(await declarationOf(parcel.profile), parcel.claim, parcel.intents);
+  async function check(delivery: Delivery): Promise<string[]> {
+    const problems = stagedProblems(await declarationOf(delivery.profile), delivery.claim, delivery.intents);
     if (problems.length > 0) return problems;
 
-    const unpacked = await unpack(parcel);
+    const unpacked = await unpack(delivery);
     const steps = unpacked.intents.map((intent) => nextStep(unpacked, intent));
     for (const intent of unpacked.intents) {
       if (intent.type === "create_pull_request") problems.push(...(await patchProblems(tracker, intent)));
@@ -66,8 +70,8 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
     ];
   }
 
-  async function deliver(parcel: Parcel): Promise<void> {
-    const unpacked = await unpack(parcel);
+  async function deliver(delivery: Delivery): Promise<void> {
+    const unpacked = await unpack(delivery);
     const remember = (written: Item): void => {
       const others = unpacked.items.filter(
         ({ kind, number }) => kind !== written.kind || number !== written.number,
@@ -84,13 +88,13 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
     }
 
     const { memory } = unpacked;
-    if (memory) await saveMemory(memory.shelf, parcel.claim, memory.snapshot, host.clock.now());
+    if (memory) await saveMemory(memory.memoryLocation, delivery.claim, memory.snapshot, host.clock.now());
     // Opening and labelling are two requests, and a crash may have come between them.
     for (const [pullRequest, labels] of resumed) await tracker.edit(pullRequest, { labels });
   }
 
-  async function readBack(parcel: Parcel): Promise<Readback> {
-    const unpacked = await unpack(parcel);
+  async function readBack(delivery: Delivery): Promise<Readback> {
+    const unpacked = await unpack(delivery);
     const outputs: OutputRef[] = [];
     const skipped: string[] = [];
     for (const intent of unpacked.intents) {
@@ -102,7 +106,7 @@ export function hostCourier(host: Host, declarationOf: Declarations): Courier {
     }
 
     const { memory } = unpacked;
-    const saved = memory && (await readBackMemory(memory.shelf, parcel.claim, memory.snapshot));
+    const saved = memory && (await readBackMemory(memory.memoryLocation, delivery.claim, memory.snapshot));
     if (saved) outputs.push(saved);
 
     const expected = unpacked.intents.length + (memory ? 1 : 0);

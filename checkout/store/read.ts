@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import path from "node:path";
-import { readObjects } from "../../checkout/blobs.ts";
-import { git, GitError, gitIfPresent, gitRecords, type GitOptions } from "../../checkout/git.ts";
+import { readObjects } from "../blobs.ts";
+import { git, GitError, gitIfPresent, gitRecords, type GitOptions } from "../git.ts";
 import { FactoryError } from "../../plans/errors.ts";
-import type { GitStore } from "../hosts/host.ts";
+import type { GitStore } from "./store.ts";
 
 const WHOLE_HISTORY = 2 ** 31 - 1;
 

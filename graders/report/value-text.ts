@@ -1,5 +1,5 @@
-import { outcomes } from "../../graders/definitions.ts";
-import type { Series } from "../../graders/series.ts";
+import { outcomes } from "../definitions.ts";
+import type { Series } from "../series.ts";
 import type { BuiltInProfile } from "../../plans/declaration.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { percent, shortName } from "./wording.ts";

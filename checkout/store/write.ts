@@ -1,14 +1,14 @@
 import { rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { factoryIdentity, git, GitError } from "../../checkout/git.ts";
-import type { GitStore } from "../hosts/host.ts";
-import { ensureStore, inStore } from "./git-read.ts";
+import { factoryIdentity, git, GitError } from "../git.ts";
+import type { GitStore } from "./store.ts";
+import { ensureStore, inStore } from "./read.ts";
 
 /** Paths to contents; `null` deletes. Other files of the parent stay. */
 export type FileChanges = Record<string, string | Uint8Array | null>;
 
-export interface Change {
+export interface StoreCommit {
   /** Where the ref must stand now. Undefined means that it must not exist. */
   parent: string | undefined;
   files: FileChanges;
@@ -27,7 +27,11 @@ const lostRace =
  * Commits files and moves a ref by compare-and-swap. Gives the new commit, or undefined if another writer
  * was first. If it throws, the ref may or may not have moved: read it.
  */
-export async function commitFiles(store: GitStore, ref: string, change: Change): Promise<string | undefined> {
+export async function commitFiles(
+  store: GitStore,
+  ref: string,
+  change: StoreCommit,
+): Promise<string | undefined> {
   await ensureStore(store);
   const { gitDir, remote } = store;
   // A candidate gets a ref of its own, so that no reader of the cache takes it for the remote's answer.
@@ -73,7 +77,7 @@ async function waitOutLock(lock: string): Promise<void> {
   }
 }
 
-function importStream(ref: string, { parent, files, message, at }: Change): Buffer {
+function importStream(ref: string, { parent, files, message, at }: StoreCommit): Buffer {
   const data = (content: string | Uint8Array): (string | Uint8Array)[] => [
     `data ${Buffer.byteLength(content)}\n`,
     content,
