@@ -3,12 +3,12 @@
 import path from "node:path";
 import type { ESLint, Linter } from "eslint";
 import { requireFromLintRoot } from "../checkout/scan/installation.ts";
-import { readExamples } from "../workers/refiner/dossier/from-file.ts";
-import { RepositoryConfig } from "../workers/refiner/lab/repository-config.ts";
-import { Rig, type Outcome } from "../workers/refiner/lab/rig.ts";
-import { Search } from "../workers/refiner/lab/search.ts";
-import { settle } from "../workers/refiner/lab/seeds.ts";
-import { openSubject } from "../workers/refiner/lab/subject.ts";
+import { readExamples } from "../workers/refiner/examples/from-file.ts";
+import { RepositoryConfig } from "../workers/refiner/runner/repository-config.ts";
+import { SnippetLinter, type Outcome } from "../workers/refiner/runner/snippet-linter.ts";
+import { Search } from "../workers/refiner/search/search.ts";
+import { findReading } from "../workers/refiner/search/seeds.ts";
+import { openSubject } from "../workers/refiner/runner/subject.ts";
 import { loadSandbox } from "../workers/refiner/oracles/sandbox.ts";
 import type { Example } from "../workers/refiner/reproducer.ts";
 import { median, printTable } from "./measure.ts";
@@ -27,7 +27,7 @@ if (!rule) throw new Error(`The config has no rule named ${id}.`);
 const subject = await openSubject(repository, { id, rule, sourceText: "", filenames: [] });
 await loadSandbox();
 
-class RecordingRig extends Rig {
+class RecordingRig extends SnippetLinter {
   readonly snippets = new Map<string, Example>();
 
   override lint(example: Example): Outcome {
@@ -38,11 +38,11 @@ class RecordingRig extends Rig {
 
 /** The whole search: making variants, linting them and their fixes, and every oracle. */
 function search(): Example[] {
-  const rig = new RecordingRig(subject, "prepared");
-  const run = new Search(rig, [], 1);
-  for (const example of examples) run.addSeed(settle(rig, example).trial);
+  const linter = new RecordingRig(subject, "prepared");
+  const run = new Search(linter, [], 1);
+  for (const example of examples) run.addSeed(findReading(linter, example).trial);
   run.run(Infinity, VARIANTS);
-  return [...rig.snippets.values()];
+  return [...linter.snippets.values()];
 }
 
 const snippets = search();
@@ -59,8 +59,8 @@ const contenders = {
     }
   },
   "refiner, linting only"() {
-    const rig = new Rig(subject, "prepared");
-    for (const snippet of snippets) rig.lint(snippet);
+    const linter = new SnippetLinter(subject, "prepared");
+    for (const snippet of snippets) linter.lint(snippet);
   },
   "refiner, whole search": search,
 };

@@ -8,8 +8,8 @@ import { pathToFileURL } from "node:url";
 import type { ESLint, Linter } from "eslint";
 import { cli } from "../testing/cli.ts";
 import { createRepository } from "../testing/repository.ts";
-import type { Finding } from "../workers/refiner/finding.ts";
-import { applyEdits } from "../workers/refiner/lab/syntax.ts";
+import type { RuleFinding } from "../workers/refiner/finding.ts";
+import { applyEdits } from "../workers/refiner/syntax/nodes.ts";
 import { median, printTable } from "./measure.ts";
 
 interface Case {
@@ -50,7 +50,7 @@ function configText(each: Case): string {
 async function behaviourIn(
   folder: string,
   each: Case,
-  { code, filename, options, kind, languageOptions }: Finding,
+  { code, filename, options, kind, languageOptions }: RuleFinding,
 ): Promise<string> {
   const load = createRequire(path.resolve(folder, "package.json"));
   const plugin = (await import(pathToFileURL(load.resolve(each.package)).href)) as { default: ESLint.Plugin };
@@ -90,7 +90,7 @@ for (const each of cases) {
   const seconds = (performance.now() - start) / 1000;
   rmSync(path.dirname(root), { recursive: true });
 
-  const findings = (result.json().findings ?? []) as Finding[];
+  const findings = (result.json().findings ?? []) as RuleFinding[];
   let found = false;
   for (const finding of findings.filter(({ kind }) => kind === each.kind)) {
     found ||= (await behaviourIn(buggy, each, finding)) !== (await behaviourIn(fixed, each, finding));

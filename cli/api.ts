@@ -2,7 +2,7 @@ import path from "node:path";
 import { openRepository } from "../checkout/repository.ts";
 import type { Scan } from "../checkout/scan/result.ts";
 import type { RuleSummary } from "../workers/miner/summary.ts";
-import type { Finding } from "../workers/refiner/finding.ts";
+import type { RuleFinding } from "../workers/refiner/finding.ts";
 import type { Handler } from "./command.ts";
 
 // What the package exports. Each function runs its command's own code, so the two cannot disagree.
@@ -32,7 +32,7 @@ export interface MineResult {
 }
 
 export interface RefineResult {
-  findings: Finding[];
+  findings: RuleFinding[];
   /** The rules that could not be examined. */
   failures: { rule: string; message: string }[];
 }

@@ -5,10 +5,10 @@ import { plural } from "../../prompts/markdown.ts";
 import { describeExamination } from "../../workers/refiner/describe.ts";
 import {
   isSourceFile,
-  laboratoryFor,
-  openLaboratories,
-  type Laboratory,
-} from "../../workers/refiner/laboratory.ts";
+  workspaceFor,
+  openWorkspaces,
+  type Workspace,
+} from "../../workers/refiner/workspace.ts";
 import type { Answer, Examination } from "../../workers/refiner/protocol.ts";
 import {
   examineAll,
@@ -40,14 +40,14 @@ const refine: Handler<Options> = async (invocation) => {
       positive("--seconds", options.seconds, Number.isFinite) ?? settings.refiner?.["seconds-per-rule"],
     seed: positive("--seed", options.seed, Number.isSafeInteger),
   };
-  const laboratories = await openLaboratories(repository, settings.scan);
+  const workspaces = await openWorkspaces(repository, settings.scan);
 
   progress(`Examining ${options.rule ?? "this repository's own rules"}`);
   const { examinations, failures } = options.rule
-    ? { examinations: [await examineNamed(invocation, options.rule, laboratories, effort)], failures: [] }
+    ? { examinations: [await examineNamed(invocation, options.rule, workspaces, effort)], failures: [] }
     : await examineAll(
-        laboratories,
-        await ownRules(laboratories, await ruleCandidates(repository.root), settings.refiner),
+        workspaces,
+        await ownRules(workspaces, await ruleCandidates(repository.root), settings.refiner),
         effort,
       );
 
@@ -86,15 +86,15 @@ function positive(
 async function examineNamed(
   { cwd, options, warn }: Invocation<Options>,
   named: string,
-  laboratories: Laboratory[],
+  workspaces: Workspace[],
   effort: Effort,
 ): Promise<Examination> {
-  const { root } = laboratoryFor(laboratories).repository;
+  const { root } = workspaceFor(workspaces).repository;
   const relative = (file: string): string =>
     path.relative(root, path.resolve(cwd, file)).replaceAll(path.sep, "/");
   const examples = options.examples
     ? await (
-        await import("../../workers/refiner/dossier/from-file.ts")
+        await import("../../workers/refiner/examples/from-file.ts")
       ).readExamples(path.resolve(cwd, options.examples), options.examples)
     : undefined;
   const module = isSourceFile(named) ? relative(named) : undefined;
@@ -104,11 +104,8 @@ async function examineNamed(
 
   // Only some of a monorepo's configs may know the rule.
   let answer: Answer<Examination> | undefined;
-  for (const laboratory of new Set([
-    laboratoryFor(laboratories, module ?? `${relative(".")}/`),
-    ...laboratories,
-  ])) {
-    [answer] = await examineRules(laboratory, [target], effort);
+  for (const workspace of new Set([workspaceFor(workspaces, module ?? `${relative(".")}/`), ...workspaces])) {
+    [answer] = await examineRules(workspace, [target], effort);
     if (answer && "reply" in answer) break;
   }
   const examination = replyOf(answer);

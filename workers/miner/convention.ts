@@ -1,7 +1,7 @@
 import type { Receivers } from "./rule/helpers.ts";
 
 /** A way of writing something, and what the team writes instead. Both are code with holes. */
-export type Change =
+export type PatternChange =
   /** An expression, callee, property or argument is replaced. A deprecation may name no replacement. */
   | { shape: "rewrite"; before: string; after?: string }
   /** A call is awaited, or wrapped in `try`. */
@@ -49,7 +49,7 @@ export interface Filling {
 
 /** One place where a commit made a change. */
 export interface Edit {
-  change: Change;
+  change: PatternChange;
   /** The origins of the names on each side. */
   from: Record<string, Origin>;
   to: Record<string, Origin>;
@@ -85,7 +85,7 @@ export interface HoleLimit {
 
 /** All that is needed to write a rule's matching and its fix. */
 export interface Convention {
-  change: Change;
+  change: PatternChange;
   from: Record<string, Origin>;
   to: Record<string, Origin>;
   limits: Record<string, HoleLimit>;
@@ -94,14 +94,14 @@ export interface Convention {
 }
 
 /** Why a convention is believed in. */
-export type Grounds =
+export type Evidence =
   | { source: "history"; edits: PastEdit[]; reversals: number }
   | { source: "helper"; name: string; file: string; line: number }
   | { source: "deprecated"; name: string; file: string; line: number; note: string };
 
 export interface Candidate {
   convention: Convention;
-  grounds: Grounds;
+  evidence: Evidence;
 }
 
 /** Where a rule applies. */

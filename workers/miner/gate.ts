@@ -105,16 +105,16 @@ async function checkExamples(
 ): Promise<void> {
   const { ruleId, examples, exampleFile } = rule;
   if (examples.length === 0) throw new Refusal("examples", "It comes with no example of what it reports.");
-  const specimens = examples
+  const snippets = examples
     .flatMap(({ before, after }) => [
       { code: before, isOld: true },
       ...(after ? [{ code: after, isOld: false }] : []),
     ])
-    .map((specimen, index) => ({ ...specimen, file: exampleFile.replace(/[^/]*$/, `example-${index}-$&`) }));
+    .map((snippet, index) => ({ ...snippet, file: exampleFile.replace(/[^/]*$/, `example-${index}-$&`) }));
   const reported = distinct(violations.map(({ file }) => file)).slice(0, SAMPLE_FILES);
-  const files = specimens.map(({ file }) => file);
+  const files = snippets.map(({ file }) => file);
   const { diagnostics, unknown } = await restoring(copy, files, async () => {
-    await Promise.all(specimens.map(({ file, code }) => writeFile(path.join(copy.root, file), code)));
+    await Promise.all(snippets.map(({ file, code }) => writeFile(path.join(copy.root, file), code)));
     return scan(copy, settings, { files: [...files, ...reported] });
   });
 
@@ -123,7 +123,7 @@ async function checkExamples(
       .filter((one) => one.file === file && (line ?? one.line) === one.line)
       .map((one) => one.ruleId);
   // An example is a module, which a CommonJS folder cannot parse. The rule's tests have judged it.
-  const judged = specimens.filter(
+  const judged = snippets.filter(
     ({ file }) => !unknown.some((one) => one.file === file && one.reason === "unparsed"),
   );
   for (const { file, code, isOld } of judged) {
@@ -138,14 +138,14 @@ async function checkExamples(
     .filter(({ file }) => reported.includes(file))
     .map(({ file, line }) => rulesOn(file, line));
   const flagged = [...(old ?? []), ...sites];
-  const rival = flagged[0]?.find(
+  const duplicate = flagged[0]?.find(
     (other) =>
       other !== ruleId &&
       !/no-undef|unused/.test(other ?? "unused") &&
       flagged.every((rules) => rules.includes(other)) &&
       !now?.flat().includes(other),
   );
-  if (rival) throw new Refusal("covered", `${rival} already reports this.`);
+  if (duplicate) throw new Refusal("covered", `${duplicate} already reports this.`);
 }
 
 /** Lends these files to `use`, and then puts back what they held. */
@@ -180,8 +180,8 @@ async function checkFixes(
     const broken = files.find((file) => !fixed.includes(file));
     if (broken) throw new Refusal("fixes", `Its fixes leave ${broken} unparseable.`);
     const after = await scan(copy, settings, { files, onlyRule: ruleId });
-    const restless = after.diagnostics.find((one) => one.ruleId === ruleId && one.fix);
-    if (restless) throw new Refusal("fixes", `Its fixes never settle in ${restless.file}.`);
+    const unsettled = after.diagnostics.find((one) => one.ruleId === ruleId && one.fix);
+    if (unsettled) throw new Refusal("fixes", `Its fixes never settle in ${unsettled.file}.`);
   });
 }
 

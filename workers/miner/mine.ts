@@ -1,22 +1,22 @@
 import type { Repository } from "../../checkout/repository.ts";
 import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
 import type { MinerSettings } from "../../plans/settings/miner.ts";
-import { historyCandidates } from "./history/candidates.ts";
+import { historyCandidates } from "./sources/history.ts";
 import { readHistory } from "./history/history.ts";
-import { isConfigured } from "./judge/covered.ts";
-import { doubtOf, doubtOfEdits } from "./judge/doubts.ts";
-import { barFor } from "./judge/evidence.ts";
-import { rank, type Ranked } from "./judge/rank.ts";
-import { survey } from "./judge/survey.ts";
-import { tryOut, type TryOut } from "./judge/try-out.ts";
+import { isConfigured } from "./filters/covered.ts";
+import { rejectionReason, rejectionByEdits } from "./filters/rejections.ts";
+import { thresholdsFor } from "./filters/thresholds.ts";
+import { rank, type Ranked } from "./filters/rank.ts";
+import { survey } from "./filters/survey.ts";
+import { tryRule, type RuleTrial } from "./filters/trial.ts";
 import { Memo } from "./memo.ts";
 import { keyOf, namesFor } from "./rule/names.ts";
-import { treeCandidates } from "./tree/candidates.ts";
+import { treeCandidates } from "./sources/exports.ts";
 import type { Files } from "./tree/files.ts";
 import { Modules } from "./tree/modules.ts";
 import { Tree } from "./tree/tree.ts";
 
-export interface MinedRule extends Ranked, TryOut {
+export interface MinedRule extends Ranked, RuleTrial {
   name: string;
   /** Stable from day to day. */
   key: string;
@@ -59,17 +59,17 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
 
   progress("Weighing what it shows against today's code");
   const modules = new Modules(tree);
-  const bar = barFor(history.commits);
+  const thresholds = thresholdsFor(history.commits);
   const candidates = [
-    ...historyCandidates(history, modules, bar).filter((candidate) => !doubtOfEdits(candidate)),
+    ...historyCandidates(history, modules, thresholds).filter((candidate) => !rejectionByEdits(candidate)),
     ...treeCandidates(tree, modules),
   ];
-  const ground = { root, tree, modules, history, bar };
-  const sound = (await survey(candidates, ground)).filter((one) => !doubtOf(one, tree, bar));
+  const context = { root, tree, modules, history, thresholds };
+  const sound = (await survey(candidates, context)).filter((one) => !rejectionReason(one, tree, thresholds));
 
   const rules: MinedRule[] = [];
   const taken = new Set<string>();
-  for (const ranked of rank(sound, bar)) {
+  for (const ranked of rank(sound, thresholds)) {
     if (rules.length >= limit) break;
     const names = namesFor(ranked);
     const name = names.find((one) => !taken.has(one)) ?? `${names.at(-1)}-${taken.size + 1}`;
@@ -79,7 +79,7 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
       [...(settings.skip ?? []), ...rules.map((rule) => rule.name)].includes(ruleName) ||
       isConfigured(ranked, ruleName, files);
     if ((skipsDormant && ranked.isDormant) || known?.has(key) || isSettled(name)) continue;
-    const tried = tryOut(ranked, ground, fileMemo);
+    const tried = tryRule(ranked, context, fileMemo);
     if (!tried || (tried.stockRule && isSettled(tried.stockRule))) continue;
     rules.push({ ...ranked, ...tried, key, name: tried.stockRule ?? name });
   }

@@ -13,7 +13,7 @@ import { mine } from "./mine.ts";
 import { dataOf } from "./proposals.ts";
 import { isLintConfig, readCommitTree } from "./tree/files.ts";
 
-export type Proposal = { summary: string } & (
+export type ProposalOutcome = { summary: string } & (
   | { kind: "proposed"; intent: IntentOf<"create_pull_request">; ruleId: string }
   /** `none` follows from the commit alone. `refused` depends on what is installed, too. */
   | { kind: "none" | "refused" }
@@ -23,7 +23,7 @@ export type Proposal = { summary: string } & (
 /** How many rules are put through the gate in one run. */
 const MOST_ATTEMPTS = 3;
 
-export async function propose(context: MissionContext, earlier: Item[]): Promise<Proposal> {
+export async function propose(context: MissionContext, earlier: Item[]): Promise<ProposalOutcome> {
   try {
     return await proposeBest(context, earlier);
   } catch (error) {
@@ -32,7 +32,7 @@ export async function propose(context: MissionContext, earlier: Item[]): Promise
   }
 }
 
-async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Proposal> {
+async function proposeBest(context: MissionContext, earlier: Item[]): Promise<ProposalOutcome> {
   const { source, commit, settings, progress } = context;
   const files = await readCommitTree(source.root, commit);
   const skip = [...(settings.miner?.skip ?? []), ...earlier.flatMap((item) => dataOf(item).name ?? [])];
@@ -56,7 +56,7 @@ async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Pr
   if (mining.rules.length === 0)
     return { kind: "none", summary: `Found no new convention worth a rule in ${read}.` };
 
-  const [{ writeDraft }, { pullRequestFor }] = await Promise.all([
+  const [{ stageRule }, { pullRequestFor }] = await Promise.all([
     import("./proposal/write.ts"),
     import("./proposal/pull-request.ts"),
   ]);
@@ -65,15 +65,15 @@ async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Pr
   const refusals: string[] = [];
   for (const mined of mining.rules) {
     progress(`Trying ${mined.name}`);
-    const draft = await writeDraft(copy, mined, files, settings);
+    const staged = await stageRule(copy, mined, files, settings);
     const result =
-      draft && !draft.paths.some(isProtectedPath)
-        ? await gateRule(copy, draft.trialSettings, draft.rule)
+      staged && !staged.paths.some(isProtectedPath)
+        ? await gateRule(copy, staged.trialSettings, staged.rule)
         : undefined;
-    if (draft && result?.passed) {
-      const intent = await pullRequestFor({ mined, draft, ...result }, copy, files, context);
+    if (staged && result?.passed) {
+      const intent = await pullRequestFor({ mined, staged, ...result }, copy, files, context);
       const summary = `Proposed ${mined.name}, from ${read}. It reports ${plural(result.violations.length, "place")} today.`;
-      return { kind: "proposed", intent, ruleId: draft.rule.ruleId, summary };
+      return { kind: "proposed", intent, ruleId: staged.rule.ruleId, summary };
     }
     const { check = "loads", detail = "It has no place in the ESLint config." } =
       result?.passed === false ? result : {};
@@ -84,7 +84,7 @@ async function proposeBest(context: MissionContext, earlier: Item[]): Promise<Pr
       await memo.save();
     }
     await git(copy.root, ["checkout", "--quiet", "--", "."]);
-    for (const file of draft?.paths ?? []) await git(copy.root, ["clean", "--quiet", "--force", "--", file]);
+    for (const file of staged?.paths ?? []) await git(copy.root, ["clean", "--quiet", "--force", "--", file]);
   }
   return { kind: "refused", summary: `No rule passed its checks: ${refusals.join("; ")}` };
 }

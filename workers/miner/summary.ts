@@ -1,6 +1,6 @@
 import { plural } from "../../prompts/markdown.ts";
-import type { Grounds } from "./convention.ts";
-import type { Violation } from "./judge/try-out.ts";
+import type { Evidence } from "./convention.ts";
+import type { Violation } from "./filters/trial.ts";
 import type { MinedRule } from "./mine.ts";
 import { formsOf, messageFor } from "./rule/names.ts";
 import { distinct, tally } from "./tally.ts";
@@ -8,7 +8,7 @@ import { distinct, tally } from "./tally.ts";
 /** A mined rule as plain data, for the command line, pull requests and agents. */
 export interface RuleSummary {
   name: string;
-  source: Grounds["source"];
+  source: Evidence["source"];
   before: string;
   after: string;
   message: string;
@@ -32,25 +32,25 @@ export interface RuleSummary {
 }
 
 export function summarise(rule: MinedRule): RuleSummary {
-  const { name, grounds, convention, scope, stockRule, violations } = rule;
+  const { name, evidence, convention, scope, stockRule, violations } = rule;
   const adopted = rule.uses.length;
-  const edits = grounds.source === "history" ? grounds.edits : [];
+  const edits = evidence.source === "history" ? evidence.edits : [];
   const commits = tally(edits.map(({ commit }) => commit)).map(({ value, count }) => ({
     hash: value.hash,
     subject: value.subject,
     edits: count,
   }));
   const drifted = rule.sites.filter(({ age }) => age === "drift").length;
-  const drift = grounds.source === "history" ? Math.min(drifted, violations.length) : 0;
+  const drift = evidence.source === "history" ? Math.min(drifted, violations.length) : 0;
   const summary = {
     history: `Changed ${plural(edits.length, "time")} in ${plural(distinct(edits.map(({ file }) => file)).length, "file")} by ${plural(commits.length, "commit")}${drift > 0 ? `, and written the old way ${plural(drift, "time")} since` : ""}.`,
     helper: `A helper that does exactly this is called ${plural(adopted, "time")}.`,
     deprecated: "Its definition is marked as deprecated.",
-  }[grounds.source];
-  const definition = grounds.source === "history" ? undefined : { file: grounds.file, line: grounds.line };
+  }[evidence.source];
+  const definition = evidence.source === "history" ? undefined : { file: evidence.file, line: evidence.line };
   return {
     name,
-    source: grounds.source,
+    source: evidence.source,
     ...formsOf(convention),
     message: messageFor(rule),
     files: scope.files,

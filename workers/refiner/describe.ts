@@ -1,6 +1,6 @@
 import { plural } from "../../prompts/markdown.ts";
 import { checks } from "./checks.ts";
-import type { Finding } from "./finding.ts";
+import type { RuleFinding } from "./finding.ts";
 import type { Examination } from "./protocol.ts";
 
 // Findings as a terminal shows them.
@@ -19,7 +19,7 @@ function codeFrame(code: string, mark?: { line: number; column: number }): strin
   });
 }
 
-function describeFinding(finding: Finding): string {
+function describeFinding(finding: RuleFinding): string {
   const { rule, kind, check, code, filename, options, output, observed, expected, occurrences } = finding;
   const places = occurrences.slice(0, MOST_PLACES).map(({ file, line }) => `${file}:${line}`);
   const lines = [

@@ -19,7 +19,7 @@ export interface Observation {
   suggestion?: boolean;
 }
 
-export interface Finding extends Reproducer, Observation {
+export interface RuleFinding extends Reproducer, Observation {
   check: Check;
   filename: string;
   options: unknown[];
@@ -41,7 +41,7 @@ export const AS_WRITTEN = "as-written";
 export const MOST_FINDINGS = 10;
 
 /** Crashes, harmful fixes and false positives are serious. A mere gap is serious only where it occurs. */
-export function isSerious({ check, suggestion, variation, occurrences }: Finding): boolean {
+export function isSerious({ check, suggestion, variation, occurrences }: RuleFinding): boolean {
   if (occurrences.length > 0 || variation === AS_WRITTEN) return true;
   if (check === "lost-comment") return !suggestion;
   // It takes a variable that is named like the member.
@@ -50,7 +50,7 @@ export function isSerious({ check, suggestion, variation, occurrences }: Finding
 }
 
 /** Worst first: what occurs in real code, then by harm, then autofixes before suggestions. */
-export function byHarm(a: Finding, b: Finding): number {
+export function byHarm(a: RuleFinding, b: RuleFinding): number {
   return (
     Math.sign(b.occurrences.length) - Math.sign(a.occurrences.length) ||
     checkNames.indexOf(a.check) - checkNames.indexOf(b.check) ||

@@ -6,21 +6,21 @@ import { describeError, FactoryError } from "../../plans/errors.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
-import { dueRules } from "./day/agenda.ts";
+import { dueRules } from "./day/due-rules.ts";
 import { filedFindings, statusOf, type Filed, type Rechecked } from "./day/filed.ts";
 import { keyOf } from "./day/issues.ts";
 import { conclude, evidenceOf } from "./day/outcome.ts";
-import { filesReportedBy } from "./day/scan-clues.ts";
-import { surveyCommit, type Survey, type SurveyedRule } from "./day/survey.ts";
+import { filesReportedBy } from "./day/from-scan.ts";
+import { findCommitRules, type CommitRules, type HashedRule } from "./day/survey.ts";
 import { visitsIn, type Visit } from "./day/visits.ts";
-import { openLaboratories } from "./laboratory.ts";
+import { openWorkspaces } from "./workspace.ts";
 import type { Rerun } from "./protocol.ts";
 import { examineAll, rerunFindings, type Examinations } from "./refine.ts";
 
 const DEFAULT_RULES_PER_DAY = 8;
 
 /** What was learnt about one commit, kept so that another day on it starts no process and makes no checkout. */
-interface Study extends Survey {
+interface CommitCache extends CommitRules {
   basis: string;
   /** By the key of the finding's issue. */
   reruns: Record<string, Rerun>;
@@ -54,7 +54,7 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
     Object.keys(scan.linted).length > 0 || scan.unknown.some(({ reason }) => reason !== "not_reached");
   if (obstacle && !eslintRan) throw new FactoryError(obstacle.code, obstacle.message, obstacle.remedy);
 
-  const slot = new Slot<Study>(source, ["refiner"]);
+  const slot = new Slot<CommitCache>(source, ["refiner"]);
   const basis = sha256(
     JSON.stringify([
       commit,
@@ -67,31 +67,31 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
     ]),
   );
   const cached = await slot.read();
-  const study =
-    cached?.basis === basis ? cached : { ...(await surveyCommit(context, scan)), basis, reruns: {} };
-  const filed = await recheck(context, earlier, study.reruns);
+  const known =
+    cached?.basis === basis ? cached : { ...(await findCommitRules(context, scan)), basis, reruns: {} };
+  const filed = await recheck(context, earlier, known.reruns);
 
   const visits = visitsIn(context.memory).filter(({ rule }) =>
-    study.rules.some((each) => each.rule === rule),
+    known.rules.some((each) => each.rule === rule),
   );
-  const due = dueRules(study.rules, visits, filed, context.date).slice(
+  const due = dueRules(known.rules, visits, filed, context.date).slice(
     0,
     settings.refiner?.["rules-per-day"] ?? DEFAULT_RULES_PER_DAY,
   );
   const today = await examine(context, scan, due, visits);
   // What was just confirmed need not be run again at this commit.
-  for (const { findings, enabled } of [...today.examinations, ...study.thirdParty]) {
+  for (const { findings, enabled } of [...today.examinations, ...known.thirdParty]) {
     for (const finding of findings)
-      study.reruns[keyOf(finding)] ??= { status: "reproduces", ...finding, enabled };
+      known.reruns[keyOf(finding)] ??= { status: "reproduces", ...finding, enabled };
   }
-  await slot.write(study);
-  return conclude(context, { scan, survey: study, filed, visits, due, ...today });
+  await slot.write(known);
+  return conclude(context, { scan, survey: known, filed, visits, due, ...today });
 }
 
 async function recheck(
   { settings, checkout, progress }: MissionContext,
   filed: Filed[],
-  reruns: Study["reruns"],
+  reruns: CommitCache["reruns"],
 ): Promise<Rechecked[]> {
   const unseen = filed.filter(({ item }) => !reruns[item.key]);
   if (unseen.length > 0) {
@@ -109,7 +109,7 @@ async function recheck(
 async function examine(
   { settings, date, checkout, progress }: MissionContext,
   scan: Scan,
-  due: SurveyedRule[],
+  due: HashedRule[],
   visits: Visit[],
 ): Promise<Examinations> {
   if (due.length === 0) return { examinations: [], failures: [] };
@@ -123,6 +123,6 @@ async function examine(
       ...(isRevisit && { seed: dayNumber(date) }),
     };
   });
-  const laboratories = await openLaboratories(await checkout(), settings.scan);
-  return examineAll(laboratories, targets, { seconds: settings.refiner?.["seconds-per-rule"] });
+  const workspaces = await openWorkspaces(await checkout(), settings.scan);
+  return examineAll(workspaces, targets, { seconds: settings.refiner?.["seconds-per-rule"] });
 }

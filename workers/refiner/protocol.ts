@@ -1,5 +1,5 @@
 import type { Check } from "./checks.ts";
-import type { Finding, Observation, StatedExample } from "./finding.ts";
+import type { RuleFinding, Observation, StatedExample } from "./finding.ts";
 import type { Reproducer } from "./reproducer.ts";
 
 // What passes between the refiner and its child process, the only place where a rule's code runs.
@@ -34,7 +34,7 @@ export interface Examination {
   /** Whether the config turns it on for some file. */
   enabled: boolean;
   /** Worst first. */
-  findings: Finding[];
+  findings: RuleFinding[];
   examples: number;
   /** How many seeds the rule reports. With none, only crashes can be found. */
   reportedExamples: number;

@@ -4,10 +4,10 @@ import type { Repository } from "../../checkout/repository.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { RefinerSettings } from "../../plans/settings/refiner.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
-import { examplesFrom, type Cases } from "./dossier/case.ts";
-import { dossierOf, isTestFile } from "./dossier/gather.ts";
+import { examplesFrom, type Cases } from "./examples/case.ts";
+import { readSourceAndExamples, isTestFile } from "./examples/gather.ts";
 import type { StatedExample } from "./finding.ts";
-import { ask, isSourceFile, laboratoryFor, openLaboratories, type Laboratory } from "./laboratory.ts";
+import { ask, isSourceFile, workspaceFor, openWorkspaces, type Workspace } from "./workspace.ts";
 import type { Answer, Examination, ExamineRequest, OwnRule, Rerun, RuleRef } from "./protocol.ts";
 import type { Reproducer } from "./reproducer.ts";
 import { ruleNameOf } from "./rule-id.ts";
@@ -67,14 +67,14 @@ export interface LocatedRule extends OwnRule {
 
 /** The rules that the repository defines itself, less those that the settings ignore. */
 export async function ownRules(
-  laboratories: readonly Laboratory[],
+  workspaces: readonly Workspace[],
   candidates: string[],
   settings?: RefinerSettings,
 ): Promise<LocatedRule[]> {
   const found: LocatedRule[] = [];
-  for (const laboratory of candidates.length > 0 ? laboratories : []) {
-    const [answer] = await ask(laboratory, "survey", [{ candidates }]);
-    found.push(...replyOf(answer).map((rule) => ({ ...rule, directory: laboratory.root.directory })));
+  for (const workspace of candidates.length > 0 ? workspaces : []) {
+    const [answer] = await ask(workspace, "survey", [{ candidates }]);
+    found.push(...replyOf(answer).map((rule) => ({ ...rule, directory: workspace.root.directory })));
   }
   // A file that some config loads is examined there, and not also on its own.
   const configured = found.filter(({ module }) => !module);
@@ -86,7 +86,7 @@ export async function ownRules(
 }
 
 export async function examineRules(
-  laboratory: Laboratory,
+  workspace: Workspace,
   targets: readonly Target[],
   effort: Effort,
 ): Promise<Answer<Examination>[]> {
@@ -94,11 +94,11 @@ export async function examineRules(
   const requests: ExamineRequest[] = [];
   for (const target of targets) {
     const { rule, module, examples, reportedFiles = [], vary = true, seed = effort.seed ?? 1 } = target;
-    const dossier = await dossierOf(laboratory, target, !examples && vary);
+    const found = await readSourceAndExamples(workspace, target, !examples && vary);
     const given = examples ? { examples, trusted: true } : { trusted: false };
-    requests.push({ rule, module, ...dossier, ...given, reportedFiles, vary, budgetMs, seed });
+    requests.push({ rule, module, ...found, ...given, reportedFiles, vary, budgetMs, seed });
   }
-  return ask(laboratory, "examine", requests);
+  return ask(workspace, "examine", requests);
 }
 
 export interface Examinations {
@@ -108,14 +108,14 @@ export interface Examinations {
 
 /** Examines each rule in its own lint root. One that cannot be examined does not stop the others. */
 export async function examineAll(
-  laboratories: readonly Laboratory[],
+  workspaces: readonly Workspace[],
   targets: readonly (Target & { directory: string })[],
   effort: Effort,
 ): Promise<Examinations> {
   const result: Examinations = { examinations: [], failures: [] };
-  for (const laboratory of laboratories) {
-    const own = targets.filter(({ directory }) => directory === laboratory.root.directory);
-    for (const [index, answer] of (await examineRules(laboratory, own, effort)).entries()) {
+  for (const workspace of workspaces) {
+    const own = targets.filter(({ directory }) => directory === workspace.root.directory);
+    for (const [index, answer] of (await examineRules(workspace, own, effort)).entries()) {
       if ("reply" in answer) result.examinations.push(answer.reply);
       else result.failures.push({ rule: own[index]?.rule ?? "", message: answer.failure.message });
     }
@@ -140,14 +140,14 @@ export async function examineModule(
   const file = path
     .relative(repository.root, path.resolve(repository.root, module))
     .replaceAll(path.sep, "/");
-  const laboratory = laboratoryFor(await openLaboratories(repository, settings), file);
+  const workspace = workspaceFor(await openWorkspaces(repository, settings), file);
   const target = {
     rule: rule ?? `local/${ruleNameOf(file)}`,
     module: file,
     file,
     examples: examplesFrom(examples),
   };
-  const [answer] = await examineRules(laboratory, [target], effort);
+  const [answer] = await examineRules(workspace, [target], effort);
   return replyOf(answer);
 }
 
@@ -157,11 +157,11 @@ export async function rerunFindings(
   settings: ScanSettings | undefined,
   reproducers: readonly Reproducer[],
 ): Promise<Rerun[]> {
-  const laboratories = await openLaboratories(repository, settings);
+  const workspaces = await openWorkspaces(repository, settings);
   const reruns = new Map<Reproducer, Rerun>();
-  for (const laboratory of laboratories) {
-    const own = reproducers.filter(({ filename }) => laboratoryFor(laboratories, filename) === laboratory);
-    const answers = await ask(laboratory, "rerun", own);
+  for (const workspace of workspaces) {
+    const own = reproducers.filter(({ filename }) => workspaceFor(workspaces, filename) === workspace);
+    const answers = await ask(workspace, "rerun", own);
     for (const [index, reproducer] of own.entries()) {
       const answer = answers[index];
       if (answer)

@@ -1,7 +1,7 @@
-import type { Finding } from "./finding.ts";
+import type { RuleFinding } from "./finding.ts";
 
 /** A RuleTester case that fails today, and the list that it belongs in. */
-export function testCaseOf(finding: Finding): string {
+export function testCaseOf(finding: RuleFinding): string {
   const { code, filename, options, settings, languageOptions, errors, kind, suggestion } = finding;
   const fields = {
     code,

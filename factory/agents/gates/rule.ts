@@ -10,7 +10,7 @@ import { render } from "../../../prompts/render.ts";
 import { gateRule } from "../../../workers/miner/gate.ts";
 import { dataOf, type RuleData } from "../../../workers/miner/proposals.ts";
 import type { MissionContext } from "../../../workers/mission.ts";
-import { examplesInTests } from "../../../workers/refiner/dossier/from-tests.ts";
+import { examplesInTests } from "../../../workers/refiner/examples/from-tests.ts";
 import { refuse } from "../tool.ts";
 import { checkNoSilencing, UNDO, type Change } from "./change.ts";
 

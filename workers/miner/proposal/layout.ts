@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isTest } from "../judge/scope.ts";
+import { isTest } from "../filters/scope.ts";
 import type { Dialect } from "../rule/source.ts";
 import { isTypeScript, sourceExtension } from "../syntax/parse.ts";
 import { mostCommon } from "../tally.ts";

@@ -12,39 +12,39 @@ import { applyFix, fixIn, lint, loadRule } from "../rule/run.ts";
 import { ruleSource } from "../rule/source.ts";
 import { summarise } from "../summary.ts";
 import type { Files } from "../tree/files.ts";
-import type { Draft } from "./write.ts";
+import type { StagedRule } from "./write.ts";
 
 const MOST_COMMITS = 8;
 const MOST_VIOLATIONS = 25;
 
-export interface GatedDraft {
+export interface GatedRule {
   mined: MinedRule;
-  draft: Draft;
+  staged: StagedRule;
   violations: Diagnostic[];
   linted: number;
 }
 
 export async function pullRequestFor(
-  { mined, draft, violations, linted }: GatedDraft,
+  { mined, staged, violations, linted }: GatedRule,
   copy: Repository,
   files: Files,
   { commit, webUrl }: Pick<MissionContext, "commit" | "webUrl">,
 ): Promise<IntentOf<"create_pull_request">> {
   const summary = summarise(mined);
-  const { ruleId, written } = draft.rule;
+  const { ruleId, written } = staged.rule;
   const { commits, definition } = summary.evidence;
   const placed = ({ file, line }: { file: string; line: number }): object => ({
     place: `${file}:${line}`,
     url: webUrl && permalink(webUrl, commit, file, line),
     source: shorten(files.get(file)?.split("\n")[line - 1]?.trim() ?? "", 100),
   });
-  const isLegacy = !/eslint\.config\./.test(draft.config);
+  const isLegacy = !/eslint\.config\./.test(staged.config);
   const body = render("miner/pull-request", {
     ...summary,
     ruleId,
     written,
     linted,
-    silenced: draft.silenced,
+    silenced: staged.silenced,
     commits: commits.slice(0, MOST_COMMITS).map((one) => ({
       ...one,
       short: one.hash.slice(0, 8),
@@ -58,9 +58,9 @@ export async function pullRequestFor(
     moreSites: Math.max(0, violations.length - MOST_VIOLATIONS),
     exempt: summary.exempt.slice(0, MOST_VIOLATIONS),
     ...exampleFix(mined, copy.root, files),
-    manual: !draft.registration.edited && {
-      config: draft.config,
-      lines: draft.registration.lines,
+    manual: !staged.registration.edited && {
+      config: staged.config,
+      lines: staged.registration.lines,
       rulesdir: isLegacy && written && `--rulesdir ${path.posix.dirname(written.ruleFile)}`,
     },
     strictPlace: violations.length > 0 && warningLimitIn(files),
@@ -78,7 +78,7 @@ export async function pullRequestFor(
       files: mined.scope.files.slice(0, 20),
     } satisfies RuleData,
     base_commit: commit,
-    patch: await patchOf(copy, draft.paths),
+    patch: await patchOf(copy, staged.paths),
   };
 }
 

@@ -19,7 +19,7 @@ import { testSource } from "./test-source.ts";
 import { tidy } from "./tidy.ts";
 
 /** A rule as it stands written in a scratch copy. */
-export interface Draft {
+export interface StagedRule {
   rule: ProposedRule;
   /** The files that the pull request adds or changes. */
   paths: string[];
@@ -32,12 +32,12 @@ export interface Draft {
 }
 
 /** Undefined where no lint root reaches the rule's scope, or its files are there already. */
-export async function writeDraft(
+export async function stageRule(
   copy: Repository,
   mined: MinedRule,
   files: Files,
   settings: Settings,
-): Promise<Draft | undefined> {
+): Promise<StagedRule | undefined> {
   const root = rootOf(await lintRoots(copy, settings.scan), mined.exampleFile);
   const found = root && findConfig(path.join(copy.root, root.directory));
   const config = found && path.relative(copy.root, found.file).replaceAll(path.sep, "/");

@@ -1,5 +1,5 @@
 import { builtinModules } from "node:module";
-import type { Change, Convention, OptionChange } from "../convention.ts";
+import type { PatternChange, Convention, OptionChange } from "../convention.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { flatten, namesOf, parseTerm, type Term } from "../syntax/term.ts";
 import { Constants, Match, nodeTypeOf, overlapDepth, quoted } from "./match.ts";
@@ -71,7 +71,7 @@ function termDetector(
 }
 
 /** The last name that only the new form has: the helper, method or property that the team now uses. */
-export function newNameOf(change: Change): string | undefined {
+export function newNameOf(change: PatternChange): string | undefined {
   if (change.shape !== "rewrite" || !change.after) return undefined;
   const [before, after] = [parseTerm(change.before), parseTerm(change.after)];
   const keys = flatten(after)
@@ -82,7 +82,7 @@ export function newNameOf(change: Change): string | undefined {
 
 function rewriteDetector(
   convention: Convention,
-  change: Change & { shape: "rewrite" },
+  change: PatternChange & { shape: "rewrite" },
   form: Form,
 ): Detector {
   const [before, after] = [
@@ -127,7 +127,7 @@ function rewriteDetector(
   return detector;
 }
 
-function guardLines(change: Change & { shape: "await" | "try" | "check" }, form: Form): string[] {
+function guardLines(change: PatternChange & { shape: "await" | "try" | "check" }, form: Form): string[] {
   const leaveUnless = (broken: string, kept: string): string =>
     `if (${form === "before" ? kept : broken}) return;`;
   if (change.shape === "try") return [leaveUnless("!isCaught(node)", "isCaught(node)")];
@@ -211,7 +211,7 @@ function specifierDetector(specifier: string): Detector {
 
 function attributeDetector(
   { from }: Convention,
-  change: Change & { shape: "attribute" },
+  change: PatternChange & { shape: "attribute" },
   form: Form,
 ): Detector {
   const constants = new Constants();

@@ -18,8 +18,8 @@ export interface Example {
 const MOST_EXAMPLES = 3;
 
 /** Examples for a module at `file`, filled with code from the commits where there are any. */
-export function examplesOf({ convention, grounds }: Candidate, file: string): Example[] {
-  const edits = grounds.source === "history" ? grounds.edits : [];
+export function examplesOf({ convention, evidence }: Candidate, file: string): Example[] {
+  const edits = evidence.source === "history" ? evidence.edits : [];
   const fillings = edits.filter((edit) => fitsLimits(edit.fillings, convention)).map((edit) => edit.fillings);
   const examples = (fillings.length > 0 ? fillings : [{}])
     .slice(0, 50)

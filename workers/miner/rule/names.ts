@@ -1,4 +1,4 @@
-import type { Candidate, Change, Convention, OptionChange } from "../convention.ts";
+import type { Candidate, PatternChange, Convention, OptionChange } from "../convention.ts";
 import { flatten, namesOf, parseTerm, print } from "../syntax/term.ts";
 
 export const wordsOfName = (text: string): string[] =>
@@ -73,9 +73,9 @@ function wordsIn(code: string | undefined): string[] {
 }
 
 /** Names for the rule, the plainest first. */
-export function namesFor({ convention, grounds }: Candidate): string[] {
+export function namesFor({ convention, evidence }: Candidate): string[] {
   const { change } = convention;
-  if (grounds.source === "deprecated") return [kebab("no deprecated", grounds.name)];
+  if (evidence.source === "deprecated") return [kebab("no deprecated", evidence.name)];
   if (change.shape === "specifier") {
     if (change.after.startsWith("node:$")) return ["prefer-node-protocol"];
     return [kebab("prefer", change.after), kebab("prefer", change.after, "over", change.before)];
@@ -105,7 +105,7 @@ export function namesFor({ convention, grounds }: Candidate): string[] {
 }
 
 /** What a rule is about. It leaves out limits, scope and arity, which move as history grows. */
-export function keyOf(change: Change): string {
+export function keyOf(change: PatternChange): string {
   if (change.shape === "specifier") return `specifier:${change.before}`;
   if (change.shape === "attribute") return `attribute:${change.element}:${change.before ?? change.after}`;
   const operators = flatten(parseTerm(change.before))
@@ -116,11 +116,11 @@ export function keyOf(change: Change): string {
 }
 
 /** One sentence that says what to do. */
-export function messageFor({ convention, grounds }: Candidate): string {
+export function messageFor({ convention, evidence }: Candidate): string {
   const { change } = convention;
   const [before, after] = Object.values(formsOf(convention)).map((form) => `\`${spoken(form)}\``);
-  if (grounds.source === "deprecated") {
-    const advice = "after" in change && change.after ? `Use ${after} instead.` : grounds.note;
+  if (evidence.source === "deprecated") {
+    const advice = "after" in change && change.after ? `Use ${after} instead.` : evidence.note;
     return `${before} is deprecated. ${advice}`.trim();
   }
   switch (change.shape) {

@@ -6,10 +6,10 @@ import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
 import { checks } from "../checks.ts";
-import type { Finding } from "../finding.ts";
+import type { RuleFinding } from "../finding.ts";
 import type { Rechecked } from "./filed.ts";
 import { linked } from "./issues.ts";
-import type { Cluster } from "./scan-clues.ts";
+import type { Cluster } from "./from-scan.ts";
 
 const KEY = "rule-review";
 
@@ -24,14 +24,14 @@ const DiscussionData = Type.Object({
 });
 
 export interface Review {
-  minor: Finding[];
+  minor: RuleFinding[];
   /** Whether an earlier note on a rule still stands: the rule exists, and was not examined again today. */
   stillStands(rule: string): boolean;
   clusters: Cluster[];
   filed: Rechecked[];
 }
 
-const noteOn = ({ rule, check, variation, code }: Finding): Note => ({
+const noteOn = ({ rule, check, variation, code }: RuleFinding): Note => ({
   rule,
   what: `${checks[check].headline} (${variation.replaceAll("-", " ")})`,
   code: shorten(code, 140),

@@ -5,7 +5,7 @@ import { permalink, shellWord, shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
 import { checks } from "../checks.ts";
-import { byHarm, isSerious, type Finding, type Place } from "../finding.ts";
+import { byHarm, isSerious, type RuleFinding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import { testCaseOf } from "../test-case.ts";
 import { isOutstanding, type IssueData, type Rechecked } from "./filed.ts";
@@ -14,10 +14,10 @@ export const MOST_OPEN = 6;
 const MOST_OPEN_PER_RULE = 3;
 const MOST_PLACES = 10;
 
-export const keyOf = ({ rule, check, cause }: Pick<Finding, "rule" | "check" | "cause">): string =>
+export const keyOf = ({ rule, check, cause }: Pick<RuleFinding, "rule" | "check" | "cause">): string =>
   `${shorten(rule, 200)} ${check} ${sha256(cause).slice(0, 12)}`;
 
-export function dataOf(finding: Finding, enabled: boolean): IssueData {
+export function dataOf(finding: RuleFinding, enabled: boolean): IssueData {
   const { rule, module, kind, check, code, filename, options, settings, languageOptions, control, witness } =
     finding;
   return {
@@ -40,37 +40,37 @@ export function dataOf(finding: Finding, enabled: boolean): IssueData {
 }
 
 export interface Triage {
-  toFile: Finding[];
+  toFile: RuleFinding[];
   /** They deserve an issue, once there is room. */
-  waiting: Finding[];
+  waiting: RuleFinding[];
   /** For the discussion. */
-  minor: Finding[];
+  minor: RuleFinding[];
 }
 
 /** `room` is how many issues this Claim may create. */
 export function triage(
-  findings: readonly Finding[],
+  findings: readonly RuleFinding[],
   filed: readonly Rechecked[],
   usedKeys: ReadonlySet<string>,
   room: number,
 ): Triage {
   // Two findings of one check are often one bug, so a no to one of them, or a closed issue, covers both.
   const unfixed = filed.filter(({ status }) => status !== "fixed");
-  const isAlike = (finding: Finding, other: { rule: string; check?: string }): boolean =>
+  const isAlike = (finding: RuleFinding, other: { rule: string; check?: string }): boolean =>
     other.rule === finding.rule && other.check === finding.check;
   const fresh = findings.filter(
     (finding) =>
       !usedKeys.has(keyOf(finding)) &&
       !unfixed.some(({ item, reproducer }) => item.state !== "open" && isAlike(finding, reproducer)),
   );
-  const fits = (finding: Finding): boolean =>
+  const fits = (finding: RuleFinding): boolean =>
     Buffer.byteLength(JSON.stringify(dataOf(finding, true))) <= limits.dataBytes;
   const serious = fresh.filter((finding) => room > 0 && isSerious(finding) && fits(finding));
 
   const open: { rule: string; check?: string }[] = filed
     .filter(isOutstanding)
     .map(({ reproducer }) => reproducer);
-  const toFile: Finding[] = [];
+  const toFile: RuleFinding[] = [];
   for (const finding of inTurns(serious.toSorted(byHarm), ({ rule }) => rule)) {
     const isFull =
       open.length >= MOST_OPEN ||
@@ -100,7 +100,7 @@ export function linked<Where extends Place>(
 /** `file` is the rule's source, if it is the repository's own. */
 export function issueFor(
   context: MissionContext,
-  finding: Finding,
+  finding: RuleFinding,
   { enabled, file }: { enabled: boolean; file?: string },
 ): IntentOf<"create_issue"> {
   const { rule, check, kind, code, filename, options, occurrences, module } = finding;

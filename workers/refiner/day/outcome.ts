@@ -4,13 +4,13 @@ import type { RefinerEvidence } from "../../../plans/evidence.ts";
 import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
 import { plural, shorten } from "../../../prompts/markdown.ts";
 import type { MissionContext, MissionOutcome } from "../../mission.ts";
-import type { Finding } from "../finding.ts";
+import type { RuleFinding } from "../finding.ts";
 import type { Examinations } from "../refine.ts";
 import { discussionFor } from "./discussion.ts";
 import type { Rechecked } from "./filed.ts";
 import { issueFor, keyOf, triage } from "./issues.ts";
-import { disableClusters } from "./scan-clues.ts";
-import type { Survey, SurveyedRule } from "./survey.ts";
+import { disableClusters } from "./from-scan.ts";
+import type { CommitRules, HashedRule } from "./survey.ts";
 import { asActions, type Visit } from "./visits.ts";
 
 /** What the snapshot's schema allows. */
@@ -19,10 +19,10 @@ const MOST_REMEMBERED = 64;
 
 interface Day extends Examinations {
   scan: Scan;
-  survey: Survey;
+  survey: CommitRules;
   filed: Rechecked[];
   visits: Visit[];
-  due: SurveyedRule[];
+  due: HashedRule[];
 }
 
 /** Turns what a day learnt into intents. It touches nothing. */
@@ -99,7 +99,7 @@ export function conclude(
 function memoryOf(
   { declaration, claim }: MissionContext,
   strategy: string,
-  findings: Finding[],
+  findings: RuleFinding[],
   visits: Visit[],
   metrics: Record<string, number>,
 ): MemoryIntent[] {
@@ -115,7 +115,7 @@ function memoryOf(
   return declaration.memory ? [{ type: declaration.memory.name, memory }] : [];
 }
 
-export function evidenceOf(commit: string, earlier: Rechecked[], today: Finding[]): RefinerEvidence {
+export function evidenceOf(commit: string, earlier: Rechecked[], today: RuleFinding[]): RefinerEvidence {
   const findings = [
     ...earlier.map(({ item, reproducer: { rule, kind }, status }) => ({ key: item.key, rule, kind, status })),
     ...today.map((finding) => ({

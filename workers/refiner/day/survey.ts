@@ -2,37 +2,37 @@ import { gitRecords } from "../../../checkout/git.ts";
 import type { Scan } from "../../../checkout/scan/result.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { MissionContext } from "../../mission.ts";
-import { companionsOf } from "../dossier/gather.ts";
-import { laboratoryFor, openLaboratories } from "../laboratory.ts";
+import { companionsOf } from "../examples/gather.ts";
+import { workspaceFor, openWorkspaces } from "../workspace.ts";
 import type { Examination } from "../protocol.ts";
 import { DEFAULT_SECONDS, examineAll, ownRules, ruleCandidates, type LocatedRule } from "../refine.ts";
-import { filesReportedBy, rulesThatTouch } from "./scan-clues.ts";
+import { filesReportedBy, rulesThatTouch } from "./from-scan.ts";
 
 const MOST_THIRD_PARTY = 6;
 
-export interface SurveyedRule extends LocatedRule {
+export interface HashedRule extends LocatedRule {
   /** Of its source, tests and docs. */
   digest: string;
 }
 
 /** What is the same on every day that sees one commit. */
-export interface Survey {
-  rules: SurveyedRule[];
+export interface CommitRules {
+  rules: HashedRule[];
   /** Other people's rules, tried only on the files that they crash on or would fix. */
   thirdParty: Examination[];
 }
 
-export async function surveyCommit(
+export async function findCommitRules(
   { source, commit, settings, checkout, progress }: MissionContext,
   scan: Scan,
-): Promise<Survey> {
+): Promise<CommitRules> {
   const candidates = await ruleCandidates(source.root, commit);
   const touching = rulesThatTouch(scan).filter((rule) => !settings.refiner?.["ignore-rules"]?.includes(rule));
   if (candidates.length + touching.length === 0) return { rules: [], thirdParty: [] };
 
   progress("Looking for this repository's own rules");
-  const laboratories = await openLaboratories(await checkout(), settings.scan);
-  const own = await ownRules(laboratories, candidates, settings.refiner);
+  const workspaces = await openWorkspaces(await checkout(), settings.scan);
+  const own = await ownRules(workspaces, candidates, settings.refiner);
   const entries = own.length > 0 ? await gitRecords(source.root, ["ls-tree", "-rz", commit]) : [];
   const blobs = new Map(entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), entry]));
   const rules = own.map((rule) => {
@@ -49,10 +49,10 @@ export async function surveyCommit(
         rule,
         reportedFiles,
         vary: false,
-        directory: laboratoryFor(laboratories, reportedFiles[0]).root.directory,
+        directory: workspaceFor(workspaces, reportedFiles[0]).root.directory,
       };
     });
   if (targets.length > 0) progress("Trying other rules' fixes on this repository's code");
   const seconds = (settings.refiner?.["seconds-per-rule"] ?? DEFAULT_SECONDS) / 2;
-  return { rules, thirdParty: (await examineAll(laboratories, targets, { seconds })).examinations };
+  return { rules, thirdParty: (await examineAll(workspaces, targets, { seconds })).examinations };
 }

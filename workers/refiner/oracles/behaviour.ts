@@ -1,18 +1,18 @@
 import { transform } from "sucrase";
-import { isDeclared, languageGlobals, referencesOf } from "../lab/names.ts";
-import { is, nodesOf, roleOf, type Node, type Source } from "../lab/syntax.ts";
-import type { Repair, Trial } from "../lab/trial.ts";
-import { blame, quote, type Oracle } from "./oracle.ts";
+import { isDeclared, languageGlobals, referencesOf } from "../syntax/names.ts";
+import { is, nodesOf, roleOf, type Node, type Source } from "../syntax/nodes.ts";
+import type { AppliedFix, Trial } from "../runner/trial.ts";
+import { faultInFix, quote, type Oracle } from "./oracle.ts";
 import { observe, type Behaviour } from "./sandbox.ts";
 
 /** Values for the names that a snippet leaves free. The nth name gets the nth value. */
-interface World {
+interface Inputs {
   values: string[];
   /** Whether an object before `?.` is missing. */
   absent?: boolean;
 }
 
-const worlds: World[] = [
+const inputSets: Inputs[] = [
   { values: ["2", "3", "5"] },
   { values: ["70", "40", "10"], absent: true },
   { values: ['"a"', '"b"', '"c"'] },
@@ -24,34 +24,34 @@ const worlds: World[] = [
  * may not suit the code, so a difference counts only with values for which the control's fix makes none.
  */
 export const behaviourChange: Oracle = (trial, control) => {
-  const repair = autofixOf(trial);
-  if (!repair || (control && !autofixOf(control))) return undefined;
-  for (const world of worlds) {
-    if (control && !keepsBehaviour(control, world)) continue;
-    const run = compare(repair, world);
+  const applied = autofixOf(trial);
+  if (!applied || (control && !autofixOf(control))) return undefined;
+  for (const inputs of inputSets) {
+    if (control && !keepsBehaviour(control, inputs)) continue;
+    const run = compare(applied, inputs);
     if (!run || run.same) continue;
     const given = run.given.length > 0 ? `with ${quote(run.given.join(", "))} ` : "";
     const differs = run.before.result === run.after.result ? callsOf : ({ result }: Behaviour) => result;
-    return blame(
-      repair,
+    return faultInFix(
+      applied,
       `changes behaviour: ${given}the code ${differs(run.before)}, and afterwards it ${differs(run.after)}`,
     );
   }
   return undefined;
 };
 
-const autofixOf = ({ repairs }: Trial): Repair | undefined => repairs.find(({ suggestion }) => !suggestion);
+const autofixOf = ({ fixes }: Trial): AppliedFix | undefined => fixes.find(({ suggestion }) => !suggestion);
 const callsOf = ({ calls }: Behaviour): string =>
   calls.length > 0 ? `runs ${quote(calls.join("; "))}` : "calls nothing";
 
-const calibrations = new WeakMap<Trial, Map<World, boolean>>();
+const calibrations = new WeakMap<Trial, Map<Inputs, boolean>>();
 
-function keepsBehaviour(control: Trial, world: World): boolean {
-  const known = calibrations.get(control) ?? new Map<World, boolean>();
+function keepsBehaviour(control: Trial, inputs: Inputs): boolean {
+  const known = calibrations.get(control) ?? new Map<Inputs, boolean>();
   calibrations.set(control, known);
-  const repair = autofixOf(control);
-  if (!known.has(world)) known.set(world, Boolean(repair && compare(repair, world)?.same));
-  return known.get(world) ?? false;
+  const applied = autofixOf(control);
+  if (!known.has(inputs)) known.set(inputs, Boolean(applied && compare(applied, inputs)?.same));
+  return known.get(inputs) ?? false;
 }
 
 interface Comparison {
@@ -61,11 +61,11 @@ interface Comparison {
   same: boolean;
 }
 
-function compare({ before: source, after: outcome }: Repair, world: World): Comparison | undefined {
+function compare({ before: source, after: outcome }: AppliedFix, inputs: Inputs): Comparison | undefined {
   if (outcome.state !== "linted") return undefined;
   const usesBigInts = nodesOf(source).some((node) => "bigint" in node);
-  const values = world.values.map((value) => (usesBigInts && /^\d+$/.test(value) ? `${value}n` : value));
-  const given = inventValues([source, outcome.source], { ...world, values });
+  const values = inputs.values.map((value) => (usesBigInts && /^\d+$/.test(value) ? `${value}n` : value));
+  const given = inventValues([source, outcome.source], { ...inputs, values });
   const watched = topLevelNames(source).filter((name) => topLevelNames(outcome.source).includes(name));
   const run = (each: Source): Behaviour | undefined => {
     const code = `${plainScript(each)}${watched.length > 0 ? `\n;({ ${watched.join(", ")} })` : ""}`;
@@ -93,7 +93,7 @@ function topLevelNames(source: Source): string[] {
 }
 
 /** `name = value` for each free name, chosen by how the code uses it. */
-function inventValues(sources: Source[], { values, absent }: World): string[] {
+function inventValues(sources: Source[], { values, absent }: Inputs): string[] {
   const invented = new Map<string, string>();
   const free = sources.flatMap(referencesOf).filter((reference) => !isDeclared(reference));
   let plain = 0;

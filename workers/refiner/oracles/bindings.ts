@@ -1,8 +1,8 @@
-import { declaredNames, freeNames, isDeclared, platformGlobals, referencesOf } from "../lab/names.ts";
-import type { Source } from "../lab/syntax.ts";
-import { eachRepair, quote } from "./oracle.ts";
+import { declaredNames, freeNames, isDeclared, platformGlobals, referencesOf } from "../syntax/names.ts";
+import type { Source } from "../syntax/nodes.ts";
+import { eachFix, quote } from "./oracle.ts";
 
-export const unbindingFix = eachRepair(({ before }, after) => {
+export const unbindingFix = eachFix(({ before }, after) => {
   const wasFree = freeNames(before);
   const fresh = [...freeNames(after)].filter((name) => !wasFree.has(name) && !platformGlobals.has(name));
   const declared = fresh.length > 0 ? declaredNames(before) : undefined;
@@ -10,7 +10,7 @@ export const unbindingFix = eachRepair(({ before }, after) => {
   return unbound && `leaves ${quote(unbound)} without its declaration`;
 });
 
-export const capturedName = eachRepair(({ before }, after) => {
+export const capturedName = eachFix(({ before }, after) => {
   const hidden = (source: Source): string[] =>
     referencesOf(source)
       .filter((reference) => platformGlobals.has(reference.identifier.name) && isDeclared(reference))

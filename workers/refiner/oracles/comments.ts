@@ -1,13 +1,13 @@
-import { covers, difference, isStatement, nodesOf, type Source } from "../lab/syntax.ts";
-import type { Repair } from "../lab/trial.ts";
-import { eachRepair, quote } from "./oracle.ts";
+import { covers, difference, isStatement, nodesOf, type Source } from "../syntax/nodes.ts";
+import type { AppliedFix } from "../runner/trial.ts";
+import { eachFix, quote } from "./oracle.ts";
 
 const aboutComments = /comment|jsdoc|directive|pragma|todo|shebang|hashbang/i;
 const squeeze = (text: string): string => text.replace(/[\s*]+/g, "");
 
-export const lostComment = eachRepair((repair, after, { rig }) => {
-  const comments = repair.before.getAllComments();
-  if (comments.length === 0 || aboutComments.test(rig.subject.about)) return undefined;
+export const lostComment = eachFix((applied, after, { linter }) => {
+  const comments = applied.before.getAllComments();
+  if (comments.length === 0 || aboutComments.test(linter.subject.about)) return undefined;
   const kept = squeeze(
     after
       .getAllComments()
@@ -15,14 +15,14 @@ export const lostComment = eachRepair((repair, after, { rig }) => {
       .join(""),
   );
   const lost = comments.find(
-    ({ value, range }) => !kept.includes(squeeze(value)) && !goesWithItsCode(repair, after, range),
+    ({ value, range }) => !kept.includes(squeeze(value)) && !goesWithItsCode(applied, after, range),
   );
-  return lost && `deletes the comment ${quote(repair.before.getText(lost))}`;
+  return lost && `deletes the comment ${quote(applied.before.getText(lost))}`;
 });
 
 /** A comment inside something that is removed on purpose has nothing left to describe. */
 function goesWithItsCode(
-  { before, output, suggestion }: Repair,
+  { before, output, suggestion }: AppliedFix,
   after: Source,
   comment: [number, number],
 ): boolean {

@@ -6,8 +6,8 @@ export const lacksTypes = ({ message }: Error): boolean =>
     message,
   );
 
-export const throws: Oracle = ({ outcome, rig }) => {
-  if (outcome.state !== "crashed" || (!rig.subject.typed && lacksTypes(outcome.error))) return undefined;
+export const throws: Oracle = ({ outcome, linter }) => {
+  if (outcome.state !== "crashed" || (!linter.subject.typed && lacksTypes(outcome.error))) return undefined;
   const {
     name,
     message,

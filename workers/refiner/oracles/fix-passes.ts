@@ -1,5 +1,5 @@
-import type { Trial } from "../lab/trial.ts";
-import { blame, type Oracle } from "./oracle.ts";
+import type { Trial } from "../runner/trial.ts";
+import { faultInFix, type Oracle } from "./oracle.ts";
 
 /** ESLint stops after ten. Deeply nested code can honestly need a few more. */
 const MOST_PASSES = 15;
@@ -27,7 +27,7 @@ function fixRepeatedly(trial: Trial): Ending {
 
 /** Undefined where the single repairs already tell the whole story. */
 function endingOf(trial: Trial): Ending | undefined {
-  const autofixes = trial.repairs.filter(({ suggestion }) => !suggestion);
+  const autofixes = trial.fixes.filter(({ suggestion }) => !suggestion);
   const goesOn = autofixes.some(({ after }) => after.state === "linted" && hasFix(after.reports));
   if (autofixes.length <= 1 && !goesOn) return undefined;
   if (!endings.has(trial)) endings.set(trial, fixRepeatedly(trial));
@@ -35,15 +35,18 @@ function endingOf(trial: Trial): Ending | undefined {
 }
 
 export const unparsableFix: Oracle = (trial) => {
-  for (const repair of trial.repairs) {
-    if (repair.after.state === "unparsable")
-      return blame(repair, `writes code that does not parse: ${repair.after.problem.replace(/\.$/, "")}`);
+  for (const applied of trial.fixes) {
+    if (applied.after.state === "unparsable")
+      return faultInFix(
+        applied,
+        `writes code that does not parse: ${applied.after.problem.replace(/\.$/, "")}`,
+      );
   }
   const last = endingOf(trial)?.last;
   const report = trial.reports.find(({ fix }) => fix);
   if (!report || last?.outcome.state !== "unparsable") return undefined;
   const fault = `writes code that does not parse once all fixes are applied: ${last.outcome.problem.replace(/\.$/, "")}`;
-  return blame({ report, suggestion: false, output: last.example.code }, fault);
+  return faultInFix({ report, suggestion: false, output: last.example.code }, fault);
 };
 
 export const endlessFix: Oracle = (trial) => {
@@ -54,5 +57,5 @@ export const endlessFix: Oracle = (trial) => {
     output === trial.example.code
       ? "changes nothing, so the report stays"
       : "is reported and fixed again without end";
-  return blame({ report, suggestion: false, output }, fault);
+  return faultInFix({ report, suggestion: false, output }, fault);
 };

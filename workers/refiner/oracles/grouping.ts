@@ -16,19 +16,19 @@ import {
   type Node,
   type Range,
   type Source,
-} from "../lab/syntax.ts";
-import { rangeOf, type Repair, type Trial } from "../lab/trial.ts";
-import { eachRepair, quote } from "./oracle.ts";
+} from "../syntax/nodes.ts";
+import { rangeOf, type AppliedFix, type Trial } from "../runner/trial.ts";
+import { eachFix, quote } from "./oracle.ts";
 
 // A fix is text, so it can change how its neighbours parse. Each check names a piece that must stay one node.
 
-export const regroupingFix = eachRepair(
-  (repair, after, trial) =>
-    swallowedCode(repair, after) ??
-    mergedNeighbour(repair, after, trial) ??
-    brokenBody(repair, after) ??
-    brokenReplacement(repair, after) ??
-    brokenOperand(repair, after),
+export const regroupingFix = eachFix(
+  (applied, after, trial) =>
+    swallowedCode(applied, after) ??
+    mergedNeighbour(applied, after, trial) ??
+    brokenBody(applied, after) ??
+    brokenReplacement(applied, after) ??
+    brokenOperand(applied, after),
 );
 
 /** The outermost node that spans a range exactly, semicolons and parentheses apart. `empty` if no code is there. */
@@ -49,14 +49,14 @@ function nodeSpanning(source: Source, range: Range): Node | "empty" | undefined 
   }
 }
 
-const stretched = ({ range }: Node, { before, output }: Repair): Range => [
+const stretched = ({ range }: Node, { before, output }: AppliedFix): Range => [
   range[0],
   range[1] + output.length - before.text.length,
 ];
 
 const textAt = (source: Source, [start, end]: Range): string => quote(source.text.slice(start, end));
 
-function swallowedCode({ before }: Repair, after: Source): string | undefined {
+function swallowedCode({ before }: AppliedFix, after: Source): string | undefined {
   const lineComments = (source: Source): string[] =>
     source.getAllComments().flatMap(({ type, value }) => (type === "Line" ? [value.trim()] : []));
   const old = lineComments(before);
@@ -73,7 +73,11 @@ function swallowedCode({ before }: Repair, after: Source): string | undefined {
 const standsAlone = (node: Node): boolean => isStatement(node) || is(node.parent, "ClassBody");
 
 /** The statements or class members on either side of the fix. */
-function mergedNeighbour({ before, edit, output }: Repair, after: Source, trial: Trial): string | undefined {
+function mergedNeighbour(
+  { before, edit, output }: AppliedFix,
+  after: Source,
+  trial: Trial,
+): string | undefined {
   const untouched = nodesOf(before).filter(
     (node) => !overlaps(node.range, edit.range) && !covers(node.range, edit.range) && standsAlone(node),
   );
@@ -92,19 +96,19 @@ function mergedNeighbour({ before, edit, output }: Repair, after: Source, trial:
 }
 
 /** The `if` or loop whose braceless body holds the fix. */
-function brokenBody(repair: Repair, after: Source): string | undefined {
-  const { before, edit, output } = repair;
+function brokenBody(applied: AppliedFix, after: Source): string | undefined {
+  const { before, edit, output } = applied;
   const body = lineage(nodeAround(before, difference(before.text, output).range)).find(isStatement);
   const owner = body?.parent;
   const isBraceless = body && !is(body, "BlockStatement") && /^(consequent|body)$/.test(roleOf(body));
   if (!isBraceless || !owner || !/^(If|For|ForIn|ForOf|While)Statement$/.test(owner.type)) return undefined;
-  if (!covers(body.range, edit.range) || nodeSpanning(after, stretched(owner, repair))) return undefined;
+  if (!covers(body.range, edit.range) || nodeSpanning(after, stretched(owner, applied))) return undefined;
   return `changes which code belongs to ${textAt(before, [owner.range[0], body.range[0]])}`;
 }
 
 /** What stands in place of an expression must be one operand of the expression around it. */
-function brokenReplacement(repair: Repair, after: Source): string | undefined {
-  const { before, edit, report } = repair;
+function brokenReplacement(applied: AppliedFix, after: Source): string | undefined {
+  const { before, edit, report } = applied;
   // Half of `?.` can be removed with the result still right.
   if (before.text.startsWith("?.", edit.range[0] - 1)) return undefined;
   const reported = rangeOf(before, report);
@@ -116,14 +120,14 @@ function brokenReplacement(repair: Repair, after: Source): string | undefined {
   );
   if (!node?.parent || isStatement(node) || is(node.parent, "ExpressionStatement")) return undefined;
 
-  const range = stretched(node, repair);
+  const range = stretched(node, applied);
   const now = nodeSpanning(after, range);
   if (now === "empty") return undefined;
   if (!now) {
     const holder = nodeAround(after, range);
     const becameList = /^(arguments|elements)$/.test(roleOf(node)) && holder.type === node.parent.type;
     const addsStatements = is(holder, "Program", "BlockStatement");
-    if (becameList || addsStatements || movesAwait(repair, after, node) || regroupsHarmlessly(after, range))
+    if (becameList || addsStatements || movesAwait(applied, after, node) || regroupsHarmlessly(after, range))
       return undefined;
     return `writes ${textAt(after, range)} without parentheses, so it groups differently in ${textAt(after, holder.range)}`;
   }
@@ -133,7 +137,7 @@ function brokenReplacement(repair: Repair, after: Source): string | undefined {
 }
 
 /** An `await` that moves from inside a chain to its front is meant for the whole chain. */
-function movesAwait({ before }: Repair, after: Source, node: Node): boolean {
+function movesAwait({ before }: AppliedFix, after: Source, node: Node): boolean {
   const awaits = (source: Source): number => tokensOf(source).filter((token) => token === "await").length;
   const startsWithAwait = (source: Source): boolean => source.text.startsWith("await ", node.range[0]);
   return startsWithAwait(after) && !startsWithAwait(before) && awaits(after) === awaits(before);
@@ -147,7 +151,7 @@ function isPartOfChain(node: Node, edited: Range): boolean {
 }
 
 /** An operand that the fix copies word for word must still be one expression. */
-function brokenOperand({ before, edit }: Repair, after: Source): string | undefined {
+function brokenOperand({ before, edit }: AppliedFix, after: Source): string | undefined {
   const reach = nodeAround(before, edit.range).range;
   for (const node of nodesOf(before)) {
     if (!isLoose(node) || is(node, "UnaryExpression", "UpdateExpression") || !covers(reach, node.range))

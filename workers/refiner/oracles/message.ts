@@ -1,4 +1,4 @@
-import { topicOf } from "../lab/trial.ts";
+import { topicOf } from "../runner/trial.ts";
 import type { Oracle } from "./oracle.ts";
 
 interface Flaw {
@@ -14,7 +14,7 @@ const flaws: Flaw[] = [
   { name: "the same name twice", pattern: /(?<=^|[\s(])((['"`])[\w$]+\2)(?:, \2[\w$]+\2)*(?:,| and| or) \1/ },
 ];
 
-export const brokenMessage: Oracle = ({ reports, example, rig: { subject } }) => {
+export const brokenMessage: Oracle = ({ reports, example, linter: { subject } }) => {
   const templates = subject.rule.meta?.messages ?? {};
   for (const report of reports) {
     const texts = [

@@ -1,7 +1,7 @@
 import { shorten } from "../../../prompts/markdown.ts";
 import type { Observation } from "../finding.ts";
-import type { Source } from "../lab/syntax.ts";
-import { topicOf, type Repair, type Trial } from "../lab/trial.ts";
+import type { Source } from "../syntax/nodes.ts";
+import { topicOf, type AppliedFix, type Trial } from "../runner/trial.ts";
 
 /** Judges one trial. `control` is nearly the same code, which the rule gets right. */
 export type Oracle = (trial: Trial, control?: Trial) => Observation | undefined;
@@ -9,8 +9,8 @@ export type Oracle = (trial: Trial, control?: Trial) => Observation | undefined;
 export const quote = (code: string): string => `\`${shorten(code.trim().replace(/\s+/g, " "), 160)}\``;
 
 /** `fault` completes "The autofix …". */
-export function blame(
-  { report, suggestion, output }: Omit<Repair, "after" | "before" | "edit">,
+export function faultInFix(
+  { report, suggestion, output }: Omit<AppliedFix, "after" | "before" | "edit">,
   fault: string,
 ): Observation {
   return {
@@ -24,13 +24,13 @@ export function blame(
 }
 
 /** An oracle that looks at each fix whose output parses. */
-export function eachRepair(
-  faultOf: (repair: Repair, after: Source, trial: Trial) => string | undefined,
+export function eachFix(
+  faultOf: (applied: AppliedFix, after: Source, trial: Trial) => string | undefined,
 ): Oracle {
   return (trial) => {
-    for (const repair of trial.repairs) {
-      const fault = repair.after.state === "linted" && faultOf(repair, repair.after.source, trial);
-      if (fault) return blame(repair, fault);
+    for (const applied of trial.fixes) {
+      const fault = applied.after.state === "linted" && faultOf(applied, applied.after.source, trial);
+      if (fault) return faultInFix(applied, fault);
     }
     return undefined;
   };

@@ -1,8 +1,8 @@
 import type { Rule } from "eslint";
 import { builtinRules } from "eslint/use-at-your-own-risk";
 import { describe, expect, it } from "vitest";
-import { trialsOf } from "../../../testing/rule-lab.ts";
-import { judge } from "../lab/suspects.ts";
+import { trialsOf } from "../../../testing/rule-trials.ts";
+import { runOracles } from "../search/candidates.ts";
 import { oracles } from "./all.ts";
 import { loadSandbox, observe } from "./sandbox.ts";
 
@@ -20,7 +20,7 @@ const rewriting = (template: string, selector = "CallExpression[callee.name='old
 });
 
 const faults = async (rule: Rule.RuleModule, code: string) =>
-  judge((await trialsOf(rule))(code)).map(({ check }) => check);
+  runOracles((await trialsOf(rule))(code)).map(({ check }) => check);
 
 describe("faults that need no control", () => {
   it.each([
@@ -71,15 +71,15 @@ describe("faults that need no control", () => {
     const lint = await trialsOf(importing);
     expect(
       ["old()();", "use?.(old);", "() => { return <a old />; };"].flatMap((code) =>
-        judge(lint(code, "a.jsx")),
+        runOracles(lint(code, "a.jsx")),
       ),
     ).toEqual([]);
   });
 
   it("accepts statements that are joined on purpose", async () => {
     const lint = await trialsOf(builtinRules.get("one-var")!, "one-var");
-    expect(lint("const a = 1\nconst b = 2").repairs).toHaveLength(1);
-    expect(judge(lint("const a = 1\nconst b = 2"))).toEqual([]);
+    expect(lint("const a = 1\nconst b = 2").fixes).toHaveLength(1);
+    expect(runOracles(lint("const a = 1\nconst b = 2"))).toEqual([]);
   });
 
   it("minds what a removal takes with it", async () => {

@@ -5,7 +5,7 @@ import { layouts } from "./layout.ts";
 import { nameForms } from "./names.ts";
 import { operands } from "./operands.ts";
 import { otherOptions } from "./options.ts";
-import { rareSyntax, rareTypeScript } from "./rarities.ts";
+import { rareSyntax, rareTypeScript } from "./rare-syntax.ts";
 import { spellings } from "./spellings.ts";
 import { structures } from "./structure.ts";
 import { typeScriptForms } from "./typescript.ts";

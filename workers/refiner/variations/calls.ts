@@ -1,5 +1,5 @@
-import { testGlobals } from "../lab/names.ts";
-import { insert, is, replace, type Edit, type Node, type Source } from "../lab/syntax.ts";
+import { testGlobals } from "../syntax/names.ts";
+import { insert, is, replace, type Edit, type Node, type Source } from "../syntax/nodes.ts";
 import { each, type Variation } from "./variation.ts";
 
 const calls = ["CallExpression", "NewExpression"] as const;

@@ -1,18 +1,18 @@
-import { covers, insert, is, isStatement, operandText, replace, roleOf, surround } from "../lab/syntax.ts";
+import { covers, insert, is, isStatement, operandText, replace, roleOf, surround } from "../syntax/nodes.ts";
 import { leadingOperand, looseOperand } from "./operands.ts";
 import { fill, type Variation } from "./variation.ts";
-import { withExtension } from "../lab/subject.ts";
-import { rareSyntax } from "./rarities.ts";
+import { withExtension } from "../runner/subject.ts";
+import { rareSyntax } from "./rare-syntax.ts";
 
 // The same code in other surroundings. `$` is the reported expression or statement.
 
 /** Replaces the whole statement by a template around the reported expression. */
 const asStatement = (templates: string[]): Variation["vary"] =>
-  function* (specimen) {
-    const { expression, statement } = specimen;
-    if (!expression || !statement || !specimen.reported) return;
+  function* (base) {
+    const { expression, statement } = base;
+    if (!expression || !statement || !base.reported) return;
     for (const template of templates)
-      yield { edits: [replace(statement, fill(template, specimen.text(expression)))] };
+      yield { edits: [replace(statement, fill(template, base.text(expression)))] };
   };
 
 const aroundExpression = (templates: string[]): Variation["vary"] =>
@@ -25,11 +25,11 @@ const aroundExpression = (templates: string[]): Variation["vary"] =>
   };
 
 const aroundStatement = (templates: string[]): Variation["vary"] =>
-  function* (specimen) {
-    const { statement } = specimen;
-    if (!statement || !specimen.reported) return;
+  function* (base) {
+    const { statement } = base;
+    if (!statement || !base.reported) return;
     for (const template of templates)
-      yield { edits: [replace(statement, fill(template, specimen.text(statement)))] };
+      yield { edits: [replace(statement, fill(template, base.text(statement)))] };
   };
 
 /** For fixes that unwrap a statement, such as one under a label or in a block. */
@@ -54,16 +54,16 @@ const statementStart: Variation = {
 
 const afterOpenLine: Variation = {
   name: "no-semicolon-before",
-  *vary(specimen) {
-    yield* asStatement(["const before = start()\n$"])(specimen);
-    yield* aroundStatement(["const before = start()\n$"])(specimen);
+  *vary(base) {
+    yield* asStatement(["const before = start()\n$"])(base);
+    yield* aroundStatement(["const before = start()\n$"])(base);
   },
   leadsTo: [leadingStatement, leadingOperand, looseOperand],
 };
 
 const betweenOpenLines: Variation = {
   name: "no-semicolon-before",
-  *vary(specimen) {
+  *vary(base) {
     const openLines = [
       "const before = {}",
       "const before = function () {}",
@@ -71,16 +71,16 @@ const betweenOpenLines: Variation = {
       "before++",
       "const before = `a`",
     ];
-    yield* asStatement(openLines.map((line) => `${line}\n$`))(specimen);
+    yield* asStatement(openLines.map((line) => `${line}\n$`))(base);
     yield* asStatement([
       "class Holder { field = $\n[key]() {} }",
       "class Holder { first = start()\nfield = $ }",
-    ])(specimen);
+    ])(base);
     yield* aroundStatement([
       "const before = start()\n$\n[1, 2].forEach(show)",
       "const before = start()\n$\n(show)()",
       "$ after();",
-    ])(specimen);
+    ])(base);
   },
 };
 
@@ -147,12 +147,10 @@ const otherPosition: Variation = {
 const typedPosition: Variation = {
   name: "typed-position",
   typescript: true,
-  *vary(specimen) {
-    yield* asStatement(["@$\nclass Holder {}", "enum Choice { First = $ }", "export = $;"])(specimen);
-    yield* aroundExpression(["$!", "($ as Thing)"])(specimen);
-    yield* aroundStatement(["namespace Space { $ }", "declare global { $ }", "type Before = Thing\n$"])(
-      specimen,
-    );
+  *vary(base) {
+    yield* asStatement(["@$\nclass Holder {}", "enum Choice { First = $ }", "export = $;"])(base);
+    yield* aroundExpression(["$!", "($ as Thing)"])(base);
+    yield* aroundStatement(["namespace Space { $ }", "declare global { $ }", "type Before = Thing\n$"])(base);
   },
 };
 
@@ -208,10 +206,10 @@ const commonJs: Variation = {
 
 const nested: Variation = {
   name: "nested",
-  *vary(specimen) {
-    const { expression, source } = specimen;
+  *vary(base) {
+    const { expression, source } = base;
     if (!expression) return;
-    const inside = specimen.values.filter(
+    const inside = base.values.filter(
       (node) =>
         node !== expression && is(node, "Identifier", "Literal") && !/^(callee|object)$/.test(roleOf(node)),
     );

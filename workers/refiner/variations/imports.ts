@@ -1,6 +1,6 @@
 import { isBuiltin } from "node:module";
-import { freeNames, testGlobals } from "../lab/names.ts";
-import type { Specimen } from "../lab/specimen.ts";
+import { freeNames, testGlobals } from "../syntax/names.ts";
+import type { BaseExample } from "./base-example.ts";
 import {
   covers,
   insert,
@@ -12,14 +12,14 @@ import {
   type Edit,
   type Node,
   type NodeOf,
-} from "../lab/syntax.ts";
+} from "../syntax/nodes.ts";
 import { each, sameVerdict, type Variation } from "./variation.ts";
 
 const aboutImportStyle =
   /renam|alias|namespace|import.style|require|commonjs|sort|order|unused|naming|camel|\bid-/i;
 
 /** Edits that spell each use of a declared name differently. */
-function respellUses(declaration: Node, { source }: Specimen, spell: (name: string) => string): Edit[] {
+function respellUses(declaration: Node, { source }: BaseExample, spell: (name: string) => string): Edit[] {
   const uses = source
     .getDeclaredVariables(declaration)
     .flatMap(({ references }) => references.filter(({ init }) => !init));
@@ -37,11 +37,11 @@ function isRequire(node: Node | null | undefined): node is NodeOf<"CallExpressio
 
 /** The top of a file matters wherever the report is, so these look beyond the aimed-at sites. */
 function eachImport(
-  editsFor: (node: NodeOf<"ImportDeclaration">, specimen: Specimen) => Edit[] | undefined,
+  editsFor: (node: NodeOf<"ImportDeclaration">, base: BaseExample) => Edit[] | undefined,
 ): Variation["vary"] {
-  return function* (specimen) {
-    for (const node of specimen.source.ast.body) {
-      const edits = is(node, "ImportDeclaration") && editsFor(node, specimen);
+  return function* (base) {
+    for (const node of base.source.ast.body) {
+      const edits = is(node, "ImportDeclaration") && editsFor(node, base);
       if (edits) yield { edits };
     }
   };
@@ -52,13 +52,13 @@ const importAlias: Variation = {
   checks: sameVerdict,
   reason: "A renamed import is the same binding.",
   unless: aboutImportStyle,
-  *vary(specimen) {
-    for (const node of nodesOf(specimen.source)) {
+  *vary(base) {
+    for (const node of nodesOf(base.source)) {
       if (is(node, "ImportSpecifier") && node.local.range[0] === node.imported.range[0]) {
         yield {
           edits: [
             insert(node.range[1], ` as ${aliasFor(node.local.name)}`),
-            ...respellUses(node, specimen, aliasFor),
+            ...respellUses(node, base, aliasFor),
           ],
         };
       }
@@ -67,10 +67,8 @@ const importAlias: Variation = {
           is(part, "Property") && part.shorthand ? [part] : [],
         );
         if (names.length < node.id.properties.length) continue;
-        const renamed = names.map((part) =>
-          insert(part.key.range[1], `: ${aliasFor(specimen.text(part.key))}`),
-        );
-        yield { edits: [...renamed, ...respellUses(node, specimen, aliasFor)], detail: "require" };
+        const renamed = names.map((part) => insert(part.key.range[1], `: ${aliasFor(base.text(part.key))}`));
+        yield { edits: [...renamed, ...respellUses(node, base, aliasFor)], detail: "require" };
       }
     }
   },
@@ -96,20 +94,20 @@ const namespaceImport: Variation = {
   checks: ["missed-report"],
   reason: "A member of a namespace import is the same export.",
   unless: /import|export/i,
-  vary: eachImport((node, specimen) => {
+  vary: eachImport((node, base) => {
     const [only, ...others] = node.specifiers;
-    if (!is(only, "ImportSpecifier") || others.length > 0 || covers(node.range, specimen.target.range))
+    if (!is(only, "ImportSpecifier") || others.length > 0 || covers(node.range, base.target.range))
       return undefined;
-    const uses = respellUses(only, specimen, () => `library.${specimen.text(only.imported)}`);
+    const uses = respellUses(only, base, () => `library.${base.text(only.imported)}`);
     return [replace(node, `import * as library from ${node.source.raw};`), ...uses];
   }),
 };
 
 const requireInstead: Variation = {
   name: "require-instead",
-  vary: eachImport((node, specimen) => {
+  vary: eachImport((node, base) => {
     const named = node.specifiers.filter((specifier) => is(specifier, "ImportSpecifier"));
-    const pattern = `{ ${named.map((specifier) => specimen.text(specifier).replace(" as ", ": ")).join(", ")} }`;
+    const pattern = `{ ${named.map((specifier) => base.text(specifier).replace(" as ", ": ")).join(", ")} }`;
     return [
       replace(
         node,
@@ -122,14 +120,10 @@ const requireInstead: Variation = {
 
 const importInstead: Variation = {
   name: "import-instead",
-  vary: each(["VariableDeclaration"], (node, specimen) => {
+  vary: each(["VariableDeclaration"], (node, base) => {
     const [{ id, init }] = node.declarations;
     const [name] = isRequire(init) ? init.arguments : [];
-    return (
-      name && [
-        replace(node, `import ${specimen.text(id).replaceAll(":", " as")} from ${specimen.text(name)};`),
-      ]
-    );
+    return name && [replace(node, `import ${base.text(id).replaceAll(":", " as")} from ${base.text(name)};`)];
   }),
   leadsTo: [importAlias, namespaceImport],
 };

@@ -1,13 +1,13 @@
-import { covers, insert, isStatement, nodesOf, replace, type Edit } from "../lab/syntax.ts";
-import type { Specimen } from "../lab/specimen.ts";
+import { covers, insert, isStatement, nodesOf, replace, type Edit } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 import { sameVerdict, type Variation } from "./variation.ts";
 
 const MOST_GAPS = 24;
 const aboutLayout = /comment|line|spac|indent|empty|blank|pad|semi|comma|length|jsdoc|fall.?through/i;
 
 /** The offsets between tokens in and around the target, those where people do write comments first. */
-function gapsIn({ source, target, statement, trial }: Specimen): number[] {
-  const fixed = trial.repairs[0]?.edit.range ?? target.range;
+function gapsIn({ source, target, statement, trial }: BaseExample): number[] {
+  const fixed = trial.fixes[0]?.edit.range ?? target.range;
   const tokens = source.getTokens(statement ?? target);
   const gaps = tokens.slice(1).flatMap((next, index) => {
     const previous = tokens[index];
@@ -21,8 +21,8 @@ function gapsIn({ source, target, statement, trial }: Specimen): number[] {
 }
 
 const inEachGap = (text: string): Variation["vary"] =>
-  function* (specimen) {
-    for (const offset of gapsIn(specimen).slice(0, specimen.reported ? MOST_GAPS : 2))
+  function* (base) {
+    for (const offset of gapsIn(base).slice(0, base.reported ? MOST_GAPS : 2))
       yield { edits: [insert(offset, text)] };
   };
 

@@ -6,8 +6,8 @@ import {
   referencesOf,
   testGlobals,
   type Reference,
-} from "../lab/names.ts";
-import type { Specimen } from "../lab/specimen.ts";
+} from "../syntax/names.ts";
+import type { BaseExample } from "./base-example.ts";
 import {
   covers,
   is,
@@ -19,7 +19,7 @@ import {
   surround,
   type Edit,
   type Node,
-} from "../lab/syntax.ts";
+} from "../syntax/nodes.ts";
 import type { Variation } from "./variation.ts";
 
 const NEUTRAL = "other";
@@ -30,7 +30,7 @@ function wordOf(node: Node): string | undefined {
 }
 
 /** Edits that put one word in place of another, wherever that is a name or a whole string. */
-export function rename({ source }: Specimen, from: string, to: string): Edit[] {
+export function rename({ source }: BaseExample, from: string, to: string): Edit[] {
   const named = nodesOf(source).filter((node) => wordOf(node) === from);
   return named.map((node) =>
     isString(node)
@@ -42,8 +42,8 @@ export function rename({ source }: Specimen, from: string, to: string): Edit[] {
 export const wordsIn = (nodes: Node[]): string[] => [...new Set(nodes.flatMap((node) => wordOf(node) ?? []))];
 
 /** Whether the report depends on a word. */
-export function isEssential(specimen: Specimen, word: string): boolean {
-  return (specimen.count(rename(specimen, word, NEUTRAL)) ?? Infinity) < specimen.trial.reports.length;
+export function isEssential(base: BaseExample, word: string): boolean {
+  return (base.count(rename(base, word, NEUTRAL)) ?? Infinity) < base.trial.reports.length;
 }
 
 const isWellKnown = (reference: Reference): boolean =>
@@ -57,8 +57,8 @@ export const shadowing: Variation = {
   checks: ["extra-report"],
   reason: "Here the name is a parameter, not the global or the import.",
   unless: /shadow|redeclar|naming|camel|\bid-|identifier|no-undefined|capital|abbrev/i,
-  *vary(specimen) {
-    const { body, source, reported } = specimen;
+  *vary(base) {
+    const { body, source, reported } = base;
     if (!body || !reported) return;
     const known = referencesOf(source).filter(
       (reference) => isWellKnown(reference) && covers(body.range, reference.identifier.range),
@@ -69,10 +69,10 @@ export const shadowing: Variation = {
       const usedAs = (other: string): Edit[] => uses.map((identifier) => replace(identifier, other));
       const control = [...hide(NEUTRAL), ...usedAs(NEUTRAL)];
       const reportsTheParameter =
-        (specimen.count([...hide(name), ...usedAs(NEUTRAL)]) ?? 0) > (specimen.count(control) ?? 0);
+        (base.count([...hide(name), ...usedAs(NEUTRAL)]) ?? 0) > (base.count(control) ?? 0);
       // A rule that goes by a pattern, such as any name that ends in Error, is not about the global at all.
       const goesByPattern = [`My${name}`, `${name}Like`].some(
-        (alike) => specimen.count(usedAs(alike)) === specimen.trial.reports.length,
+        (alike) => base.count(usedAs(alike)) === base.trial.reports.length,
       );
       if (!reportsTheParameter && !goesByPattern) yield { edits: hide(name), control, detail: name };
     }
@@ -83,7 +83,7 @@ const hiddenFromFix: Variation = {
   name: "hidden-global",
   *vary({ body, source, trial }) {
     const used = freeNames(source);
-    const written = trial.repairs.flatMap(({ after }) =>
+    const written = trial.fixes.flatMap(({ after }) =>
       after.state === "linted" ? [...freeNames(after.source)] : [],
     );
     for (const name of new Set(written)) {
@@ -117,20 +117,20 @@ const tableGap: Variation = {
   mostFindings: 4,
   checks: ["missed-report"],
   reason: "Nearly every other name of its family is reported.",
-  *vary(specimen) {
-    if (!specimen.reported) return;
-    for (const word of wordsIn(specimen.sites)) {
+  *vary(base) {
+    if (!base.reported) return;
+    for (const word of wordsIn(base.sites)) {
       const table = tables.find((names) => names.includes(word));
-      if (!table || !isEssential(specimen, word)) continue;
+      if (!table || !isEssential(base, word)) continue;
       const missed: string[] = [];
       for (const name of table) {
-        if (specimen.count(rename(specimen, word, name)) === 0) missed.push(name);
+        if (base.count(rename(base, word, name)) === 0) missed.push(name);
         if (missed.length > table.length * (1 - NEARLY_ALL)) break;
       }
       if (missed.length > table.length * (1 - NEARLY_ALL)) continue;
-      const named = JSON.stringify(specimen.trial.example.options ?? []);
+      const named = JSON.stringify(base.trial.example.options ?? []);
       for (const name of missed.filter((each) => !named.includes(`"${each}"`)))
-        yield { edits: rename(specimen, word, name), detail: name };
+        yield { edits: rename(base, word, name), detail: name };
     }
   },
 };
@@ -143,12 +143,12 @@ const inheritedName: Variation = {
   checks: ["extra-report"],
   reason: "The rule finds this name only because every object inherits it.",
   unless: /proto|constructor|string|builtin|built-in|native|global/i,
-  *vary(specimen) {
-    const places = specimen.sites.filter((node) => isValue(node) || /^(property|source)$/.test(roleOf(node)));
+  *vary(base) {
+    const places = base.sites.filter((node) => isValue(node) || /^(property|source)$/.test(roleOf(node)));
     for (const word of wordsIn(places)) {
       for (const [name, lookAlike] of Object.entries(inheritedNames)) {
-        if (!specimen.subject.sourceText.includes(`"${name}"`))
-          yield { edits: rename(specimen, word, name), control: rename(specimen, word, lookAlike) };
+        if (!base.subject.sourceText.includes(`"${name}"`))
+          yield { edits: rename(base, word, name), control: rename(base, word, lookAlike) };
       }
     }
   },
@@ -164,11 +164,11 @@ const synonym: Variation = {
   checks: ["missed-report"],
   reason: "The two globals are the same function or object.",
   unless: /consistent|keyword|import|global/i,
-  *vary(specimen) {
-    const free = freeNames(specimen.source);
+  *vary(base) {
+    const free = freeNames(base.source);
     for (const pair of synonyms) {
       const [used, other] = pair.toSorted((a, b) => Number(free.has(b)) - Number(free.has(a)));
-      if (used && other && free.has(used) && !free.has(other)) yield { edits: rename(specimen, used, other) };
+      if (used && other && free.has(used) && !free.has(other)) yield { edits: rename(base, used, other) };
     }
   },
 };
@@ -190,14 +190,14 @@ const unrelatedApi: Variation = {
   name: "unrelated-api",
   checks: ["extra-report"],
   reason: "Nothing in this code involves what the rule is about.",
-  *vary(specimen) {
+  *vary(base) {
     for (const { about, marks, alsoImpliedBy } of domains) {
-      const present = wordsIn(nodesOf(specimen.source)).filter((word) => marks.includes(word));
-      const rest = marks.reduce((text, mark) => text.replaceAll(mark, ""), specimen.source.text);
-      const ruleName = specimen.subject.about.split("\n", 1).join("");
-      if (!specimen.reported || present.length === 0 || !about.test(ruleName) || alsoImpliedBy.test(rest))
+      const present = wordsIn(nodesOf(base.source)).filter((word) => marks.includes(word));
+      const rest = marks.reduce((text, mark) => text.replaceAll(mark, ""), base.source.text);
+      const ruleName = base.subject.about.split("\n", 1).join("");
+      if (!base.reported || present.length === 0 || !about.test(ruleName) || alsoImpliedBy.test(rest))
         continue;
-      yield { edits: present.flatMap((word) => rename(specimen, word, "register")), control: "none" };
+      yield { edits: present.flatMap((word) => rename(base, word, "register")), control: "none" };
     }
   },
 };
@@ -208,19 +208,19 @@ const commonWords = words("call apply bind each only skip todo not length protot
 /** The words in a rule's source lead into branches that its examples miss. */
 const ruleWords: Variation = {
   name: "other-name",
-  *vary(specimen) {
-    const quoted = [...specimen.subject.sourceText.matchAll(/["']([a-z_$][\w$]*|[A-Z][a-zA-Z]+)["']/g)].map(
+  *vary(base) {
+    const quoted = [...base.subject.sourceText.matchAll(/["']([a-z_$][\w$]*|[A-Z][a-zA-Z]+)["']/g)].map(
       ([, word = ""]) => word,
     );
-    const isNodeType = (word: string): boolean => word in specimen.source.visitorKeys;
+    const isNodeType = (word: string): boolean => word in base.source.visitorKeys;
     const vocabulary = [...new Set(quoted)].filter(
-      (word) => !isNodeType(word) && !specimen.subject.rule.meta?.messages?.[word],
+      (word) => !isNodeType(word) && !base.subject.rule.meta?.messages?.[word],
     );
-    const present = wordsIn(specimen.sites).slice(0, 6);
-    const essential = specimen.reported ? present.filter((word) => isEssential(specimen, word)) : [];
+    const present = wordsIn(base.sites).slice(0, 6);
+    const essential = base.reported ? present.filter((word) => isEssential(base, word)) : [];
     for (const word of [...vocabulary.slice(0, MOST_WORDS), ...commonWords]) {
       for (const old of essential.length > 0 ? essential : present.slice(0, 2))
-        yield { edits: rename(specimen, old, word) };
+        yield { edits: rename(base, old, word) };
     }
   },
 };

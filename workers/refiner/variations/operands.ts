@@ -1,4 +1,4 @@
-import type { Specimen } from "../lab/specimen.ts";
+import type { BaseExample } from "./base-example.ts";
 import {
   covers,
   insert,
@@ -11,45 +11,45 @@ import {
   roleOf,
   type Edit,
   type Node,
-} from "../lab/syntax.ts";
+} from "../syntax/nodes.ts";
 import { shadowing } from "./names.ts";
 import { fill, type Variation } from "./variation.ts";
-import { freeNames, platformGlobals } from "../lab/names.ts";
+import { freeNames, platformGlobals } from "../syntax/names.ts";
 
 const MOST_OPERANDS = 5;
 const roomyRoles = /^(arguments|elements|init|value|expression|expressions)$/;
 
 /** The parts of the target that a rule treats as "any expression", leaves first. */
-function operandsOf(specimen: Specimen): Node[] {
+function operandsOf(base: BaseExample): Node[] {
   const isLeaf = (node: Node): boolean =>
     is(node, "Identifier", "Literal", "TemplateLiteral", "ThisExpression");
-  const inner = specimen.values.filter((node) => roleOf(node) !== "callee" && node !== specimen.expression);
+  const inner = base.values.filter((node) => roleOf(node) !== "callee" && node !== base.expression);
   const ordered = [...inner.filter(isLeaf), ...inner.filter((node) => !isLeaf(node))];
-  const isFree = (node: Node): boolean => specimen.count(swap(specimen, node, "value")) !== 0;
-  const candidates = (ordered.length > 0 ? ordered : specimen.values).slice(0, MOST_OPERANDS + 2);
+  const isFree = (node: Node): boolean => base.count(swap(base, node, "value")) !== 0;
+  const candidates = (ordered.length > 0 ? ordered : base.values).slice(0, MOST_OPERANDS + 2);
   return [...new Set([...candidates.filter(isFree), ...candidates])].slice(0, MOST_OPERANDS);
 }
 
-const knownOperands = new WeakMap<Specimen, Node[]>();
+const knownOperands = new WeakMap<BaseExample, Node[]>();
 
 /** Puts an expression in place of a node and its twins, in parentheses where it needs them. */
-function swap(specimen: Specimen, node: Node, text: string, isLoose = false): Edit[] {
-  return specimen
+function swap(base: BaseExample, node: Node, text: string, isLoose = false): Edit[] {
+  return base
     .twins(node)
     .map((twin) => replace(twin, isLoose && !roomyRoles.test(roleOf(twin)) ? `(${text})` : text));
 }
 
 /** Each `$` in a template is the operand that was there. */
 const eachOperand = (templates: string[], isLoose = false): Variation["vary"] =>
-  function* (specimen) {
-    if (!specimen.reported) return;
-    const operands = knownOperands.get(specimen) ?? operandsOf(specimen);
-    knownOperands.set(specimen, operands);
+  function* (base) {
+    if (!base.reported) return;
+    const operands = knownOperands.get(base) ?? operandsOf(base);
+    knownOperands.set(base, operands);
     // Every template gets a turn before the second operand does, since the budget may end first.
     for (const node of operands) {
       for (const template of templates) {
-        const text = fill(template, operandText(specimen.source, node));
-        const edits = swap(specimen, node, text, isLoose);
+        const text = fill(template, operandText(base.source, node));
+        const edits = swap(base, node, text, isLoose);
         yield { edits };
         if (edits.length > 1) yield { edits: edits.slice(0, 1) };
       }
@@ -135,11 +135,11 @@ const specialValue: Variation = {
 const sideEffect: Variation = {
   name: "side-effect",
   checks: ["behaviour-change"],
-  *vary(specimen) {
-    const operands = specimen.values.filter(
+  *vary(base) {
+    const operands = base.values.filter(
       (node) => is(node, "Identifier") && roleOf(node) !== "callee" && !platformGlobals.has(node.name),
     );
-    for (const node of operands) yield { edits: swap(specimen, node, `track(${specimen.text(node)})`) };
+    for (const node of operands) yield { edits: swap(base, node, `track(${base.text(node)})`) };
   },
 };
 
@@ -158,11 +158,11 @@ const bigInts: Variation = {
 };
 
 const eachLiteral = (matches: (node: Node) => boolean, texts: string[]): Variation["vary"] =>
-  function* (specimen) {
-    const literals = specimen.sites.filter(matches).slice(0, 3);
+  function* (base) {
+    const literals = base.sites.filter(matches).slice(0, 3);
     for (const text of texts) {
       for (const node of literals) {
-        const twins = specimen.twins(node);
+        const twins = base.twins(node);
         yield { edits: (twins.length > 0 ? twins : [node]).map((twin) => replace(twin, text)) };
       }
     }
@@ -213,15 +213,14 @@ const oddPattern: Variation = {
 };
 
 /** Strings have some of the methods that arrays have. */
-function* onStrings(specimen: Specimen): Iterable<{ edits: Edit[]; method: string }> {
-  for (const node of specimen.sites) {
+function* onStrings(base: BaseExample): Iterable<{ edits: Edit[]; method: string }> {
+  for (const node of base.sites) {
     if (!is(node, "MemberExpression") || !is(node.object, "Identifier", "ArrayExpression")) continue;
-    const method = specimen.text(node.property);
+    const method = base.text(node.property);
     if (!Object.hasOwn(String.prototype, method) || !Object.hasOwn(Array.prototype, method)) continue;
-    if (method !== "length") yield { edits: swap(specimen, node.object, '"a b c"'), method };
-    const name = specimen.text(node.object);
-    if (freeNames(specimen.source).has(name))
-      yield { edits: [insert(0, `const ${name} = "a b c";\n`)], method };
+    if (method !== "length") yield { edits: swap(base, node.object, '"a b c"'), method };
+    const name = base.text(node.object);
+    if (freeNames(base.source).has(name)) yield { edits: [insert(0, `const ${name} = "a b c";\n`)], method };
   }
 }
 
@@ -231,9 +230,9 @@ const notAnArray: Variation = {
   name: "not-an-array",
   checks: ["extra-report"],
   reason: "The rule is about arrays, and this is plainly a string.",
-  *vary(specimen) {
-    const [name = "", description = ""] = specimen.subject.about.split("\n");
-    for (const { edits, method } of specimen.reported ? onStrings(specimen) : []) {
+  *vary(base) {
+    const [name = "", description = ""] = base.subject.about.split("\n");
+    for (const { edits, method } of base.reported ? onStrings(base) : []) {
       const names = (owner: string): boolean =>
         new RegExp(`${owner}(#|\\.prototype\\.)(\\{[\\w,]*)?${method}\\b`).test(description);
       const isOnlyForArrays =
@@ -248,13 +247,13 @@ const notAnArray: Variation = {
 
 const repeatedUse: Variation = {
   name: "repeated-name",
-  *vary(specimen) {
+  *vary(base) {
     const inFunction = (node: Node): boolean =>
-      specimen.sites.some((site) => isFunction(site) && covers(site.range, node.range));
-    for (const node of specimen.values
+      base.sites.some((site) => isFunction(site) && covers(site.range, node.range));
+    for (const node of base.values
       .filter((value) => is(value, "Identifier"))
       .sort((a, b) => Number(inFunction(b)) - Number(inFunction(a))))
-      yield { edits: [replace(node, fill("[$, $]", specimen.text(node)))] };
+      yield { edits: [replace(node, fill("[$, $]", base.text(node)))] };
   },
 };
 

@@ -1,7 +1,7 @@
 import { wordsIn } from "./names.ts";
 import type { Variation } from "./variation.ts";
-import { insert } from "../lab/syntax.ts";
-import { allRareSyntax } from "./rarities.ts";
+import { insert } from "../syntax/nodes.ts";
+import { allRareSyntax } from "./rare-syntax.ts";
 
 interface Schema {
   $ref?: string;

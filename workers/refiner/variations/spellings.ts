@@ -1,4 +1,4 @@
-import { freeNames, languageGlobals, rootNameOf, testGlobals } from "../lab/names.ts";
+import { freeNames, languageGlobals, rootNameOf, testGlobals } from "../syntax/names.ts";
 import {
   insert,
   is,
@@ -10,9 +10,9 @@ import {
   surround,
   type Node,
   type NodeOf,
-} from "../lab/syntax.ts";
+} from "../syntax/nodes.ts";
 import { each, sameVerdict, type Variation } from "./variation.ts";
-import type { Specimen } from "../lab/specimen.ts";
+import type { BaseExample } from "./base-example.ts";
 
 // Other ways to write the same member, string or number.
 
@@ -94,8 +94,8 @@ const numberSpelling: Variation = {
   checks: sameVerdict,
   reason: "It is the same number.",
   unless: /numeric|number.literal|decimal|hex|octal|separator|zero|fraction|exponent\b/i,
-  *vary(specimen) {
-    for (const node of specimen.values) {
+  *vary(base) {
+    for (const node of base.values) {
       if (!is(node, "Literal") || typeof node.value !== "number") continue;
       const { raw, value } = node;
       const spellings = [raw.toUpperCase(), raw.toLowerCase()];
@@ -104,7 +104,7 @@ const numberSpelling: Variation = {
       if (/^\d*\.\d+/.test(raw)) spellings.push(raw.replace(/\.\d+/, "$&00"), raw.replace(/^0\./, "."));
       if (/^[1-9]\d/.test(raw)) spellings.push(`${raw[0]}_${raw.slice(1)}`);
       for (const spelling of spellings)
-        yield { edits: specimen.twins(node).map((twin) => replace(twin, spelling)) };
+        yield { edits: base.twins(node).map((twin) => replace(twin, spelling)) };
     }
   },
 };
@@ -120,14 +120,12 @@ function mayBeMissing({ object }: NodeOf<"MemberExpression">): boolean {
 
 /** Edits that put `?.` in each member access that passes a test. */
 const madeOptional = (
-  applies: (node: NodeOf<"MemberExpression">, specimen: Specimen) => boolean,
+  applies: (node: NodeOf<"MemberExpression">, base: BaseExample) => boolean,
 ): Variation["vary"] =>
-  each(["MemberExpression"], (node, specimen) => {
-    const opener = specimen.source.getTokenAfter(node.object, ({ value }) => value !== ")");
+  each(["MemberExpression"], (node, base) => {
+    const opener = base.source.getTokenAfter(node.object, ({ value }) => value !== ")");
     return (
-      opener &&
-      !node.optional &&
-      applies(node, specimen) && [insert(opener.range[0], node.computed ? "?." : "?")]
+      opener && !node.optional && applies(node, base) && [insert(opener.range[0], node.computed ? "?." : "?")]
     );
   });
 

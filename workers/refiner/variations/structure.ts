@@ -8,7 +8,7 @@ import {
   roleOf,
   surround,
   type Node,
-} from "../lab/syntax.ts";
+} from "../syntax/nodes.ts";
 import { each, fill, sameVerdict, type Variation } from "./variation.ts";
 import { lineBreak } from "./layout.ts";
 
@@ -21,11 +21,11 @@ const functionForm: Variation = {
   checks: sameVerdict,
   reason: "This function uses no `this`, so an arrow function and a function expression do the same.",
   unless: /arrow|function|func-|method|shorthand|\bthis\b|bind|constructor|strict/i,
-  vary: each(["ArrowFunctionExpression", "FunctionExpression"], (node, specimen) => {
-    if (roleOf(node) !== "arguments" || node.id || node.generator || usesOwnContext.test(specimen.text(node)))
+  vary: each(["ArrowFunctionExpression", "FunctionExpression"], (node, base) => {
+    if (roleOf(node) !== "arguments" || node.id || node.generator || usesOwnContext.test(base.text(node)))
       return undefined;
-    const head = `(${node.params.map((parameter) => specimen.text(parameter)).join(", ")})`;
-    const body = node.expression ? `{ return ${specimen.text(node.body)}; }` : specimen.text(node.body);
+    const head = `(${node.params.map((parameter) => base.text(parameter)).join(", ")})`;
+    const body = node.expression ? `{ return ${base.text(node.body)}; }` : base.text(node.body);
     return [
       replace(
         node,
@@ -82,8 +82,8 @@ const functionContext: Variation = {
 
 const otherBinding: Variation = {
   name: "other-binding",
-  *vary(specimen) {
-    for (const node of specimen.sites) {
+  *vary(base) {
+    for (const node of base.sites) {
       if (!is(node, "Identifier") || !/^(params|param|id)$/.test(roleOf(node))) continue;
       const isBare = is(node.parent, "ArrowFunctionExpression") && node.parent.range[0] === node.range[0];
       for (const template of [
@@ -148,7 +148,7 @@ const otherUse: Variation = {
   },
 };
 
-const newcomers: Record<string, string[]> = {
+const extraMembers: Record<string, string[]> = {
   ObjectExpression: ["...rest,", "[key]: 1,", "1: 1,", "get key() { return 1; },", "key() {},", "key,"],
   ObjectPattern: ["key = 1,", "[key]: first,", "key: { inner },"],
   ArrayExpression: [",", "...rest,", "[],"],
@@ -168,7 +168,7 @@ const listMember: Variation = {
   name: "extra-member",
   *vary({ sites }) {
     for (const node of sites) {
-      for (const text of newcomers[node.type] ?? [])
+      for (const text of extraMembers[node.type] ?? [])
         yield { edits: [insert(node.range[0] + 1, ` ${text} `)] };
       if (is(node, "ObjectPattern", "ObjectExpression"))
         yield { edits: [insert(node.range[1] - 1, ", ...rest ")] };
@@ -189,12 +189,12 @@ const listMember: Variation = {
 /** A field without a semicolon runs on into a member that starts with a bracket or a star. */
 const afterOpenField: Variation = {
   name: "no-semicolon-before",
-  *vary(specimen) {
+  *vary(base) {
     const field = "field = start()\n";
-    for (const node of specimen.sites) {
+    for (const node of base.sites) {
       if (!is(node.parent, "ClassBody") || !("key" in node)) continue;
       const opening = insert(node.range[0], field);
-      yield { edits: [opening, replace(node.key, `["${specimen.text(node.key)}"]`)] };
+      yield { edits: [opening, replace(node.key, `["${base.text(node.key)}"]`)] };
       yield { edits: [opening, insert(node.range[1], "\n[key]() {}")] };
     }
   },
@@ -202,8 +202,8 @@ const afterOpenField: Variation = {
 
 const lessCode: Variation = {
   name: "less-code",
-  *vary(specimen) {
-    for (const node of specimen.sites) {
+  *vary(base) {
+    for (const node of base.sites) {
       const without = (part: Node | null, text = ""): { edits: ReturnType<typeof replace>[] }[] =>
         part ? [{ edits: [replace(part, text)] }] : [];
       if (/^(Object|Array)(Expression|Pattern)$|^(BlockStatement|ClassBody)$/.test(node.type))
@@ -213,8 +213,8 @@ const lessCode: Variation = {
       if (is(node, "BlockStatement") && node.body.length === 1)
         yield* without(
           node,
-          childrenOf(specimen.source, node)
-            .map((only) => specimen.text(only))
+          childrenOf(base.source, node)
+            .map((only) => base.text(only))
             .join(""),
         );
       if (is(node, "CatchClause"))
@@ -241,15 +241,15 @@ const operatorFamilies = [
 const otherOperator: Variation = {
   name: "other-operator",
   checks: ["behaviour-change"],
-  *vary(specimen) {
-    for (const node of specimen.sites) {
+  *vary(base) {
+    for (const node of base.sites) {
       if (!is(node, "BinaryExpression", "LogicalExpression", "AssignmentExpression")) continue;
-      const token = specimen.source.getTokenAfter(node.left, ({ value }) => value === node.operator);
+      const token = base.source.getTokenAfter(node.left, ({ value }) => value === node.operator);
       for (const operator of operatorFamilies.find((family) => family.includes(node.operator)) ?? []) {
         if (token) yield { edits: [replace(token, operator)] };
       }
       yield {
-        edits: [replace(node.left, specimen.text(node.right)), replace(node.right, specimen.text(node.left))],
+        edits: [replace(node.left, base.text(node.right)), replace(node.right, base.text(node.left))],
       };
     }
   },

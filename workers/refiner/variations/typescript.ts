@@ -1,4 +1,4 @@
-import { freeNames, platformGlobals, rootNameOf, testGlobals } from "../lab/names.ts";
+import { freeNames, platformGlobals, rootNameOf, testGlobals } from "../syntax/names.ts";
 import {
   insert,
   is,
@@ -11,7 +11,7 @@ import {
   type Edit,
   type Node,
   type Source,
-} from "../lab/syntax.ts";
+} from "../syntax/nodes.ts";
 import { each, fill, sameVerdict, type Variation } from "./variation.ts";
 
 const aboutTypes = /\btypes?\b|assertion|\bany\b|non-null|annotat|generic|unsafe|interface/i;
@@ -100,7 +100,7 @@ const annotations: Variation = {
   unless: aboutTypes,
   *vary({ sites, source, trial }) {
     const functionsIn = (code: Source): number => nodesOf(code).filter(isFunction).length;
-    const removesFunction = trial.repairs.some(
+    const removesFunction = trial.fixes.some(
       ({ after }) => after.state === "linted" && functionsIn(after.source) < functionsIn(source),
     );
     for (const node of sites) {

@@ -1,8 +1,8 @@
-import type { Specimen } from "../lab/specimen.ts";
-import { is, type Edit, type Node, type NodeOf, type Source } from "../lab/syntax.ts";
+import type { BaseExample } from "./base-example.ts";
+import { is, type Edit, type Node, type NodeOf, type Source } from "../syntax/nodes.ts";
 import type { OracleName } from "../oracles/all.ts";
 
-export interface Change {
+export interface VariantEdit {
   edits: Edit[];
   options?: unknown[];
   filename?: string;
@@ -15,7 +15,7 @@ export interface Change {
 /** One way of changing an example. Every rule must survive it; `checks` says what else must hold. */
 export interface Variation {
   name: string;
-  vary(specimen: Specimen): Iterable<Change>;
+  vary(base: BaseExample): Iterable<VariantEdit>;
   checks?: OracleName[];
   /** Why the verdict is known, as a sentence. */
   reason?: string;
@@ -36,11 +36,11 @@ export const sameVerdict: OracleName[] = ["missed-report", "extra-report"];
 /** Varies each aimed-at node of some types, in one way at most. */
 export function each<Type extends `${Node["type"]}`>(
   types: Type[],
-  editsFor: (node: NodeOf<Type>, specimen: Specimen) => Edit[] | false | null | undefined,
+  editsFor: (node: NodeOf<Type>, base: BaseExample) => Edit[] | false | null | undefined,
 ): Variation["vary"] {
-  return function* (specimen) {
-    for (const node of specimen.sites) {
-      const edits = is(node, ...types) && editsFor(node, specimen);
+  return function* (base) {
+    for (const node of base.sites) {
+      const edits = is(node, ...types) && editsFor(node, base);
       if (edits) yield { edits };
     }
   };

@@ -1,0 +1,110 @@
+import { groupBy } from "../../../plans/group-by.ts";
+import type { Candidate, Scope } from "../convention.ts";
+import { detectorOf } from "../rule/detector.ts";
+import { isTestFile } from "../rule/helpers.ts";
+import { distinct } from "../tally.ts";
+import { foldersOf } from "../tree/files.ts";
+import type { Site } from "../tree/tree.ts";
+import type { AgedSite } from "./site-ages.ts";
+import { editsOf } from "./thresholds.ts";
+import { exemptionReason } from "./exemptions.ts";
+import { areaOf, commonFolder, globsFor, isIn, isTest } from "./scope.ts";
+import type { MiningContext, Survey } from "./survey.ts";
+
+/** Where a convention may be kept. */
+export interface Reach {
+  folders: string[];
+  tests: "only" | "never" | "too";
+}
+
+/** From this many old uses, a folder that the edits never entered was left out on purpose. */
+const LEFT_OUT = 3;
+
+export function covers({ folders, tests }: Reach, file: string): boolean {
+  if (!folders.some((folder) => isIn(folder, file))) return false;
+  return tests === "too" || (tests === "only" ? isTest(file) : !isTestFile(`/${file}`));
+}
+
+export function reachOf({ evidence }: Candidate, { tree, modules, thresholds }: MiningContext): Reach {
+  if (evidence.source === "history") {
+    const files = distinct(evidence.edits.map(({ file }) => file)).filter((file) => tree.files.has(file));
+    return {
+      folders: distinct(files.map(areaOf)),
+      tests: files.every(isTest) ? "only" : files.some(isTest) ? "too" : "never",
+    };
+  }
+  // A helper's users show where it may be imported. Tests spell things out, and try deprecated code on purpose.
+  const files = [evidence.file, ...modules.usage(evidence.file, evidence.name).users];
+  const users = files.filter((file) => isTest(file) === isTest(evidence.file));
+  const folders = [...groupBy(users, areaOf)].map(([area, here]) =>
+    evidence.source === "helper" && here.length >= thresholds.filesForScope ? commonFolder(here) : area,
+  );
+  return { folders, tests: isTest(evidence.file) ? "only" : "never" };
+}
+
+/** Narrows a reach to where the new form is the usual one, and exempts what is deliberate there. */
+export function narrowScope(
+  candidate: Candidate,
+  reach: Reach,
+  all: AgedSite[],
+  uses: Site[],
+  { tree, thresholds }: MiningContext,
+): Survey {
+  const { source } = candidate.evidence;
+  const reached = distinct([...editsOf(candidate), ...uses].map(({ file }) => file));
+  const older = all.filter(({ age }) => age === "unvisited");
+  const within = <Item extends { file: string }>(items: Item[], folder: string): Item[] =>
+    items.filter(({ file }) => isIn(folder, file));
+
+  const narrowed = reach.folders.map((area) => {
+    const inner = commonFolder(reached.filter((file) => isIn(area, file))) || area;
+    return within(older, area).length > within(older, inner).length ? inner : area;
+  });
+  const folders = narrowed.filter((folder) => {
+    const [adopted, left] = [within(uses, folder).length, within(all, folder).length];
+    return (
+      source === "deprecated" ||
+      (adopted > 0 && adopted >= left * (source === "helper" ? thresholds.helperAdoption : 0.5))
+    );
+  });
+  const inScope = (file: string): boolean => covers({ ...reach, folders }, file);
+  const sites = all.filter(({ file }) => inScope(file));
+
+  const exempt = new Map<string, string>();
+  const entered = new Set(reached.flatMap(foldersOf));
+  const untouchedFolderOf = ({ file }: Site): string | undefined =>
+    foldersOf(file).find((folder) => !entered.has(folder));
+  for (const [folder, here] of groupBy(
+    older.filter(({ file }) => inScope(file)),
+    untouchedFolderOf,
+  )) {
+    if (folder && here.length >= LEFT_OUT) exempt.set(folder, "the change never reached this folder");
+  }
+  const isExempted = (site: Site): boolean =>
+    exempt.has(site.file) || exempt.has(untouchedFolderOf(site) ?? "");
+  for (const [file, here] of groupBy(
+    sites.filter((site) => !isExempted(site)),
+    (site) => site.file,
+  )) {
+    const reason = exemptionReason(candidate, file, here, tree.text(file));
+    if (reason) exempt.set(file, reason);
+  }
+  for (const path of tree.foreign(detectorOf(candidate.convention, "before").anchors, inScope)) {
+    exempt.set(path, "generated, vendored or not linted");
+  }
+
+  const isTestInFolders = (file: string): boolean =>
+    folders.some((folder) => isIn(folder, file)) && isTestFile(`/${file}`);
+  const scope: Scope = {
+    files: globsFor(folders, tree.own.filter(inScope), reach.tests === "only"),
+    exempt: [...exempt].map(([path, reason]) => ({ path, reason })),
+    exemptsTests: reach.tests === "never" && tree.sources.some(isTestInFolders),
+  };
+  return {
+    ...candidate,
+    scope,
+    sites: sites.filter((site) => !isExempted(site)),
+    exempted: sites.filter(isExempted),
+    uses: uses.filter(({ file }) => inScope(file)),
+  };
+}

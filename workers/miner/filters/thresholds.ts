@@ -1,0 +1,59 @@
+import { groupBy } from "../../../plans/group-by.ts";
+import type { Candidate, PastEdit } from "../convention.ts";
+import { distinct } from "../tally.ts";
+
+/** How much it takes to believe in a convention. */
+export interface Thresholds {
+  edits: number;
+  files: number;
+  score: number;
+  /** Up to this many leftovers are taken for slips, however few the edits. */
+  leftovers: number;
+  /** The least share of places that call a helper and do not write it out. */
+  helperAdoption: number;
+  /** From this many files that use a helper, its rule keeps to the folder that holds them. */
+  filesForScope: number;
+  /** Whether a plain word, such as `size`, may be taken to mean one thing on every object. */
+  trustsPlainWords: boolean;
+  /** Whether an old form that is gone is guarded against, even if it may no longer run. */
+  guardsAnyForm: boolean;
+}
+
+/** The longer the history, the more patterns there are by chance, and the more things go by one name. */
+export function thresholdsFor(commits: number): Thresholds {
+  return commits < 100
+    ? {
+        edits: 3,
+        files: 2,
+        score: 0,
+        leftovers: Infinity,
+        helperAdoption: 0.25,
+        filesForScope: 5,
+        trustsPlainWords: true,
+        guardsAnyForm: true,
+      }
+    : {
+        edits: 5,
+        files: 3,
+        score: 5,
+        leftovers: 2,
+        helperAdoption: 0.6,
+        filesForScope: 1,
+        trustsPlainWords: false,
+        guardsAnyForm: false,
+      };
+}
+
+export const editsOf = ({ evidence }: Candidate): PastEdit[] =>
+  evidence.source === "history" ? evidence.edits : [];
+
+export const commitsOf = (edits: readonly PastEdit[]): number =>
+  distinct(edits.map(({ commit }) => commit)).length;
+
+/** The share of their commits' work that these edits were, from 0 to 1. */
+export function focusOf(edits: readonly PastEdit[]): number {
+  const shares = [...groupBy(edits, ({ commit }) => commit)].map(
+    ([{ size }, { length }]) => length * Math.min(1, length / size),
+  );
+  return shares.reduce((sum, share) => sum + share, 0) / edits.length;
+}

@@ -1,0 +1,29 @@
+import { dayNumber } from "../../../plans/date.ts";
+import { isOutstanding, type Rechecked } from "./filed.ts";
+import type { HashedRule } from "./survey.ts";
+import type { Visit } from "./visits.ts";
+
+/** A backlog is filed only as issues close, so that an unchanged repository stays quiet. */
+const FEW_OPEN = 3;
+const REVISIT_DAYS = 30;
+
+/** The rules worth examining today: changed ones, then new ones, then those with findings to file, then the stalest. */
+export function dueRules(
+  rules: readonly HashedRule[],
+  visits: readonly Visit[],
+  filed: readonly Rechecked[],
+  date: string,
+): HashedRule[] {
+  const outstanding = filed.filter(isOutstanding);
+  const urgencyOf = ({ rule, digest }: HashedRule): number => {
+    const visit = visits.find((each) => each.rule === rule);
+    if (!visit) return 1e6;
+    if (visit.digest !== digest) return 2e6;
+    const hasRoom =
+      outstanding.length < FEW_OPEN && !outstanding.some(({ reproducer }) => reproducer.rule === rule);
+    if (visit.waiting > 0 && hasRoom) return 1e5;
+    const age = dayNumber(date) - dayNumber(visit.date);
+    return age >= REVISIT_DAYS ? age : 0;
+  };
+  return rules.filter((rule) => urgencyOf(rule) > 0).sort((a, b) => urgencyOf(b) - urgencyOf(a));
+}

@@ -1,0 +1,83 @@
+import type { Example } from "../reproducer.ts";
+import type { Outcome, Report, SnippetLinter } from "./snippet-linter.ts";
+import { applyEdits, type Edit, type Range, type Source } from "../syntax/nodes.ts";
+
+/** One fix or suggestion, applied on its own. */
+export interface AppliedFix {
+  report: Report;
+  edit: Edit;
+  suggestion: boolean;
+  before: Source;
+  output: string;
+  after: Outcome;
+}
+
+/** Each repair costs a lint, and those of one snippet are mostly alike. */
+const MOST_FIXES = 6;
+
+/** One snippet under one rule. What the oracles share is computed once. */
+export class Trial {
+  readonly outcome: Outcome;
+  private knownFixes: AppliedFix[] | undefined;
+
+  constructor(
+    readonly linter: SnippetLinter,
+    readonly example: Example,
+  ) {
+    this.outcome = linter.lint(example);
+  }
+
+  get reports(): Report[] {
+    return this.outcome.state === "linted" ? this.outcome.reports : [];
+  }
+
+  get source(): Source | undefined {
+    return "source" in this.outcome ? this.outcome.source : undefined;
+  }
+
+  get fixes(): AppliedFix[] {
+    return (this.knownFixes ??= this.applyFixes());
+  }
+
+  /** The code after one pass of `eslint --fix`, which skips a fix that touches the one before it. */
+  get fixed(): string {
+    let end = -1;
+    const fixes = this.reports
+      .flatMap(({ fix }) => fix ?? [])
+      .sort((a, b) => a.range[0] - b.range[0] || a.range[1] - b.range[1])
+      .filter(({ range }) => {
+        if (range[0] <= end) return false;
+        end = range[1];
+        return true;
+      });
+    return applyEdits(this.example.code, fixes);
+  }
+
+  /** The same rule and settings on other code. */
+  on(code: string): Trial {
+    return new Trial(this.linter, { ...this.example, code });
+  }
+
+  private applyFixes(): AppliedFix[] {
+    const before = this.source;
+    if (!before) return [];
+    const offers = this.reports.flatMap((report) => [
+      ...(report.fix ? [{ report, edit: report.fix, suggestion: false }] : []),
+      ...(report.suggestions ?? []).map(({ fix }) => ({ report, edit: fix, suggestion: true })),
+    ]);
+    return offers.slice(0, MOST_FIXES).map((offer) => {
+      const output = applyEdits(this.example.code, [offer.edit]);
+      return { ...offer, before, output, after: this.linter.lint({ ...this.example, code: output }) };
+    });
+  }
+}
+
+export function rangeOf(source: Source, { line, column, endLine = line, endColumn = column }: Report): Range {
+  const offset = (row: number, place: number): number => (source.lineStartIndices[row - 1] ?? 0) + place - 1;
+  return [offset(line, column), offset(endLine, endColumn)];
+}
+
+/** What a report is about, less the names that it mentions. */
+export function topicOf({ messageId, message }: Pick<Report, "messageId" | "message">): string {
+  return messageId ?? message.replace(/(["'`]).*?\1|\d+/g, "_");
+}

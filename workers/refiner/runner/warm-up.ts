@@ -1,0 +1,45 @@
+import { parseSync } from "oxc-parser";
+import { lacksTypes } from "../oracles/crash.ts";
+import type { Example } from "../reproducer.ts";
+import type { RepositoryConfig } from "./repository-config.ts";
+import { SnippetLinter } from "./snippet-linter.ts";
+import {
+  isTypeScriptFile,
+  openSubject,
+  withExtension,
+  type Subject,
+  type SubjectRequest,
+} from "./subject.ts";
+import { HANG_MS, withinLimit } from "./watchdog.ts";
+
+const PROBES = 6;
+
+const isTypeScript = ({ code, filename = "" }: Example): boolean =>
+  isTypeScriptFile(filename) || parseSync("example.jsx", code).errors.length > 0;
+
+/**
+ * Opens a rule with the parsers that its examples need already loaded, since a watchdog would take
+ * loading for a hang. A rule that turns out to ask for types is opened again with them.
+ */
+export async function warmSubject(
+  repository: RepositoryConfig,
+  request: SubjectRequest,
+  examples: readonly Example[],
+): Promise<Subject> {
+  const subject = await openSubject(repository, request);
+  const linter = new SnippetLinter(subject, "prepared");
+  linter.parse({ code: "" });
+  if (examples.some(isTypeScript))
+    linter.parse({ code: "", filename: withExtension(subject.filename, ".ts") });
+  if (subject.typed) return subject;
+
+  const asksForTypes = withinLimit(HANG_MS, () =>
+    [{ code: "" }, ...examples.slice(0, PROBES)].some((example) => {
+      const filename =
+        example.filename ?? (isTypeScript(example) ? withExtension(subject.filename, ".ts") : undefined);
+      const outcome = linter.lint({ options: subject.options, ...example, filename });
+      return outcome.state === "crashed" && lacksTypes(outcome.error);
+    }),
+  );
+  return asksForTypes === true ? warmSubject(repository, { ...request, typed: true }, examples) : subject;
+}

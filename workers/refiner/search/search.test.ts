@@ -1,0 +1,115 @@
+import type { Rule } from "eslint";
+import { builtinRules } from "eslint/use-at-your-own-risk";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { trialsOf } from "../../../testing/rule-trials.ts";
+import { observe } from "../oracles/sandbox.ts";
+import { variations } from "../variations/all.ts";
+import { confirm } from "./confirm.ts";
+import { Search } from "./search.ts";
+import { BaseExample } from "../variations/base-example.ts";
+import { applyEdits, difference } from "../syntax/nodes.ts";
+
+async function findings(rule: Rule.RuleModule, invalid: string, valid: string[] = [], id?: string) {
+  const lint = await trialsOf(rule, id);
+  const seeds = [invalid, ...valid].map((code) => lint(code));
+  const search = new Search(seeds[0]!.linter, seeds.slice(1), 1);
+  seeds.forEach((seed) => search.addSeed(seed));
+  search.run(Infinity, 300);
+  return confirm(seeds[0]!.linter, search.candidates, () => [], 60_000);
+}
+
+const reporting = (selector: string): Rule.RuleModule => ({
+  create: (context) => ({ [selector]: (node: Rule.Node) => context.report({ node, message: "No." }) }),
+});
+const noJsonParse = reporting("CallExpression[callee.object.name='JSON'][callee.property.name='parse']");
+
+describe("the search", () => {
+  it("finds verdicts that flip or fail to, shrunk and the same on every run", async () => {
+    const run = () => findings(noJsonParse, "start();\nJSON.parse(text);\nfinish();");
+    const found = await run();
+    expect(found.map(({ kind, code }) => [kind, code])).toEqual([
+      ["false-positive", "function run(JSON) {\nJSON.parse(text);\n }"],
+      ["false-positive", "JSON[parse](text);"],
+      ["false-negative", 'JSON["parse"](text);'],
+      ["false-negative", "globalThis.JSON.parse(text);"],
+    ]);
+    expect(await run()).toEqual(found);
+  });
+
+  it("leaves alone a form that the rule's tests call valid", async () => {
+    const found = await findings(noJsonParse, "JSON.parse(text);", ['JSON["parse"](text);']);
+    expect(found.map(({ variation }) => variation)).not.toContain("computed-member");
+  });
+
+  it("asserts no equivalence that the rule exists to distinguish", async () => {
+    const quotes = await findings(builtinRules.get("quotes")!, "show('a');", ['show("a");'], "quotes");
+    expect(quotes.filter(({ kind }) => kind.startsWith("false-"))).toEqual([]);
+    expect(await findings(reporting("TemplateLiteral"), "show(`a`);", ['show("a");'])).toEqual([]);
+  });
+
+  it("draws options from the schema", async () => {
+    const rule: Rule.RuleModule = {
+      meta: {
+        schema: [{ type: "object", properties: { skip: { type: "array", items: { enum: ["If", "For"] } } } }],
+      },
+      create({ options: [{ skip = [] } = {}] }) {
+        const [first] = ["If", "For"].filter((kind) => !skip.includes(kind));
+        return { [first!.concat("Statement")]() {} };
+      },
+    };
+    expect(await findings(rule, "a;")).toMatchObject([{ kind: "crash", options: [{ skip: ["If", "For"] }] }]);
+  });
+
+  it("finds the one name that a table lacks", async () => {
+    const rule = reporting(
+      "NewExpression[callee.name=/^(|Eval|Range|Reference|Syntax|Type|Aggregate)Error$/]",
+    );
+    expect((await findings(rule, "new TypeError();")).map(({ code }) => code)).toContain("new URIError();");
+  });
+});
+
+describe("properties", () => {
+  it("variations that promise the same verdict keep what the code does", async () => {
+    const lint = await trialsOf(reporting("Program"));
+    const equivalences = variations.filter(
+      ({ checks, typescript }) => checks?.length === 2 && checks[0] === "missed-report" && !typescript,
+    );
+    const { expression } = fc.letrec((tie) => ({
+      expression: fc.oneof(
+        { maxDepth: 3 },
+        fc.constantFrom("12", "0.5", '"a"', "Math.PI"),
+        fc
+          .tuple(
+            fc.constantFrom("({ a: $, b: $ }).a", "[$].map((x) => x + $)", "String($).concat($)", "($ + $)"),
+            tie("expression"),
+            tie("expression"),
+          )
+          .map(([template, ...parts]) => template.replace(/\$/g, () => String(parts.pop()))),
+      ),
+    }));
+    const run = (code: string) => observe(`return eval(${JSON.stringify(code)})`, "0");
+    let compared = 0;
+    fc.assert(
+      fc.property(expression, (text) => {
+        const trial = lint(`[${text}];`);
+        for (const { edits } of equivalences.flatMap((variation) => [
+          ...variation.vary(new BaseExample(trial, trial.source!)),
+        ])) {
+          expect(run(applyEdits(trial.example.code, edits))).toEqual(run(trial.example.code));
+          compared++;
+        }
+      }),
+      { seed: 1, numRuns: 15 },
+    );
+    expect(compared).toBeGreaterThan(100);
+  });
+
+  it("the difference of two texts turns one into the other", () => {
+    const text = fc.string({ unit: fc.constantFrom("a", "b") });
+    fc.assert(
+      fc.property(text, text, (from, to) => applyEdits(from, [difference(from, to)]) === to),
+      { seed: 1 },
+    );
+  });
+});

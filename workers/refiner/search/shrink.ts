@@ -1,0 +1,138 @@
+import {
+  applyEdits,
+  covers,
+  difference,
+  is,
+  isStatement,
+  isValue,
+  lineage,
+  nodeAround,
+  nodesOf,
+  replace,
+  roleOf,
+  width,
+  type Edit,
+  type Node,
+  type Range,
+  type Source,
+} from "../syntax/nodes.ts";
+
+export interface Pair {
+  code: string;
+  control?: string;
+}
+
+/** Where the fault is in the smaller code, or undefined if it has gone. */
+export type StillFails = (smaller: Pair) => { line: number; column: number } | undefined;
+
+const MOST_TRIES = 80;
+
+/** Makes code smaller for as long as it keeps its fault. A control loses the same text, so the two stay alike. */
+export function shrink(
+  parse: (code: string) => Source | undefined,
+  start: Pair,
+  stillFails: StillFails,
+  hasTime: () => boolean,
+): Pair {
+  let best = start;
+  let place = stillFails(start);
+  const tried = new Set<string>();
+  for (let source = parse(best.code); source && place; source = parse(best.code)) {
+    const offset = Math.min(
+      (source.lineStartIndices[place.line - 1] ?? 0) + place.column - 1,
+      best.code.length,
+    );
+    place = undefined;
+    for (const edits of reductions(source, [offset, offset + 1], best.control === undefined)) {
+      const smaller = reduce(best, edits);
+      if (!smaller || smaller.code.length >= best.code.length || tried.has(smaller.code)) continue;
+      if (tried.size >= MOST_TRIES || !hasTime()) return best;
+      tried.add(smaller.code);
+      place = stillFails(smaller);
+      if (place) {
+        best = smaller;
+        break;
+      }
+    }
+  }
+  return best;
+}
+
+function reduce({ code, control }: Pair, edits: Edit[]): Pair | undefined {
+  const tidy = (text: string): string => text.replace(/\n\s*\n/g, "\n").trim();
+  if (control === undefined) return { code: tidy(applyEdits(code, edits)) };
+  const differing = difference(code, control).range;
+  const shift = control.length - code.length;
+  const mirrored = edits.flatMap(({ range, text }): Edit[] => {
+    if (range[1] <= differing[0]) return [{ range, text }];
+    if (range[0] >= differing[1]) return [{ range: [range[0] + shift, range[1] + shift], text }];
+    const removed = code.slice(...range);
+    const isUnique = [code, control].every((each) => each.split(removed).length === 2);
+    const start = control.indexOf(removed);
+    return isUnique ? [{ range: [start, start + removed.length], text }] : [];
+  });
+  if (mirrored.length < edits.length) return undefined;
+  return { code: tidy(applyEdits(code, edits)), control: tidy(applyEdits(control, mirrored)) };
+}
+
+const remove = (range: Range): Edit => ({ range, text: "" });
+
+/** Biggest gains first. Expressions are left alone where a control must stay equivalent. */
+function* reductions(source: Source, focus: Range, mayRewrite: boolean): Iterable<Edit[]> {
+  const end = source.text.length;
+  const around = lineage(nodeAround(source, focus));
+  const importsEnd = source.ast.body.findLast(
+    (node) => is(node, "ImportDeclaration") && node.range[1] <= focus[0],
+  )?.range[1];
+  for (const { range } of around.filter(isStatement)) {
+    yield [remove([0, range[0]]), remove([range[1], end])];
+    if (importsEnd) yield [{ range: [importsEnd, range[0]], text: "\n" }, remove([range[1], end])];
+  }
+
+  const nodes = nodesOf(source).toSorted((a, b) => width(b) - width(a));
+  const unrelated = nodes.filter(
+    (node) => !covers(node.range, focus) && (isStatement(node) || isListed(node)),
+  );
+  for (const holder of around.toReversed()) {
+    const siblings = unrelated
+      .filter((node) => node.parent === holder && isStatement(node))
+      .sort((a, b) => a.range[0] - b.range[0]);
+    for (const run of [
+      siblings.filter(({ range }) => range[0] > focus[0]),
+      siblings.filter(({ range }) => range[0] < focus[0]),
+    ]) {
+      if (run.length > 1) yield run.map(({ range }) => remove(range));
+    }
+  }
+  for (const node of unrelated) {
+    if (mayRewrite || !/^(arguments|params|elements)$/.test(roleOf(node)))
+      yield [remove(withSeparator(source, node))];
+  }
+  for (const comment of source.getAllComments()) yield [remove(comment.range)];
+  if (!mayRewrite) return;
+
+  for (const [index, inner] of around.entries()) {
+    const outer = around
+      .slice(index + 1)
+      .find(isStatement(inner) ? isStatement : (node) => isValue(node) || isStatement(node));
+    if (outer && (isStatement(inner) || isValue(inner))) yield [replace(outer, source.getText(inner))];
+  }
+  for (const node of nodes) {
+    if (isValue(node) && !is(node, "Identifier", "Literal") && !covers(node.range, focus))
+      yield [replace(node, "a")];
+  }
+}
+
+const listRoles = /^(arguments|params|elements|properties|specifiers|declarations|attributes|cases|members)$/;
+const isListed = (node: Node): boolean => listRoles.test(roleOf(node)) || is(node.parent, "ClassBody");
+
+function withSeparator(source: Source, node: Node): Range {
+  const [before, after] = [source.getTokenBefore(node), source.getTokenAfter(node)];
+  if (after?.value === ",")
+    return [
+      node.range[0],
+      source.getTokenAfter(after, { includeComments: true })?.range[0] ?? after.range[1],
+    ];
+  if (before?.value === ",") return [before.range[0], node.range[1]];
+  return [node.range[0] - Number(source.text[node.range[0] - 1] === " "), node.range[1]];
+}
