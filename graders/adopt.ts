@@ -4,6 +4,7 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../checkout/repository.ts";
 import { builtInProfiles, type BuiltInProfile } from "../plans/declaration.ts";
+import { readScript, type Script } from "../workflows/evaluator/script.ts";
 import { sourcePath } from "../workflows/source.ts";
 import { adoptionOf, withRegistration } from "./adoption.ts";
 import { monsterBaseline, withoutBaseline } from "./baseline.ts";
@@ -11,7 +12,7 @@ import type { Definition } from "./contract.ts";
 import { evaluatorPath, termsOf } from "./definitions.ts";
 import { registeredEvaluators } from "./evaluators.ts";
 import { askDefinition } from "./execute.ts";
-import { freeze, readScript, type Script } from "./script.ts";
+import { freeze } from "./freeze.ts";
 
 export interface AdoptionOptions {
   /** owner/name */

@@ -1,17 +1,16 @@
 import type { Runs } from "../factory/hosts/runs.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { matches } from "../plans/schema.ts";
+import { gradesArtifact } from "../workflows/runner.ts";
 import { GraderResult, type GradedRun } from "./contract.ts";
 import { resultsDocument } from "./results.ts";
-import { scriptOf, type Script } from "./script.ts";
+import { scriptOf, type Script } from "../workflows/evaluator/script.ts";
 
 // What a workflow run publishes about its own grading.
 
 const RESULTS = "grader_results.json";
 const MANIFEST = "grader_manifest.json";
 const EVALUATOR = "operational_value_evaluator.sh";
-
-export const archiveName = (attempt: number | string): string => `eslint-factory-graders-${attempt}`;
 
 export interface Archive {
   script: Script;
@@ -42,7 +41,7 @@ export function digestMismatch(runId: string, what: string): FactoryError {
 
 /** Undefined if the run published none, or it has expired. Throws unless its three files agree. */
 export async function readArchive(runs: Runs, runId: string, attempt: number): Promise<Archive | undefined> {
-  const files = await runs.artifact?.(runId, archiveName(attempt));
+  const files = await runs.artifact?.(runId, gradesArtifact(attempt));
   if (!files) return undefined;
   const read = (name: string): string => new TextDecoder().decode(files[name]);
   const firstOf = (name: string, list: string): unknown => {

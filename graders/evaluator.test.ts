@@ -12,7 +12,7 @@ import { stageGitHub } from "../testing/github/stage.ts";
 import { createRepository } from "../testing/repository.ts";
 import { liveDays } from "../testing/scripted-days.ts";
 import { sixtyDays } from "../testing/sixty-days.ts";
-import { archiveName } from "./archive.ts";
+import { gradesArtifact } from "../workflows/runner.ts";
 import { Definition, Grade } from "./contract.ts";
 import { evaluatorPath } from "./definitions.ts";
 
@@ -179,12 +179,12 @@ test("sixty days on GitHub score the same, with a fleet's targets apart; a run p
     results: [{ implementation: { digest }, observation: { case: { targetRepo: "acme/app" } } }],
   });
 
-  repository.uploadArtifact(run, archiveName(1), files);
+  repository.uploadArtifact(run, gradesArtifact(1), files);
   expect((await onGitHub("grade", id, ...late)).json().results).toMatchObject([
     { value: 0.7, observation: { mature: true } },
   ]);
   repository.artifacts.length = 0;
-  repository.uploadArtifact(run, archiveName(1), {
+  repository.uploadArtifact(run, gradesArtifact(1), {
     ...files,
     "operational_value_evaluator.sh": "#!/bin/bash\n",
   });

@@ -2,9 +2,10 @@ import { timestamp } from "../plans/date.ts";
 import { builtInProfiles } from "../plans/declaration.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { readWorkflows } from "../workflows/declarations.ts";
+import { readScript, type Script } from "../workflows/evaluator/script.ts";
 import { attainmentOnly, evaluatorPath, termsOf } from "./definitions.ts";
+import { freeze } from "./freeze.ts";
 import { commitOf, type Records } from "./records.ts";
-import { freeze, readScript, type Script } from "./script.ts";
 
 export interface Evaluator {
   script: Script;

@@ -5,7 +5,7 @@ import type { GradedRun, GraderResult } from "./contract.ts";
 import { currentEvaluator, registeredEvaluators } from "./evaluators.ts";
 import { requestFor, type Records } from "./records.ts";
 import { evaluate } from "./results.ts";
-import { checkedScript, type Script } from "./script.ts";
+import { checkedScript, type Script } from "../workflows/evaluator/script.ts";
 
 export interface Regrade {
   run: GradedRun;

@@ -9,7 +9,7 @@ import { askDefinition, askGrade, askGrades } from "./execute.ts";
 import { merged, readObservations, saveObservations } from "./observations.ts";
 import { requestFor, type Records } from "./records.ts";
 import { isObserved, resultOf } from "./results.ts";
-import { badEvaluator } from "./script.ts";
+import { badEvaluator } from "../workflows/evaluator/script.ts";
 
 /** Each costs two requests to the host. */
 const MOST_ARCHIVES = 60;

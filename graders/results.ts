@@ -1,7 +1,7 @@
 import { describeError, FactoryError } from "../plans/errors.ts";
 import type { Definition, Grade, GradedRun, GradeRequest, GraderResult, Observed } from "./contract.ts";
 import { askDefinition, askGrade } from "./execute.ts";
-import type { Script } from "./script.ts";
+import type { Script } from "../workflows/evaluator/script.ts";
 
 function heading({ digest }: Script) {
   return {

@@ -2,9 +2,9 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { createRepository } from "../testing/repository.ts";
-import { embedScript } from "./embedded.ts";
+import { embedScript } from "../workflows/evaluator/embedded.ts";
 import { evaluate } from "./results.ts";
-import { scriptOf } from "./script.ts";
+import { scriptOf } from "../workflows/evaluator/script.ts";
 
 test("only a small, regular UTF-8 Bash file of the repository is compiled in", async () => {
   const { root } = createRepository({

@@ -4,7 +4,7 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
 /** What one file of the repository needs. */
-export type Change = { file: string } & (
+export type FileChange = { file: string } & (
   | { status: "missing" | "stale"; content: Buffer }
   | { status: "current" }
   /** We wrote it, and its source has gone. */
@@ -16,13 +16,13 @@ export async function changeTo(
   file: string,
   content: Buffer,
   isCurrent = (present: Buffer): boolean => present.equals(content),
-): Promise<Change> {
+): Promise<FileChange> {
   const target = path.join(root, file);
   if (!existsSync(target)) return { file, status: "missing", content };
   return isCurrent(await readFile(target)) ? { file, status: "current" } : { file, status: "stale", content };
 }
 
-export async function applyChanges(root: string, changes: readonly Change[]): Promise<void> {
+export async function applyChanges(root: string, changes: readonly FileChange[]): Promise<void> {
   for (const change of changes) {
     const target = path.join(root, change.file);
     if (change.status === "orphaned") await rm(target);

@@ -6,7 +6,7 @@ import type { DispatcherDeclaration } from "../plans/declaration.ts";
 import { agentFor } from "../plans/engine.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { sha256 } from "../plans/hash.ts";
-import { changeTo, type Change } from "./changes.ts";
+import { changeTo, type FileChange } from "./changes.ts";
 import { readWorkflows, type WorkerWorkflow, type Workflows } from "./declarations.ts";
 import { dispatcherLock } from "./jobs/dispatcher.ts";
 import { gradeJob } from "./jobs/grade.ts";
@@ -17,7 +17,7 @@ import { sourcePath, workflowsFolder, type Source } from "./source.ts";
 import { planVendoring } from "./vendored-build.ts";
 
 export interface Compilation {
-  changes: Change[];
+  changes: FileChange[];
   /** What is allowed, but may not be what the author meant. */
   notices: string[];
 }
@@ -51,7 +51,11 @@ async function installedWorkflows(root: string): Promise<Workflows> {
   );
 }
 
-async function lockChanges(root: string, workflows: Workflows, names: readonly string[]): Promise<Change[]> {
+async function lockChanges(
+  root: string,
+  workflows: Workflows,
+  names: readonly string[],
+): Promise<FileChange[]> {
   const locks = await compileLocks(root, workflows);
   const known = locks.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
@@ -63,7 +67,7 @@ async function lockChanges(root: string, workflows: Workflows, names: readonly s
     );
   }
 
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   for (const lock of locks.filter(({ name }) => names.length === 0 || names.includes(name))) {
     await checkNameIsFree(root, lock.name);
     const text = printLock(lock);

@@ -16,6 +16,8 @@ export const runnerFolder = (temp: string, folder: RunnerFolder): string =>
 /** In the activation folder, when the code to work on is another repository's. It must hold a HEAD. */
 export const TARGET_BUNDLE = "target.bundle";
 
+export const gradesArtifact = (attempt: number | string): string => `eslint-factory-graders-${attempt}`;
+
 /** What the `activate` job tells the `work` job. */
 export interface ActivationOutputs {
   target: "checkout" | "bundle";

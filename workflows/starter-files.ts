@@ -8,13 +8,13 @@ import { settingsPath } from "../checkout/settings.ts";
 import { readTextIfPresent } from "../checkout/text-file.ts";
 import { queueSettingsPath } from "../factory/queue/settings.ts";
 import type { Mode } from "../plans/repository.ts";
-import { changeTo, type Change } from "./changes.ts";
+import { changeTo, type FileChange } from "./changes.ts";
 import { readWorkflows, shippedSource } from "./declarations.ts";
 import { checkNameIsFree } from "./ownership.ts";
 import { sourcePath } from "./source.ts";
 
 /** The files that a user goes on to edit, where they are missing. It writes nothing. */
-export async function planStarterFiles(root: string): Promise<Change[]> {
+export async function planStarterFiles(root: string): Promise<FileChange[]> {
   const { dispatchers, workers } = await readWorkflows(root);
   const listed = dispatchers.flatMap(({ declaration }) => declaration.workers);
   const wanted = [...dispatchers, ...workers.filter(({ declaration }) => listed.includes(declaration))];
@@ -28,7 +28,7 @@ export async function planStarterFiles(root: string): Promise<Change[]> {
 }
 
 /** The settings with this mode. Their other keys, and their comments, stay as they are. */
-export async function planMode(root: string, mode: Mode): Promise<Change> {
+export async function planMode(root: string, mode: Mode): Promise<FileChange> {
   const text = (await readTextIfPresent(path.join(root, settingsPath))) ?? '{ "version": 1 }\n';
   const indent = await indentOf(root);
   const formattingOptions = { insertSpaces: indent !== "\t", tabSize: indent.length };
@@ -39,7 +39,7 @@ export async function planMode(root: string, mode: Mode): Promise<Change> {
   return changeTo(root, settingsPath, await inOwnStyle(root, settingsPath, edited));
 }
 
-async function starter(root: string, file: string, text: string): Promise<Change> {
+async function starter(root: string, file: string, text: string): Promise<FileChange> {
   return changeTo(root, file, await inOwnStyle(root, file, text), () => true);
 }
 

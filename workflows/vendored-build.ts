@@ -4,14 +4,14 @@ import { createTar } from "nanotar";
 import { glob } from "tinyglobby";
 import { packageFile } from "../checkout/package-files.ts";
 import manifest from "../package.json" with { type: "json" };
-import { changeTo, type Change } from "./changes.ts";
+import { changeTo, type FileChange } from "./changes.ts";
 
 export const buildFolder = ".github/eslint-factory";
 /** One archive, so that no linter, formatter or type checker of the repository takes the build for its code. */
 export const buildArchive = `${buildFolder}/build.tgz`;
 
 /** What makes the repository's copy of the build the running one. */
-export async function planVendoring(root: string): Promise<Change[]> {
+export async function planVendoring(root: string): Promise<FileChange[]> {
   const tar = await archive();
   // Compared unpacked, because zlib gives other bytes on another version or processor.
   const isCurrent = (present: Buffer): boolean => unpacked(present)?.equals(tar) ?? false;

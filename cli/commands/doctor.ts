@@ -9,7 +9,7 @@ import {
   problem,
   type Check,
   type Expectations,
-  type Finding,
+  type CheckResult,
 } from "../../factory/hosts/github/doctor.ts";
 import { workflowFile } from "../../factory/hosts/github/names.ts";
 import { DEFAULT_BRANCH } from "../../factory/queue/layout.ts";
@@ -49,7 +49,7 @@ export default async function doctor(invocation: Invocation<{ repo?: string }>):
   };
 }
 
-async function examineLocks(root: string): Promise<Finding[]> {
+async function examineLocks(root: string): Promise<CheckResult[]> {
   const stale = await staleLocks(root);
   if (stale.length === 0) return [ok("They match their sources.")];
   return stale.map((message) =>
@@ -57,7 +57,7 @@ async function examineLocks(root: string): Promise<Finding[]> {
   );
 }
 
-async function examineLedger({ ledger }: Queue): Promise<Finding[]> {
+async function examineLedger({ ledger }: Queue): Promise<CheckResult[]> {
   const { state } = await ledger.read();
   return [ok(state ? "It can be read, and replays." : "The first run creates it.")];
 }
@@ -69,10 +69,10 @@ async function expectationsOf(
 ): Promise<Expectations> {
   const workers = dispatchers.flatMap((dispatcher) => dispatcher.workers);
   const names = dispatchers.map(({ name }) => name);
-  const locks = [...names, ...workers.map(({ profile }) => profile)].map(async (slug) => {
-    const file = `.github/workflows/${workflowFile(slug)}`;
+  const locks = [...names, ...workers.map(({ profile }) => profile)].map(async (workflow) => {
+    const file = `.github/workflows/${workflowFile(workflow)}`;
     return [
-      slug,
+      workflow,
       existsSync(path.join(root, file)) ? await git(root, ["hash-object", "--", file]) : undefined,
     ] as const;
   });

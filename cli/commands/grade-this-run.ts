@@ -3,7 +3,7 @@ import path from "node:path";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import { archiveFiles } from "../../graders/archive.ts";
 import type { GradedRun } from "../../graders/contract.ts";
-import { embeddedScript } from "../../graders/embedded.ts";
+import { embeddedScript } from "../../workflows/evaluator/embedded.ts";
 import { evaluate } from "../../graders/results.ts";
 import { timestamp } from "../../plans/date.ts";
 import type { Invocation, Reply } from "../command.ts";

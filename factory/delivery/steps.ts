@@ -2,7 +2,7 @@ import type { WorkerDeclaration } from "../../plans/declaration.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
-import type { ItemDraft, ItemEdit } from "../hosts/tracker.ts";
+import type { NewItem, ItemEdit } from "../hosts/tracker.ts";
 
 /** One Claim's item outputs, and the host as it stands. */
 export interface Situation {
@@ -16,7 +16,7 @@ export interface Situation {
 /** Where one intent stands. Checking, writing and readback all ask this same question. */
 export type Step =
   | { kind: "done"; item: Item }
-  | { kind: "create"; draft: ItemDraft }
+  | { kind: "create"; draft: NewItem }
   | { kind: "edit"; item: Item; edit: ItemEdit }
   /** It assigns an issue that this Claim has yet to create. */
   | { kind: "waiting" }
@@ -92,7 +92,7 @@ function creationStep(
     return { kind: "skipped", why: `"${title}" was not filed again: ${twin.location} is ${twin.state}` };
 
   const declared = declaration.outputs[intent.type];
-  const draft: ItemDraft = {
+  const draft: NewItem = {
     kind,
     worker: declaration.profile,
     key,

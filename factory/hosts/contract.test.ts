@@ -10,7 +10,7 @@ import { readBlobs, readRef } from "../../checkout/store/read.ts";
 import { commitFiles } from "../../checkout/store/write.ts";
 import type { Host } from "./host.ts";
 import { openLocalHost } from "./local/host.ts";
-import type { ItemDraft } from "./tracker.ts";
+import type { NewItem } from "./tracker.ts";
 
 /** A host, and what people do on it. */
 interface Place {
@@ -53,7 +53,7 @@ const places: Record<string, () => Promise<Place>> = {
 const kinds: ItemKind[] = ["issue", "pull_request", "discussion"];
 const patch = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n";
 
-function draftOf(kind: ItemKind, baseCommit: string, more: Partial<ItemDraft> = {}): ItemDraft {
+function draftOf(kind: ItemKind, baseCommit: string, more: Partial<NewItem> = {}): NewItem {
   const change = kind === "pull_request" ? { branch: "eslint-factory/fix-1", baseCommit, patch } : undefined;
   return {
     kind,
@@ -72,7 +72,7 @@ describe.each(Object.keys(places))("the %s host", (name) => {
   const setUp = async () => {
     const place = await places[name]!();
     const host = await place.open();
-    const createAll = async (more?: Partial<ItemDraft>) => {
+    const createAll = async (more?: Partial<NewItem>) => {
       const items: Item[] = [];
       for (const kind of kinds) items.push(await host.tracker.create(draftOf(kind, place.commit, more)));
       return items;

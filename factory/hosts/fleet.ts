@@ -42,7 +42,7 @@ export interface Fleet {
   /** A repository's settings as they stand now, not as they stood when this run was queued. */
   settingsOf(repository: RepositoryIdentity): Promise<Settings>;
   /** Why a worker's workflow cannot be started. */
-  workflowProblem(slug: string): Promise<"missing" | "disabled" | undefined>;
+  workflowProblem(profile: string): Promise<"missing" | "disabled" | undefined>;
   /** Why this host cannot serve the route, such as outputs that would be more public than their target. */
   routeProblem(route: Route): Promise<string | undefined>;
   destination(route: Route): Promise<Destination>;

@@ -3,7 +3,7 @@ import type { Assignment } from "../../plans/assignment.ts";
 export interface RunIdentity {
   id: string;
   attempt: number;
-  /** The workflow's slug, such as `eslint-miner` or `eslint-factory-dispatcher`. */
+  /** The workflow's name, such as `eslint-miner` or `eslint-factory-dispatcher`. */
   workflow: string;
   principal: string;
   /** When attempt 1 was created, in Unix milliseconds. */

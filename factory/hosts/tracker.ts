@@ -3,18 +3,18 @@ import type { Capabilities, Item, ItemKind, ItemState } from "../../plans/items.
 type Content = Pick<Item, "title" | "body" | "data" | "receipts">;
 
 /** A pull request's change. */
-export interface Change {
+export interface BranchPatch {
   branch: string;
   baseCommit: string;
   patch: string;
 }
 
-export interface ItemDraft extends Content, Pick<Item, "worker" | "key"> {
+export interface NewItem extends Content, Pick<Item, "worker" | "key"> {
   kind: ItemKind;
   labels: string[];
   category?: string;
   /** Delivery has checked its patch. */
-  change?: Change;
+  change?: BranchPatch;
 }
 
 export interface ItemEdit extends Partial<Content> {
@@ -31,7 +31,7 @@ export interface Tracker {
   capabilities(): Promise<Capabilities>;
   /** Every item that the factory's identity wrote, in any state, read afresh. A failed read throws. */
   list(): Promise<Item[]>;
-  create(draft: ItemDraft): Promise<Item>;
+  create(newItem: NewItem): Promise<Item>;
   /** `receipts` are written last, so that a receipt proves the whole edit. */
   edit(item: Item, edit: ItemEdit): Promise<Item>;
   /** A git folder that holds `commit`, or undefined if a pull request may not start from that commit. */

@@ -1,7 +1,7 @@
-import { archiveName } from "../../graders/archive.ts";
-import { embedScript } from "../../graders/embedded.ts";
+import { embedScript } from "../evaluator/embedded.ts";
 import type { ActionsSettings } from "../../plans/settings/actions.ts";
 import { expression, type Job } from "../lock-file.ts";
+import { gradesArtifact } from "../runner.ts";
 import { factoryCommand, factoryJob, inScript, upload } from "./steps.ts";
 
 /** Longer than any value takes to mature, so that a final grade can be checked against what the run published. */
@@ -21,7 +21,7 @@ export async function gradeJob(root: string, evaluator: string, settings: Action
         run: factoryCommand("control", "grade-this-run", "--out", inScript("grades")),
         env: { GH_TOKEN: expression("github.token"), ...(await embedScript(root, evaluator)) },
       },
-      upload("Publish the grade", "grades", archiveName(expression("github.run_attempt")), KEPT_DAYS),
+      upload("Publish the grade", "grades", gradesArtifact(expression("github.run_attempt")), KEPT_DAYS),
     ],
   });
 }

@@ -7,15 +7,15 @@ import { PIN_PREFIX } from "./pins.ts";
 import { ALLOW_PULL_REQUESTS } from "./pull-requests.ts";
 
 /** A `problem` stops the factory or loses its work. With a `note` it runs, and leaves something out. */
-export type Finding =
+export type CheckResult =
   | { status: "ok"; message: string }
   | { status: "note" | "problem" | "unknown"; message: string; remedy: string };
 
-export type Check = Finding & { name: string };
+export type Check = CheckResult & { name: string };
 
 /** What the factory in the working tree expects of GitHub. */
 export interface Expectations {
-  /** The git blob id of each workflow's lock file, by slug. Undefined where there is no such file. */
+  /** The git blob id of each workflow's lock file, by name. Undefined where there is no such file. */
   locks: Map<string, string | undefined>;
   dispatchers: string[];
   /** The output types that any worker declares. */
@@ -24,21 +24,25 @@ export interface Expectations {
   branches: string[];
 }
 
-type Examination = (host: GitHubHost, expected: Expectations) => Promise<Finding[]>;
+type Examination = (host: GitHubHost, expected: Expectations) => Promise<CheckResult[]>;
 
 const FOLDER = ".github/workflows";
 /** Of a ruleset's rules, those that let a plain push of an unsigned commit through. */
 const harmlessRules =
   /^(deletion|non_fast_forward|required_linear_history|copilot_code_review|file_\w+|max_file_\w+)$/;
 
-export const ok = (message: string): Finding => ({ status: "ok", message });
-const note = (message: string, remedy: string): Finding => ({ status: "note", message, remedy });
-export const problem = (message: string, remedy: string): Finding => ({ status: "problem", message, remedy });
-const orElse = (findings: Finding[], message: string): Finding[] =>
-  findings.length > 0 ? findings : [ok(message)];
+export const ok = (message: string): CheckResult => ({ status: "ok", message });
+const note = (message: string, remedy: string): CheckResult => ({ status: "note", message, remedy });
+export const problem = (message: string, remedy: string): CheckResult => ({
+  status: "problem",
+  message,
+  remedy,
+});
+const orElse = (results: CheckResult[], message: string): CheckResult[] =>
+  results.length > 0 ? results : [ok(message)];
 
 /** Only an administrator's token reads settings. Without one, the remedy is given as something to look at. */
-function setting(isOn: boolean | undefined, on: string, off: string, remedy: string): Finding {
+function setting(isOn: boolean | undefined, on: string, off: string, remedy: string): CheckResult {
   if (isOn !== undefined) return isOn ? ok(on) : problem(off, remedy);
   return { status: "unknown", message: "Only an administrator's token can read this setting.", remedy };
 }
@@ -52,7 +56,7 @@ const examinations: Record<string, Examination> = {
       ["Pull requests", "create_pull_request", github.hasPullRequests],
       ["Discussions", "create_discussion", github.hasDiscussions],
     ] as const;
-    const findings = features
+    const results = features
       .filter(([, output, isOn]) => outputs.has(output) && !isOn)
       .map(([name]) =>
         note(
@@ -60,7 +64,7 @@ const examinations: Record<string, Examination> = {
           "Turn them on under Settings, General, Features.",
         ),
       );
-    return orElse(findings, "It takes every kind of output.");
+    return orElse(results, "It takes every kind of output.");
   },
 
   async actions({ client, github }) {
@@ -90,8 +94,8 @@ const examinations: Record<string, Examination> = {
       octokit.paginate(octokit.rest.actions.listRepoWorkflows, { ...at, per_page: 100 }),
       octokit.rest.repos.getContent({ ...at, path: FOLDER }).catch(absentOn(404)),
     ]);
-    const findings = [...locks].flatMap(([slug, blob]) => {
-      const file = workflowFile(slug);
+    const results = [...locks].flatMap(([workflow, blob]) => {
+      const file = workflowFile(workflow);
       const pushed = [folder?.data ?? []].flat().find(({ name }) => name === file)?.sha;
       const state = workflows.find(({ path }) => path === `${FOLDER}/${file}`)?.state;
       if (!pushed)
@@ -112,11 +116,11 @@ const examinations: Record<string, Examination> = {
             "Push your changes, or pull those on GitHub.",
           );
     });
-    return orElse(findings, `All are on ${defaultBranch}, and enabled.`);
+    return orElse(results, `All are on ${defaultBranch}, and enabled.`);
   },
 
   async branches({ client, github }, expected) {
-    const findings: Finding[] = [];
+    const results: CheckResult[] = [];
     for (const branch of [...expected.branches, `${PIN_PREFIX}0`]) {
       const { data } = await client.octokit.rest.repos.getBranchRules({
         ...github.at,
@@ -126,7 +130,7 @@ const examinations: Record<string, Examination> = {
       const rules = [...new Set(data.map(({ type }) => type))].filter((type) => !harmlessRules.test(type));
       const pattern = branch.includes("/") ? `${branch.split("/")[0]}/**/*` : branch;
       if (rules.length > 0) {
-        findings.push(
+        results.push(
           problem(
             `A ruleset may refuse the factory's pushes to ${pattern} (${rules.join(", ")}).`,
             "Exclude those branches from it under Settings, Rules.",
@@ -134,7 +138,7 @@ const examinations: Record<string, Examination> = {
         );
       }
     }
-    return orElse(findings, "No ruleset stands in the way of the factory's branches.");
+    return orElse(results, "No ruleset stands in the way of the factory's branches.");
   },
 
   async copilot({ client, github }, { outputs }) {
@@ -151,33 +155,33 @@ const examinations: Record<string, Examination> = {
   },
 
   async "last run"({ client, github, clock }, { dispatchers }) {
-    const lastRunOf = async (slug: string): Promise<Finding> => {
+    const lastRunOf = async (workflow: string): Promise<CheckResult> => {
       const runs = await client.octokit.rest.actions
-        .listWorkflowRuns({ ...github.at, workflow_id: workflowFile(slug), per_page: 1 })
+        .listWorkflowRuns({ ...github.at, workflow_id: workflowFile(workflow), per_page: 1 })
         .catch(absentOn(404));
       const [run] = runs?.data.workflow_runs ?? [];
       if (!run)
         return note(
-          `${slug} has not run yet.`,
+          `${workflow} has not run yet.`,
           "Start it with `eslint-factory launch`, or wait for its schedule.",
         );
       const days = Math.floor((clock.now() - Date.parse(run.created_at)) / DAY_MS);
       if (run.conclusion?.match(/failure|timed_out/))
-        return problem(`The last run of ${slug} failed.`, `Read ${run.html_url}`);
-      return ok(`${slug} last ran ${days < 1 ? "within a day" : `on ${run.created_at.slice(0, 10)}`}.`);
+        return problem(`The last run of ${workflow} failed.`, `Read ${run.html_url}`);
+      return ok(`${workflow} last ran ${days < 1 ? "within a day" : `on ${run.created_at.slice(0, 10)}`}.`);
     };
     return Promise.all(dispatchers.map(lastRunOf));
   },
 };
 
-/** One check, which becomes a finding if it throws, so that it hides no other. */
-export async function attempt(name: string, examine: () => Promise<Finding[]>): Promise<Check[]> {
-  const findings = await examine().catch((error: unknown): Finding[] =>
+/** One check, which becomes a problem if it throws, so that it hides no other. */
+export async function attempt(name: string, examine: () => Promise<CheckResult[]>): Promise<Check[]> {
+  const results = await examine().catch((error: unknown): CheckResult[] =>
     error instanceof FactoryError
       ? [problem(error.message, error.remedy)]
       : [problem(describeError(error), "Try again.")],
   );
-  return findings.map((finding) => ({ name, ...finding }));
+  return results.map((result) => ({ name, ...result }));
 }
 
 /** Reads only. */

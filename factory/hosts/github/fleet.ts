@@ -12,7 +12,7 @@ import { gitIn, newClone } from "./clone.ts";
 import { discoverRepositories, exposure } from "./discovery.ts";
 import { absentOn } from "./errors.ts";
 import type { GitHubHost } from "./host.ts";
-import { workflowSlug } from "./names.ts";
+import { workflowNameOf } from "./names.ts";
 import { readRepository, type GitHubRepository } from "./repository.ts";
 import { liveTracker, reviewTracker } from "./review.ts";
 import { githubTracker } from "./tracker.ts";
@@ -135,12 +135,13 @@ export function githubFleet(
         openDestination(route),
       ),
 
-    async workflowProblem(slug) {
+    async workflowProblem(profile) {
       const { paginate, rest } = host.client.octokit;
       const workflows = await policy("workflows", () =>
         paginate(rest.actions.listRepoWorkflows, { ...host.github.at, per_page: 100 }),
       );
-      const state = workflows.find((workflow) => workflowSlug(workflow.path) === slug)?.state ?? "deleted";
+      const state =
+        workflows.find((workflow) => workflowNameOf(workflow.path) === profile)?.state ?? "deleted";
       return state === "active" ? undefined : state === "deleted" ? "missing" : "disabled";
     },
 

@@ -9,16 +9,16 @@ export const APP_KEY = "ESLINT_FACTORY_APP_PRIVATE_KEY";
 export const ASSIGNMENT_INPUT = "work_queue_assignment";
 export const STAGED_FILE = "staged.json";
 
-export const workflowFile = (slug: string): string => `${slug}.lock.yml`;
+export const workflowFile = (workflow: string): string => `${workflow}.lock.yml`;
 
 /** A path that we did not compile is kept whole, so that it matches no route. */
-export function workflowSlug(path: string): string {
+export function workflowNameOf(path: string): string {
   return /^\.github\/workflows\/([^/]+)\.lock\.yml(@|$)/.exec(path)?.[1] ?? path;
 }
 
 /** A worker's `run-name`. GitHub does not report a run's inputs, so its title carries the dispatch id. */
-export const runName = (slug: string): string =>
-  `${slug} [\${{ fromJSON(inputs.${ASSIGNMENT_INPUT}).dispatch_id }}]`;
+export const runName = (workflow: string): string =>
+  `${workflow} [\${{ fromJSON(inputs.${ASSIGNMENT_INPUT}).dispatch_id }}]`;
 
 export const dispatchIdIn = (title: string): string | undefined => /^\S+ \[(.+)\]$/.exec(title)?.[1];
 

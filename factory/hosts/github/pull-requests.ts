@@ -1,7 +1,7 @@
 import { factoryIdentity } from "../../../checkout/git.ts";
 import { commitPatch } from "../../../checkout/patch.ts";
 import { FactoryError } from "../../../plans/errors.ts";
-import type { Change } from "../tracker.ts";
+import type { BranchPatch } from "../tracker.ts";
 import type { Client } from "./client.ts";
 import { fetchCommits, gitIn, newClone, remoteTip } from "./clone.ts";
 import { absentOn, GitHubError } from "./errors.ts";
@@ -15,7 +15,7 @@ export const ALLOW_PULL_REQUESTS =
 
 export interface PullRequests {
   gitDirWith(commit: string): Promise<string | undefined>;
-  open(text: Text, change: Change): Promise<Post>;
+  open(text: Text, change: BranchPatch): Promise<Post>;
   /** False once GitHub has said that this token may open none. Only an administrator could ask beforehand. */
   allowed(): boolean;
 }
@@ -47,7 +47,7 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
   }
 
   /** The same change always gives the same commit, so pushing again after a crash changes nothing. */
-  async function push({ branch, baseCommit, patch }: Change, title: string): Promise<string> {
+  async function push({ branch, baseCommit, patch }: BranchPatch, title: string): Promise<string> {
     if (!(await gitDirWith(baseCommit))) {
       throw new FactoryError(
         "base_not_in_history",
@@ -75,7 +75,7 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
     return commit;
   }
 
-  async function open(text: Text, change: Change): Promise<Post> {
+  async function open(text: Text, change: BranchPatch): Promise<Post> {
     const commit = await push(change, unguarded(text.title));
     try {
       const { data } = await octokit.rest.pulls.create({

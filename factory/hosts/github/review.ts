@@ -7,7 +7,7 @@ import { limits } from "../../../plans/intents.ts";
 import type { Item } from "../../../plans/items.ts";
 import { shellWord } from "../../../prompts/markdown.ts";
 import type { RunIdentity } from "../runs.ts";
-import type { Change, ItemDraft, Tracker } from "../tracker.ts";
+import type { BranchPatch, NewItem, Tracker } from "../tracker.ts";
 import type { GitHubRepository } from "./repository.ts";
 
 const STAND_IN = "pull request: ";
@@ -37,15 +37,15 @@ export function reviewTracker(review: Review): Tracker {
       return { ...own, pullRequests: own.issues, agents: false };
     },
 
-    async create({ change, ...draft }) {
-      if (!change) return tracker.create(draft);
-      const note = await bundle(review, draft, change);
+    async create({ change, ...newItem }) {
+      if (!change) return tracker.create(newItem);
+      const note = await bundle(review, newItem, change);
       return asProposed(
         await tracker.create({
-          ...draft,
+          ...newItem,
           kind: "issue",
-          key: STAND_IN + draft.key,
-          body: draft.body + HEADING + note,
+          key: STAND_IN + newItem.key,
+          body: newItem.body + HEADING + note,
         }),
       );
     },
@@ -87,8 +87,8 @@ function asProposed(item: Item): Item {
 /** Writes the change where the workflow uploads it, and gives the text that says how to use it. */
 async function bundle(
   { target, source, run, bundleFolder }: Review,
-  draft: ItemDraft,
-  { branch, baseCommit, patch }: Change,
+  newItem: NewItem,
+  { branch, baseCommit, patch }: BranchPatch,
 ): Promise<string> {
   const gitDir = await source.gitDirWith(baseCommit);
   if (!gitDir)
@@ -105,7 +105,7 @@ async function bundle(
   const ref = `refs/heads/${branch}`;
   await git(
     gitDir,
-    ["update-ref", ref, await commitPatch(gitDir, baseCommit, patch, draft.title, factoryIdentity)],
+    ["update-ref", ref, await commitPatch(gitDir, baseCommit, patch, newItem.title, factoryIdentity)],
     { env },
   );
   await git(
@@ -118,8 +118,8 @@ async function bundle(
     requested_output: "create_pull_request",
     base_branch: target.defaultBranch,
     base_sha: baseCommit,
-    summary: draft.title,
-    workflow: draft.worker,
+    summary: newItem.title,
+    workflow: newItem.worker,
     run_id: run.id,
     run_attempt: run.attempt,
   };
@@ -131,6 +131,6 @@ async function bundle(
     target: manifest.target_repo,
     command: `git fetch ${shellWord(`${name}/change.bundle`)} ${shellWord(`${branch}:${branch}`)}`,
     // Artifacts expire, so the issue keeps a copy where there is room.
-    patch: draft.body.length + patch.length < limits.body - 1000 && patch,
+    patch: newItem.body.length + patch.length < limits.body - 1000 && patch,
   });
 }

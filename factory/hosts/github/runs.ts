@@ -11,7 +11,7 @@ import {
   STAGED_FILE,
   stagedArtifact,
   workflowFile,
-  workflowSlug,
+  workflowNameOf,
 } from "./names.ts";
 import type { Pins } from "./pins.ts";
 import { sameLogin } from "./post.ts";
@@ -29,14 +29,14 @@ const LAUNCH_WINDOW_MS = 3_600_000;
 export async function dispatchWorkflow(
   { octokit }: Client,
   { at }: GitHubRepository,
-  slug: string,
+  workflow: string,
   ref: string,
   inputs?: Record<string, string>,
 ): Promise<{ id: string; url: string } | undefined> {
   const request = { once: true };
   const response = await octokit.rest.actions.createWorkflowDispatch({
     ...at,
-    workflow_id: workflowFile(slug),
+    workflow_id: workflowFile(workflow),
     ref,
     inputs,
     request,
@@ -114,7 +114,7 @@ function nativeRunOf(run: WorkflowRun): NativeRun {
   return {
     id: String(run.id),
     attempt: run.run_attempt ?? 1,
-    workflow: workflowSlug(run.path),
+    workflow: workflowNameOf(run.path),
     principal: run.actor?.login ?? "ghost",
     createdAt: Date.parse(run.created_at),
     url: run.html_url,

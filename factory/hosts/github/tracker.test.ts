@@ -2,13 +2,13 @@ import { describe, expect, test } from "vitest";
 import { graphqlLimit, primaryLimit, secondaryLimit } from "../../../testing/github/faults.ts";
 import { stageGitHub, type Stage } from "../../../testing/github/stage.ts";
 import { hostWriter } from "../../delivery/host-writer.ts";
-import type { ItemDraft } from "../tracker.ts";
+import type { NewItem } from "../tracker.ts";
 import { mark } from "./marker.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
 import { githubTracker } from "./tracker.ts";
 
 const DAY = 86_400_000;
-const issue: ItemDraft = {
+const issue: NewItem = {
   kind: "issue",
   worker: "eslint-monster",
   key: "key",
@@ -17,9 +17,9 @@ const issue: ItemDraft = {
   labels: ["eslint"],
   receipts: ["r1"],
 };
-const discussion: ItemDraft = { ...issue, kind: "discussion", labels: [] };
+const discussion: NewItem = { ...issue, kind: "discussion", labels: [] };
 
-function pullRequest(baseCommit: string): ItemDraft {
+function pullRequest(baseCommit: string): NewItem {
   const patch = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n";
   return {
     ...issue,

@@ -2,7 +2,7 @@ import { FactoryError } from "../../../plans/errors.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { Item } from "../../../plans/items.ts";
 import { shorten } from "../../../prompts/markdown.ts";
-import type { ItemDraft, ItemEdit, Tracker } from "../tracker.ts";
+import type { NewItem, ItemEdit, Tracker } from "../tracker.ts";
 import type { Client } from "./client.ts";
 import { newClone } from "./clone.ts";
 import { discussionIndex } from "./discussion-index.ts";
@@ -55,7 +55,7 @@ export function githubTracker(
     throw new FactoryError("item_gone", `${location} is not the factory's.`, "It was left as it is.");
   }
 
-  async function create({ kind, title, body, labels, category, change, ...rest }: ItemDraft): Promise<Item> {
+  async function create({ kind, title, body, labels, category, change, ...rest }: NewItem): Promise<Item> {
     if (!identityChecked) await checkIdentity(client, login);
     identityChecked = true;
     const text = mark(

@@ -14,7 +14,7 @@ import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { Item } from "../../../plans/items.ts";
-import type { Change } from "../tracker.ts";
+import type { BranchPatch } from "../tracker.ts";
 
 const VERSION = 1;
 
@@ -23,7 +23,7 @@ export interface StoredOutput extends Omit<Item, "number" | "location" | "branch
   comments: string[];
   /** Set when it is about one of a fleet's clones. `root` is relative to this repository. */
   target?: { repository: string; repository_id: string; root: string };
-  change?: Omit<Change, "patch"> & {
+  change?: Omit<BranchPatch, "patch"> & {
     /** The commit that `apply` made. */
     appliedAs?: string;
   };
@@ -55,21 +55,21 @@ export class OutputFiles {
 
   add(output: StoredOutput, patch?: string): LocalOutput {
     mkdirSync(this.#folder, { recursive: true });
-    const draft = mkdtempSync(path.join(this.#folder, "draft-"));
+    const unpublished = mkdtempSync(path.join(this.#folder, "draft-"));
     try {
-      if (patch !== undefined) writeFileAtomic.sync(path.join(draft, "change.patch"), patch);
-      writeOutput(draft, output);
+      if (patch !== undefined) writeFileAtomic.sync(path.join(unpublished, "change.patch"), patch);
+      writeOutput(unpublished, output);
       // The rename publishes the output whole, and fails if another process took the number.
       for (let number = (this.#numbers().at(-1) ?? 0) + 1; ; number++) {
         try {
-          renameSync(draft, this.#file(number));
+          renameSync(unpublished, this.#file(number));
           return this.#read(number);
         } catch (error) {
           if (!existsSync(this.#file(number))) throw error;
         }
       }
     } finally {
-      rmSync(draft, { recursive: true, force: true });
+      rmSync(unpublished, { recursive: true, force: true });
     }
   }
 

@@ -2,7 +2,7 @@ import { factoryIdentity, git, GitError, gitIfPresent } from "../../../checkout/
 import { commitPatch, tryPatch } from "../../../checkout/patch.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
-import type { Change } from "../tracker.ts";
+import type { BranchPatch } from "../tracker.ts";
 import type { LocalOutput, OutputFiles } from "./output-files.ts";
 
 const COMMITS_SEARCHED = 10;
@@ -34,7 +34,7 @@ export async function makeBranch(
 
 export async function ensureBranch(
   repository: Repository,
-  { branch, baseCommit, patch }: Change,
+  { branch, baseCommit, patch }: BranchPatch,
   title: string,
 ): Promise<{ commit: string; created: boolean }> {
   const existing = await resolveCommit(repository, `refs/heads/${branch}`);

@@ -53,9 +53,9 @@ export function localTracker(
     list,
     capabilities: async () => ({ issues: true, pullRequests: true, discussions: true, agents: false }),
 
-    async create({ category, change, ...draft }) {
+    async create({ category, change, ...newItem }) {
       const stored = {
-        ...draft,
+        ...newItem,
         state: "open" as const,
         createdAt: clock.now(),
         comments: [],
@@ -64,7 +64,7 @@ export function localTracker(
       if (!change) return files.add(stored);
       const { patch, ...origin } = change;
       // The branch comes first, because the output's receipt tells readback that all is there.
-      const branch = live ? await ensureBranch(repository, change, draft.title) : undefined;
+      const branch = live ? await ensureBranch(repository, change, newItem.title) : undefined;
       return files.add({ ...stored, change: { ...origin, appliedAs: branch?.commit } }, patch);
     },
 

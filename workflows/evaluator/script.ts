@@ -1,13 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { packageFile } from "../checkout/package-files.ts";
-import { FactoryError } from "../plans/errors.ts";
-import { sha256 } from "../plans/hash.ts";
-import type { Terms } from "./evaluator/terms.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import { sha256 } from "../../plans/hash.ts";
 
 const MAX_BYTES = 65_536;
-const SEAL = "# Frozen by eslint-factory. The SHA-256 of the lines below is ";
+export const SEAL = "# Frozen by eslint-factory. The SHA-256 of the lines below is ";
 
 /** An evaluator's exact text, and the digest that names its generation. */
 export interface Script {
@@ -16,24 +14,6 @@ export interface Script {
 }
 
 export const scriptOf = (text: string): Script => ({ text, digest: sha256(text) });
-
-/** Wraps the bundled program in Bash that uses builtins only, so that it needs nothing but node and git. */
-export function freeze(terms: Terms): Script {
-  const body = `# It grades ${terms.worker}. Do not edit it: \`eslint-factory adopt --again\` writes a new generation.
-# Usage: --definition | --metric < evidence.json | --grade-run < request.json
-
-IFS= read -r -d '' terms <<'END_OF_TERMS'
-${JSON.stringify(terms, null, 2)}
-END_OF_TERMS
-
-IFS= read -r -d '' program <<'END_OF_PROGRAM'
-${readFileSync(packageFile("dist/evaluator.js"), "utf8").trim()}
-END_OF_PROGRAM
-
-exec node --input-type=module --eval "$program" -- "$terms" "$@"
-`;
-  return scriptOf(`#!/usr/bin/env bash\n${SEAL}${sha256(body)}\n${body}`);
-}
 
 export function badEvaluator(file: string, why: string): FactoryError {
   return new FactoryError(

@@ -1,13 +1,13 @@
 import { deflateSync, inflateSync } from "fflate";
-import { FactoryError } from "../plans/errors.ts";
-import { checkSyntax } from "./execute.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import { QUICK_MS, runCopy } from "./run.ts";
 import { badEvaluator, readScript, scriptOf, type Script } from "./script.ts";
 
 /** The variables that freeze an evaluator into a lock file. Packed, it is small and can hold no expression. */
 export async function embedScript(root: string, file: string): Promise<Record<string, string>> {
   const script = readScript(root, file);
   if (!script) throw badEvaluator(file, "does not exist");
-  await checkSyntax(script);
+  await runCopy(script, (copy) => ["-n", copy], QUICK_MS);
   return {
     ESLINT_FACTORY_EVALUATOR_PATH: file,
     ESLINT_FACTORY_EVALUATOR_DIGEST: script.digest,
