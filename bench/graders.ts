@@ -3,7 +3,7 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { evaluatorPath } from "../graders/definitions.ts";
-import { builtInProfiles } from "../plans/declaration.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 import { cli, cliPath } from "../testing/cli.ts";
 import { createRepository } from "../testing/repository.ts";
 import { liveDays } from "../testing/scripted-days.ts";

@@ -1,6 +1,6 @@
 import { modeOf, targetOf } from "../factory/control/route.ts";
 import type { WorkReport } from "../factory/queue/archive.ts";
-import { builtInProfiles } from "../plans/declaration.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 import type { Item, OutputRef } from "../plans/items.ts";
 import { NOTHING_TO_DO } from "../plans/staged.ts";
 import { plural } from "../prompts/markdown.ts";

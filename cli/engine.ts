@@ -2,7 +2,7 @@ import { settingsPath } from "../checkout/settings.ts";
 import type { WorkerDeclaration } from "../plans/declaration.ts";
 import { agentFor } from "../plans/engine.ts";
 import type { Settings } from "../plans/settings/settings.ts";
-import { builtInMission } from "../workers/built-in.ts";
+import { loadWorker } from "../workers/registry.ts";
 import type { Mission } from "../workers/mission.ts";
 
 /** The engine that does a worker's job. It is loaded for the first Claim and serves them all. */
@@ -16,6 +16,7 @@ async function loadEngine(profile: string, { engine }: Settings): Promise<Missio
   if (agent) return (await import("../factory/agents/mission.ts")).agentMission(agent);
   const summary = `${profile} has no built-in engine. Give it an agent under "engine" in ${settingsPath}.`;
   return (
-    builtInMission(profile) ?? (async () => ({ kind: "failed", reason: "no_engine", lasting: true, summary }))
+    (await loadWorker(profile))?.mission ??
+    (async () => ({ kind: "failed", reason: "no_engine", lasting: true, summary }))
   );
 }

@@ -3,11 +3,10 @@ import os from "node:os";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../checkout/repository.ts";
-import { builtInProfiles, type BuiltInProfile } from "../plans/declaration.ts";
+import { builtInProfiles, loadWorker } from "../workers/registry.ts";
 import { readScript, type Script } from "../workflows/evaluator/script.ts";
 import { sourcePath } from "../workflows/source.ts";
 import { adoptionOf, withRegistration } from "./adoption.ts";
-import { monsterBaseline, withoutBaseline } from "./baseline.ts";
 import type { Definition } from "./contract.ts";
 import { evaluatorPath, termsOf } from "./definitions.ts";
 import { registeredEvaluators } from "./evaluators.ts";
@@ -24,7 +23,7 @@ export interface AdoptionOptions {
 }
 
 export interface Adoption {
-  worker: BuiltInProfile;
+  worker: string;
   file: string;
   script: Script;
   definition: Definition;
@@ -34,11 +33,6 @@ export interface Adoption {
   /** Whether its workflow's source already names it. */
   registered: boolean;
 }
-
-const noBaseline = {
-  "eslint-miner": "no rule was proposed before adoption",
-  "eslint-refiner": "no finding had a reproducer before adoption",
-};
 
 /** Writes nothing, so that one worker's refusal leaves the others unadopted too. */
 export async function planAdoption(repository: Repository, options: AdoptionOptions): Promise<Adoption[]> {
@@ -61,12 +55,10 @@ export async function planAdoption(repository: Repository, options: AdoptionOpti
     }
 
     options.progress(`Freezing the evaluator of ${worker}`);
-    const facts = { repository: options.name, adoption };
-    const { baseline, because } =
-      worker === "eslint-monster"
-        ? await monsterBaseline(repository, facts)
-        : withoutBaseline(noBaseline[worker]);
-    const terms = termsOf(worker, { ...facts, baseline, ledger });
+    const builtIn = await loadWorker(worker);
+    if (!builtIn) continue;
+    const { measured, because } = await builtIn.baseline(repository, adoption);
+    const terms = termsOf(worker, builtIn, { repository: options.name, adoption, measured, ledger });
     plan.push({ ...place, script: freeze(terms), definition: terms.definition, action: "frozen", because });
   }
   return plan;

@@ -1,62 +1,30 @@
-import type { BuiltInProfile } from "../plans/declaration.ts";
+import type { PriorValue, Worker } from "../workers/worker.ts";
 import { sourcePath } from "../workflows/source.ts";
 import type { Baseline, Definition } from "./contract.ts";
 import type { Terms } from "./evaluator/terms.ts";
 
-/** What each worker is there to achieve, in the words that its frozen script states. */
-export const outcomes = {
-  "eslint-miner": {
-    maturationDays: 30,
-    value: "A convention that the team enforced by hand is now enforced by ESLint.",
-    opportunity: "The rule that the run proposed in a pull request.",
-    accepted:
-      "A later miner run found the pull request merged, and the repository's ESLint had the rule enabled.",
-    zeroRule: "The pull request is still open, was rejected, or was merged and its rule is off or removed.",
-    metric: { id: "rule-in-force", formula: "rules merged and enabled / rules proposed" },
-  },
-  "eslint-refiner": {
-    maturationDays: 30,
-    value: "Bugs in the repository's ESLint rules get fixed.",
-    opportunity: "The findings that the run filed as issues, each with a reproducer.",
-    accepted: "A later refiner run ran the reproducer again, and the rule behaved correctly.",
-    zeroRule:
-      "Every reproducer still fails, or its rule was disabled or removed. Closing an issue changes nothing.",
-    metric: { id: "findings-fixed", formula: "findings shown fixed / findings filed" },
-  },
-  "eslint-monster": {
-    maturationDays: 14,
-    value: "Lint debt is paid off, not hidden.",
-    opportunity: "The diagnostics that the run newly put in an issue or a pull request.",
-    accepted:
-      "A later scan that did not fail shows the diagnostic gone, with its rule still applied to that code.",
-    zeroRule:
-      "Every diagnostic remains, or was disabled, ignored or suppressed. Closing an issue changes nothing.",
-    metric: { id: "diagnostics-fixed", formula: "diagnostics shown fixed / diagnostics assigned" },
-  },
-} satisfies Record<BuiltInProfile, unknown>;
+export const evaluatorPath = (profile: string): string => `.github/graders/${profile}-operational-value.sh`;
 
-export const attainmentOnly: Baseline = {
-  mode: "attainment-only",
-  value: null,
-  evidenceCutoff: null,
-  provenance: [],
-};
-
-export const evaluatorPath = (worker: string): string => `.github/graders/${worker}-operational-value.sh`;
-
-type Circumstances = Pick<Definition, "repository" | "adoption" | "baseline"> & Pick<Terms, "ledger">;
+type Circumstances = Pick<Definition, "repository" | "adoption"> &
+  Pick<PriorValue, "measured"> &
+  Pick<Terms, "ledger">;
 
 export function termsOf(
-  worker: BuiltInProfile,
-  { repository, adoption, baseline, ledger }: Circumstances,
+  profile: string,
+  { goal }: Worker,
+  { repository, adoption, measured, ledger }: Circumstances,
 ): Terms {
-  const { maturationDays, value, opportunity, accepted, zeroRule, metric } = outcomes[worker];
+  const { maturationDays, value, opportunity, accepted, zeroRule, metric } = goal;
+  const provenance = (measured?.commits ?? []).map((ref) => ({ repository, kind: "commit", ref }));
+  const baseline: Baseline = measured
+    ? { mode: "baseline-comparable", value: measured.value, evidenceCutoff: adoption.adoptedAt, provenance }
+    : { mode: "attainment-only", value: null, evidenceCutoff: null, provenance };
   const definition: Definition = {
     schemaVersion: 4,
     grader: "operational-value",
     repository,
-    workflowName: worker,
-    sourcePath: sourcePath(worker),
+    workflowName: profile,
+    sourcePath: sourcePath(profile),
     adoption,
     operationalValue: value,
     evidence: {
@@ -82,5 +50,5 @@ export function termsOf(
     },
     gradesInBulk: true,
   };
-  return { worker, maturationDays, ledger, definition };
+  return { worker: profile, maturationDays, ledger, definition };
 }

@@ -4,7 +4,7 @@ import path from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { builtInProfiles } from "../plans/declaration.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 import { sha256 } from "../plans/hash.ts";
 import { schemaProblems } from "../plans/schema.ts";
 import { cli } from "../testing/cli.ts";

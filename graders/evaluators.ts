@@ -1,9 +1,9 @@
 import { timestamp } from "../plans/date.ts";
-import { builtInProfiles } from "../plans/declaration.ts";
+import { loadWorker } from "../workers/registry.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { readWorkflows } from "../workflows/declarations.ts";
 import { readScript, type Script } from "../workflows/evaluator/script.ts";
-import { attainmentOnly, evaluatorPath, termsOf } from "./definitions.ts";
+import { evaluatorPath, termsOf } from "./definitions.ts";
 import { freeze } from "./freeze.ts";
 import { commitOf, type Records } from "./records.ts";
 
@@ -35,16 +35,14 @@ export async function currentEvaluator(
   if (script) return { script, file };
   if (registered) throw noEvaluator(worker, `${file} does not exist`);
 
-  const builtIn = builtInProfiles.find((profile) => profile === worker);
+  const builtIn = await loadWorker(worker);
   if (!builtIn) throw noEvaluator(worker, "its workflow names no evaluator");
   for (const attempt of records.attempts.filter((other) => other.worker === worker)) {
     const commit = commitOf(records, attempt);
     if (!commit) continue;
     const adoption = { commit, adoptedAt: timestamp(attempt.startedAt) };
     const { repository } = records.host.repository;
-    return {
-      script: freeze(termsOf(builtIn, { repository, adoption, baseline: attainmentOnly, ledger: {} })),
-    };
+    return { script: freeze(termsOf(worker, builtIn, { repository, adoption, ledger: {} })) };
   }
   throw noEvaluator(worker, "none of its runs has recorded any evidence");
 }

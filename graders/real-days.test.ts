@@ -4,15 +4,16 @@ import { buildShop } from "../examples/shop.ts";
 import { cli } from "../testing/cli.ts";
 import { flatConfig } from "../testing/eslint.ts";
 import { createRepository } from "../testing/repository.ts";
-import { monsterBaseline } from "./baseline.ts";
+import { worker } from "../workers/monster/worker.ts";
+import { termsOf } from "./definitions.ts";
 
 test("with no set-up, the real workers are graded by what the team then did", async () => {
   const shop = createRepository();
   buildShop(shop);
   const json = async (...args) => (await cli(shop.root, [...args, "--json"])).json();
   const { works, outputs } = await json("run", "--date", "2026-10-01");
-  const workOf = (worker) => works.find(({ profile }) => profile === worker);
-  const grade = async (worker) => (await json("grade", workOf(worker).run_id)).results[0];
+  const workOf = (name) => works.find(({ profile }) => profile === name);
+  const grade = async (name) => (await json("grade", workOf(name).run_id)).results[0];
   expect(await grade("eslint-miner")).toMatchObject({ value: null, status: "unavailable" });
 
   // The team merges the rule, mends the crash, fixes `==` and switches `prefer-const` off.
@@ -49,6 +50,7 @@ test("the monster's baseline counts what was fixed before adoption, and not what
   );
 
   const facts = { repository: "acme/app", adoption: { commit, adoptedAt } };
-  const { baseline } = await monsterBaseline(await openRepository(repository.root), facts);
+  const { measured } = await worker.baseline(await openRepository(repository.root), facts.adoption);
+  const { baseline } = termsOf("eslint-monster", worker, { ...facts, measured, ledger: {} }).definition;
   expect(baseline).toMatchObject({ mode: "baseline-comparable", value: 1 / 4, evidenceCutoff: adoptedAt });
 });

@@ -1,4 +1,4 @@
-import { builtInProfiles } from "../plans/declaration.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 import { describeError, FactoryError } from "../plans/errors.ts";
 import { sourcePath } from "../workflows/source.ts";
 import { readArchive } from "./archive.ts";

@@ -3,7 +3,7 @@ import { readDeclaration } from "../workflows/declarations.ts";
 import { contractProblems } from "./contract.ts";
 import { buildDailyPlan } from "./daily-plan.ts";
 import { utcDate } from "./date.ts";
-import { builtInProfiles } from "./declaration.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 
 const repository = { host: "local", repository: "acme/widgets", repository_id: "7" };
 const workers = await Promise.all(builtInProfiles.map((profile) => readDeclaration("/nowhere", profile)));

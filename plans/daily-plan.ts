@@ -5,12 +5,6 @@ import type { WorkerDeclaration } from "./declaration.ts";
 import type { Envelope } from "./envelope.ts";
 import type { Mode, RepositoryIdentity } from "./repository.ts";
 
-const missions: Record<string, string> = {
-  "eslint-miner": "Write an ESLint rule for one convention that this team enforces by hand.",
-  "eslint-refiner": "Find bugs in this repository's ESLint rules and prove each with a reproducer.",
-  "eslint-monster": "Turn this repository's lint debt into a few issues and one verified fix.",
-};
-
 export function cohortId(date: string): string {
   return `eslint-factory-cohort:${date}`;
 }
@@ -63,7 +57,7 @@ function rootNode(
     fairness_key: "",
     depends_on: [],
     payload: {
-      plan: missions[worker.profile] ?? `Carry out the instructions of ${worker.profile}.`,
+      plan: worker.plan ?? `Carry out the instructions of ${worker.profile}.`,
       factory_date: date,
       factory_profile: worker.profile,
       resource_scope: { version: 1, resources: [{ ...repository }] },

@@ -1,6 +1,4 @@
 import { dayNumber } from "./date.ts";
-export const builtInProfiles = ["eslint-miner", "eslint-refiner", "eslint-monster"] as const;
-export type BuiltInProfile = (typeof builtInProfiles)[number];
 
 export interface OutputDeclaration {
   /** Per Claim. */
@@ -24,6 +22,8 @@ export interface MemoryDeclaration {
 /** What a worker's workflow source declares. Contracts, tools and delivery all derive from it. */
 export interface WorkerDeclaration {
   profile: string;
+  /** The task in each day's Work. Only a built-in worker has its own. */
+  plan?: string;
   pool: string;
   /** By output type, such as `create_issue`. Memory is declared apart. */
   outputs: Record<string, OutputDeclaration>;

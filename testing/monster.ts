@@ -1,5 +1,5 @@
 import type { Briefing } from "../plans/briefing.ts";
-import type { MonsterEvidence } from "../plans/evidence.ts";
+import type { MonsterEvidence } from "../workers/monster/evidence.ts";
 import type { Intent, OutputIntent } from "../plans/intents.ts";
 import type { Item } from "../plans/items.ts";
 import { utcDate } from "../plans/date.ts";

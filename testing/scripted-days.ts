@@ -5,7 +5,7 @@ import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";
 import { resolvePolicy } from "../factory/queue/policy.ts";
 import type { Assignment } from "../plans/assignment.ts";
 import { DAY_MS, utcDate } from "../plans/date.ts";
-import { builtInProfiles, type BuiltInProfile } from "../plans/declaration.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 import type { RepositoryIdentity } from "../plans/repository.ts";
 import type { Json } from "../plans/schema.ts";
 import { NOTHING_TO_DO, type StagedRun } from "../plans/staged.ts";
@@ -30,7 +30,7 @@ export interface Shift {
   failure?: string;
 }
 
-export type Script = (day: number, target: string) => Record<BuiltInProfile, Shift>;
+export type Script = (day: number, target: string) => Record<string, Shift>;
 
 export interface Setting {
   days: number;
@@ -72,8 +72,8 @@ export async function liveDays(
       const shifts = script(day, target.repository);
       for (const { id, assignment, ended } of world.runs.values()) {
         if (!assignment || ended) continue;
-        const worker = assignment.worker_profile as BuiltInProfile;
-        world.endRun(id, "success", stage(assignment, shifts[worker]));
+        const worker = assignment.worker_profile;
+        world.endRun(id, "success", stage(assignment, shifts[worker] as Shift));
         runIds.set(`${day} ${worker} ${target.repository}`, id);
       }
       await dispatch(session(), [], { policy });

@@ -3,10 +3,9 @@ import { withScratchCopy } from "../checkout/scratch.ts";
 import type { Assignment, ClaimMember } from "../plans/assignment.ts";
 import type { Briefing } from "../plans/briefing.ts";
 import { contractFor } from "../plans/intent-checks.ts";
-import { describeError, FactoryError } from "../plans/errors.ts";
 import { NOTHING_TO_DO, type Finish, type StagedRun } from "../plans/staged.ts";
 import { shorten } from "../prompts/markdown.ts";
-import type { Mission, MissionContext, MissionOutcome } from "./mission.ts";
+import { failure, type Mission, type MissionContext, type MissionOutcome } from "./mission.ts";
 
 export type Workplace = Pick<MissionContext, "source" | "commit" | "settings" | "progress"> & {
   /** The date of a Work whose payload names none. */
@@ -43,7 +42,7 @@ export function failClaims({ dispatch_id, claims }: Assignment, error: unknown):
   };
 }
 
-/** Lends one Claim its context, and removes its scratch copy afterwards. */
+/** Runs a mission for one Claim, and removes the Claim's scratch copy afterwards. */
 export async function runMission<Outcome>(
   mission: (context: MissionContext) => Promise<Outcome>,
   briefing: Briefing,
@@ -65,7 +64,7 @@ export async function runMission<Outcome>(
   }
 }
 
-/** A mission that answers from its cache never pays for a checkout. */
+/** The copy is made on first use, since a mission that answers from its cache needs none. */
 function lazyScratchCopy(
   source: Repository,
   commit: string,
@@ -87,11 +86,6 @@ function lazyScratchCopy(
       await removed;
     },
   };
-}
-
-export function failure(error: unknown): MissionOutcome {
-  const reason = error instanceof FactoryError ? error.code : "worker_failed";
-  return { kind: "failed", reason, lasting: reason === "bad_settings", summary: describeError(error) };
 }
 
 function finishOf(outcome: MissionOutcome): Finish {

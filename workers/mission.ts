@@ -2,6 +2,7 @@ import type { Repository } from "../checkout/repository.ts";
 import type { ClaimMember } from "../plans/assignment.ts";
 import type { Briefing } from "../plans/briefing.ts";
 import type { EffectContract } from "../plans/contract.ts";
+import { describeError, FactoryError, isLasting } from "../plans/errors.ts";
 import type { Intent } from "../plans/intents.ts";
 import type { Json } from "../plans/schema.ts";
 import type { Settings } from "../plans/settings/settings.ts";
@@ -26,7 +27,7 @@ export interface MissionContext extends Briefing {
 export type MissionOutcome = {
   /** One or two sentences for the person who ran the day. */
   summary: string;
-  /** See plans/evidence.ts. */
+  /** How things stand at `commit`, whether or not the run wrote anything. Graders and the report read it. */
   evidence?: Json;
 } & (
   | { kind: "completed"; intents: Intent[] }
@@ -37,3 +38,8 @@ export type MissionOutcome = {
 
 /** One worker's job for one Claim. It writes nowhere but its scratch copy and the cache. */
 export type Mission = (context: MissionContext) => Promise<MissionOutcome>;
+
+export function failure(error: unknown): MissionOutcome & { kind: "failed" } {
+  const code = error instanceof FactoryError ? error.code : "worker_failed";
+  return { kind: "failed", reason: code, lasting: isLasting({ code }), summary: describeError(error) };
+}

@@ -3,11 +3,11 @@ import path from "node:path";
 import { packageFile } from "../checkout/package-files.ts";
 import { readTextIfPresent } from "../checkout/text-file.ts";
 import {
-  builtInProfiles,
   factoryDispatcher,
   type DispatcherDeclaration,
   type WorkerDeclaration,
 } from "../plans/declaration.ts";
+import { builtInProfiles, loadWorker } from "../workers/registry.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { parseFrontmatter, splitFrontmatter } from "./frontmatter.ts";
 import { lockOwner, workflowNames } from "./ownership.ts";
@@ -24,7 +24,7 @@ import {
 
 const shippedNames: readonly string[] = [factoryDispatcher, ...builtInProfiles];
 
-/** `shipped` is set where the repository has no source of that name, and ours stands in. */
+/** `shipped` is set where the repository has no source of that name, and the shipped one is used. */
 export interface Workflow<Kind extends Source, Declaration> {
   source: Kind;
   declaration: Declaration;
@@ -40,8 +40,10 @@ export interface Workflows {
   declarationOf(profile: string): WorkerDeclaration;
 }
 
-export function shippedSource(name: string): Promise<string> {
-  return readFile(packageFile(`workflows/sources/${name}.md`), "utf8");
+/** The dispatcher's source takes its list of workers from the registry. */
+export async function shippedSource(name: string): Promise<string> {
+  const text = await readFile(packageFile(`workflows/sources/${name}.md`), "utf8");
+  return text.replace("$PROFILES", builtInProfiles.join(", ")).replace("$COUNT", `${builtInProfiles.length}`);
 }
 
 /** Every dispatcher, with its workers. The one of the default pool comes first. */
@@ -56,16 +58,18 @@ export async function readDeclaration(root: string, profile: string): Promise<Wo
 
 export async function readWorkflows(root: string): Promise<Workflows> {
   const own = await ownSources(root);
-  const sources = [...own, ...(await standIns(own))];
+  const sources = [...own, ...(await defaultSources(own))];
   const dispatchers = sources.filter((source) => source.kind === "dispatcher");
   const workerSources = sources.filter((source) => source.kind === "worker");
   checkRoutes(dispatchers, workerSources);
 
-  const workers = workerSources.map((source): WorkerWorkflow => {
+  const workers: WorkerWorkflow[] = [];
+  for (const source of workerSources) {
     const dispatcher = dispatchers.find((other) => workerNames(other).includes(source.name));
-    const pool = dispatcher ? queueOptions(dispatcher).pool : "default";
-    return { source, declaration: declareWorker(source, pool), shipped: !own.includes(source) };
-  });
+    const declaration = declareWorker(source, dispatcher ? queueOptions(dispatcher).pool : "default");
+    declaration.plan = (await loadWorker(source.name))?.plan;
+    workers.push({ source, declaration, shipped: !own.includes(source) });
+  }
   return {
     workers,
     declarationOf(profile) {
@@ -108,8 +112,8 @@ async function ownSources(root: string): Promise<Source[]> {
   return sources;
 }
 
-/** Our sources, for the names that the repository leaves to us. */
-async function standIns(own: readonly Source[]): Promise<Source[]> {
+/** The shipped sources that the repository has not replaced with its own. */
+async function defaultSources(own: readonly Source[]): Promise<Source[]> {
   const names = shippedNames
     .filter((name) => !own.some((source) => source.name === name))
     .filter((name) => name !== factoryDispatcher || !own.some(servesDefaultPool));

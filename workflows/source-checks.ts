@@ -5,8 +5,8 @@ import type { DispatcherFrontmatter, Memory, WorkerFrontmatter } from "./source-
 // Checks of frontmatter that has the right shape. Each problem opens with its place.
 
 /** A name that is safe in a file name, a branch, a cache key and a workflow. */
-export const isSlug = (name: string): boolean => /^[a-z0-9][\w-]{0,63}$/i.test(name);
-export const SLUG_RULE = "at most 64 letters, digits, - and _";
+export const isSafeName = (name: string): boolean => /^[a-z0-9][\w-]{0,63}$/i.test(name);
+export const SAFE_NAME_RULE = "at most 64 letters, digits, - and _";
 
 const hoursIn: Record<string, number> = { h: 1, d: 24, "": 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
 
@@ -64,7 +64,8 @@ export function* dispatcherProblems({
   const queue = tools["work-queue"];
   if (queue === false) yield `"tools.work-queue" must be true, or a mapping`;
   if (typeof queue !== "object" || queue === null) return;
-  if (queue.pool !== undefined && !isSlug(queue.pool)) yield `"tools.work-queue.pool" must be ${SLUG_RULE}`;
+  if (queue.pool !== undefined && !isSafeName(queue.pool))
+    yield `"tools.work-queue.pool" must be ${SAFE_NAME_RULE}`;
   if ((queue["per-day"] ?? 0) > workflows.length)
     yield `"tools.work-queue.per-day" is more than the ${workflows.length} listed in dispatch-workflow`;
 }

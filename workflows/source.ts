@@ -4,7 +4,13 @@ import type { MemoryDeclaration, OutputDeclaration, WorkerDeclaration } from "..
 import { memoryLimits } from "../plans/memory.ts";
 import { schemaProblems } from "../plans/schema.ts";
 import { parseFrontmatter, type Frontmatter } from "./frontmatter.ts";
-import { dispatcherProblems, durationInHours, isSlug, SLUG_RULE, workerProblems } from "./source-checks.ts";
+import {
+  dispatcherProblems,
+  durationInHours,
+  isSafeName,
+  SAFE_NAME_RULE,
+  workerProblems,
+} from "./source-checks.ts";
 import { DispatcherFrontmatter, WorkerFrontmatter, type Memory } from "./source-schema.ts";
 
 export const workflowsFolder = ".github/workflows";
@@ -32,7 +38,7 @@ export function parseSource(name: string, text: string): Source | undefined {
   const unchecked = data as Unchecked;
   const queue = unchecked?.tools?.["work-queue"];
   if (queue === undefined) return undefined;
-  if (!isSlug(name)) throw rest.refusal([`the file's name, less .md, must be ${SLUG_RULE}`]);
+  if (!isSafeName(name)) throw rest.refusal([`the file's name, less .md, must be ${SAFE_NAME_RULE}`]);
   if (unchecked?.on?.workflow_dispatch?.inputs?.[ASSIGNMENT_INPUT] !== undefined) {
     throw rest.refusal([
       `"on.workflow_dispatch.inputs.${ASSIGNMENT_INPUT}" is reserved; remove it, and the compiler adds it`,

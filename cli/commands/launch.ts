@@ -2,7 +2,8 @@ import { GitHubError } from "../../factory/hosts/github/errors.ts";
 import { openGitHubHost } from "../../factory/hosts/github/host.ts";
 import { workflowFile } from "../../factory/hosts/github/names.ts";
 import { dispatchWorkflow } from "../../factory/hosts/github/runs.ts";
-import { builtInProfiles, factoryDispatcher } from "../../plans/declaration.ts";
+import { factoryDispatcher } from "../../plans/declaration.ts";
+import { builtInProfiles } from "../../workers/registry.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { DispatcherInputs } from "../../workflows/runner.ts";
 import type { Invocation, Reply } from "../command.ts";
@@ -13,7 +14,7 @@ export default async function launch(
   inputs?: DispatcherInputs,
 ): Promise<Reply> {
   const [workflow = factoryDispatcher] = invocation.args;
-  if (builtInProfiles.some((profile) => profile === workflow)) {
+  if (builtInProfiles.includes(workflow)) {
     throw new FactoryError(
       "not_a_dispatcher",
       `${workflow} is a worker, and only a dispatcher can start one.`,

@@ -3,10 +3,10 @@ import { allowance, contractProblems } from "../../plans/contract.ts";
 import { contractFor, intentProblems } from "../../plans/intent-checks.ts";
 import { isRemark, type Intent } from "../../plans/intents.ts";
 import { runMission } from "../../workers/claim-loop.ts";
-import { gate, type Draft } from "./gates/gate.ts";
+import { gate } from "./gate.ts";
 import { ACCEPT, FINISH } from "./output-schemas.ts";
 import type { Call, WorkerSession } from "./session.ts";
-import { GIVE_UP, refuse } from "./tool.ts";
+import { GIVE_UP, refuse } from "../../workers/tool.ts";
 
 // The rules for one Claim's calls. The tools apply them as the agent works, and the worker again once it has ended.
 
@@ -29,7 +29,7 @@ export function isIdle(calls: readonly Call[]): boolean {
   return tools.includes("noop") && tools.every(isRemark);
 }
 
-/** What the built-in engine would have delivered. Its memory is its own account, so it is not on offer. */
+/** What the built-in engine would have delivered. Its memory describes its own run, so an agent cannot accept it. */
 export function proposalsFor({ builtIn }: WorkerSession, { handle }: ClaimMember): Intent[] {
   const outcome = builtIn[handle];
   return outcome?.kind === "completed" ? outcome.intents.filter((intent) => !("memory" in intent)) : [];
@@ -70,12 +70,16 @@ export async function intentOf(
   if (call.tool === ACCEPT) return proposalOf(session, claim, call);
   const { briefing, workplace } = session;
   const { data, ...args } = call.args;
-  const draft: Draft = { ...args, type: call.tool };
   const soFar = { proposals: proposalsFor(session, claim), staged: typesOf(session, claim, earlier) };
-  const intent = await runMission((context) => gate(context, draft, soFar), briefing, claim, {
-    ...workplace,
-    progress() {},
-  });
+  const intent = await runMission(
+    (context) => gate(context, { ...args, type: call.tool }, soFar),
+    briefing,
+    claim,
+    {
+      ...workplace,
+      progress() {},
+    },
+  );
   const problems = intentProblems(briefing.declaration, claim, intent);
   if (problems.length > 0) refuse(problems.join("; "), "Correct that and call again.");
   return intent;

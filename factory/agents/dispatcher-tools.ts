@@ -5,7 +5,7 @@ import { closed } from "../../plans/schema.ts";
 import { isSameWork } from "../queue/admission.ts";
 import { descriptions } from "./output-schemas.ts";
 import type { Call, DispatcherSession, Journal } from "./session.ts";
-import { checkArguments, refuse, staged, tool, type Tool } from "./tool.ts";
+import { checkArguments, refuse, staged, tool, type Tool } from "../../workers/tool.ts";
 
 const SUBMIT = "work_queue_submit";
 const DISPATCH = "work_queue_dispatch_next";

@@ -71,7 +71,7 @@ function failureOf(
       'Install it, or correct "engine" in the settings.',
     );
   }
-  // Its last words go into the ledger.
+  // The end of its output goes into the ledger, so its keys are masked.
   const said = keys
     .filter(isSecret)
     .reduce((text, key) => text.replaceAll(key, "***"), stderr.trim() || stdout.trim());

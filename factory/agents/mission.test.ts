@@ -5,7 +5,7 @@ import { call, scriptedAgent } from "../../testing/agent.ts";
 import { createRepository } from "../../testing/repository.ts";
 import { runMission, workClaims } from "../../workers/claim-loop.ts";
 import { readDeclaration } from "../../workflows/declarations.ts";
-import { gate } from "./gates/gate.ts";
+import { gate } from "./gate.ts";
 import { agentMission } from "./mission.ts";
 
 const config = (rules = "", head = "") => `${head}export default [{ rules: { eqeqeq: "warn" } }${rules}];\n`;

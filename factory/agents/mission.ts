@@ -5,9 +5,9 @@ import type { Agent } from "../../plans/engine.ts";
 import { contractFor } from "../../plans/intent-checks.ts";
 import { isRemark, type Intent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
-import { builtInMission } from "../../workers/built-in.ts";
-import { failure, runMission, type Workplace } from "../../workers/claim-loop.ts";
-import type { Mission, MissionContext, MissionOutcome } from "../../workers/mission.ts";
+import { loadAgentRules, loadWorker } from "../../workers/registry.ts";
+import { runMission, type Workplace } from "../../workers/claim-loop.ts";
+import { failure, type Mission, type MissionContext, type MissionOutcome } from "../../workers/mission.ts";
 import type { Snapshot } from "../queue/snapshot.ts";
 import {
   acceptedOutputs,
@@ -18,37 +18,52 @@ import {
   isIdle,
   ownCalls,
 } from "./claim-calls.ts";
-import { credit } from "./credit.ts";
+import type { Json } from "../../plans/schema.ts";
 import { runAgent } from "./launch.ts";
 import { workerPrompt } from "./prompt.ts";
 import type { Call, WorkerSession } from "./session.ts";
 
-interface Shift {
+interface AgentRun {
   session: WorkerSession;
   calls: Call[];
 }
 
 /** One agent serves the whole assignment. Each member is then judged on its own calls. */
 export function agentMission(agent: Agent): Mission {
-  let shift: Promise<Shift> | undefined;
+  let run: Promise<AgentRun> | undefined;
   return async (context) => {
-    const { session, calls } = await (shift ??= work(agent, context));
+    const { session, calls } = await (run ??= work(agent, context));
     const { claim } = context;
     const outcome = await judge(session, claim, ownCalls(calls, claim)).catch(failure);
     const evidence = session.builtIn[claim.handle]?.evidence;
+    const intents = outcome.kind === "completed" ? outcome.intents : [];
     return {
       ...outcome,
-      evidence:
-        evidence &&
-        credit(context.declaration.profile, evidence, outcome.kind === "completed" ? outcome.intents : []),
+      evidence: evidence && (await credit(context.declaration.profile, evidence, intents)),
     };
   };
 }
 
-async function work(agent: Agent, context: MissionContext): Promise<Shift> {
+/** The built-in engine's evidence, with what the agent staged in place of what that engine proposed. */
+export async function credit(profile: string, observed: Json, intents: readonly Intent[]): Promise<Json> {
+  // Only intents that passed a gate hold data. Delivery files only the first of a type under one key.
+  const created = intents
+    .flatMap((intent) =>
+      "key" in intent && intent.key && intent.data
+        ? { type: intent.type, key: intent.key, data: intent.data }
+        : [],
+    )
+    .filter(
+      (one, index, all) => all.findIndex(({ type, key }) => type === one.type && key === one.key) === index,
+    );
+  return (await loadAgentRules(profile))?.credit(observed, created, intents) ?? observed;
+}
+
+async function work(agent: Agent, context: MissionContext): Promise<AgentRun> {
   const { source, commit, settings, date, progress, claim, contract, checkout, queue, ...briefing } = context;
   const workplace = { source, commit, settings, today: date };
   const builtIn = await runBuiltIn(briefing, { ...workplace, progress });
+  const rules = await loadAgentRules(briefing.declaration.profile);
 
   progress("Running the agent");
   return withScratchCopy(source, commit, async ({ root }) => {
@@ -60,13 +75,13 @@ async function work(agent: Agent, context: MissionContext): Promise<Shift> {
       workplace,
       builtIn,
     };
-    return { session, calls: await runAgent(agent, session, workerPrompt(session)) };
+    return { session, calls: await runAgent(agent, session, workerPrompt(session, rules?.prompt)) };
   });
 }
 
 /** The built-in engines read only a Work's date and contract, so members that share those share one run. */
 async function runBuiltIn(briefing: Briefing, workplace: Workplace): Promise<WorkerSession["builtIn"]> {
-  const mission = await builtInMission(briefing.declaration.profile);
+  const mission = (await loadWorker(briefing.declaration.profile))?.mission;
   const outcomes: WorkerSession["builtIn"] = {};
   if (!mission) return outcomes;
   const allowed = briefing.assignment.claims.filter(

@@ -1,8 +1,8 @@
 import { Type, type TObject, type TProperties } from "@sinclair/typebox";
-import { builtInProfiles, type WorkerDeclaration } from "../../plans/declaration.ts";
+import { type WorkerDeclaration } from "../../plans/declaration.ts";
+import { builtInProfiles } from "../../workers/registry.ts";
 import { outputSchemas, remarkTypes, type OutputType } from "../../plans/intents.ts";
 import { closed, oneOf } from "../../plans/schema.ts";
-import { Reproducer } from "../../workers/refiner/reproducer.ts";
 
 export const FINISH = "work_queue_claim_finish";
 export const ACCEPT = "accept_proposal";
@@ -11,14 +11,6 @@ const claim_handle = Type.Optional(
   Type.String({
     description: "The member's original handle, such as h1. Required unless the assignment has one member.",
   }),
-);
-
-export const AgentReproducer = closed(
-  Type.Pick(Reproducer, ["rule", "kind", "code", "filename", "options", "control"]).properties,
-  {
-    description:
-      "A snippet that shows the bug. Without one, a daily finding is refused. For a false positive or negative, `control` is nearly the same code that the rule gets right.",
-  },
 );
 
 export const finishSchema = closed({
@@ -49,35 +41,33 @@ export interface OutputTool {
 export function outputToolsOf(
   { profile, outputs, memory }: WorkerDeclaration,
   hasProposals: boolean,
+  issueArguments?: TProperties,
 ): OutputTool[] {
-  const offer = (name: string, description: string, properties: TProperties): OutputTool => ({
+  const define = (name: string, description: string, properties: TProperties): OutputTool => ({
     name,
     description,
     schema: closed({ ...properties, claim_handle }),
   });
-  // A built-in engine knows its items by their keys, so one that an agent chose could pass for its own.
-  const isBuiltIn = builtInProfiles.some((builtIn) => builtIn === profile);
-  const trusted = ["data", "base_commit", "patch", ...(isBuiltIn ? ["key"] : [])];
+  // A built-in engine finds its items by key, so an agent's key could pass one off as the engine's.
+  const trusted = ["data", "base_commit", "patch", ...(builtInProfiles.includes(profile) ? ["key"] : [])];
   const types = [...new Set([...Object.keys(outputs), ...remarkTypes])] as OutputType[];
   return [
     ...types.map((type) => {
       const own: TProperties = Object.fromEntries(
         Object.entries(outputSchemas[type].properties).filter(([field]) => !trusted.includes(field)),
       );
-      if (profile === "eslint-refiner" && type === "create_issue")
-        own.reproducer = Type.Optional(AgentReproducer);
-      return offer(type, descriptions[type], own);
+      return define(type, descriptions[type], { ...own, ...(type === "create_issue" && issueArguments) });
     }),
     ...(memory
       ? [
-          offer(memory.name, "Saves this Claim's one memory snapshot.", {
+          define(memory.name, "Saves this Claim's one memory snapshot.", {
             memory: Type.Unsafe(memory.schema),
           }),
         ]
       : []),
     ...(hasProposals
       ? [
-          offer(ACCEPT, "Stages one of the built-in engine's proposals as it stands.", {
+          define(ACCEPT, "Stages one of the built-in engine's proposals as it stands.", {
             number: Type.Integer({ minimum: 1 }),
           }),
         ]

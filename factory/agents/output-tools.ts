@@ -3,7 +3,8 @@ import { describeError } from "../../plans/errors.ts";
 import { checkCompletion, checkRoom, intentOf, isFinish, ownCalls } from "./claim-calls.ts";
 import { FINISH, finishSchema, outputToolsOf, type OutputTool } from "./output-schemas.ts";
 import type { Call, Journal, WorkerSession } from "./session.ts";
-import { checkArguments, refuse, staged, type Tool } from "./tool.ts";
+import { checkArguments, refuse, staged, type Tool } from "../../workers/tool.ts";
+import type { AgentRules } from "../../workers/worker.ts";
 import { clearWorkspace, workspacePatch } from "./workspace.ts";
 
 type Judge = (claim: ClaimMember, call: Call, earlier: Call[]) => Promise<Call> | Call;
@@ -23,7 +24,7 @@ function stagingTool(
     async call(given) {
       const { claim_handle, ...args } = given;
       const claim = memberFor(assignment, claim_handle as string | undefined);
-      // With one member, there is no doubt whose mistake a wrong handle is.
+      // If the assignment has one member, a call with a wrong handle counts against that member.
       const call = { tool: name, handle: (claim ?? memberFor(assignment, undefined))?.handle, args };
       try {
         if (!claim) {
@@ -46,7 +47,7 @@ function stagingTool(
   };
 }
 
-export function outputTools(session: WorkerSession, journal: Journal): Tool[] {
+export function outputTools(session: WorkerSession, journal: Journal, rules?: AgentRules): Tool[] {
   const judge: Judge = async (claim, asked, earlier) => {
     const isPullRequest = asked.tool === "create_pull_request";
     const call = isPullRequest
@@ -59,18 +60,18 @@ export function outputTools(session: WorkerSession, journal: Journal): Tool[] {
     return call;
   };
   const hasProposals = Object.keys(session.builtIn).length > 0;
-  return outputToolsOf(session.briefing.declaration, hasProposals).map((offer) =>
-    stagingTool(session, journal, offer, judge),
+  return outputToolsOf(session.briefing.declaration, hasProposals, rules?.issueArguments).map((definition) =>
+    stagingTool(session, journal, definition, judge),
   );
 }
 
 export function finishTool(session: WorkerSession, journal: Journal): Tool {
-  const offer = {
+  const definition = {
     name: FINISH,
     description: "Finishes one member. Without this, nothing of it is delivered.",
     schema: finishSchema,
   };
-  return stagingTool(session, journal, offer, (claim, call, earlier) => {
+  return stagingTool(session, journal, definition, (claim, call, earlier) => {
     if (call.args.outcome !== "cancelled") checkCompletion(session, claim, earlier);
     return call;
   });

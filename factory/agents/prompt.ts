@@ -1,5 +1,4 @@
 import type { ClaimMember } from "../../plans/assignment.ts";
-import { builtInProfiles } from "../../plans/declaration.ts";
 import { contractFor } from "../../plans/intent-checks.ts";
 import { shorten } from "../../prompts/markdown.ts";
 import { render } from "../../prompts/render.ts";
@@ -13,7 +12,7 @@ const LONGEST_TEXT = 4000;
 const asData = (value: unknown): string =>
   JSON.stringify(value, null, 1).replace(/[\u0085\u2028\u2029]/g, " ");
 
-export function workerPrompt(session: WorkerSession): string {
+export function workerPrompt(session: WorkerSession, mission = "agents/declared"): string {
   const { assignment, declaration, items, memory } = session.briefing;
   const { profile, instructions } = declaration;
   const byHandle = (valueOf: (claim: ClaimMember) => unknown): string =>
@@ -29,7 +28,7 @@ export function workerPrompt(session: WorkerSession): string {
   return render("agents/worker", {
     profile,
     instructions,
-    mission: render(`agents/${builtInProfiles.find((builtIn) => builtIn === profile) ?? "declared"}`, {}),
+    mission: render(mission, {}),
     isBatch: assignment.claims.length > 1,
     assignment: asData(assignment),
     contracts: byHandle((claim) => contractFor(claim, declaration)),

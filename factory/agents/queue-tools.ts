@@ -5,7 +5,7 @@ import { explainWork } from "../queue/explain.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { fromSnapshot } from "../queue/state.ts";
 import type { Session } from "./session.ts";
-import { refuse, tool, type Tool } from "./tool.ts";
+import { refuse, tool, type Tool } from "../../workers/tool.ts";
 
 const work = Type.String({ description: "A work_id." });
 const pool = Type.Optional(Type.String());

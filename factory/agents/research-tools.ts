@@ -2,16 +2,16 @@ import { Type } from "@sinclair/typebox";
 import type { Repository } from "../../checkout/repository.ts";
 import { closed } from "../../plans/schema.ts";
 import { intentOf } from "./claim-calls.ts";
-import { AgentReproducer } from "./output-schemas.ts";
+import type { AgentRules } from "../../workers/worker.ts";
 import type { WorkerSession } from "./session.ts";
-import { refuse, tool, type Tool } from "./tool.ts";
+import { refuse, tool, type Tool } from "../../workers/tool.ts";
 import { workspacePatch } from "./workspace.ts";
 
 const MOST_DIAGNOSTICS = 200;
 
 /** Tools that stage nothing. They give an agent what the built-in engine knows, and let it try the gates. */
-export function researchTools(session: WorkerSession): Tool[] {
-  const { source, settings, commit } = session.workplace;
+export function researchTools(session: WorkerSession, rules?: AgentRules): Tool[] {
+  const { source, settings } = session.workplace;
   const workspace: Repository = { ...source, root: session.workspace };
 
   const scan = tool(
@@ -37,41 +37,6 @@ export function researchTools(session: WorkerSession): Tool[] {
     },
   );
 
-  const candidates = tool(
-    "mined_candidates",
-    "Ranks the conventions that the history shows, with evidence.",
-    closed({}),
-    async () => {
-      const [{ mine }, { summarise }, { readCommitTree }] = await Promise.all([
-        import("../../workers/miner/mine.ts"),
-        import("../../workers/miner/summary.ts"),
-        import("../../workers/miner/tree/files.ts"),
-      ]);
-      const { rules } = await mine(source, {
-        commit,
-        files: await readCommitTree(source.root, commit),
-        settings: settings.miner,
-        limit: 10,
-        skipsDormant: true,
-        progress() {},
-      });
-      return {
-        rules: rules.map(summarise).map((rule) => ({ ...rule, violations: rule.violations.slice(0, 20) })),
-      };
-    },
-  );
-
-  const rerun = tool(
-    "rerun_finding",
-    "Says whether a suspected bug in a rule reproduces.",
-    AgentReproducer,
-    async (reproducer) => {
-      const { rerunFindings } = await import("../../workers/refiner/refine.ts");
-      const [result] = await rerunFindings(workspace, settings.scan, [reproducer]);
-      return result ?? refuse("The rule could not be run", "Check the rule id and the filename.");
-    },
-  );
-
   const trial = (name: string): Tool =>
     tool(
       name,
@@ -90,14 +55,5 @@ export function researchTools(session: WorkerSession): Tool[] {
       },
     );
 
-  switch (session.briefing.declaration.profile) {
-    case "eslint-miner":
-      return [scan, candidates, trial("check_rule")];
-    case "eslint-refiner":
-      return [scan, rerun];
-    case "eslint-monster":
-      return [scan, trial("check_fix")];
-    default:
-      return [scan];
-  }
+  return [scan, ...(rules?.tools(workspace, session.workplace, trial) ?? [])];
 }

@@ -7,29 +7,29 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../package.json" with { type: "json" };
 import { describeError } from "../../plans/errors.ts";
+import { loadAgentRules } from "../../workers/registry.ts";
 import { dispatcherTools } from "./dispatcher-tools.ts";
 import { finishTool, outputTools } from "./output-tools.ts";
 import { queueReadTools } from "./queue-tools.ts";
 import { researchTools } from "./research-tools.ts";
 import { Journal, readSession } from "./session.ts";
-import { refuse, type Tool } from "./tool.ts";
+import { refuse, type Tool } from "../../workers/tool.ts";
 
 // One of an agent's two MCP servers, over stdio. Neither can write anywhere but the journal.
 
 const [name = "", folder = ""] = process.argv.slice(2);
+const isQueue = name === "work-queue";
 const session = readSession(folder);
 const journal = new Journal(folder);
 
-function toolsOfRole(): { queue: Tool[]; outputs: Tool[] } {
-  if (session.role === "dispatcher") return dispatcherTools(session, journal);
-  return {
-    queue: [finishTool(session, journal)],
-    outputs: [...outputTools(session, journal), ...researchTools(session)],
-  };
+async function toolsOfServer(): Promise<Tool[]> {
+  if (session.role === "dispatcher") return dispatcherTools(session, journal)[isQueue ? "queue" : "outputs"];
+  if (isQueue) return [finishTool(session, journal)];
+  const rules = await loadAgentRules(session.briefing.declaration.profile);
+  return [...outputTools(session, journal, rules), ...researchTools(session, rules)];
 }
 
-const { queue, outputs } = toolsOfRole();
-const tools = name === "work-queue" ? [...queueReadTools(session), ...queue] : outputs;
+const tools = [...(isQueue ? queueReadTools(session) : []), ...(await toolsOfServer())];
 
 async function answer(toolName: string, args: Record<string, unknown>): Promise<CallToolResult> {
   try {

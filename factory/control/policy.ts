@@ -1,6 +1,6 @@
 import { settingsPath } from "../../checkout/settings.ts";
 import type { Refusal } from "../../plans/briefing.ts";
-import { builtInProfiles } from "../../plans/declaration.ts";
+import { builtInProfiles } from "../../workers/registry.ts";
 import { sameName, type Mode } from "../../plans/repository.ts";
 import type { ControlPlane } from "../../plans/settings/control.ts";
 import { badSettings } from "../../plans/settings/parse.ts";
@@ -68,7 +68,7 @@ export function workerRefusal({ enabled, workers }: ControlPolicy, profile: stri
     return { reason: "worker_disabled", summary: `The package ${PACKAGE} is disabled in ${settingsPath}.` };
   if (worker?.enabled === false)
     return { reason: "worker_disabled", summary: `${profile} is disabled in ${settingsPath}.` };
-  if (workers && !worker && builtInProfiles.some((builtIn) => builtIn === profile)) {
+  if (workers && !worker && builtInProfiles.includes(profile)) {
     return {
       reason: "worker_undeclared",
       summary: `${profile} is not declared under "${workersKey}" in ${settingsPath}.`,

@@ -8,7 +8,7 @@ import { timelineOf } from "../attempts.ts";
 import type { GradeRequest } from "../contract.ts";
 import type { Terms } from "./terms.ts";
 
-/** Lends the ledger that knows a run: the one that the caller names, the adopter's local one, or GitHub's. */
+/** Calls `use` with the ledger that knows a run: the one that the caller names, the adopter's local one, or GitHub's. */
 export async function withLedger<Result>(
   { ledger: { branch, localStore } }: Terms,
   { run, config }: GradeRequest,

@@ -6,8 +6,8 @@ import { timelineOf, type Attempt } from "../attempts.ts";
 import type { Grade, GradeRequest, Source } from "../contract.ts";
 import { deliveredItems } from "../delivered.ts";
 import { groupBy } from "../../plans/group-by.ts";
-import { metric, tally, type Standing } from "./metric.ts";
-import { readEvidence, type Reading } from "./readings.ts";
+import type { Reading, Standing } from "../../plans/reading.ts";
+import { metric, tally } from "./metric.ts";
 import type { Terms } from "./terms.ts";
 
 /** What may be looked at for one request. */
@@ -22,7 +22,7 @@ interface Window {
 
 interface Report {
   file: ClaimFile;
-  reading: Reading | undefined;
+  reading: Reading;
 }
 
 /** One grade per request. The ledger is read once, however many there are. */
@@ -39,16 +39,23 @@ export async function gradeRuns(
     const claims = byRun.get(request.run.id) ?? [];
     const own = claims.filter(({ targetId }) => targetId === claims[0]?.targetId);
     const times = timesOf(terms, request, own[0]?.startedAt);
-    const neighbours = byTarget.get(own[0]?.targetId ?? "") ?? [];
-    return { request, ...times, own, later: laterAttempts(neighbours, own, times.cutoff) };
+    const onTarget = byTarget.get(own[0]?.targetId ?? "") ?? [];
+    return { request, ...times, own, later: laterAttempts(onTarget, own, times.cutoff) };
   });
 
   const wanted = new Set(
     windows.flatMap(({ own, later }) => [...own, ...later].map(({ claimId }) => claimId)),
   );
+  // The bundler expands this pattern to every worker's reading.ts. The registry would bring in their engines too.
+  const { readEvidence } = await import(`../../workers/${terms.worker.replace("eslint-", "")}/reading.ts`);
   const reports = new Map<string, Report>();
   for (const [claimId, file] of await history.claimFiles([...wanted])) {
-    reports.set(claimId, { file, reading: readEvidence(terms.worker, file.evidence) });
+    try {
+      reports.set(claimId, { file, reading: readEvidence(file.evidence) });
+    } catch (error) {
+      // The evidence is absent or has the wrong shape. The script has no room for a validator.
+      if (!(error instanceof TypeError)) throw error;
+    }
   }
   return windows.map((window) => judge(terms, window, reports));
 }
@@ -70,9 +77,9 @@ function timesOf(
   return { maturesAt, cutoff: Math.min(asked, maturesAt) };
 }
 
-/** The first attempt past the cutoff closes the window for good: no backdated day can reopen it. */
-function laterAttempts(neighbours: readonly Attempt[], own: readonly Attempt[], cutoff: number): Attempt[] {
-  const after = neighbours.slice(neighbours.findLastIndex((attempt) => own.includes(attempt)) + 1);
+/** Stops at the first attempt past the cutoff, so that a day backdated afterwards cannot change the grade. */
+function laterAttempts(onTarget: readonly Attempt[], own: readonly Attempt[], cutoff: number): Attempt[] {
+  const after = onTarget.slice(onTarget.findLastIndex((attempt) => own.includes(attempt)) + 1);
   const end = after.findIndex(({ startedAt }) => startedAt > cutoff);
   return after.slice(0, end < 0 ? undefined : end).filter(({ endedAt = Infinity }) => endedAt <= cutoff);
 }
@@ -102,15 +109,15 @@ function judge(terms: Terms, window: Window, reports: ReadonlyMap<string, Report
   if (subjects.length === 0)
     return { ...grade, message: "This run delivered nothing whose outcome is measured." };
 
-  const witnesses = later.flatMap(({ claimId }) => {
+  const observers = later.flatMap(({ claimId }) => {
     const reading = reports.get(claimId)?.reading;
     return reading ? [{ claimId, reading }] : [];
   });
-  const heard = new Set<(typeof witnesses)[number]>();
+  const cited = new Set<(typeof observers)[number]>();
   const standings = subjects.map((subject): Standing => {
-    const witness = witnesses.findLast(({ reading }) => reading.standingOf(subject) !== "unknown");
-    if (witness) heard.add(witness);
-    return witness?.reading.standingOf(subject) ?? "unknown";
+    const observer = observers.findLast(({ reading }) => reading.standingOf(subject) !== "unknown");
+    if (observer) cited.add(observer);
+    return observer?.reading.standingOf(subject) ?? "unknown";
   });
 
   const value = metric({ standings });
@@ -127,7 +134,7 @@ function judge(terms: Terms, window: Window, reports: ReadonlyMap<string, Report
     provenance: [
       ...own.map(({ claimId }) => inLedger(claimId)),
       ...assignments.map(({ output }) => ({ repository: target, kind: output.type, ref: output.id })),
-      ...[...heard].flatMap(({ claimId, reading }) => [
+      ...[...cited].flatMap(({ claimId, reading }) => [
         inLedger(claimId),
         { repository: target, kind: "commit", ref: String(reading.commit) },
       ]),
@@ -140,11 +147,11 @@ function judge(terms: Terms, window: Window, reports: ReadonlyMap<string, Report
   };
 }
 
-/** What an attempt offered, less whatever its Result does not show as delivered by the cutoff. */
+/** What an attempt assigned, as far as its Result shows it delivered by the cutoff. */
 function assignmentsOf({ result }: Attempt, report: Report | undefined, cutoff: number) {
-  if (!result || result.at > cutoff || !report?.reading) return [];
+  if (!result || result.at > cutoff || !report) return [];
   const delivered = deliveredItems(report.file.intents, result.outputs);
-  return report.reading.offers.flatMap(({ item, subjects }) => {
+  return report.reading.assigned.flatMap(({ item, subjects }) => {
     const output = delivered.get(item);
     return output ? [{ output, subjects }] : [];
   });

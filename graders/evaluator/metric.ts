@@ -1,7 +1,4 @@
-const standings = ["attained", "open", "rejected", "silenced", "unknown"] as const;
-
-/** Where one assigned thing stands. `silenced` means switched off, ignored or suppressed. */
-export type Standing = (typeof standings)[number];
+import { standings, type Standing } from "../../plans/reading.ts";
 
 const isStanding = (value: unknown): value is Standing => standings.includes(value as Standing);
 

@@ -1,9 +1,9 @@
-import type { BuiltInProfile } from "../../plans/declaration.ts";
 import type { Definition } from "../contract.ts";
 
 /** All that makes one frozen script differ from another. */
 export interface Terms {
-  worker: BuiltInProfile;
+  /** The profile. */
+  worker: string;
   maturationDays: number;
   /** `localStore` is where the adopter's local ledger is, relative to the home folder if it lies within. */
   ledger: { branch?: string; localStore?: string };

@@ -1,6 +1,6 @@
-import type { MonsterEvidence } from "../../plans/evidence.ts";
+import type { MonsterEvidence } from "../../workers/monster/evidence.ts";
 import { groupBy } from "../../plans/group-by.ts";
-import type { Sighting } from "./sightings.ts";
+import type { RunEvidence } from "./run-evidence.ts";
 
 export interface Trend {
   name: string;
@@ -21,14 +21,14 @@ export interface DebtHistory {
   failing: string[];
 }
 
-type Scanned = Sighting<MonsterEvidence>;
+type Scanned = RunEvidence<MonsterEvidence>;
 type Row = MonsterEvidence["debt"][number];
 
 const totalOf = (scan: Scanned | undefined): number =>
   scan?.evidence.debt.reduce((sum, { count }) => sum + count, 0) ?? 0;
 
-export function debtHistory(sightings: readonly Scanned[]): DebtHistory {
-  const scans = sightings.filter(({ evidence }) => evidence.verdict !== "failed");
+export function debtHistory(runs: readonly Scanned[]): DebtHistory {
+  const scans = runs.filter(({ evidence }) => evidence.verdict !== "failed");
   const days = groupBy(scans, ({ date }) => date);
   const perTarget = (all: readonly Scanned[]): Scanned[][] => [
     ...groupBy(all, ({ targetId }) => targetId).values(),
@@ -47,7 +47,7 @@ export function debtHistory(sightings: readonly Scanned[]): DebtHistory {
         }),
       )
       .sort((a, b) => b.count - a.count),
-    failing: perTarget(sightings)
+    failing: perTarget(runs)
       .flatMap((own) => own.slice(-1))
       .flatMap(({ evidence, target }) => (evidence.verdict === "failed" ? target : [])),
   };

@@ -5,7 +5,7 @@ import { sha256 } from "../../plans/hash.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { ChartSpec } from "./chart.ts";
 import { colourOf, debtChart, queueChart, valueChart } from "./page-charts.ts";
-import type { Finding, MinedRule } from "./proposals.ts";
+import type { FiledFinding, MinedRule } from "./items.ts";
 import type { Report } from "./report.ts";
 import { valueText } from "./value-text.ts";
 import { shortName } from "./wording.ts";
@@ -69,9 +69,9 @@ function viewOf({ repository, targets, evidenceAt, workers, debt, rules, finding
     byRule: debtView(debt.byRule),
     byOwner: debtView(debt.byOwner),
     value: chartView(valueChart(workers)),
-    rules: capped(rules.map(proposalView)),
+    rules: capped(rules.map(itemView)),
     findings: {
-      ...capped(open.map(proposalView)),
+      ...capped(open.map(itemView)),
       fixed: findings.filter(({ fate }) => fate === "fixed").length,
       silenced: findings.filter(({ fate }) => fate === "silenced").length,
     },
@@ -107,10 +107,10 @@ function chartView(spec: ChartSpec, figure?: (values: (number | null)[]) => stri
   return { spec: JSON.stringify(spec), legend };
 }
 
-function proposalView(proposal: MinedRule | Finding): object {
+function itemView(item: MinedRule | FiledFinding): object {
   return {
-    ...proposal,
-    tone: tones[proposal.fate],
-    url: /^https?:\/\//.test(proposal.location) && proposal.location,
+    ...item,
+    tone: tones[item.fate],
+    url: /^https?:\/\//.test(item.location) && item.location,
   };
 }

@@ -5,11 +5,14 @@ import { replayAll } from "../replay.ts";
 import { seriesOf, targetOf, type Series } from "../series.ts";
 import { timestamp } from "../../plans/date.ts";
 import { FactoryError } from "../../plans/errors.ts";
-import { MinerEvidence, MonsterEvidence, RefinerEvidence } from "../../plans/evidence.ts";
+import { MinerEvidence } from "../../workers/miner/evidence.ts";
+import { MonsterEvidence } from "../../workers/monster/evidence.ts";
+import { RefinerEvidence } from "../../workers/refiner/evidence.ts";
+import { loadWorker } from "../../workers/registry.ts";
 import { debtHistory, type DebtHistory } from "./debt-history.ts";
-import { findings, minedRules, withDismissals, type Finding, type MinedRule } from "./proposals.ts";
+import { findings, minedRules, withDismissals, type FiledFinding, type MinedRule } from "./items.ts";
 import { queueHealth, type QueueHealth } from "./queue-health.ts";
-import { sightingsOf } from "./sightings.ts";
+import { evidenceOf } from "./run-evidence.ts";
 
 export interface Report {
   version: 1;
@@ -17,10 +20,10 @@ export interface Report {
   /** The repositories that have been worked on. */
   targets: string[];
   evidenceAt: string;
-  workers: Series[];
+  workers: (Series & { meaning: string })[];
   debt: DebtHistory;
   rules: MinedRule[];
-  findings: Finding[];
+  findings: FiledFinding[];
   queue: QueueHealth;
   /** Of every attempt and evaluator generation. */
   observations: ({ identity: string } & Observed)[];
@@ -46,20 +49,25 @@ export async function buildReport(records: Records, target?: string): Promise<Re
     ...worker,
     observations: worker.observations.filter((observed) => isCovered(targetOf(observed))),
   }));
-  const filed = findings(sightingsOf(covered, "eslint-refiner", RefinerEvidence));
+  const filed = findings(evidenceOf(covered, RefinerEvidence));
   const items = filed.some(({ fate }) => fate === "open") ? await records.host.tracker.list() : [];
   return {
     version: 1,
     repository: target ?? records.host.repository.repository,
     targets: [...new Set(covered.attempts.map((attempt) => attempt.target))].sort(),
     evidenceAt: timestamp(records.evidenceAt),
-    workers: grades.map(seriesOf),
-    debt: debtHistory(sightingsOf(covered, "eslint-monster", MonsterEvidence)),
-    rules: minedRules(sightingsOf(covered, "eslint-miner", MinerEvidence)),
+    workers: await Promise.all(grades.map(seriesOf).map(withMeaning)),
+    debt: debtHistory(evidenceOf(covered, MonsterEvidence)),
+    rules: minedRules(evidenceOf(covered, MinerEvidence)),
     findings: withDismissals(filed, items),
     queue: queueHealth(covered),
     observations: grades
       .flatMap(({ observations }) => observations)
       .map((observed) => ({ identity: identityOf(observed), ...observed })),
   };
+}
+
+async function withMeaning(series: Series): Promise<Report["workers"][number]> {
+  const goal = (await loadWorker(series.worker))?.goal;
+  return { ...series, meaning: goal ? `${goal.caption} ${goal.maturationDays} days` : "attained" };
 }

@@ -1,16 +1,6 @@
-import { outcomes } from "../definitions.ts";
-import type { Series } from "../series.ts";
-import type { BuiltInProfile } from "../../plans/declaration.ts";
+import type { Report } from "./report.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { percent, shortName } from "./wording.ts";
-
-const within = (worker: BuiltInProfile): string => `${outcomes[worker].maturationDays} days`;
-
-const meanings = new Map([
-  ["eslint-miner", `of its rules in force after ${within("eslint-miner")}`],
-  ["eslint-refiner", `of its findings fixed in ${within("eslint-refiner")}`],
-  ["eslint-monster", `of assigned debt fixed in ${within("eslint-monster")}`],
-]);
 
 export interface ValueText {
   name: string;
@@ -30,7 +20,8 @@ export function valueText({
   mature,
   baseline,
   runs,
-}: Series): ValueText {
+  meaning,
+}: Report["workers"][number]): ValueText {
   const name = shortName(worker);
   const caution = replay.kind === "unavailable" ? `Only stored grades are shown. ${replay.why}` : undefined;
   if (mean === null) {
@@ -44,5 +35,5 @@ export function valueText({
   }
   const before = baseline === null ? "" : ` Before adoption: ${percent(baseline)}.`;
   const basis = `Mean of ${plural(opportunities, "run")}, ${mature} final.${before}`;
-  return { name, score: percent(mean), meaning: meanings.get(worker) ?? "attained", basis, caution };
+  return { name, score: percent(mean), meaning, basis, caution };
 }

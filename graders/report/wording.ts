@@ -6,4 +6,4 @@ export function wholePercent(share: number): number {
 
 export const percent = (share: number): string => `${wholePercent(share)}%`;
 
-export const shortName = (worker: string): string => worker.replace(/^eslint-/, "");
+export const shortName = (profile: string): string => profile.replace(/^eslint-/, "");

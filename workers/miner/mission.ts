@@ -1,9 +1,9 @@
 import { allowance } from "../../plans/contract.ts";
-import type { MinerEvidence } from "../../plans/evidence.ts";
+import type { MinerEvidence } from "./evidence.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
 import { plural } from "../../prompts/markdown.ts";
-import type { Mission } from "../mission.ts";
+import { failure, type Mission } from "../mission.ts";
 import { Memo } from "./memo.ts";
 import { fatesOf } from "./proposals.ts";
 
@@ -29,7 +29,7 @@ export const minerMission: Mission = async (context) => {
 
   // Loaded late: on most days, the answer is known by now.
   const { propose } = await import("./propose.ts");
-  const result = await propose(context, proposals);
+  const result = await propose(context, proposals).catch(failure);
   if (result.kind === "proposed") {
     const { intent, ruleId, summary } = result;
     const proposed = [{ key: intent.key ?? ruleId, rule: ruleId }];

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import { rulesFor } from "../../checkout/scan/result.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
-import type { MinerEvidence } from "../../plans/evidence.ts";
+import type { MinerEvidence } from "./evidence.ts";
 import type { Item } from "../../plans/items.ts";
 import type { MissionContext } from "../mission.ts";
 

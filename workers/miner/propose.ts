@@ -1,6 +1,5 @@
 import { git } from "../../checkout/git.ts";
 import { checkLintable } from "../../checkout/scan/roots.ts";
-import { describeError, FactoryError } from "../../plans/errors.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { IntentOf } from "../../plans/intents.ts";
 import type { Item } from "../../plans/items.ts";
@@ -17,22 +16,12 @@ export type ProposalOutcome = { summary: string } & (
   | { kind: "proposed"; intent: IntentOf<"create_pull_request">; ruleId: string }
   /** `none` follows from the commit alone. `refused` depends on what is installed, too. */
   | { kind: "none" | "refused" }
-  | { kind: "failed"; reason: string; lasting: boolean }
 );
 
 /** How many rules are put through the gate in one run. */
 const MOST_ATTEMPTS = 3;
 
 export async function propose(context: MissionContext, earlier: Item[]): Promise<ProposalOutcome> {
-  try {
-    return await proposeBest(context, earlier);
-  } catch (error) {
-    const reason = error instanceof FactoryError ? error.code : "worker_failed";
-    return { kind: "failed", reason, lasting: reason === "partial_clone", summary: describeError(error) };
-  }
-}
-
-async function proposeBest(context: MissionContext, earlier: Item[]): Promise<ProposalOutcome> {
   const { source, commit, settings, progress } = context;
   const files = await readCommitTree(source.root, commit);
   const skip = [...(settings.miner?.skip ?? []), ...earlier.flatMap((item) => dataOf(item).name ?? [])];

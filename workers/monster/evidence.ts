@@ -1,7 +1,29 @@
-import type { MonsterEvidence } from "../../plans/evidence.ts";
+import { Type, type Static } from "@sinclair/typebox";
 import { groupBy } from "../../plans/group-by.ts";
+import { oneOf } from "../../plans/schema.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Debt } from "./debt.ts";
+
+const strings = Type.Array(Type.String());
+
+export const MonsterEvidence = Type.Object({
+  commit: Type.String(),
+  verdict: oneOf(["clean", "findings", "failed"]),
+  /** The owner is empty for unowned files. After a failed scan the counts may be too low. */
+  debt: Type.Array(Type.Object({ rule: Type.String(), owner: Type.String(), count: Type.Integer() })),
+  /**
+   * Findings that this run newly put in an issue or a pull request, by ids that stay the same on later days.
+   * `item` is the key of a new output, or the number of an updated issue.
+   */
+  assigned: Type.Array(
+    Type.Object({ item: Type.Union([Type.String(), Type.Integer()]), fingerprints: strings }),
+  ),
+  /** Findings of open items and of the last 35 days that a successful scan shows to be really gone. */
+  fixed: strings,
+  /** Those that are now disabled, ignored or suppressed. */
+  silenced: strings,
+});
+export type MonsterEvidence = Static<typeof MonsterEvidence>;
 
 /** Keeps the evidence within its size limit. */
 const LISTED_GROUPS = 600;

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
-import type { MonsterEvidence } from "../../plans/evidence.ts";
+import type { MonsterEvidence } from "./evidence.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { MissionContext } from "../mission.ts";

@@ -2,14 +2,14 @@ import { gitRecords } from "../../checkout/git.ts";
 import { readOwners } from "../../checkout/owners.ts";
 import type { Scan } from "../../checkout/scan/result.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
-import type { MonsterEvidence } from "../../plans/evidence.ts";
+import { isLasting } from "../../plans/errors.ts";
 import type { OutputIntent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
 import { openItems, readBacklog } from "./backlog.ts";
 import { arrangeDebt } from "./debt.ts";
 import { planDiscussion } from "./discussion.ts";
-import { debtRows, outcomesOf } from "./evidence.ts";
+import { debtRows, outcomesOf, type MonsterEvidence } from "./evidence.ts";
 import { proposeFix, type FixOutcome } from "./fix/propose.ts";
 import { planIssues } from "./issues.ts";
 
@@ -51,7 +51,7 @@ export async function remediate(context: MissionContext, scan: Scan): Promise<Mi
   };
   const summary = summarise(scan, intents, fix);
   if (intents.length > 0) return { kind: "completed", intents, summary, evidence };
-  const lasting = scan.failures.every(({ code }) => code !== "disk_full");
+  const lasting = scan.failures.every(isLasting);
   if (scan.verdict === "failed") return { kind: "failed", reason: "scan_failed", lasting, summary, evidence };
   return { kind: "nothing_to_do", summary, evidence };
 }

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import type { RefinerEvidence } from "../../plans/evidence.ts";
+import type { RefinerEvidence } from "./evidence.ts";
 import type { Item } from "../../plans/items.ts";
 import { tryMission } from "../../testing/mission.ts";
 import { createRepository } from "../../testing/repository.ts";

@@ -2,10 +2,10 @@ import { Slot } from "../../checkout/scan/cache/store.ts";
 import type { Scan } from "../../checkout/scan/result.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
 import { dayNumber } from "../../plans/date.ts";
-import { describeError, FactoryError } from "../../plans/errors.ts";
+import { FactoryError } from "../../plans/errors.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { plural } from "../../prompts/markdown.ts";
-import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
+import { failure, type Mission, type MissionContext, type MissionOutcome } from "../mission.ts";
 import { dueRules } from "./day/due-rules.ts";
 import { filedFindings, statusOf, type Filed, type Rechecked } from "./day/filed.ts";
 import { keyOf } from "./day/issues.ts";
@@ -33,15 +33,7 @@ export const refinerMission: Mission = async (context) => {
     return await workDay(context, earlier);
   } catch (error) {
     const unknown = earlier.map((each): Rechecked => ({ ...each, status: "unknown" }));
-    const lasting = error instanceof FactoryError && error.code !== "git_failed";
-    const reason = error instanceof FactoryError ? error.code : "worker_failed";
-    return {
-      kind: "failed",
-      reason,
-      lasting,
-      summary: describeError(error),
-      evidence: evidenceOf(context.commit, unknown, []),
-    };
+    return { ...failure(error), evidence: evidenceOf(context.commit, unknown, []) };
   }
 };
 

@@ -1,20 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import path from "node:path";
 import { parseSync } from "oxc-parser";
-import { isProtectedPath } from "../../../plans/protected-paths.ts";
+import { isDirective } from "../../silencing.ts";
 
-const configFile =
-  /^(eslint\.config\..*|\.eslintrc(\..*)?|\.eslintignore|eslint-suppressions\.json|[jt]sconfig(\..*)?\.json|package\.json|\.prettier(rc(\..*)?|ignore)|prettier\.config\..*|\.editorconfig)$/i;
-const directive =
-  /^\W*((es|ox)lint-disable|eslint-env\s|eslint\s+\S+\s*:|@ts-(ignore|expect-error|nocheck)|prettier-ignore|biome-ignore)|^\/\*\s*(globals?|exported)\s/m;
 const disableDirective = /^\W*eslint-disable/;
 const scriptFile = /\.[cm]?[jt]sx?$/;
 const anyComment = /<!--[^]*?-->|\/\*[^]*?\*\/|(?<![:\\])\/\/.*/g;
-
-/** Whether a fix may change this file at all. One that decides what is checked could hide a finding. */
-export function isFixablePath(file: string): boolean {
-  return !isProtectedPath(file) && !configFile.test(path.posix.basename(file));
-}
 
 /** Why an edit is no honest fix, judged from its text alone. */
 export function editProblem(file: string, beforeBytes: Buffer, afterBytes: Buffer): string | undefined {
@@ -56,9 +46,7 @@ function commentRanges(file: string, text: string): { start: number; end: number
 }
 
 function directivesOf({ comments }: Source): string[] {
-  return comments
-    .filter((comment) => directive.test(comment))
-    .map((comment) => comment.replace(/\s+/g, " ").trim());
+  return comments.filter(isDirective).map((comment) => comment.replace(/\s+/g, " ").trim());
 }
 
 function countAny({ code, comments }: Source): number {

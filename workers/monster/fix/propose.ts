@@ -10,7 +10,7 @@ import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
 import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
 import { autofix, fixPolicy, type Autofix } from "./autofix.ts";
-import { isFixablePath } from "./edit-guard.ts";
+import { isFixablePath } from "../../silencing.ts";
 import { verifyFix, type FixVerdict } from "./verify.ts";
 
 export type FixOutcome =

@@ -10,7 +10,8 @@ import type { Settings } from "../../../plans/settings/settings.ts";
 import { limits } from "../../../plans/intents.ts";
 import { withChecks, type Check } from "./checks.ts";
 import { compareScans } from "./compare-scans.ts";
-import { editProblem, isFixablePath } from "./edit-guard.ts";
+import { isFixablePath } from "../../silencing.ts";
+import { editProblem } from "./edit-guard.ts";
 import { narrowDown, type Narrowed } from "./narrow.ts";
 
 export interface FixRequest {

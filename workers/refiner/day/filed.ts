@@ -1,5 +1,5 @@
 import { Type, type Static } from "@sinclair/typebox";
-import type { RefinerEvidence } from "../../../plans/evidence.ts";
+import type { RefinerEvidence } from "../evidence.ts";
 import type { Item } from "../../../plans/items.ts";
 import { matches } from "../../../plans/schema.ts";
 import type { Rerun } from "../protocol.ts";

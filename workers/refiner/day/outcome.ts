@@ -1,6 +1,6 @@
 import type { Scan } from "../../../checkout/scan/result.ts";
 import { allowance } from "../../../plans/contract.ts";
-import type { RefinerEvidence } from "../../../plans/evidence.ts";
+import type { RefinerEvidence } from "../evidence.ts";
 import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
 import { plural, shorten } from "../../../prompts/markdown.ts";
 import type { MissionContext, MissionOutcome } from "../../mission.ts";

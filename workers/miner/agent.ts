@@ -1,18 +1,23 @@
 import path from "node:path";
-import { flatConfigNames, legacyConfigNames } from "../../../checkout/scan/installation.ts";
-import { rulesFor, type Scan } from "../../../checkout/scan/result.ts";
-import { scan } from "../../../checkout/scan/scan.ts";
-import { readTextIfPresent } from "../../../checkout/text-file.ts";
-import { groupBy } from "../../../plans/group-by.ts";
-import type { IntentOf } from "../../../plans/intents.ts";
-import { minerDefaults } from "../../../plans/settings/miner-defaults.ts";
-import { render } from "../../../prompts/render.ts";
-import { gateRule } from "../../../workers/miner/gate.ts";
-import { dataOf, type RuleData } from "../../../workers/miner/proposals.ts";
-import type { MissionContext } from "../../../workers/mission.ts";
-import { examplesInTests } from "../../../workers/refiner/examples/from-tests.ts";
-import { refuse } from "../tool.ts";
-import { checkNoSilencing, UNDO, type Change } from "./change.ts";
+import { flatConfigNames, legacyConfigNames } from "../../checkout/scan/installation.ts";
+import { rulesFor, type Scan } from "../../checkout/scan/result.ts";
+import { scan } from "../../checkout/scan/scan.ts";
+import { readTextIfPresent } from "../../checkout/text-file.ts";
+import { groupBy } from "../../plans/group-by.ts";
+import type { IntentOf } from "../../plans/intents.ts";
+import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
+import { render } from "../../prompts/render.ts";
+import { gateRule } from "./gate.ts";
+import { dataOf, type RuleData } from "./proposals.ts";
+import type { MissionContext } from "../mission.ts";
+import { examplesInTests } from "../refiner/examples/from-tests.ts";
+import { closed } from "../../plans/schema.ts";
+import { checkNoSilencing } from "../silencing.ts";
+import { refuse, tool, UNDO } from "../tool.ts";
+import type { AgentRules, AppliedPatch } from "../worker.ts";
+import { mine } from "./mine.ts";
+import { summarise } from "./summary.ts";
+import { readCommitTree } from "./tree/files.ts";
 
 type PullRequest = IntentOf<"create_pull_request">;
 
@@ -20,13 +25,43 @@ const isTest = (file: string): boolean => /(^|\/)(tests?|__tests__)\/|\.(test|sp
 const isScript = (file: string): boolean => /\.[cm]?[jt]s$/.test(file);
 const nameOf = (ruleIdOrFile: string): string => path.posix.basename(ruleIdOrFile).replace(/\..*/, "");
 
+export const agent: AgentRules = {
+  prompt: "agents/eslint-miner",
+  tools: (_, { source, commit, settings }, trial) => [
+    tool(
+      "mined_candidates",
+      "Ranks the conventions that the history shows, with evidence.",
+      closed({}),
+      async () => {
+        const { rules } = await mine(source, {
+          commit,
+          files: await readCommitTree(source.root, commit),
+          settings: settings.miner,
+          limit: 10,
+          skipsDormant: true,
+          progress() {},
+        });
+        return {
+          rules: rules.map(summarise).map((rule) => ({ ...rule, violations: rule.violations.slice(0, 20) })),
+        };
+      },
+    ),
+    trial("check_rule"),
+  ],
+  gatePullRequest,
+  credit: (observed, created) => ({
+    ...(observed as object),
+    proposed: created.map(({ key, data }) => ({ key, rule: (data as RuleData).rule })),
+  }),
+};
+
 /** Works out which rule a change adds, and puts it through the miner's own gate. */
-export async function gateAgentRule(
+async function gatePullRequest(
   context: MissionContext,
-  draft: PullRequest,
-  change: Change,
+  intent: PullRequest,
+  patch: AppliedPatch,
 ): Promise<PullRequest> {
-  const { copy, base, added, edited } = change;
+  const { copy, base, added, edited } = patch;
   const after = await scan(copy, context.settings.scan, { cache: false });
   const { ruleId, files } = newRule(base, after);
   checkNovelty(context, ruleId);
@@ -38,9 +73,9 @@ export async function gateAgentRule(
       `The change must add ${ruleId} in a file named after it, and a RuleTester test`,
       "Add what is missing.",
     );
-  checkPaths(change, ruleFile);
+  checkPaths(patch, ruleFile);
   await checkNoSilencing(
-    change,
+    copy.root,
     [...added, ...edited].filter((file) => file !== testFile && !file.endsWith(".md")),
   );
 
@@ -60,13 +95,13 @@ export async function gateAgentRule(
 
   const data: RuleData = { version: 1, rule: ruleId, name: nameOf(ruleId) };
   const facts = {
-    body: draft.body,
+    body: intent.body,
     ruleId,
     testFile,
     linted: result.linted,
     violations: result.violations.length,
   };
-  return { ...draft, key: `rule:${nameOf(ruleId)}`, data, body: render("agents/rule", facts) };
+  return { ...intent, key: `rule:${nameOf(ruleId)}`, data, body: render("agents/rule", facts) };
 }
 
 /** The one rule that the change turns on. Every other rule must run on every file exactly as before. */
@@ -112,7 +147,7 @@ const isConfig = (file: string): boolean =>
   [...flatConfigNames, ...legacyConfigNames].includes(path.posix.basename(file));
 
 /** The rule's own files, the index of its plugin, and the config. */
-function checkPaths({ added, edited }: Change, ruleFile: string): void {
+function checkPaths({ added, edited }: AppliedPatch, ruleFile: string): void {
   const folder = path.posix.dirname(ruleFile);
   const isPluginIndex = (file: string): boolean =>
     nameOf(file) === "index" && [folder, path.posix.dirname(folder)].includes(path.posix.dirname(file));

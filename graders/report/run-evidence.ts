@@ -6,7 +6,7 @@ import type { OutputRef } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";
 
 /** What one run saw of its repository, and what it delivered there. */
-export interface Sighting<Evidence> {
+export interface RunEvidence<Evidence> {
   target: string;
   targetId: string;
   date: string;
@@ -14,14 +14,12 @@ export interface Sighting<Evidence> {
   delivered: Map<ItemName, OutputRef>;
 }
 
-/** A worker's well-formed evidence, oldest day first. */
-export function sightingsOf<Schema extends TSchema>(
+/** The evidence that fits a schema, whichever worker recorded it, oldest day first. */
+export function evidenceOf<Schema extends TSchema>(
   { attempts, files }: Pick<Records, "attempts" | "files">,
-  worker: string,
   schema: Schema,
-): Sighting<Static<Schema>>[] {
+): RunEvidence<Static<Schema>>[] {
   return attempts
-    .filter((attempt) => attempt.worker === worker)
     .flatMap(({ claimId, target, targetId, startedAt, result }) => {
       const { evidence, intents = [] } = files.get(claimId) ?? {};
       if (!matches(schema, evidence)) return [];

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Static, TObject } from "@sinclair/typebox";
-import { FactoryError } from "../../plans/errors.ts";
-import { schemaProblems } from "../../plans/schema.ts";
+import { FactoryError } from "../plans/errors.ts";
+import { schemaProblems } from "../plans/schema.ts";
 
 export interface Tool {
   name: string;
@@ -12,6 +12,7 @@ export interface Tool {
 }
 
 export const GIVE_UP = "Give this one up with report_incomplete.";
+export const UNDO = "Undo that in your working folder and call again.";
 
 /** Every refusal says how to correct the call. */
 export function refuse(problem: string, remedy: string): never {

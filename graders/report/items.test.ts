@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findings, withDismissals } from "./proposals.ts";
+import { findings, withDismissals } from "./items.ts";
 
 function sighting(status, filed: string[] = [], targetId = "1") {
   const output = { id: "1", type: "create_issue", title: "A bug", location: `${targetId}/issues/1` };

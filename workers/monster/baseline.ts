@@ -1,0 +1,54 @@
+import { git } from "../../checkout/git.ts";
+import type { Repository } from "../../checkout/repository.ts";
+import type { Scan } from "../../checkout/scan/result.ts";
+import { scanCommit } from "../../checkout/scan/scan-commit.ts";
+import { withScratchCopy } from "../../checkout/scratch.ts";
+import { readSettings } from "../../checkout/settings.ts";
+import { DAY_MS, timestamp } from "../../plans/date.ts";
+import { arrangeDebt } from "./debt.ts";
+import { openHistory } from "./moves.ts";
+import { progressOf } from "./progress.ts";
+import { trackFiles } from "./record.ts";
+import type { PriorValue } from "../worker.ts";
+
+/** The share of debt that was really fixed in the `days` before adoption. */
+export async function priorValue(
+  source: Repository,
+  adoption: { commit: string; adoptedAt: string },
+  days: number,
+): Promise<PriorValue> {
+  const opening = timestamp(Date.parse(adoption.adoptedAt) - days * DAY_MS);
+  const earlier = await git(source.root, [
+    "rev-list",
+    "-1",
+    "--first-parent",
+    `--before=${opening}`,
+    adoption.commit,
+  ]);
+  if (!earlier) return { because: `the history does not reach ${days} days before adoption` };
+
+  const before = await scanAt(source, earlier);
+  if (before.verdict === "failed")
+    return { because: `the commit of ${days} days earlier could not be scanned` };
+  if (before.verdict === "clean") return { because: `there was no debt ${days} days before adoption` };
+  const after = await scanAt(source, adoption.commit);
+  if (after.verdict === "failed") return { because: "the adoption commit could not be scanned" };
+
+  const [oldDebt, newDebt] = [arrangeDebt(before, () => ""), arrangeDebt(after, () => "")];
+  const movesSince = await openHistory(source.root, adoption.commit);
+  const moves = await movesSince(earlier);
+  const fixed = [...oldDebt.groups.values()].flatMap(({ rule, owner, findings }) => {
+    const files = trackFiles(oldDebt, rule, findings);
+    const record = { version: 1 as const, rule, owner, part: 1, date: opening, commit: earlier, files };
+    return progressOf(record, newDebt, moves).fixed;
+  });
+  return {
+    measured: { value: fixed.length / before.diagnostics.length, commits: [earlier, adoption.commit] },
+    because: `${fixed.length} of ${before.diagnostics.length} diagnostics were fixed in the ${days} days before adoption`,
+  };
+}
+
+async function scanAt(source: Repository, commit: string): Promise<Scan> {
+  const { scan } = await readSettings(source.root);
+  return withScratchCopy(source, commit, (copy) => scanCommit(source, commit, scan, async () => copy));
+}

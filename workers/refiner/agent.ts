@@ -1,0 +1,96 @@
+import { Type } from "@sinclair/typebox";
+import type { IntentOf } from "../../plans/intents.ts";
+import { render } from "../../prompts/render.ts";
+import type { MissionContext } from "../mission.ts";
+import { filedFindings, IssueData } from "./day/filed.ts";
+import { keyOf, MOST_OPEN } from "./day/issues.ts";
+import { rerunFindings } from "./refine.ts";
+import { closed, matches } from "../../plans/schema.ts";
+import { checkArguments, GIVE_UP, refuse, tool } from "../tool.ts";
+import type { AgentRules } from "../worker.ts";
+import type { RefinerEvidence } from "./evidence.ts";
+import { Reproducer } from "./reproducer.ts";
+
+const AgentReproducer = closed(
+  Type.Pick(Reproducer, ["rule", "kind", "code", "filename", "options", "control"]).properties,
+  {
+    description:
+      "A snippet that shows the bug. Without one, a daily finding is refused. For a false positive or negative, `control` is nearly the same code that the rule gets right.",
+  },
+);
+
+export const agent: AgentRules = {
+  prompt: "agents/eslint-refiner",
+  tools: (workspace, { settings }) => [
+    tool(
+      "rerun_finding",
+      "Says whether a suspected bug in a rule reproduces.",
+      AgentReproducer,
+      async (reproducer) => {
+        const [result] = await rerunFindings(workspace, settings.scan, [reproducer]);
+        return result ?? refuse("The rule could not be run", "Check the rule id and the filename.");
+      },
+    ),
+  ],
+  issueArguments: { reproducer: Type.Optional(AgentReproducer) },
+  gateIssue,
+  credit(observed: RefinerEvidence, created) {
+    const today = created.flatMap(({ key, data }) =>
+      matches(IssueData, data)
+        ? { key, rule: data.reproducer.rule, kind: data.reproducer.kind, status: "open" as const }
+        : [],
+    );
+    const earlier = observed.findings.filter(({ key }) => !observed.filed.includes(key));
+    return { ...observed, filed: today.map(({ key }) => key), findings: [...earlier, ...today] };
+  },
+};
+
+/** A finding is filed only if it reproduces, and is stored so that later days can run it again. */
+async function gateIssue(
+  context: MissionContext,
+  { reproducer: given, ...issue }: IntentOf<"create_issue"> & { reproducer?: unknown },
+  staged: readonly string[],
+): Promise<IntentOf<"create_issue">> {
+  if (given === undefined) {
+    // A producer's own Work can ask for what no snippet shows, such as a review of wording.
+    if (context.claim.work.factory_date === undefined)
+      return { ...issue, body: render("agents/finding", issue) };
+    refuse(
+      "A finding needs a reproducer",
+      "Pass `reproducer`, after trying it with rerun_finding. Put what you cannot reproduce in the discussion.",
+    );
+  }
+
+  const stagedIssues = staged.filter((type) => type === "create_issue").length;
+  const filed = filedFindings(context.items);
+  if (filed.filter(({ item }) => item.state === "open").length + stagedIssues >= MOST_OPEN)
+    refuse(`No more than ${MOST_OPEN} findings may be open`, GIVE_UP);
+
+  const reproducer = checkArguments(AgentReproducer, given);
+  const [rerun] = await rerunFindings(await context.checkout(), context.settings.scan, [reproducer]);
+  if (rerun?.status !== "reproduces") {
+    refuse(
+      `The finding does not reproduce${rerun && "reason" in rerun ? `: ${rerun.reason}` : ""}`,
+      "Correct the reproducer, or give the finding up with report_incomplete.",
+    );
+  }
+
+  const { rule, code } = reproducer;
+  const { check, cause, observed, enabled } = rerun;
+  const key = keyOf({ rule, check, cause });
+  // As for the built-in engine, two findings of one check in one rule count as one bug until it is dealt with.
+  const twin = filed.find(
+    ({ item, reproducer: other }) =>
+      item.key === key ||
+      (other.rule === rule && (other.code === code || (other.check === check && item.state !== "completed"))),
+  );
+  if (twin) refuse(`This finding, or one like it, was filed already as ${twin.item.location}`, GIVE_UP);
+
+  const data: IssueData = { version: 1, enabled, reproducer: { ...reproducer, check } };
+  return {
+    ...issue,
+    key,
+    data: JSON.parse(JSON.stringify(data)),
+    body: render("agents/finding", { ...issue, rule, code, observed }),
+  };
+}
