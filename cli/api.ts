@@ -1,12 +1,11 @@
-import path from "node:path";
-import { openRepository } from "../checkout/repository.ts";
-import type { Scan } from "../checkout/scan/result.ts";
-import type { RuleSummary } from "../workers/miner/summary.ts";
-import type { RuleFinding } from "../workers/refiner/finding.ts";
-import type { Handler } from "./command.ts";
+import { callerIn, type Caller } from "../checkout/caller.ts";
+import type { ScanOptions, ScanResult } from "../checkout/scan/working-tree.ts";
+import type { MineOptions, MineResult } from "../workers/miner/working-tree.ts";
+import type { RefineOptions, RefineResult } from "../workers/refiner/working-tree.ts";
 
-// What the package exports. Each function runs its command's own code, so the two cannot disagree.
+// What the package exports. Each function calls the same use case as its command, loaded on first use.
 
+export type { MineResult, RefineResult, ScanResult };
 export { checkAssignment, type Assignment, type WorkNode } from "../plans/assignment.ts";
 export { contractOf, contractProblems, type EffectContract } from "../plans/contract.ts";
 export { buildDailyPlan } from "../plans/daily-plan.ts";
@@ -23,71 +22,23 @@ export interface CommonOptions {
   onProgress?(message: string): void;
 }
 
-export type ScanResult = Omit<Scan, "linted" | "ruleSets" | "ruleCode"> & { files: number };
-
-export interface MineResult {
-  rules: (RuleSummary & { module?: string })[];
-  commits: number;
-  shallow: boolean;
-}
-
-export interface RefineResult {
-  findings: RuleFinding[];
-  /** The rules that could not be examined. */
-  failures: { rule: string; message: string }[];
+function callerOf({ cwd, cacheDir, onProgress = () => {} }: CommonOptions): Caller {
+  return { ...callerIn(cwd, cacheDir), progress: onProgress, warn: onProgress, optionName: (key) => key };
 }
 
 /** Runs the repository's own ESLint. Trouble there is the verdict `failed`, not an exception. */
-export async function scan({
-  cache = true,
-  ...common
-}: CommonOptions & { cache?: boolean } = {}): Promise<ScanResult> {
-  return answer(await import("./commands/scan.ts"), common, { cache });
+export async function scan(options: CommonOptions & ScanOptions = {}): Promise<ScanResult> {
+  const { scanWorkingTree, scanResult } = await import("../checkout/scan/working-tree.ts");
+  return scanResult(await scanWorkingTree(callerOf(options), options));
 }
 
-/** Ranks the conventions that the history shows. With `out`, writes each as a rule in that folder. */
-export async function mine({
-  out,
-  limit,
-  ...common
-}: CommonOptions & { out?: string; limit?: number } = {}): Promise<MineResult> {
-  return answer(await import("./commands/mine.ts"), common, { out, limit: limit?.toString() });
+/** Ranks the conventions that the history shows. */
+export async function mine(options: CommonOptions & MineOptions = {}): Promise<MineResult> {
+  return (await import("../workers/miner/working-tree.ts")).mineWorkingTree(callerOf(options), options);
 }
 
-/** Looks for bugs in one rule, or in all of the repository's own. `examples` names a file. */
-export async function refine({
-  rule,
-  examples,
-  seconds,
-  seed,
-  ...common
-}: CommonOptions & {
-  rule?: string;
-  examples?: string;
-  seconds?: number;
-  seed?: number;
-} = {}): Promise<RefineResult> {
-  return answer(await import("./commands/refine.ts"), common, {
-    rule,
-    examples,
-    seconds: seconds?.toString(),
-    seed: seed?.toString(),
-  });
-}
-
-async function answer<Options, Result>(
-  command: { default: Handler<Options> },
-  { cwd = ".", cacheDir, onProgress = () => {} }: CommonOptions,
-  options: NoInfer<Options>,
-): Promise<Result> {
-  const reply = await command.default({
-    options,
-    args: [],
-    json: true,
-    cwd: path.resolve(cwd),
-    repository: () => openRepository(path.resolve(cwd), cacheDir && path.resolve(cwd, cacheDir)),
-    progress: onProgress,
-    warn: onProgress,
-  });
-  return reply.json as Result;
+/** Looks for bugs in one rule, or in all of the repository's own. */
+export async function refine(options: CommonOptions & RefineOptions = {}): Promise<RefineResult> {
+  const { refineWorkingTree, refineResult } = await import("../workers/refiner/working-tree.ts");
+  return refineResult(await refineWorkingTree(callerOf(options), options));
 }

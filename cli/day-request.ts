@@ -1,7 +1,7 @@
 import type { DayRequest } from "../factory/control/day-plan.ts";
 import type { FleetRequest } from "../factory/control/orchestrator.ts";
 import { checkDate, utcDate } from "../plans/date.ts";
-import { FactoryError } from "../plans/errors.ts";
+import { checkCount } from "../plans/options.ts";
 import { checkMode } from "../plans/repository.ts";
 
 export interface DayOptions {
@@ -18,22 +18,16 @@ export function dayRequest(options: DayOptions, createdAt: number): DayRequest {
 export interface FleetOptions extends DayOptions {
   dryRun?: boolean;
   target?: string;
-  maxRepos?: string;
+  maxRepos?: number;
 }
 
 export function fleetRequest(options: FleetOptions, createdAt: number): FleetRequest {
   const { dryRun, target, maxRepos } = options;
-  if (maxRepos !== undefined && !/^[1-9]\d*$/.test(maxRepos)) {
-    throw new FactoryError(
-      "bad_option",
-      `--max-repos cannot be "${maxRepos}".`,
-      "Give a whole number, 1 or more.",
-    );
-  }
+  checkCount("--max-repos", maxRepos);
   return {
     ...dayRequest(options, createdAt),
     dryRun,
     target,
-    maxRepositories: Number(maxRepos) || undefined,
+    maxRepositories: maxRepos,
   };
 }

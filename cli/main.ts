@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-import path from "node:path";
 import { Command, CommanderError } from "commander";
+import { callerIn } from "../checkout/caller.ts";
 import { diskFull } from "../checkout/disk.ts";
 import manifest from "../package.json" with { type: "json" };
 import { FactoryError } from "../plans/errors.ts";
+import { parseNumber } from "../plans/options.ts";
 import type { CommandSpec } from "./command.ts";
 import { commands } from "./specs/all.ts";
 import { clearProgress, printable, progress, warn } from "./terminal.ts";
@@ -28,7 +29,11 @@ function register(spec: CommandSpec): void {
       program.command(group, { hidden: spec.hidden }).description(`inspect and steer the ${group}`))
     : program;
   const command = parent.command(usage, { hidden: spec.hidden }).description(spec.summary);
-  for (const [flags, description] of spec.options ?? []) command.option(flags, description);
+  for (const [flags, description] of spec.options ?? []) {
+    const name = /^(\S+) <n>$/.exec(flags)?.[1];
+    if (name) command.option(flags, description, (text) => parseNumber(name, text));
+    else command.option(flags, description);
+  }
   if (spec.examples) {
     command.addHelpText("after", ["\nExamples:", ...spec.examples].join("\n  eslint-factory "));
   }
@@ -36,25 +41,16 @@ function register(spec: CommandSpec): void {
 }
 
 async function execute(spec: CommandSpec, command: Command): Promise<void> {
-  const {
-    C = ".",
-    json = false,
-    cacheDir,
-  } = program.opts<{ C?: string; json?: boolean; cacheDir?: string }>();
-  const cwd = path.resolve(C);
+  const { C, json = false, cacheDir } = program.opts<{ C?: string; json?: boolean; cacheDir?: string }>();
   const { default: handler } = await spec.load();
   const reply = await handler({
+    ...callerIn(C, cacheDir),
     args: command.args,
     options: command.opts() as never,
-    cwd,
     json,
-    repository: async () =>
-      (await import("../checkout/repository.ts")).openRepository(
-        cwd,
-        cacheDir && path.resolve(cwd, cacheDir),
-      ),
     progress,
     warn,
+    optionName: (key) => `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`,
   });
   clearProgress();
   const output = json ? JSON.stringify(reply.json) : printable(reply.text());

@@ -8,7 +8,7 @@ import { receiveOrder } from "../factory/hosts/local/worker-process.ts";
 import { utcDate } from "../plans/date.ts";
 import type { StagedRun } from "../plans/staged.ts";
 import { failClaims, workClaims } from "../workers/claim-loop.ts";
-import { missionFor } from "./engine.ts";
+import { missionFor } from "../factory/engine.ts";
 import { openFactory } from "./open-factory.ts";
 
 // A worker on the local host. It only reads the ledger; its dispatcher settles what it stages.

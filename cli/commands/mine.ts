@@ -1,75 +1,26 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import path from "node:path";
-import { headCommit } from "../../checkout/repository.ts";
-import { readSettings } from "../../checkout/settings.ts";
-import { readTextIfPresent } from "../../checkout/text-file.ts";
-import { FactoryError } from "../../plans/errors.ts";
 import { plural } from "../../prompts/markdown.ts";
-import { mine, type MinedRule } from "../../workers/miner/mine.ts";
-import { ruleSource } from "../../workers/miner/rule/source.ts";
-import { summarise, type RuleSummary } from "../../workers/miner/summary.ts";
-import { readWorkingTree, type Files } from "../../workers/miner/tree/files.ts";
-import type { Handler } from "../command.ts";
+import type { RuleSummary } from "../../workers/miner/summary.ts";
+import { mineWorkingTree, type MineOptions } from "../../workers/miner/working-tree.ts";
+import type { Invocation, Reply } from "../command.ts";
 
 const SHOWN = 3;
 
-const handler: Handler<{ out?: string; limit?: string }> = async (invocation) => {
-  const { out, limit = "10" } = invocation.options;
-  if (!/^[1-9]\d*$/.test(limit)) {
-    throw new FactoryError("bad_limit", `--limit ${limit} is not a count.`, "Give a whole number from 1 up.");
-  }
-  const repository = await invocation.repository();
-  const [commit, settings, files] = await Promise.all([
-    headCommit(repository),
-    readSettings(repository.root),
-    readWorkingTree(repository.root),
-  ]);
-  const { progress } = invocation;
-  const { rules, commits, shallow } = await mine(repository, {
-    commit,
-    files,
-    settings: settings.miner,
-    limit: Number(limit),
-    progress,
-  });
-  if (shallow) {
-    invocation.warn(
-      `This is a shallow clone, so only ${plural(commits, "commit")} could be read. For more: git fetch --unshallow`,
-    );
-  }
-  const modules = out === undefined ? [] : await writeRules(rules, path.resolve(invocation.cwd, out), files);
-  const listed = rules.map((rule, index) => ({ ...summarise(rule), module: modules[index] }));
+export default async function mine(invocation: Invocation<MineOptions>): Promise<Reply> {
+  const { out } = invocation.options;
+  const result = await mineWorkingTree(invocation, invocation.options);
+  const { rules } = result;
+  const commits = plural(result.commits, "commit");
   const closing =
     out === undefined ? "To write them out: eslint-factory mine --out DIR" : `They are written to ${out}.`;
   return {
-    json: { rules: listed, commits, shallow },
+    json: result,
     text: () =>
       rules.length === 0
-        ? `No convention worth a rule was found in ${plural(commits, "commit")}.`
-        : [
-            ...listed.map(describe),
-            `${plural(rules.length, "rule")} from ${plural(commits, "commit")}. ${closing}`,
-          ].join("\n\n"),
+        ? `No convention worth a rule was found in ${commits}.`
+        : [...rules.map(describe), `${plural(rules.length, "rule")} from ${commits}. ${closing}`].join(
+            "\n\n",
+          ),
   };
-};
-export default handler;
-
-/** A file that is there with other contents may be a person's edit, so the new one goes beside it. */
-async function writeRules(rules: MinedRule[], folder: string, files: Files): Promise<string[]> {
-  const { formatCode, styleOf } = await import("../../workers/miner/proposal/style.ts");
-  const style = styleOf(files);
-  await mkdir(folder, { recursive: true });
-  const modules: string[] = [];
-  for (const rule of rules) {
-    const code = await formatCode("rule.mjs", ruleSource(rule, rule.scope, "esm"), style);
-    let file = path.join(folder, `${rule.name}.mjs`);
-    for (let copy = 2; ((await readTextIfPresent(file)) ?? code) !== code; copy++) {
-      file = path.join(folder, `${rule.name}.${copy}.mjs`);
-    }
-    await writeFile(file, code);
-    modules.push(file);
-  }
-  return modules;
 }
 
 function describe(

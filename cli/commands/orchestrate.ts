@@ -75,5 +75,9 @@ async function startOnGitHub(invocation: Invocation<Options>): Promise<Reply> {
   }
   const { mode, target } = fleetRequest(options, Date.now());
   const { default: launch } = await import("./launch.ts");
-  return launch(invocation, { safe_output_mode: mode, target_repo: target, max_repos: options.maxRepos });
+  return launch(invocation, {
+    safe_output_mode: mode,
+    target_repo: target,
+    max_repos: options.maxRepos?.toString(),
+  });
 }

@@ -1,28 +1,22 @@
 import { reportOf } from "../../factory/queue/archive.ts";
 import { shortId } from "../../factory/queue/ids.ts";
 import { isFinished } from "../../factory/queue/state.ts";
-import { FactoryError } from "../../plans/errors.ts";
+import { checkCount } from "../../plans/options.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { openQueue, pauseLines, uninitialized, worksIn, type QueueOptions } from "./queue-common.ts";
 
 export default async function queueState(
-  invocation: Invocation<QueueOptions & { limit?: string; pool?: string }>,
+  invocation: Invocation<QueueOptions & { limit?: number; pool?: string }>,
 ): Promise<Reply> {
-  const { limit = "32", pool } = invocation.options;
-  if (!/^[1-9]\d*$/.test(limit)) {
-    throw new FactoryError(
-      "bad_option",
-      `--limit ${limit} is not a count.`,
-      "Give a whole number from 1 up.",
-    );
-  }
+  const { limit = 32, pool } = invocation.options;
+  checkCount("--limit", limit);
   const { state } = await (await openQueue(invocation)).ledger.read();
   if (!state) return uninitialized();
 
   const all = worksIn(state, pool);
   const works = [...all.filter((work) => !isFinished(work)), ...all.filter(isFinished).reverse()]
-    .slice(0, Number(limit))
+    .slice(0, limit)
     .map(reportOf);
   const omitted = all.length - works.length;
   const { epoch, policy, paused, archived } = state;

@@ -6,6 +6,7 @@ import { runDispatcher } from "../../../factory/dispatch/dispatcher.ts";
 import type { Policy } from "../../../factory/queue/fields.ts";
 import type { DispatcherDeclaration } from "../../../plans/declaration.ts";
 import { FactoryError } from "../../../plans/errors.ts";
+import { parseNumber } from "../../../plans/options.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import { staleLocks } from "../../../workflows/compile.ts";
 import { lockPath } from "../../../workflows/ownership.ts";
@@ -72,9 +73,10 @@ async function ownDispatcher({ host, dispatchers }: TrustedStep): Promise<Dispat
 function requestOf({ host }: TrustedStep): FleetRequest {
   const inputs = JSON.parse(process.env[REQUEST_VARIABLE] || "null") as DispatcherInputs | null;
   const given = (name: keyof DispatcherInputs): string | undefined => inputs?.[name]?.trim() || undefined;
+  const maxRepos = given("max_repos");
   const options = {
     mode: given("safe_output_mode"),
-    maxRepos: given("max_repos"),
+    maxRepos: maxRepos === undefined ? undefined : parseNumber("max_repos", maxRepos),
     target: given("target_repo"),
   };
   return { ...fleetRequest(options, host.run.createdAt), reviewRepository: given("safe_output_repo") };

@@ -3,7 +3,7 @@ import { NOTHING_TO_DO } from "../../../plans/staged.ts";
 import { workClaims } from "../../../workers/claim-loop.ts";
 import type { Mission } from "../../../workers/mission.ts";
 import type { Invocation, Reply } from "../../command.ts";
-import { missionFor } from "../../engine.ts";
+import { missionFor } from "../../../factory/engine.ts";
 import { readActivation, writeStaged, type Activation } from "./job-files.ts";
 import { oneLine, stepLog } from "./log.ts";
 

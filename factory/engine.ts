@@ -13,7 +13,7 @@ export function missionFor({ profile }: WorkerDeclaration): Mission {
 
 async function loadEngine(profile: string, { engine }: Settings): Promise<Mission> {
   const agent = agentFor(engine, profile);
-  if (agent) return (await import("../factory/agents/mission.ts")).agentMission(agent);
+  if (agent) return (await import("./agents/mission.ts")).agentMission(agent);
   const summary = `${profile} has no built-in engine. Give it an agent under "engine" in ${settingsPath}.`;
   return (
     (await loadWorker(profile))?.mission ??

@@ -1,0 +1,62 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { Caller } from "../../checkout/caller.ts";
+import { headCommit } from "../../checkout/repository.ts";
+import { readSettings } from "../../checkout/settings.ts";
+import { readTextIfPresent } from "../../checkout/text-file.ts";
+import { checkCount } from "../../plans/options.ts";
+import { plural } from "../../prompts/markdown.ts";
+import { mine, type MinedRule } from "./mine.ts";
+import { ruleSource } from "./rule/source.ts";
+import { summarise, type RuleSummary } from "./summary.ts";
+import { readWorkingTree, type Files } from "./tree/files.ts";
+
+export interface MineOptions {
+  /** Writes each rule as a module in this folder. */
+  out?: string;
+  limit?: number;
+}
+
+export interface MineResult {
+  rules: (RuleSummary & { module?: string })[];
+  commits: number;
+  shallow: boolean;
+}
+
+export async function mineWorkingTree(caller: Caller, { out, limit = 10 }: MineOptions): Promise<MineResult> {
+  checkCount(caller.optionName("limit"), limit, "bad_limit");
+  const repository = await caller.repository();
+  const [commit, { miner: settings }, files] = await Promise.all([
+    headCommit(repository),
+    readSettings(repository.root),
+    readWorkingTree(repository.root),
+  ]);
+  const { progress, warn, cwd } = caller;
+  const { rules, commits, shallow } = await mine(repository, { commit, files, settings, limit, progress });
+  if (shallow) {
+    warn(
+      `This is a shallow clone, so only ${plural(commits, "commit")} could be read. For more: git fetch --unshallow`,
+    );
+  }
+  const modules = out === undefined ? [] : await writeRules(rules, path.resolve(cwd, out), files);
+  const listed = rules.map((rule, index) => ({ ...summarise(rule), module: modules[index] }));
+  return { rules: listed, commits, shallow };
+}
+
+/** A file that is there with other contents may be a person's edit, so the new one goes beside it. */
+async function writeRules(rules: MinedRule[], folder: string, files: Files): Promise<string[]> {
+  const { formatCode, styleOf } = await import("./proposal/style.ts");
+  const style = styleOf(files);
+  await mkdir(folder, { recursive: true });
+  const modules: string[] = [];
+  for (const rule of rules) {
+    const code = await formatCode("rule.mjs", ruleSource(rule, rule.scope, "esm"), style);
+    let file = path.join(folder, `${rule.name}.mjs`);
+    for (let copy = 2; ((await readTextIfPresent(file)) ?? code) !== code; copy++) {
+      file = path.join(folder, `${rule.name}.${copy}.mjs`);
+    }
+    await writeFile(file, code);
+    modules.push(file);
+  }
+  return modules;
+}
