@@ -7,7 +7,7 @@ import { requestOf, write, type Session } from "../factory/dispatch/session.ts";
 import type { GitStore } from "../checkout/store/store.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
 import { planGrant } from "../factory/queue/grant.ts";
-import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";
+import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import { DAY_MS } from "../plans/date.ts";
 import { cliPath } from "../testing/cli.ts";
 import { cohort, completed, dispatch, node, policyOf } from "../testing/queue/fixtures.ts";
@@ -41,7 +41,7 @@ async function agedRepository(age: number): Promise<string> {
       world.endRun(id, "success", assignment && completed(assignment));
     }
     await dispatch(session);
-    world.effects.length = 0;
+    world.writes.length = 0;
     world.now += DAY_MS;
   }
   await branch.flush();

@@ -1,7 +1,7 @@
 import type { Repository } from "../checkout/repository.ts";
 import type { Host } from "../factory/hosts/host.ts";
 import { readHistory } from "../factory/queue/history.ts";
-import type { ClaimFile } from "../factory/queue/layout.ts";
+import type { ClaimFile } from "../factory/queue/format.ts";
 import type { QueueCommit } from "../factory/queue/records.ts";
 import { timestamp } from "../plans/date.ts";
 import { timelineOf, type Attempt } from "./attempts.ts";

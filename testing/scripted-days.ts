@@ -1,7 +1,7 @@
 import type { DeliveryWriter } from "../factory/delivery/writer.ts";
 import type { GitStore } from "../checkout/store/store.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
-import { DEFAULT_BRANCH } from "../factory/queue/layout.ts";
+import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import { resolvePolicy } from "../factory/queue/policy.ts";
 import type { Assignment } from "../plans/assignment.ts";
 import { DAY_MS, utcDate } from "../plans/date.ts";

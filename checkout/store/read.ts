@@ -15,7 +15,7 @@ export function inStore({ gitDir, remote }: GitStore, input?: GitOptions["input"
 
 const exists = (file: string): boolean => statSync(file, { throwIfNoEntry: false }) !== undefined;
 
-/** Made aside and renamed into place, so that a race or a crash never leaves half a repository. */
+/** Builds the repository in a temporary folder and renames it, so that a crash cannot leave half of one. */
 export async function ensureStore({ gitDir }: GitStore): Promise<void> {
   if (exists(gitDir)) return;
   await mkdir(path.dirname(gitDir), { recursive: true });
@@ -43,7 +43,7 @@ export async function readRef(
   } else if (!exists(store.gitDir)) {
     return undefined;
   }
-  // Git reports a damaged ref as an absent one. Looking first keeps a ref that is being created from seeming so.
+  // Git reports a damaged ref as absent. Check for its file first, or a ref created just now would look damaged.
   const hasFile = exists(path.join(store.gitDir, ref));
   const commit = await gitIfPresent(store.gitDir, ["rev-parse", "--verify", "--quiet", ref], inStore(store));
   if (commit === undefined && hasFile) throw unreadable(ref, store.gitDir, "the ref is damaged");

@@ -34,11 +34,11 @@ export async function commitFiles(
 ): Promise<string | undefined> {
   await ensureStore(store);
   const { gitDir, remote } = store;
-  // A candidate gets a ref of its own, so that no reader of the cache takes it for the remote's answer.
+  // Use a separate ref, so that readers of the cache never see a commit that the remote has not accepted.
   const target = remote ? ref.replace(/^refs\//, "refs/candidates/") : ref;
   await waitOutLock(path.join(gitDir, `${target}.lock`));
   try {
-    // Unforced, fast-import only fast-forwards, and the new commit's one parent is the tip that we saw.
+    // Locally, this is the compare-and-swap: without --force, fast-import refuses a ref that has moved on.
     const commit = await git(
       gitDir,
       ["-c", "core.fsync=committed", "fast-import", "--quiet", "--done", ...(remote ? ["--force"] : [])],
@@ -59,15 +59,15 @@ export async function commitFiles(
   }
 }
 
-/** Packs loose objects once there are many. Each write stores a whole file; packed, it is one line. */
+/** Packs loose objects once there are many. Each write stores the whole file, which packs down to a line. */
 export async function tidyStore(store: GitStore): Promise<void> {
   const settings = ["gc.auto=1000", "gc.autoDetach=false", "gc.packRefs=false", "pack.windowMemory=32m"];
   const args = [...settings.flatMap((setting) => ["-c", setting]), "gc", "--auto", "--quiet"];
-  // Housekeeping that fails, say because another process is at it, is done next time.
+  // A failure is harmless: another process may be packing, and the next write tries again.
   await git(store.gitDir, args, inStore(store)).catch(() => {});
 }
 
-/** A lock is no lost race: the ref may never move, and a caller that only creates it would not try again. */
+/** A locked ref is not a lost race: it may never move, and a caller that only creates it would not retry. */
 async function waitOutLock(lock: string): Promise<void> {
   for (;;) {
     const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;

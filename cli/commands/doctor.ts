@@ -12,7 +12,7 @@ import {
   type CheckResult,
 } from "../../factory/hosts/github/doctor.ts";
 import { workflowFile } from "../../factory/hosts/github/names.ts";
-import { DEFAULT_BRANCH } from "../../factory/queue/layout.ts";
+import { DEFAULT_BRANCH } from "../../factory/queue/format.ts";
 import type { DispatcherDeclaration, WorkerDeclaration } from "../../plans/declaration.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { staleLocks } from "../../workflows/compile.ts";

@@ -1,4 +1,4 @@
-import { cancelByOperator } from "../../factory/dispatch/steer.ts";
+import { cancelByOperator } from "../../factory/dispatch/operator.ts";
 import { reportOf } from "../../factory/queue/archive.ts";
 import { shortId } from "../../factory/queue/ids.ts";
 import { FactoryError } from "../../plans/errors.ts";

@@ -1,4 +1,4 @@
-import { setPaused, type Control } from "../../factory/dispatch/steer.ts";
+import { setPaused, type PauseKind } from "../../factory/dispatch/operator.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { shorten } from "../../prompts/markdown.ts";
 import type { Invocation, Reply } from "../command.ts";
@@ -11,7 +11,7 @@ export default async function queuePause(
   if (only !== undefined && only !== "admission" && only !== "grants") {
     throw new FactoryError("bad_option", `--only ${only} is not known.`, "Use admission or grants.");
   }
-  const controls: Control[] = only ? [`${only}_paused`] : ["admission_paused", "grants_paused"];
+  const controls: PauseKind[] = only ? [`${only}_paused`] : ["admission_paused", "grants_paused"];
   const queue = await openQueue(invocation);
   const changed = await setPaused(queue, controls, shorten(reason || "no reason given", 500));
   const state = existing(await queue.ledger.read());

@@ -1,4 +1,4 @@
-import { setPaused } from "../../factory/dispatch/steer.ts";
+import { setPaused } from "../../factory/dispatch/operator.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { openQueue, type QueueOptions } from "./queue-common.ts";
 

@@ -8,7 +8,7 @@ import type { Host } from "../hosts/host.ts";
 import { controlPolicy, PACKAGE, type ControlPolicy } from "./policy.ts";
 import { isRefusal, policyRefusal, routeOf } from "./route.ts";
 
-/** What the trusted side of a factory works with. */
+/** What the dispatcher and delivery need to decide whether and where a Work may write. */
 export interface Control {
   host: Host;
   fleet: Fleet;
@@ -42,7 +42,7 @@ export async function authorize(
   return (route.mode === "live" && (await authorityRefusal(control, route))) || route;
 }
 
-/** A repository is its own authority, unless it has named another. */
+/** The factory may write to its own repository, unless that repository names another as its authority. */
 async function authorityRefusal(
   { host, fleet }: Control,
   { target, envelope }: Route,

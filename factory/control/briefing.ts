@@ -75,7 +75,7 @@ function sameWay(a: Route, b: Route): boolean {
   );
 }
 
-/** A target's code runs beside the worker, so it must not learn of other targets. */
+/** Leaves out other targets, because this target's own code runs in the worker's process tree. */
 function visibleQueue(state: QueueState, { claims }: Assignment): Snapshot {
   const account = state.works.get(claims[0]?.work_id ?? "")?.fairness_key;
   const isOwn = ({ work_id }: { work_id: string }): boolean =>

@@ -7,12 +7,12 @@ import { authorize, currentPolicy, type Control } from "./authorize.ts";
 import { isRefusal, routeOf } from "./route.ts";
 import { routedHost } from "./routed-host.ts";
 
-/** Delivers each delivery where its Work says, and only while today's policy allows it. */
+/** Writes to the destination that the Work names, and only while today's policy allows it. */
 export function controlledWriter(control: Control): DeliveryWriter {
   const permission = ({ profile, claim }: Delivery): Promise<Route | Refusal> =>
     authorize(control, profile, claim.work);
 
-  async function along(route: Route | Refusal): Promise<DeliveryWriter> {
+  async function writerFor(route: Route | Refusal): Promise<DeliveryWriter> {
     if (isRefusal(route)) throw new FactoryError(route.reason, route.summary, "Nothing more was written.");
     return hostWriter(await routedHost(control, route), control.declarationOf);
   }
@@ -20,13 +20,13 @@ export function controlledWriter(control: Control): DeliveryWriter {
   return {
     async check(delivery) {
       const route = await permission(delivery);
-      return isRefusal(route) ? [route.summary] : (await along(route)).check(delivery);
+      return isRefusal(route) ? [route.summary] : (await writerFor(route)).check(delivery);
     },
-    // Asked again, because a crash can leave days between the check and the writes.
-    deliver: async (delivery) => (await along(await permission(delivery))).deliver(delivery),
-    // What was written stays a fact, even if it would be forbidden now.
+    // Check the policy again, because a crash can leave days between the check and the writes.
+    deliver: async (delivery) => (await writerFor(await permission(delivery))).deliver(delivery),
+    // Readback needs no permission: an item that was written counts, even if policy now forbids it.
     readBack: async (delivery) =>
-      (await along(routeOf(control.host, await currentPolicy(control), delivery.claim.work))).readBack(
+      (await writerFor(routeOf(control.host, await currentPolicy(control), delivery.claim.work))).readBack(
         delivery,
       ),
   };

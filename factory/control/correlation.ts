@@ -6,7 +6,7 @@ import type { Tracker } from "../hosts/tracker.ts";
 
 const HEADING = "\n\n### Correlation\n\n";
 
-/** Stamps every write with the run that caused it. Workers read their items back without the stamp. */
+/** Appends the run that caused a write to its body, and removes that again when items are read. */
 export function correlated(tracker: Tracker, envelope: Envelope): Tracker {
   const { target_repo, safe_output_mode, correlation_id, central_repo, control_plane_run_url } = envelope;
   const facts = {
@@ -21,7 +21,7 @@ export function correlated(tracker: Tracker, envelope: Envelope): Tracker {
     Object.entries(facts)
       .map(([name, value]) => `- ${name}: ${inlineCode(value)}`)
       .join("\n");
-  // In review, the outputs of many targets stand in one list.
+  // Name the target, because a review repository lists the items of many targets together.
   const prefix = safe_output_mode === "review" ? `[${target_repo}] ` : "";
 
   const stamp = <Write extends { title?: string; body?: string; comment?: string }>(write: Write): Write => ({

@@ -12,7 +12,7 @@ import { isRefusal, policyRefusal, routeOf } from "./route.ts";
 
 export interface DayRequest {
   date: string;
-  /** A person's request. It can only narrow the policy. */
+  /** The mode that a person asked for. It can be stricter than the policy, never looser. */
   mode?: Mode;
   /** Only this repository. */
   target?: string;
@@ -20,7 +20,7 @@ export interface DayRequest {
   reviewRepository?: string;
 }
 
-export interface Crew {
+export interface AllowedWorkers {
   policy: ControlPolicy;
   workers: WorkerDeclaration[];
   skippedWorkers: (Refusal & { profile: string })[];
@@ -28,26 +28,26 @@ export interface Crew {
   withdraw: Retirement;
 }
 
-export interface DayPlan extends Crew {
+export interface DayPlan extends AllowedWorkers {
   nodes: readonly WorkNode[];
 }
 
 /** Which of a dispatcher's workers may run on the date, and why the others may not. */
-export async function assembleCrew(
+export async function allowedWorkers(
   control: Control,
   dispatcher: DispatcherDeclaration,
   request: DayRequest,
-): Promise<Crew> {
+): Promise<AllowedWorkers> {
   const policy = await currentPolicy(control);
   const stopped = new Map<string, Refusal>();
   for (const { profile } of dispatcher.workers) {
     const refusal = workerRefusal(policy, profile) ?? (await workflowRefusal(control.fleet, profile));
     if (refusal) stopped.set(profile, refusal);
   }
-  for (const { workflow } of dispatcher.pool === "default" ? (policy.workers ?? []) : []) {
-    const isWritten = await control.declarationOf(workflow).then(Boolean, () => false);
+  for (const { workflow: profile } of dispatcher.pool === "default" ? (policy.workers ?? []) : []) {
+    const isWritten = await control.declarationOf(profile).then(Boolean, () => false);
     if (!isWritten)
-      stopped.set(workflow, { reason: "worker_missing", summary: `The workflow ${workflow} is missing.` });
+      stopped.set(profile, { reason: "worker_missing", summary: `The workflow ${profile} is missing.` });
   }
 
   return {
@@ -90,15 +90,15 @@ export async function planOwnDay(
 ): Promise<DayPlan> {
   const { repository } = control.host;
   refuseFleetRequest(repository.repository, request);
-  const crew = await assembleCrew(control, dispatcher, request);
-  const workers = crew.workers.map((worker) => ({
+  const allowed = await allowedWorkers(control, dispatcher, request);
+  const workers = allowed.workers.map((worker) => ({
     ...worker,
-    mode: effectiveMode(crew.policy, repository.repository, worker.profile, request.mode),
+    mode: effectiveMode(allowed.policy, repository.repository, worker.profile, request.mode),
   }));
-  return { ...crew, nodes: buildDailyPlan(request.date, repository, workers) };
+  return { ...allowed, nodes: buildDailyPlan(request.date, repository, workers) };
 }
 
-/** To pass over either wish would write where a person asked it not to. */
+/** Ignoring a target or review repository would write where the person did not want it, so refuse. */
 function refuseFleetRequest(own: string, { target, reviewRepository }: DayRequest): void {
   const other = [target, reviewRepository].find((name) => name && !sameName(name, own));
   if (!other) return;

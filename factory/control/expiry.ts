@@ -9,16 +9,16 @@ import { routedHost } from "./routed-host.ts";
 
 /**
  * Closes what has outlived its `expires`, wherever the day's Work may write.
- * A target that cannot be read gives a notice, and must not cost the others their day.
+ * A target that cannot be read gives a notice, and the other targets carry on.
  */
 export async function expireOutputs(control: Control, { nodes, workers }: DayPlan): Promise<string[]> {
   const notices = new Set<string>();
   const expiring = workers.filter(({ outputs }) =>
     Object.values(outputs).some((output) => output.expiresHours),
   );
-  for (const worker of expiring) {
-    for (const { payload } of nodes.filter((node) => node.worker_profile === worker.profile)) {
-      await expireOnTarget(control, worker, payload).catch((error: unknown) =>
+  for (const declaration of expiring) {
+    for (const { payload } of nodes.filter((node) => node.worker_profile === declaration.profile)) {
+      await expireOnTarget(control, declaration, payload).catch((error: unknown) =>
         notices.add(`The expired items of ${targetOf(payload)} were not closed. ${describeError(error)}`),
       );
     }
@@ -26,8 +26,12 @@ export async function expireOutputs(control: Control, { nodes, workers }: DayPla
   return [...notices];
 }
 
-async function expireOnTarget(control: Control, worker: WorkerDeclaration, payload: Payload): Promise<void> {
-  const route = await authorize(control, worker.profile, payload);
+async function expireOnTarget(
+  control: Control,
+  declaration: WorkerDeclaration,
+  payload: Payload,
+): Promise<void> {
+  const route = await authorize(control, declaration.profile, payload);
   if (isRefusal(route)) return;
-  await expireItems((await routedHost(control, route)).tracker, worker, control.host.clock.now());
+  await expireItems((await routedHost(control, route)).tracker, declaration, control.host.clock.now());
 }

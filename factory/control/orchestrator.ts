@@ -8,14 +8,20 @@ import { findWorks } from "../queue/archive.ts";
 import { workId } from "../queue/ids.ts";
 import type { Ledger } from "../queue/ledger.ts";
 import type { Control } from "./authorize.ts";
-import { assembleCrew, effectiveMode, type Crew, type DayPlan, type DayRequest } from "./day-plan.ts";
+import {
+  allowedWorkers,
+  effectiveMode,
+  type AllowedWorkers,
+  type DayPlan,
+  type DayRequest,
+} from "./day-plan.ts";
 import { takeTurns } from "./rotation.ts";
 import { runUrl } from "./route.ts";
 import { selectTargets, type Cap, type Selection } from "./selection.ts";
 
 export interface FleetRequest extends DayRequest {
   dryRun?: boolean;
-  /** Like `mode`, it only narrows. */
+  /** Like `mode`, it can only lower the policy's limit. */
   maxRepositories?: number;
   /** How many worker runs can start today, on a host whose dispatcher does not wait for them. */
   dispatchLimit?: Cap;
@@ -33,17 +39,17 @@ export async function planFleetDay(
 ): Promise<FleetPlan> {
   const { host, ledger } = control;
   const { date, dryRun = false } = request;
-  const crew = await assembleCrew(control, dispatcher, request);
+  const allowed = await allowedWorkers(control, dispatcher, request);
   const central = host.repository.repository;
-  const reviewRepository = request.reviewRepository ?? crew.policy.reviewRepository ?? central;
-  const candidates = await discover(control, crew, request, reviewRepository);
+  const reviewRepository = request.reviewRepository ?? allowed.policy.reviewRepository ?? central;
+  const candidates = await discover(control, allowed, request, reviewRepository);
 
   const nodesOf = ({ verdicts }: Selection): WorkNode[] =>
     verdicts
       .filter(({ selected }) => selected)
       .flatMap(({ candidate: { identity } }, rank) =>
-        crew.workers.map((worker) => {
-          const mode = effectiveMode(crew.policy, identity.repository, worker.profile, request.mode);
+        allowed.workers.map((worker) => {
+          const mode = effectiveMode(allowed.policy, identity.repository, worker.profile, request.mode);
           return buildFleetNode(date, identity, worker, {
             target_repo: identity.repository,
             safe_output_mode: mode,
@@ -57,24 +63,24 @@ export async function planFleetDay(
 
   let planned: WorkNode[] = [];
   const selection = await takeTurns(host, dispatcher.pool, date, dryRun, (served) => {
-    const chosen = selectTargets(candidates, crew.policy, served, date, capsOf(crew, request));
-    // Built here, so that a refused request costs no repository its turn.
+    const chosen = selectTargets(candidates, allowed.policy, served, date, capsOf(allowed, request));
+    // Build the nodes before the rotation is saved, so that a refused request does not use up a turn.
     planned = nodesOf(chosen);
     return chosen;
   });
 
-  // An envelope names the run that made it, so on a rerun the admitted one stands.
+  // A node names the run that built it, so a rerun must reuse the nodes that were already admitted.
   const admitted = await findWorks(await ledger.read(), planned.map(workId));
   const nodes = planned.map((node) => ({
     ...node,
     payload: admitted.get(workId(node))?.payload ?? node.payload,
   }));
-  return { ...crew, selection, nodes };
+  return { ...allowed, selection, nodes };
 }
 
 async function discover(
   { host, fleet }: Control,
-  { policy }: Crew,
+  { policy }: AllowedWorkers,
   { target }: FleetRequest,
   reviewRepository: string,
 ): Promise<Candidate[]> {
@@ -112,7 +118,7 @@ async function discover(
   );
 }
 
-function capsOf({ workers }: Crew, { maxRepositories, dispatchLimit }: FleetRequest): Cap[] {
+function capsOf({ workers }: AllowedWorkers, { maxRepositories, dispatchLimit }: FleetRequest): Cap[] {
   if (workers.length === 0) return [{ count: 0, source: "having no worker to run" }];
   return [
     ...(maxRepositories ? [{ count: maxRepositories, source: "--max-repos" }] : []),

@@ -61,7 +61,7 @@ function refuseRepeats(key: string, names: string[]): void {
   if (repeated) throw badSettings(settingsPath, [`"${key}" names ${repeated} twice`], "Keep one of the two.");
 }
 
-/** Why policy stops a worker, whatever the target. One that the user wrote needs no declaring. */
+/** Why policy stops a worker on every target. A user's own worker runs without being listed in the policy. */
 export function workerRefusal({ enabled, workers }: ControlPolicy, profile: string): Refusal | undefined {
   const worker = workers?.find(({ workflow }) => workflow === profile);
   if (!enabled)

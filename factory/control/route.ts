@@ -87,7 +87,7 @@ function envelopeProblem(central: Central, envelope: Envelope): string | undefin
     : '"control_plane_run_url" is not that of the dispatching run';
 }
 
-/** Why today's policy forbids a route, whatever was allowed when its Work was queued. */
+/** Why today's policy forbids a route, even if it was allowed when the Work was queued. */
 export function policyRefusal(
   policy: ControlPolicy,
   profile: string,

@@ -6,7 +6,7 @@ export type Served = Record<string, string>;
 
 export interface Cap {
   count: number;
-  /** The limit that gave it, as the user would set it. */
+  /** The setting that this limit comes from, as the user would write it. */
   source: string;
 }
 

@@ -7,20 +7,20 @@ import type { Host } from "../hosts/host.ts";
 import type { DeliveryWriter, Delivery, Readback } from "./writer.ts";
 import { readBackMemory, saveMemory, type MemoryLocation } from "./memory.ts";
 import { patchProblems } from "./patch-check.ts";
-import { labelsOf, nextStep, type Situation } from "./steps.ts";
+import { labelsOf, nextStep, type DeliveryState } from "./steps.ts";
 
 export type Declarations = (profile: string) => Promise<WorkerDeclaration>;
 
-/** A checked delivery, laid beside the host's present state. */
-interface Unpacked extends Situation {
-  memory?: { memoryLocation: MemoryLocation; snapshot: Json };
+/** A delivery's checked intents, with the host's current items. */
+interface LoadedDelivery extends DeliveryState {
+  memory?: { location: MemoryLocation; snapshot: Json };
 }
 
-/** Delivers to the host's tracker. Whether it may is decided first, in factory/control. */
+/** Writes to the host's tracker. It does not check permission: factory/control does that first. */
 export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWriter {
   const { tracker } = host;
 
-  async function unpack({ profile, claim, intents }: Delivery): Promise<Unpacked> {
+  async function load({ profile, claim, intents }: Delivery): Promise<LoadedDelivery> {
     const declaration = await declarationOf(profile);
     const { memory } = declaration;
     const memoryIntent = intents.find(({ type }) => type === memory?.name) as MemoryIntent | undefined;
@@ -42,7 +42,7 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
       items,
       memory: memory &&
         memoryIntent && {
-          memoryLocation: {
+          location: {
             store: host.store,
             declaration: memory,
             repositoryId: host.repository.repository_id,
@@ -56,12 +56,12 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
     const problems = stagedProblems(await declarationOf(delivery.profile), delivery.claim, delivery.intents);
     if (problems.length > 0) return problems;
 
-    const unpacked = await unpack(delivery);
-    const steps = unpacked.intents.map((intent) => nextStep(unpacked, intent));
-    for (const intent of unpacked.intents) {
+    const loaded = await load(delivery);
+    const steps = loaded.intents.map((intent) => nextStep(loaded, intent));
+    for (const intent of loaded.intents) {
       if (intent.type === "create_pull_request") problems.push(...(await patchProblems(tracker, intent)));
     }
-    const writesNothing = !unpacked.memory && steps.every((step) => step.kind === "skipped");
+    const writesNothing = !loaded.memory && steps.every((step) => step.kind === "skipped");
     return [
       ...problems,
       ...steps.flatMap((step) =>
@@ -71,46 +71,46 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
   }
 
   async function deliver(delivery: Delivery): Promise<void> {
-    const unpacked = await unpack(delivery);
+    const loaded = await load(delivery);
     const remember = (written: Item): void => {
-      const others = unpacked.items.filter(
+      const others = loaded.items.filter(
         ({ kind, number }) => kind !== written.kind || number !== written.number,
       );
-      unpacked.items = [...others, written];
+      loaded.items = [...others, written];
     };
     const resumed: [pullRequest: Item, labels: string[]][] = [];
-    for (const intent of unpacked.intents) {
-      const step = nextStep(unpacked, intent);
-      if (step.kind === "create") remember(await tracker.create(step.draft));
+    for (const intent of loaded.intents) {
+      const step = nextStep(loaded, intent);
+      if (step.kind === "create") remember(await tracker.create(step.newItem));
       if (step.kind === "edit") remember(await tracker.edit(step.item, step.edit));
       if (step.kind === "done" && intent.type === "create_pull_request")
-        resumed.push([step.item, labelsOf(unpacked.declaration, intent)]);
+        resumed.push([step.item, labelsOf(loaded.declaration, intent)]);
     }
 
-    const { memory } = unpacked;
-    if (memory) await saveMemory(memory.memoryLocation, delivery.claim, memory.snapshot, host.clock.now());
+    const { memory } = loaded;
+    if (memory) await saveMemory(memory.location, delivery.claim, memory.snapshot, host.clock.now());
     // Opening and labelling are two requests, and a crash may have come between them.
     for (const [pullRequest, labels] of resumed) await tracker.edit(pullRequest, { labels });
   }
 
   async function readBack(delivery: Delivery): Promise<Readback> {
-    const unpacked = await unpack(delivery);
+    const loaded = await load(delivery);
     const outputs: OutputRef[] = [];
     const skipped: string[] = [];
-    for (const intent of unpacked.intents) {
-      const step = nextStep(unpacked, intent);
+    for (const intent of loaded.intents) {
+      const step = nextStep(loaded, intent);
       if (step.kind === "skipped") skipped.push(step.why);
       if (step.kind !== "done") continue;
       const { number, title, location } = step.item;
       outputs.push({ id: String(number), type: intent.type, title, location });
     }
 
-    const { memory } = unpacked;
-    const saved = memory && (await readBackMemory(memory.memoryLocation, delivery.claim, memory.snapshot));
+    const { memory } = loaded;
+    const saved = memory && (await readBackMemory(memory.location, delivery.claim, memory.snapshot));
     if (saved) outputs.push(saved);
 
-    const expected = unpacked.intents.length + (memory ? 1 : 0);
-    // A Claim that meant to write, and whose every write became needless, has delivered nothing.
+    const expected = loaded.intents.length + (memory ? 1 : 0);
+    // If every intent was skipped, nothing was delivered, so the Claim is not verified.
     const stands = outputs.length + skipped.length === expected && (outputs.length > 0 || expected === 0);
     return stands ? { kind: "verified", outputs, skipped } : { kind: "missing", delivered: outputs.length };
   }

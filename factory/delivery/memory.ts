@@ -25,7 +25,7 @@ export interface MemoryLocation {
 const refPrefix = ({ declaration, repositoryId }: MemoryLocation): string =>
   `refs/heads/${declaration.branchPrefix}/claims/${repositoryId}-`;
 
-/** Made by trusted code from the Claim alone. The date comes first, so that names sort by age. */
+/** The name comes from the Claim, so a worker cannot choose it. The date is first, so names sort by age. */
 const nameOf = ({ claim_id, work }: ClaimMember): string =>
   `${work.factory_date ?? "0000-00-00"}-${sha256(claim_id).slice(0, 12)}`;
 
@@ -33,14 +33,14 @@ const fileOf = (memory: Json): string => `${canonical(memory)}\n`;
 
 /** Creates the Claim's ref. One that exists is never moved. */
 export async function saveMemory(
-  memoryLocation: MemoryLocation,
+  location: MemoryLocation,
   claim: ClaimMember,
   memory: Json,
   at: number,
 ): Promise<void> {
-  const files = { [memoryLocation.declaration.path]: fileOf(memory) };
+  const files = { [location.declaration.path]: fileOf(memory) };
   const message = `Memory of Claim ${claim.claim_id}`;
-  await commitFiles(memoryLocation.store, refPrefix(memoryLocation) + nameOf(claim), {
+  await commitFiles(location.store, refPrefix(location) + nameOf(claim), {
     parent: undefined,
     files,
     message,
@@ -50,12 +50,12 @@ export async function saveMemory(
 
 /** Undefined if the Claim's ref is absent. Otherwise its commit, tree and blob must be exactly what was staged. */
 export async function readBackMemory(
-  memoryLocation: MemoryLocation,
+  location: MemoryLocation,
   claim: ClaimMember,
   memory: Json,
 ): Promise<OutputRef | undefined> {
-  const { store, declaration } = memoryLocation;
-  const ref = refPrefix(memoryLocation) + nameOf(claim);
+  const { store, declaration } = location;
+  const ref = refPrefix(location) + nameOf(claim);
   const commit = await readRef(store, ref);
   if (!commit) return undefined;
 
@@ -81,11 +81,11 @@ export async function readBackMemory(
   };
 }
 
-/** The latest snapshots, newest first, going on into the single branch that older workers kept. Nothing is written. */
-export async function restoreMemory(memoryLocation: MemoryLocation): Promise<Json[]> {
-  const { store, declaration } = memoryLocation;
+/** The latest snapshots, newest first. If there are too few, the single branch of older workers adds more. */
+export async function restoreMemory(location: MemoryLocation): Promise<Json[]> {
+  const { store, declaration } = location;
   const legacyRef = `refs/heads/${declaration.branchPrefix.replace(/-runs$/, "")}`;
-  const refs = await listRefs(store, [`${refPrefix(memoryLocation)}*`, legacyRef]);
+  const refs = await listRefs(store, [`${refPrefix(location)}*`, legacyRef]);
 
   const commits: string[] = [];
   for (const ref of refs

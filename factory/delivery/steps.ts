@@ -4,8 +4,8 @@ import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
 import type { NewItem, ItemEdit } from "../hosts/tracker.ts";
 
-/** One Claim's item outputs, and the host as it stands. */
-export interface Situation {
+/** One Claim's intents, with the host's current items. */
+export interface DeliveryState {
   claimId: string;
   declaration: WorkerDeclaration;
   intents: readonly OutputIntent[];
@@ -13,10 +13,10 @@ export interface Situation {
   items: readonly Item[];
 }
 
-/** Where one intent stands. Checking, writing and readback all ask this same question. */
+/** What remains to be done for one intent. Checking, writing and readback all use this. */
 export type Step =
   | { kind: "done"; item: Item }
-  | { kind: "create"; draft: NewItem }
+  | { kind: "create"; newItem: NewItem }
   | { kind: "edit"; item: Item; edit: ItemEdit }
   /** It assigns an issue that this Claim has yet to create. */
   | { kind: "waiting" }
@@ -35,30 +35,30 @@ const creations: Record<Creation["type"], { kind: ItemKind; needs: keyof Capabil
   },
 };
 
-/** More than the writes that can reach one item while an earlier Claim still awaits its readback. */
+/** Enough that later writes to an item cannot push out a receipt that still awaits its readback. */
 const RECEIPTS_KEPT = 24;
 const BRANCH_FOLDER = "eslint-factory/";
 
-export function nextStep(situation: Situation, intent: OutputIntent): Step {
-  const receipt = sha256(`${situation.claimId}\n${situation.intents.indexOf(intent)}`).slice(0, 16);
-  const written = situation.items.find((item) => item.receipts.includes(receipt));
+export function nextStep(state: DeliveryState, intent: OutputIntent): Step {
+  const receipt = sha256(`${state.claimId}\n${state.intents.indexOf(intent)}`).slice(0, 16);
+  const written = state.items.find((item) => item.receipts.includes(receipt));
   if (written) return { kind: "done", item: written };
 
   switch (intent.type) {
     case "create_issue":
     case "create_discussion":
     case "create_pull_request":
-      return creationStep(situation, intent, receipt);
+      return creationStep(state, intent, receipt);
     case "update_issue":
-      return withOwnIssue(situation, intent.issue_number, (item) => updateStep(item, intent, receipt));
+      return withOwnIssue(state, intent.issue_number, (item) => updateStep(item, intent, receipt));
     case "close_issue":
-      return withOwnIssue(situation, intent.issue_number, (item) => {
+      return withOwnIssue(state, intent.issue_number, (item) => {
         const duplicate = intent.duplicate_of && `Duplicate of #${intent.duplicate_of}.`;
         const comment = [intent.body, duplicate].filter(Boolean).join("\n\n") || undefined;
         return editIfOpen(item, { state: "completed", comment, data: intent.data }, receipt);
       });
     case "assign_to_agent":
-      return assignmentStep(situation, intent, receipt);
+      return assignmentStep(state, intent, receipt);
     default:
       return { kind: "skipped", why: `${intent.type} writes nothing` };
   }
@@ -68,7 +68,7 @@ const sameWords = (a: string, b: string): boolean => normalise(a) === normalise(
 const normalise = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
 
 function creationStep(
-  { declaration, capabilities, items }: Situation,
+  { declaration, capabilities, items }: DeliveryState,
   intent: Creation,
   receipt: string,
 ): Step {
@@ -76,8 +76,8 @@ function creationStep(
   if (!capabilities[needs]) return { kind: "skipped", why: `"${intent.title}" was not filed: ${lack}` };
 
   const { title, body, data, key = normalise(title) } = intent;
-  // What was completed or merged may come back. What is open, or was turned down, may not.
-  const twins = items.filter(
+  // A completed or merged item may be filed again. An open, rejected or expired one may not.
+  const duplicates = items.filter(
     (item) =>
       item.kind === kind &&
       item.worker === declaration.profile &&
@@ -85,14 +85,17 @@ function creationStep(
       item.state !== "merged" &&
       (item.key === key || sameWords(item.title, title)),
   );
-  const twin = twins.find((item) => item.state === "open") ?? twins[0];
-  if (twin?.kind === "discussion" && twin.state === "open")
-    return editIfOpen(twin, changes(twin, { title, body, data }), receipt);
-  if (twin)
-    return { kind: "skipped", why: `"${title}" was not filed again: ${twin.location} is ${twin.state}` };
+  const existing = duplicates.find((item) => item.state === "open") ?? duplicates[0];
+  if (existing?.kind === "discussion" && existing.state === "open")
+    return editIfOpen(existing, changes(existing, { title, body, data }), receipt);
+  if (existing)
+    return {
+      kind: "skipped",
+      why: `"${title}" was not filed again: ${existing.location} is ${existing.state}`,
+    };
 
   const declared = declaration.outputs[intent.type];
-  const draft: NewItem = {
+  const newItem: NewItem = {
     kind,
     worker: declaration.profile,
     key,
@@ -102,17 +105,17 @@ function creationStep(
     receipts: [receipt],
     labels: labelsOf(declaration, intent),
   };
-  if (intent.type === "create_discussion") draft.category = declared?.category ?? intent.category;
+  if (intent.type === "create_discussion") newItem.category = declared?.category ?? intent.category;
   if (intent.type === "create_pull_request") {
     // Always a new branch in our own folder, so that nothing a person pushed can be overwritten.
     const name = intent.branch.startsWith(BRANCH_FOLDER) ? intent.branch : BRANCH_FOLDER + intent.branch;
-    draft.change = {
+    newItem.change = {
       branch: `${name}-${receipt.slice(0, 6)}`,
       baseCommit: intent.base_commit,
       patch: intent.patch,
     };
   }
-  return { kind: "create", draft };
+  return { kind: "create", newItem };
 }
 
 export function labelsOf({ outputs }: WorkerDeclaration, intent: Creation): string[] {
@@ -132,30 +135,34 @@ function updateStep(
 }
 
 function assignmentStep(
-  situation: Situation,
+  state: DeliveryState,
   { issue_number, agent = "copilot" }: IntentOf<"assign_to_agent">,
   receipt: string,
 ): Step {
   const assign = (item: Item): Step => {
-    if (!situation.capabilities.agents)
+    if (!state.capabilities.agents)
       return { kind: "skipped", why: `${item.location} was not assigned: no coding agent is set up` };
     return editIfOpen(item, item.assignedToAgent ? {} : { assignToAgent: agent }, receipt);
   };
-  if (typeof issue_number === "number") return withOwnIssue(situation, issue_number, assign);
+  if (typeof issue_number === "number") return withOwnIssue(state, issue_number, assign);
 
-  const named = situation.intents.filter(
+  const named = state.intents.filter(
     (intent) => intent.type === "create_issue" && intent.temporary_id === issue_number,
   );
   if (!named[0] || named.length > 1)
     return { kind: "refused", why: `${issue_number} must name exactly one issue of this Claim` };
-  const creation = nextStep(situation, named[0]);
+  const creation = nextStep(state, named[0]);
   if (creation.kind === "done") return assign(creation.item);
   return creation.kind === "create"
     ? { kind: "waiting" }
     : { kind: "skipped", why: `${issue_number} was not filed, so it was not assigned` };
 }
 
-function withOwnIssue({ items, declaration }: Situation, number: number, step: (item: Item) => Step): Step {
+function withOwnIssue(
+  { items, declaration }: DeliveryState,
+  number: number,
+  step: (item: Item) => Step,
+): Step {
   const item = items.find(
     (other) => other.kind === "issue" && other.number === number && other.worker === declaration.profile,
   );

@@ -2,7 +2,7 @@ import type { ClaimMember } from "../../plans/assignment.ts";
 import type { OutputRef } from "../../plans/items.ts";
 import type { UncheckedIntent } from "../../plans/staged.ts";
 
-/** One Claim's staged outputs. */
+/** The intents that a worker staged for one Claim. */
 export interface Delivery {
   profile: string;
   claim: ClaimMember;
@@ -10,16 +10,16 @@ export interface Delivery {
 }
 
 export type Readback =
-  /** The whole contract stands. `skipped` says what was rightly left out, such as a duplicate. */
+  /** Every intent is accounted for. `skipped` explains those that needed no write, such as a duplicate. */
   | { kind: "verified"; outputs: OutputRef[]; skipped: string[] }
   /** The host answered, and only `delivered` of the writes are there. */
   | { kind: "missing"; delivered: number };
 
-/** The one way in which anything a worker proposed gets written. A method throws when the host cannot be read. */
+/** The only code that turns intents into items. Each method throws if the host cannot be read. */
 export interface DeliveryWriter {
-  /** Why the delivery must not be delivered; empty if it may. Asked before Completion. */
+  /** Why the intents must not be written; empty if they may. It is called before Completion. */
   check(delivery: Delivery): Promise<string[]>;
-  /** Reads first, then writes only what is missing. One process at a time may deliver a delivery. */
+  /** Reads first, then writes only what is missing. Only one process at a time may call it for a Claim. */
   deliver(delivery: Delivery): Promise<void>;
   /** Reads afresh, trusting nothing that `deliver` saw. */
   readBack(delivery: Delivery): Promise<Readback>;

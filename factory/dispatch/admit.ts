@@ -4,7 +4,7 @@ import { definitionOf, isSameWork, passingRefusals, planAdmission } from "../que
 import { findWorks } from "../queue/archive.ts";
 import type { Policy } from "../queue/fields.ts";
 import { workId } from "../queue/ids.ts";
-import { queueLimits } from "../queue/limits.ts";
+import { queueLimits } from "../queue/format.ts";
 import { policyChange } from "../queue/policy.ts";
 import { isDrained, unfinishedWorks, type QueueState } from "../queue/state.ts";
 import { retire, supersededBy } from "./retire.ts";
@@ -30,7 +30,7 @@ export async function submit(
   }
 }
 
-/** A dispatcher's admission: makes way for the plan, installs a changed Policy if it can, and submits. */
+/** Cancels superseded Work, installs a changed Policy if the queue is drained, and submits the plan. */
 export async function admitPlan(session: Session, policy: Policy, nodes: readonly WorkNode[]): Promise<void> {
   const view = await session.ledger.read();
   const admitted = await findWorks(view, nodes.map(workId));
@@ -58,7 +58,7 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
     await submit(session, policy, fresh.slice(room));
   } catch (error) {
     const code = error instanceof FactoryError ? error.code : "";
-    // A rival with other settings admitted the same day first.
+    // Another dispatcher, with other settings, admitted the same day first.
     if (code === "work_conflict" && (await session.ledger.read()).state?.head !== state?.head) {
       return admitPlan(session, policy, nodes);
     }

@@ -4,9 +4,8 @@ import { shorten } from "../../prompts/markdown.ts";
 import type { Delivery, Readback } from "../delivery/writer.ts";
 import type { Descriptor, Receipt } from "../queue/fields.ts";
 import { memberOf } from "../queue/grant.ts";
-import { claimPath, type ClaimFile } from "../queue/layout.ts";
+import { claimPath, queueLimits, type ClaimFile } from "../queue/format.ts";
 import type { LedgerView } from "../queue/ledger.ts";
-import { queueLimits } from "../queue/limits.ts";
 import type { Operation, OperationOf } from "../queue/records.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { lastClaim, sameRun, type QueueState } from "../queue/state.ts";
@@ -19,7 +18,7 @@ const GIVE_UP_AFTER_MS = 300_000;
 type Verified = Extract<Readback, { kind: "verified" }>;
 type Unverified = { kind: "unverified" } & Pick<OperationOf<"DeliveryFailure">, "disposition" | "evidence">;
 
-/** Delivers a delivery whose fence this run holds, and records what readback found. */
+/** Writes a Claim's intents and records what readback found. This run must be the Work's deliverer. */
 export async function deliver(session: Session, delivery: Delivery): Promise<void> {
   const { host } = session;
   const { work_id, claim_id } = delivery.claim;
@@ -35,7 +34,7 @@ export async function deliver(session: Session, delivery: Delivery): Promise<voi
       const evidence = receiptOf(run_id, found);
       return [{ kind: "Result", ...ids, descriptor: descriptorOf(evidence), evidence }];
     }
-    // A worker's own run leaves the barrier standing, for a reconciler to try once that run has ended.
+    // The worker's own run records no failure, so that a reconciler can retry once that run has ended.
     if (sameRun(ownRun(host), { run_id, run_attempt: 1 })) return [];
     const { disposition, evidence } = found;
     return [{ kind: "DeliveryFailure", ...ids, reason: "verification_exhausted", disposition, evidence }];
@@ -129,7 +128,7 @@ function receiptOf(run_id: string, { outputs, skipped }: Verified): Receipt {
   };
 }
 
-/** Successors get the descriptor in their assignment, so it is small. The receipt has titles and places. */
+/** The descriptor goes into dependent Works' assignments, so it leaves out titles and locations. */
 function descriptorOf({ outputs }: Receipt): Descriptor {
   const descriptor = { count: outputs.length, outputs: outputs.map(({ type, id }) => ({ type, id })) };
   while (canonicalBytes(descriptor) > queueLimits.descriptorBytes) descriptor.outputs.pop();

@@ -6,10 +6,10 @@ import { endOf } from "./native-run.ts";
 import { ownRun } from "./session.ts";
 
 /**
- * The other runs that hold a delivery for the same worker and repository. Two days of one worker can
- * propose the same issue, and each would find it missing, so they too must take turns.
+ * The other runs that are delivering for the same worker and repository. Two days of one worker can
+ * stage the same issue, and both would find it missing and file it, so they must take turns.
  */
-function rivalsOf(host: Host, state: QueueState, work: Work): RunRef[] {
+function otherDeliverers(host: Host, state: QueueState, work: Work): RunRef[] {
   const targetOf = ({ payload }: Work): string =>
     (payload.resource_scope?.resources[0] ?? host.repository).repository_id;
   return [...state.works.values()].flatMap((other) =>
@@ -23,21 +23,21 @@ function rivalsOf(host: Host, state: QueueState, work: Work): RunRef[] {
 }
 
 /**
- * Undefined while a rival may still write. Otherwise waits until the rivals' last writes must be visible,
- * and gives a test that no new rival has appeared, for the transaction that takes the fence.
+ * Undefined while another run may still write. Otherwise waits until earlier writes must be visible, and
+ * returns a check that no new deliverer has appeared, for the transaction that makes this run the deliverer.
  */
 export async function clearToDeliver(
   host: Host,
   state: QueueState,
   work: Work,
 ): Promise<((latest: QueueState) => boolean) | undefined> {
-  const rivals = rivalsOf(host, state, work);
-  for (const rival of rivals) {
-    const end = await endOf(host, rival);
+  const others = otherDeliverers(host, state, work);
+  for (const other of others) {
+    const end = await endOf(host, other);
     if (!end) return undefined;
     const wait = Math.min(end.at + host.readLagMs - host.clock.now(), host.readLagMs);
     if (wait > 0) await host.clock.sleep(wait);
   }
   return (latest) =>
-    rivalsOf(host, latest, work).every((rival) => rivals.some((ended) => sameRun(ended, rival)));
+    otherDeliverers(host, latest, work).every((other) => others.some((ended) => sameRun(ended, other)));
 }

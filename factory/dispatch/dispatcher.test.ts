@@ -7,7 +7,7 @@ import { workId } from "../queue/ids.ts";
 import { activate } from "./activate.ts";
 import { submit } from "./admit.ts";
 import { settle } from "./settle.ts";
-import { cancelByOperator, setPaused } from "./steer.ts";
+import { cancelByOperator, setPaused } from "./operator.ts";
 import { runUntilSettled } from "./until-settled.ts";
 
 let world: World;
@@ -217,7 +217,7 @@ describe("launches", () => {
     }
     await cancelByOperator(world.session(), await work("a"), "no");
     await settleOwn(run, completed(assignment));
-    expect([world.effects, (await state()).dispatches.size]).toEqual([[], 1]);
+    expect([world.writes, (await state()).dispatches.size]).toEqual([[], 1]);
   });
 });
 
@@ -237,7 +237,7 @@ describe("settling", () => {
     damage(staged);
     await settleOwn(workers()[0], staged);
     expect(await report()).toMatchObject([{ state: "verified" }, { state: "available", reason }]);
-    expect(world.effects.map(({ key }) => key)).toEqual([workId(node("a"))]);
+    expect(world.writes.map(({ key }) => key)).toEqual([workId(node("a"))]);
     expect([...(await state()).dispatches.values()][0]!.members).toHaveLength(2);
   });
 
@@ -266,12 +266,12 @@ describe("settling", () => {
     await pass([node("a")]);
     const run = workers()[0]!;
     world.changed = () =>
-      void (world.effects.length === 1 && world.faults.push(...Array(5).fill("write_failed")));
+      void (world.writes.length === 1 && world.faults.push(...Array(5).fill("write_failed")));
     await settleOwn(run, completed(run.assignment!, ["second"]));
     world.changed = () => {};
     world.endRun(run.id, "failure");
     await pass([node("b")]);
-    expect(world.effects.map(({ key }) => key)).toEqual([workId(node("a")), "second"]);
+    expect(world.writes.map(({ key }) => key)).toEqual([workId(node("a")), "second"]);
     expect(kinds().slice(5, 9)).toEqual(["Completion", "Takeover", "Result", "Release"]);
   });
 
@@ -292,10 +292,10 @@ describe("settling", () => {
     world.faults.push(...Array(5).fill("write_failed"));
     await settleOwn(first, completed(first!.assignment!, ["same"]));
     await settleOwn(second, completed(second!.assignment!, ["same"]));
-    expect([await why("b"), world.effects]).toEqual(["running", []]);
+    expect([await why("b"), world.writes]).toEqual(["running", []]);
     endWorkers((assignment) => completed(assignment, ["same"]));
     await pass();
-    expect([await why("a"), await why("b"), world.effects.length]).toEqual(["verified", "verified", 3]);
+    expect([await why("a"), await why("b"), world.writes.length]).toEqual(["verified", "verified", 3]);
   });
 
   test("28 long outputs fit a Result, with the descriptor in its limit", async () => {

@@ -13,7 +13,7 @@ import { orphaned, retire, type Retirement } from "./retire.ts";
 import { requestOf, type QueueAccess, type Session } from "./session.ts";
 
 export interface DispatcherOptions extends Omit<Session, "notice">, GrantRequest {
-  /** What this dispatcher would install. The ledger's own Policy rules until the queue has drained. */
+  /** The Policy from today's settings. The ledger's own stays in force until the queue has drained. */
   policy: Policy;
   nodes: readonly WorkNode[];
   /** Asked of every available or claimed Work before anything is granted. */
@@ -54,7 +54,7 @@ export async function runDispatcher(options: DispatcherOptions): Promise<Dispatc
   await observe(session, state, pool);
   const granted = await grant(session, state, options);
   const launched: string[] = [];
-  // Also those that a dispatcher reserved before it died.
+  // This includes dispatches that another dispatcher reserved before it died.
   for (const dispatch of dispatchesIn(granted.state, pool)
     .filter(isReserved)
     .slice(0, options.maxDispatches)) {
@@ -69,7 +69,7 @@ export async function runDispatcher(options: DispatcherOptions): Promise<Dispatc
 
 const isReserved = ({ launch }: Dispatch): boolean => launch.state === "reserved";
 
-/** Claims the fair prefix, in as many commits as it takes. */
+/** Claims Works in scheduler order until one does not fit, in as many commits as it takes. */
 async function grant(
   access: QueueAccess,
   from: QueueState,

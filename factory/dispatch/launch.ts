@@ -4,7 +4,7 @@ import { cancelClaim, type Cancellation } from "../queue/cancellation.ts";
 import { assignmentOf } from "../queue/grant.ts";
 import type { Operation, OperationOf } from "../queue/records.ts";
 import type { Dispatch, Launch } from "../queue/snapshot.ts";
-import { openWorks, profileOf, sameRun, type QueueState } from "../queue/state.ts";
+import { openWorks, profilePolicyOf, sameRun, type QueueState } from "../queue/state.ts";
 import { endOf, mismatchOf } from "./native-run.ts";
 import { ownRun, write, type Session } from "./session.ts";
 
@@ -16,7 +16,7 @@ type Finding =
   | { state: "uncertain" | "unresolved"; evidence: string; runId?: string }
   | { state: "rejected"; evidence: string; cancellation: Cancellation };
 
-/** Fences this run as the one sender, then sends once. Gives false if another sender was first. */
+/** Records this run as the only sender, then launches once. Returns false if another sender was first. */
 export async function launch(session: Session, dispatch: Dispatch): Promise<boolean> {
   const { host } = session;
   const { dispatch_id } = dispatch;
@@ -28,7 +28,7 @@ export async function launch(session: Session, dispatch: Dispatch): Promise<bool
   if (kind !== "committed" || !state?.dispatches.has(dispatch_id)) return false;
 
   session.progress?.(`Starting ${dispatch.worker_profile}`);
-  const { workflow, ref } = profileOf(state, dispatch);
+  const { workflow, ref } = profilePolicyOf(state, dispatch);
   const outcome = await host.runs
     .launch(assignmentOf(state, dispatch), { workflow, ref })
     .catch((error: unknown): LaunchOutcome => ({ kind: "uncertain", reason: describeError(error) }));
@@ -48,7 +48,7 @@ async function findingOf(
   // If the run cannot be read just now, the reconciler reads it later.
   const run = await host.runs.get(runId).catch(() => undefined);
   const evidence = run
-    ? mismatchOf(host, run, dispatch.dispatch_id, profileOf(state, dispatch))
+    ? mismatchOf(host, run, dispatch.dispatch_id, profilePolicyOf(state, dispatch))
     : `Run ${runId} could not be read yet.`;
   return evidence === undefined ? { state: "bound", runId } : { state: "uncertain", evidence, runId };
 }
@@ -65,7 +65,7 @@ export async function recoverLaunch(
   const stillSending = sent.state === "started" && !sameRun(sent.sender, ownRun(host));
   if (stillSending && !(await endOf(host, sent.sender))) return;
 
-  const { workflow, ref } = profileOf(state, dispatch);
+  const { workflow, ref } = profilePolicyOf(state, dispatch);
   const route = { workflow, ref };
   const reported = sent.reported_run === undefined ? undefined : await host.runs.get(sent.reported_run);
   const { runs, conclusive } = reported
@@ -82,7 +82,7 @@ export async function recoverLaunch(
   if (only && runs.length === 1 && mismatches.length === 0) {
     finding = { state: "bound", runId: only.id };
   } else if (conclusive && runs.every((run) => run.ended)) {
-    // None was ever bound, so none had any effect.
+    // None of these runs was bound, so none of them can have written anything.
     const interrupted = !only && sent.state === "started";
     finding = rejection("launch_lost", evidence, interrupted ? "at_once" : "after_backoff");
   }

@@ -2,12 +2,12 @@ import { digest } from "../../plans/canonical-json.ts";
 import type { ItemState } from "../../plans/items.ts";
 import { isFresh } from "../queue/eligibility.ts";
 import type { Observation, ResourceEdge } from "../queue/fields.ts";
-import { queueLimits } from "../queue/limits.ts";
+import { queueLimits } from "../queue/format.ts";
 import type { Operation } from "../queue/records.ts";
 import { observationKey, observationOf, subjectOf, type QueueState } from "../queue/state.ts";
 import { write, type QueueAccess } from "./session.ts";
 
-/** Looks at the issues and pull requests that a pool's waiting Work depends on, and records what is news. */
+/** Reads the issues and pull requests that a pool's waiting Work depends on, and records what changed. */
 export async function observe(access: QueueAccess, state: QueueState, pool: string): Promise<void> {
   const { tracker, clock } = access.host;
   const edges = [...state.works.values()]

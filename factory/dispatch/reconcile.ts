@@ -9,8 +9,8 @@ import type { Session } from "./session.ts";
 import { settleClaims } from "./settle.ts";
 
 /**
- * Carries on whatever other runs left: deliveries, launches and ended workers, in every pool.
- * One that cannot be read holds up no other. Gives what went wrong.
+ * Continues the deliveries, launches and ended workers that other runs left unfinished, in every pool.
+ * A failure in one does not stop the others. Returns the failures.
  */
 export async function reconcile(session: Session): Promise<unknown[]> {
   const view = await session.ledger.read();

@@ -3,7 +3,7 @@ import { dayNumber } from "../../plans/date.ts";
 import { definitionOf } from "../queue/admission.ts";
 import { cancelWork } from "../queue/cancellation.ts";
 import type { WorkDefinition } from "../queue/fields.ts";
-import { queueLimits } from "../queue/limits.ts";
+import { queueLimits } from "../queue/format.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { unfinishedWorks, type QueueState } from "../queue/state.ts";
 import { write, type QueueAccess } from "./session.ts";
@@ -47,7 +47,7 @@ export const orphaned: Retirement = (work, state) => {
 };
 
 /**
- * Waiting Work of which `nodes` hold a later day's twin. Every worker looks at today's code, so a backlog
+ * Waiting Work that `nodes` repeat for a later day. Every worker looks at today's code, so a backlog
  * would only repeat itself. Work up to `graceDays` older is left to run.
  */
 export function supersededBy(nodes: readonly WorkNode[], graceDays: number): Retirement {

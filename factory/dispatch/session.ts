@@ -25,7 +25,7 @@ export function ownRun({ run }: Host): RunRef {
   return { run_id: run.id, run_attempt: run.attempt };
 }
 
-/** The id derives from the run and the meaning, so that a repeat is recognised and no rival shares it. */
+/** The request id is a hash of the run and the request, so a retry has the same id and another run does not. */
 export function requestOf(host: Host, role: Role, kind: string, parameters: unknown): Request {
   const { principal, workflow, id, attempt } = host.run;
   const actor = { role, principal, repository: host.repository.repository, workflow, ...ownRun(host) };

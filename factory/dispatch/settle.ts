@@ -1,7 +1,7 @@
 import { invalidAssignment, type ClaimMember } from "../../plans/assignment.ts";
 import { cancelClaim } from "../queue/cancellation.ts";
 import { assignmentOf } from "../queue/grant.ts";
-import { claimPath, type ClaimFile } from "../queue/layout.ts";
+import { claimPath, type ClaimFile } from "../queue/format.ts";
 import type { Operation } from "../queue/records.ts";
 import type { Dispatch } from "../queue/snapshot.ts";
 import { ownedBy, sameRun } from "../queue/state.ts";
@@ -9,7 +9,7 @@ import { deliver } from "./deliver.ts";
 import { clearToDeliver } from "./delivery-fence.ts";
 import { endOf, type RunEnd } from "./native-run.ts";
 import { ownRun, write, type Session } from "./session.ts";
-import { refusal, verdictFor, type Verdict } from "./staged-claims.ts";
+import { refusal, endingFor, type ClaimEnding } from "./staged-claims.ts";
 
 /** How long a worker's own run waits for its turn to deliver, before it leaves that to a reconciler. */
 const TURN_TIMEOUT_MS = 120_000;
@@ -22,7 +22,7 @@ interface Settlement extends Session {
 }
 
 /**
- * Ends each open Claim of a bound dispatch as its run asked, if it may, and delivers. Only the bound run
+ * Ends each open Claim as its run asked, if the checks pass, and delivers its intents. Only the bound run
  * itself may call this, or anyone once that run has ended.
  */
 export async function settle(settlement: Settlement): Promise<void> {
@@ -55,9 +55,9 @@ export async function settleClaims(
   const failures: unknown[] = [];
   let settled = true;
   for (const member of assignment.claims.filter((claim) => ownedBy(state, claim))) {
-    const verdict = verdictFor(assignment, member, session.staged) ?? unfinished(end);
+    const ending = endingFor(assignment, member, session.staged) ?? unfinished(end);
     try {
-      if (!(await settleClaim(session, dispatch, runId, member, verdict))) settled = false;
+      if (!(await settleClaim(session, dispatch, runId, member, ending))) settled = false;
     } catch (error) {
       failures.push(error);
     }
@@ -66,7 +66,7 @@ export async function settleClaims(
   return settled;
 }
 
-function unfinished(end: RunEnd | undefined): Verdict {
+function unfinished(end: RunEnd | undefined): ClaimEnding {
   if (end?.conclusion === "cancelled") {
     return { outcome: "cancelled", reason: "interrupted", summary: "Its run was stopped.", retry: "at_once" };
   }
@@ -79,17 +79,17 @@ async function settleClaim(
   dispatch: Dispatch,
   run_id: string,
   claim: ClaimMember,
-  asked: Verdict,
+  asked: ClaimEnding,
 ): Promise<boolean> {
   const { host, ledger, writer } = session;
   const { dispatch_id, worker_profile } = dispatch;
   const { work_id, claim_id } = claim;
   const role = host.run.id === run_id ? "worker" : "reconciler";
-  const filesOf = (verdict: Verdict): Record<string, string> => {
-    const { outcome, summary, evidence } = verdict;
-    const ending =
-      outcome === "completed" ? { intents: verdict.intents } : { intents: [], reason: verdict.reason };
-    const file: ClaimFile = { version: 1, work_id, claim_id, run_id, outcome, summary, evidence, ...ending };
+  const filesOf = (ending: ClaimEnding): Record<string, string> => {
+    const { outcome, summary, evidence } = ending;
+    const details =
+      outcome === "completed" ? { intents: ending.intents } : { intents: [], reason: ending.reason };
+    const file: ClaimFile = { version: 1, work_id, claim_id, run_id, outcome, summary, evidence, ...details };
     return { [claimPath(claim_id)]: `${JSON.stringify(file)}\n` };
   };
 

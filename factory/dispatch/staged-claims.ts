@@ -5,23 +5,23 @@ import { NOTHING_TO_DO, StagedRun, type Finish, type UncheckedIntent } from "../
 import { shorten } from "../../prompts/markdown.ts";
 import type { Cancellation } from "../queue/cancellation.ts";
 
-/** What a run asks for one of its Claims. */
-export type Verdict = { evidence?: Json } & (
+/** How a run asks one of its Claims to end. */
+export type ClaimEnding = { evidence?: Json } & (
   | { outcome: "completed"; summary?: string; intents: UncheckedIntent[] }
   | ({ outcome: "cancelled" } & Cancellation)
 );
 
-export function refusal(problems: readonly string[]): Verdict {
+export function refusal(problems: readonly string[]): ClaimEnding {
   const summary = shorten(`Its outputs were refused: ${problems.join("; ")}.`, 2000).toWellFormed();
   return { outcome: "cancelled", reason: "outputs_refused", summary, retry: "after_backoff" };
 }
 
-/** Sorts a run's untrusted output by Claim. A member that the run did not finish gets no verdict. */
-export function verdictFor(
+/** Picks one Claim's part of a run's untrusted output. Undefined if the run did not finish that Claim. */
+export function endingFor(
   assignment: Assignment,
   member: ClaimMember,
   staged: unknown,
-): Verdict | undefined {
+): ClaimEnding | undefined {
   if (staged === undefined) return undefined;
   if (!matches(StagedRun, staged)) return refusal(schemaProblems(StagedRun, staged));
   if (staged.dispatch_id !== assignment.dispatch_id)
@@ -29,7 +29,7 @@ export function verdictFor(
 
   type Addressed = { claim_handle?: string };
   const isOwn = ({ claim_handle }: Addressed): boolean => memberFor(assignment, claim_handle) === member;
-  // In a batch nobody can tell whose a stray message was, so it is dropped and harms no member.
+  // With several Claims, a message with an unknown handle cannot be attributed, so it is only dropped.
   if (assignment.claims.length === 1 && ![...staged.intents, ...staged.finishes].every(isOwn)) {
     return refusal(["a message names a claim_handle that is not in the assignment"]);
   }
@@ -40,14 +40,14 @@ export function verdictFor(
   }
   if (finish.outcome === "completed") {
     const intents = staged.intents.filter(isOwn).map(({ claim_handle, ...intent }) => intent);
-    return { outcome: "completed", intents, ...toldBy(finish) };
+    return { outcome: "completed", intents, ...summaryAndEvidence(finish) };
   }
   const { reason = "worker_cancelled", lasting } = finish;
   const retry = lasting || reason === NOTHING_TO_DO ? "never" : "after_backoff";
-  return { outcome: "cancelled", reason, retry, ...toldBy(finish) };
+  return { outcome: "cancelled", reason, retry, ...summaryAndEvidence(finish) };
 }
 
-function toldBy({ summary, evidence }: Finish): { summary?: string; evidence?: Json } {
+function summaryAndEvidence({ summary, evidence }: Finish): { summary?: string; evidence?: Json } {
   if (Buffer.byteLength(JSON.stringify(evidence ?? null)) <= limits.evidenceBytes) {
     return { summary: summary?.toWellFormed(), evidence };
   }

@@ -57,7 +57,7 @@ export async function runUntilSettled(options: DispatcherOptions): Promise<{ not
       announce(retryAt, `An attempt failed; trying again in ${Math.ceil((retryAt - now) / 1000)} s`);
       await clock.sleep(retryAt - now);
     } else {
-      // Only a whole pass that saw this very state proves that nothing can be done.
+      // Stop only after a whole pass has seen this same state and could do nothing with it.
       if (idleAt === state.head) return giveUp();
       idleAt = state.head;
     }

@@ -6,14 +6,14 @@ import { resultRefOf } from "./eligibility.ts";
 import type { Policy, ResultRef, WorkDefinition } from "./fields.ts";
 import { workId } from "./ids.ts";
 import type { LedgerView } from "./ledger.ts";
-import { queueLimits } from "./limits.ts";
+import { queueLimits } from "./format.ts";
 import { policyChange } from "./policy.ts";
 import type { Operation } from "./records.ts";
 import { queueSettingsPath } from "./settings.ts";
 import type { Work } from "./snapshot.ts";
 import { own, unfinishedWorks, type QueueState } from "./state.ts";
 
-/** Refusals that pass by themselves, or at an operator's word. The nodes are not at fault. */
+/** Refusals that end with time or when an operator resumes the queue. The nodes themselves are valid. */
 export const passingRefusals = ["admission_paused", "pending_limit", "policy_pending"];
 
 export function definitionOf(node: WorkNode): WorkDefinition {
@@ -42,7 +42,7 @@ export function isSameWork(a: WorkNode, b: WorkNode): boolean {
  */
 export async function planAdmission(
   view: LedgerView,
-  proposal: Policy,
+  wanted: Policy,
   nodes: readonly WorkNode[],
   at: number,
 ): Promise<Operation[]> {
@@ -57,8 +57,8 @@ export async function planAdmission(
 
   const added = new Map<string, WorkDefinition & { archived_results?: ResultRef[] }>();
   for (const work of definitions) {
-    const twin = known.get(work.work_id) ?? added.get(work.work_id);
-    if (twin && !isSameWork(twin, work)) {
+    const existing = known.get(work.work_id) ?? added.get(work.work_id);
+    if (existing && !isSameWork(existing, work)) {
       throw refusal(
         "work_conflict",
         work,
@@ -66,8 +66,8 @@ export async function planAdmission(
         "Give it a new node_key.",
       );
     }
-    if (twin) continue;
-    checkNode(work, state?.policy ?? proposal, proposal);
+    if (existing) continue;
+    checkNode(work, state?.policy ?? wanted, wanted);
     const archived = predecessorsOf(work)
       .filter((id) => !state?.works.has(id) && !added.has(id))
       .map((id) => archivedResult(work, id, known.get(id)));
@@ -75,13 +75,13 @@ export async function planAdmission(
   }
   if (added.size === 0) return [];
 
-  checkRoom(state, (state?.policy ?? proposal).pending_limit, [...added.values()]);
-  const bootstrap = state ? undefined : policyChange(state, proposal);
+  checkRoom(state, (state?.policy ?? wanted).pending_limit, [...added.values()]);
+  const bootstrap = state ? undefined : policyChange(state, wanted);
   const works = [...added.values()].map((work): Operation => ({ kind: "Work", ...work, enqueued: at }));
   return bootstrap ? [bootstrap, ...works] : works;
 }
 
-function checkNode(work: WorkDefinition, installed: Policy, proposal: Policy): void {
+function checkNode(work: WorkDefinition, installed: Policy, wanted: Policy): void {
   if (canonicalBytes(work.payload) > queueLimits.payloadBytes) {
     throw refusal(
       "payload_too_large",
@@ -94,7 +94,7 @@ function checkNode(work: WorkDefinition, installed: Policy, proposal: Policy): v
     own(own(policy.pools, work.pool)?.profiles ?? {}, work.worker_profile);
   if (routes(installed)) return;
   const problem = `needs worker "${work.worker_profile}" in pool "${work.pool}", which the installed Policy lacks`;
-  throw routes(proposal)
+  throw routes(wanted)
     ? refusal(
         "policy_pending",
         work,

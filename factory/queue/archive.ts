@@ -1,10 +1,10 @@
 import type { Payload } from "../../plans/assignment.ts";
 import type { OutputRef } from "../../plans/items.ts";
-import { archivePath, graphFolder } from "./layout.ts";
+import { archivePath, graphFolder } from "./format.ts";
 import type { LedgerView } from "./ledger.ts";
 import type { Work, WorkStatus } from "./snapshot.ts";
 
-/** Those of these Works that were ever admitted, whether a checkpoint has archived them or not. */
+/** Looks Works up by id, in the live state and then in the archive. Unknown ids are left out. */
 export async function findWorks(view: LedgerView, workIds: readonly string[]): Promise<Map<string, Work>> {
   const { state } = view;
   const live = workIds.flatMap((id) => state?.works.get(id) ?? []);

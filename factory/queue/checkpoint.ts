@@ -1,10 +1,6 @@
+import { queueLimits } from "./format.ts";
 import type { Snapshot, Work } from "./snapshot.ts";
 import { isFinished, observationOf, toSnapshot, unfinishedWorks, type QueueState } from "./state.ts";
-
-/** So that `queue state` still shows the last few days. */
-const RECENT_WORKS = 12;
-/** A request is repeated only by the run that made it, within moments. Work ids guard admission for ever. */
-const RECENT_REQUESTS = 32;
 
 /** Splits the state into what a Checkpoint carries on and the Works that move to the archive. */
 export function compact(state: QueueState): { snapshot: Snapshot; archive: Work[] } {
@@ -15,7 +11,9 @@ export function compact(state: QueueState): { snapshot: Snapshot; archive: Work[
   const live = [...unfinishedWorks(state), ...assigned];
   const edges = live.flatMap((work) => work.depends_on);
   const kept = new Set([
-    ...[...live, ...whole.works.filter(isFinished).slice(-RECENT_WORKS)].map((work) => work.work_id),
+    ...[...live, ...whole.works.filter(isFinished).slice(-queueLimits.checkpointWorks)].map(
+      (work) => work.work_id,
+    ),
     ...edges.flatMap((edge) => (edge.kind === "work" ? edge.work_id : [])),
   ]);
   const watched = new Set(edges.map((edge) => edge.kind !== "work" && observationOf(state, edge)));
@@ -29,7 +27,7 @@ export function compact(state: QueueState): { snapshot: Snapshot; archive: Work[
       ...whole,
       works: whole.works.filter((work) => kept.has(work.work_id)),
       observations: whole.observations.filter((observation) => watched.has(observation)),
-      requests: whole.requests.slice(-RECENT_REQUESTS),
+      requests: whole.requests.slice(-queueLimits.checkpointRequests),
       archived: {
         verified: total("verified"),
         cancelled: total("cancelled"),

@@ -1,5 +1,5 @@
 import type { Observation, ResourceEdge, ResultRef } from "./fields.ts";
-import { queueLimits } from "./limits.ts";
+import { queueLimits } from "./format.ts";
 import type { Work } from "./snapshot.ts";
 import { observationOf, poolOf, type QueueState } from "./state.ts";
 
@@ -26,7 +26,7 @@ export function isFresh(observation: Observation, at: number): boolean {
   return Math.abs(at - observation.observed_at) <= queueLimits.observationAgeMs;
 }
 
-/** Gives a test of what keeps an available Work of this pool out of the scheduler's sight. */
+/** Returns a function that says why an available Work of this pool cannot be scheduled yet. */
 export function obstaclesIn(
   state: QueueState,
   pool: string,

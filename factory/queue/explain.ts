@@ -7,7 +7,7 @@ export interface Explanation {
   /** A stable snake_case name. */
   code: string;
   why: string;
-  /** What would move it on. Absent once it is finished. */
+  /** What would unblock it. Absent once it is finished. */
   unblock?: string;
 }
 

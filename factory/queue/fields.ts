@@ -8,7 +8,7 @@ import {
 } from "@sinclair/typebox";
 import type { Payload } from "../../plans/assignment.ts";
 
-// What both the ledger's lines and its checkpoints are made of. These schemas are checked on every read,
+// The schemas that ledger lines and checkpoints share. They are checked on every read,
 // by TypeBox alone: loading and compiling Ajv would take longer than the whole of `queue state`.
 
 export function record<Properties extends TProperties>(properties: Properties): TObject<Properties> {
@@ -27,18 +27,18 @@ export const positive = Type.Integer({ minimum: 1 });
 export const RunRef = record({ run_id: id, run_attempt: positive });
 export type RunRef = Static<typeof RunRef>;
 
-export const Profile = record({
+export const ProfilePolicy = record({
   workflow: id,
   ref: id,
   max_claims: Type.Integer({ minimum: 1, maximum: 16 }),
 });
-export type Profile = Static<typeof Profile>;
+export type ProfilePolicy = Static<typeof ProfilePolicy>;
 
 export const Pool = record({
   concurrency: positive,
   retry: record({ max_attempts: positive, backoff_seconds: positive }),
   per_account_limit: Type.Optional(positive),
-  profiles: Type.Record(text, Profile),
+  profiles: Type.Record(text, ProfilePolicy),
 });
 export type Pool = Static<typeof Pool>;
 

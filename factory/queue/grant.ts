@@ -2,11 +2,19 @@ import type { Assignment, ClaimMember } from "../../plans/assignment.ts";
 import { canonicalBytes } from "../../plans/canonical-json.ts";
 import { predecessorResult } from "./eligibility.ts";
 import { claimId, commitId, dispatchId } from "./ids.ts";
-import { queueLimits } from "./limits.ts";
+import { queueLimits } from "./format.ts";
 import type { OperationOf } from "./records.ts";
 import { pickWinner, type Winner } from "./scheduler.ts";
 import type { Dispatch, Work } from "./snapshot.ts";
-import { copyOf, dispatchesIn, observationOf, poolOf, profileOf, workOf, type QueueState } from "./state.ts";
+import {
+  copyOf,
+  dispatchesIn,
+  observationOf,
+  poolOf,
+  profilePolicyOf,
+  workOf,
+  type QueueState,
+} from "./state.ts";
 
 export interface GrantRequest {
   pool: string;
@@ -31,7 +39,7 @@ interface GrantCommit {
 
 interface NextClaim extends Winner {
   operation: OperationOf<"Claim">;
-  /** With the new member in it. */
+  /** The dispatch, with the new Claim added. */
   dispatch: Dispatch;
 }
 
@@ -48,26 +56,26 @@ export function assignmentOf(state: QueueState, { members, launch, ...ids }: Dis
   return { version: 3, ...ids, policy_epoch: state.epoch, claims };
 }
 
-/** The fair prefix: it stops at the first winner that it cannot pack, and never skips to a later one. */
+/** Claims Works in scheduler order. It stops at the first that does not fit, and never skips to a later one. */
 export function planGrant(
   state: QueueState,
   { pool, maxClaims, maxDispatches }: GrantRequest,
   requestId: string,
   at: number,
 ): { operations: OperationOf<"Claim">[]; stopped: StopReason; blocked?: Work } {
-  const draft = copyOf(state);
+  const planned = copyOf(state);
   const commit = { request_id: requestId, commit_id: commitId(state.head, requestId), at };
   const operations: OperationOf<"Claim">[] = [];
   while (operations.length < Math.min(maxClaims, queueLimits.operationsPerCommit)) {
-    const next = nextClaim(draft, pool, commit, maxDispatches);
+    const next = nextClaim(planned, pool, commit, maxDispatches);
     if ("stopped" in next) return { operations, ...next };
-    recordClaim(draft, next);
+    recordClaim(planned, next);
     operations.push(next.operation);
   }
   return { operations, stopped: "claim_budget_reached" };
 }
 
-/** The only Claim that may come next. Planning asks this, and replay asks it again. */
+/** The only Claim that may come next. Planning uses it to choose, and replay to check the choice. */
 export function nextClaim(
   state: QueueState,
   pool: string,
@@ -115,19 +123,19 @@ export function nextClaim(
   };
 }
 
-export function recordClaim(state: QueueState, { work, wheels, dispatch, operation }: NextClaim): void {
+export function recordClaim(state: QueueState, { work, strides, dispatch, operation }: NextClaim): void {
   const { claim_id, dispatch_id, handle } = operation;
   const claims = [...work.claims, { claim_id, dispatch_id, handle }];
   state.works.set(work.work_id, { ...work, claims, status: { state: "claimed" } });
   state.dispatches.set(dispatch_id, dispatch);
-  for (const [name, wheel] of wheels) state.wheels.set(name, wheel);
+  for (const [name, stride] of strides) state.strides.set(name, stride);
 }
 
 /** A run serves one fairness key, so that one repository's token never sits beside another's code. */
 function isCompatible(state: QueueState, group: Dispatch, work: Work): boolean {
   return (
     group.worker_profile === work.worker_profile &&
-    group.members.length < profileOf(state, work).max_claims &&
+    group.members.length < profilePolicyOf(state, work).max_claims &&
     group.members.every((member) => workOf(state, member.work_id).fairness_key === work.fairness_key)
   );
 }

@@ -1,10 +1,10 @@
 import { git } from "../../checkout/git.ts";
 import type { GitStore } from "../../checkout/store/store.ts";
 import { inStore, readBlobs, readRef } from "../../checkout/store/read.ts";
-import { CHECKPOINT_SUBJECT, claimPath, DEFAULT_BRANCH, LEDGER_FILE, type ClaimFile } from "./layout.ts";
+import { CHECKPOINT_SUBJECT, claimPath, DEFAULT_BRANCH, LEDGER_FILE, type ClaimFile } from "./format.ts";
 import type { QueueCommit } from "./records.ts";
 
-// The graders' script bundles this file, so it must import no validator. It parses; `queue verify` judges.
+// The graders' script bundles this file, so it imports no validator. `queue verify` does the validation.
 
 /** The ledger file as it stood just before a checkpoint, or as it stands now. */
 export interface Segment {
@@ -15,7 +15,7 @@ export interface Segment {
 export interface History {
   /** Every line ever written, oldest first, less the Checkpoints. */
   commits: QueueCommit[];
-  /** By claim id. A Claim that ended without a word from its worker has no file. */
+  /** By claim id. A Claim whose worker staged nothing has no file. */
   claimFiles(claimIds: readonly string[]): Promise<Map<string, ClaimFile>>;
 }
 
@@ -32,7 +32,7 @@ export async function readSegments(store: GitStore, branch = DEFAULT_BRANCH): Pr
     tip,
   ];
   const checkpoints = (await git(store.gitDir, search, inStore(store))).split("\n");
-  // Parents by their own ids: a later fetch of the tip alone hides the way to them.
+  // Name each parent by its own id, because a later shallow fetch of the tip cuts the path to it.
   const ends = [...checkpoints.flatMap((line) => line.split(" ")[1] ?? []), tip];
   const files = await readBlobs(
     store,

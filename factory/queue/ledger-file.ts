@@ -4,7 +4,7 @@ import type { Branch } from "./branch.ts";
 import { compact } from "./checkpoint.ts";
 import type { FileChanges } from "../../checkout/store/write.ts";
 import { commitId } from "./ids.ts";
-import { archivePath, claimPath, graphFolder, LEDGER_FILE, SEAL_FILE } from "./layout.ts";
+import { archivePath, claimPath, graphFolder, LEDGER_FILE, LEDGER_VERSION, SEAL_FILE } from "./format.ts";
 import type { Actor, Operation, QueueCommit } from "./records.ts";
 import { badLedger, nothingReplayed, replay, type Replayed } from "./replay.ts";
 import type { QueueState } from "./state.ts";
@@ -14,7 +14,7 @@ export interface Request {
   id: string;
   kind: string;
   actor: Actor;
-  /** What the request means. Only their fingerprint is stored. */
+  /** The request's arguments. Only their fingerprint is stored. */
   parameters: unknown;
 }
 
@@ -36,7 +36,7 @@ export function commitOf(
   at: number,
 ): QueueCommit {
   return {
-    version: 3,
+    version: LEDGER_VERSION,
     id: commitId(state?.head, request.id),
     previous: state?.head ?? null,
     request: { id: request.id, kind: request.kind, fingerprint: fingerprintOf(request) },

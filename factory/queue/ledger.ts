@@ -3,7 +3,7 @@ import type { GitStore } from "../../checkout/store/store.ts";
 import type { Clock } from "../hosts/host.ts";
 import { gitBranch, type Branch } from "./branch.ts";
 import type { FileChanges } from "../../checkout/store/write.ts";
-import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "./layout.ts";
+import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "./format.ts";
 import {
   appended,
   checkpointOf,
@@ -38,11 +38,11 @@ export interface Transaction {
   files?: FileChanges;
 }
 
-/** Called afresh after every lost race, so it must have no effects. */
+/** It is called again after every lost race, so it must have no side effects. */
 export type Decide = (view: LedgerView, at: number) => Transaction | Promise<Transaction>;
 
 export interface Outcome extends LedgerView {
-  /** Only `committed` means that this very call wrote the commit, which is what a fence needs. */
+  /** Only `committed` means that this call wrote the commit. Check it before acting as the only writer. */
   kind: "committed" | "repeated" | "unchanged";
 }
 
@@ -129,8 +129,8 @@ export function ledgerOn(branch: Branch, options: LedgerOptions): Ledger {
   }
 
   async function transact(request: Request, decide: Decide): Promise<Outcome> {
-    // The swap itself proves that the last state seen is still the latest, which saves a read.
-    // Any other conclusion from that state, a refusal too, has to be drawn again from a fresh one.
+    // Skip the read: a successful compare-and-swap proves that the cached state was still the latest.
+    // Any other outcome from the cached state, including a refusal, is decided again on a fresh read.
     let from = latest;
     const unseen = from.tip && !wasAccepted(from, request);
     let candidate = unseen ? await prepare(from, request, decide).catch(() => undefined) : undefined;
@@ -175,7 +175,7 @@ function wasAccepted({ file }: Position, request: Request): string | undefined {
   );
 }
 
-/** Grows with each lost race. The request's own hash spreads rivals apart, and keeps a simulation repeatable. */
+/** The wait grows with each lost race. Jitter comes from the request's hash, so simulations are repeatable. */
 function pauseAfter(losses: number, request: Request): number {
   const spread = parseInt(fingerprintOf(request).slice(losses % 32, (losses % 32) + 2), 16) / 256;
   return Math.ceil(Math.min(10 * 2 ** losses, 1000) * spread);

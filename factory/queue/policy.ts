@@ -37,12 +37,12 @@ export function resolvePolicy(settings: WorkQueueSettings, routes: Routes): Poli
   };
 }
 
-/** The operation that would install `proposal` and keep the other pools, unless it is installed already. */
+/** The operation that would install `wanted` and keep the other pools, unless it is installed already. */
 export function policyChange(
   state: QueueState | undefined,
-  proposal: Policy,
+  wanted: Policy,
 ): OperationOf<"Policy"> | undefined {
-  const policy = { ...proposal, pools: { ...state?.policy.pools, ...proposal.pools } };
+  const policy = { ...wanted, pools: { ...state?.policy.pools, ...wanted.pools } };
   if (state && canonical(policy) === canonical(state.policy)) return undefined;
   return { kind: "Policy", epoch: `e_${digest([state?.head ?? null, policy]).slice(0, 16)}`, policy };
 }

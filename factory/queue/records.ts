@@ -13,7 +13,7 @@ import {
   text,
   time,
 } from "./fields.ts";
-import { queueLimits } from "./limits.ts";
+import { LEDGER_VERSION, queueLimits } from "./format.ts";
 import { Snapshot } from "./snapshot.ts";
 
 function operation<const Kind extends string, Properties extends TProperties>(
@@ -94,7 +94,7 @@ export type Role = Actor["role"];
 
 /** One line of the ledger. Each operation is then checked against the schema of its kind. */
 export const QueueCommit = record({
-  version: Type.Literal(3),
+  version: Type.Literal(LEDGER_VERSION),
   id,
   previous: Type.Union([id, Type.Null()]),
   request: record({ id, kind: id, fingerprint: id }),

@@ -4,6 +4,7 @@ import { Check } from "@sinclair/typebox/value";
 import { canonical, parseCanonical } from "../../plans/canonical-json.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { compact } from "./checkpoint.ts";
+import { LEDGER_VERSION } from "./format.ts";
 import { commitId } from "./ids.ts";
 import { operationSchemas, QueueCommit } from "./records.ts";
 import {
@@ -70,15 +71,15 @@ function parseCommit(line: string, number: number): QueueCommit {
     throw new IllegalHistory("it is not canonical JSON");
   }
   const version: unknown = Object(value).version;
-  if (typeof version === "number" && version > 3) {
+  if (typeof version === "number" && version > LEDGER_VERSION) {
     throw badLedger(
       number,
-      `it has version ${version}, and this release reads version 3`,
+      `it has version ${version}, and this release reads version ${LEDGER_VERSION}`,
       "ledger_newer",
       `Upgrade eslint-factory. ${RESTORE}`,
     );
   }
-  mustMatch(QueueCommit, value, "it is not a version-3 QueueCommit");
+  mustMatch(QueueCommit, value, `it is not a version-${LEDGER_VERSION} QueueCommit`);
   const commit = value as QueueCommit;
   for (const operation of commit.operations) {
     const schema = own<TSchema>(operationSchemas, operation.kind);

@@ -1,12 +1,12 @@
 import { compareUtf8 } from "../../plans/canonical-json.ts";
 import { obstaclesIn } from "./eligibility.ts";
-import type { Wheel, Work } from "./snapshot.ts";
+import type { StrideState, Work } from "./snapshot.ts";
 import { must, own, type QueueState } from "./state.ts";
 
 export interface Winner {
   work: Work;
-  /** The wheels once this Work is charged. Nothing is charged until its Claim is recorded. */
-  wheels: [name: string, wheel: Wheel][];
+  /** The scheduler's state after this Work is charged. It takes effect only when the Claim is recorded. */
+  strides: [name: string, stride: StrideState][];
 }
 
 /** The fair next Work of a pool: a priority, then a fairness key, then the earliest in the ledger. */
@@ -15,24 +15,24 @@ export function pickWinner(state: QueueState, pool: string, at: number): Winner 
   const heads = eligibleHeads(state, pool, at);
   if (heads.size === 0) return undefined;
 
-  const classWheel = `classes ${pool}`;
+  const classStride = `classes ${pool}`;
   const priorities = [...heads.keys()].sort();
-  const byClass = turn(
-    state.wheels.get(classWheel),
+  const byClass = pickByStride(
+    state.strides.get(classStride),
     mode === "strict-priority" ? priorities.slice(0, 1) : priorities,
     Object.fromEntries(class_weights.map((weight, index) => [index + 1, weight])),
   );
 
-  const keyWheel = `keys ${byClass.winner} ${pool}`;
+  const keyStride = `keys ${byClass.winner} ${pool}`;
   const candidates = heads.get(byClass.winner) ?? new Map<string, Work>();
-  const byKey = turn(state.wheels.get(keyWheel), [...candidates.keys()], accounting_weights);
+  const byKey = pickByStride(state.strides.get(keyStride), [...candidates.keys()], accounting_weights);
   const work = candidates.get(byKey.winner);
   must(work, "the scheduler chose a key with no Work");
   return {
     work,
-    wheels: [
-      [classWheel, byClass.wheel],
-      [keyWheel, byKey.wheel],
+    strides: [
+      [classStride, byClass.stride],
+      [keyStride, byKey.stride],
     ],
   };
 }
@@ -53,19 +53,19 @@ function eligibleHeads(state: QueueState, pool: string, at: number): Map<string,
 
 /**
  * One pick of stride scheduling. A name that sat out the last pick restarts at clock + stride. No pass is
- * ever above that, so the wheel need not remember idle names.
+ * ever above that, so the state need not remember idle names.
  */
-function turn(
-  previous: Wheel | undefined,
+function pickByStride(
+  previous: StrideState | undefined,
   active: readonly string[],
   weights: Record<string, number>,
-): { winner: string; wheel: Wheel } {
+): { winner: string; stride: StrideState } {
   const cycle = [...new Set(Object.values(weights))].map(BigInt).reduce(leastCommonMultiple, 1n);
-  const stride = (name: string): bigint => cycle / BigInt(own(weights, name) ?? 1);
+  const step = (name: string): bigint => cycle / BigInt(own(weights, name) ?? 1);
   const clock = BigInt(previous?.clock ?? 0);
   const known = new Map(previous?.passes);
 
-  const entries = active.map((name) => ({ name, pass: BigInt(known.get(name) ?? clock + stride(name)) }));
+  const entries = active.map((name) => ({ name, pass: BigInt(known.get(name) ?? clock + step(name)) }));
   const lowest = entries.reduce((best, entry) =>
     entry.pass < best.pass || (entry.pass === best.pass && compareUtf8(entry.name, best.name) < 0)
       ? entry
@@ -73,9 +73,9 @@ function turn(
   );
   const passes = entries.map(({ name, pass }): [string, string] => [
     name,
-    String(name === lowest.name ? pass + stride(name) : pass),
+    String(name === lowest.name ? pass + step(name) : pass),
   ]);
-  return { winner: lowest.name, wheel: { clock: String(lowest.pass), passes } };
+  return { winner: lowest.name, stride: { clock: String(lowest.pass), passes } };
 }
 
 function leastCommonMultiple(a: bigint, b: bigint): bigint {

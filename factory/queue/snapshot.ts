@@ -39,7 +39,7 @@ const WorkStatus = Type.Union([
 ]);
 export type WorkStatus = Static<typeof WorkStatus>;
 
-/** The last of `claims` is the owner while the Work is claimed, and the winner afterwards. */
+/** The last of `claims` owns the Work while it is claimed, and is the one that ended it afterwards. */
 export const Work = record({ ...admittedWork, claims: Type.Array(Claim), status: WorkStatus });
 export type Work = Static<typeof Work>;
 
@@ -71,8 +71,8 @@ export type Dispatch = Static<typeof Dispatch>;
 
 /** Passes are decimal strings, because the least common multiple of many weights outgrows a safe integer. */
 const pass = Type.String({ pattern: "^\\d+$" });
-const Wheel = record({ clock: pass, passes: Type.Array(Type.Tuple([text, pass])) });
-export type Wheel = Static<typeof Wheel>;
+const StrideState = record({ clock: pass, passes: Type.Array(Type.Tuple([text, pass])) });
+export type StrideState = Static<typeof StrideState>;
 
 const AcceptedRequest = record({ fingerprint: id, commit_id: id });
 export type AcceptedRequest = Static<typeof AcceptedRequest>;
@@ -87,7 +87,8 @@ export const Snapshot = record({
   works: Type.Array(Work),
   dispatches: Type.Array(Dispatch),
   observations: Type.Array(Observation),
-  wheels: Type.Array(Type.Tuple([text, Wheel])),
+  /** The scheduler's state for each pool and priority. */
+  wheels: Type.Array(Type.Tuple([text, StrideState])),
   requests: Type.Array(Type.Tuple([id, AcceptedRequest])),
   archived: record({ verified: count, cancelled: count, delivery_failed: count }),
 });

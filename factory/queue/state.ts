@@ -1,5 +1,5 @@
-import type { Observation, Pool, Profile, ResourceEdge, RunRef } from "./fields.ts";
-import type { AcceptedRequest, Claim, Dispatch, Snapshot, Wheel, Work } from "./snapshot.ts";
+import type { Observation, Pool, ProfilePolicy, ResourceEdge, RunRef } from "./fields.ts";
+import type { AcceptedRequest, Claim, Dispatch, Snapshot, StrideState, Work } from "./snapshot.ts";
 
 /** What replay derives. Its records are replaced, never changed, so a shallow copy is independent. */
 export interface QueueState extends Pick<Snapshot, "head" | "epoch" | "policy" | "paused" | "archived"> {
@@ -7,28 +7,28 @@ export interface QueueState extends Pick<Snapshot, "head" | "epoch" | "policy" |
   works: Map<string, Work>;
   dispatches: Map<string, Dispatch>;
   observations: Map<string, Observation>;
-  wheels: Map<string, Wheel>;
+  strides: Map<string, StrideState>;
   requests: Map<string, AcceptedRequest>;
 }
 
-export function toSnapshot(state: QueueState): Snapshot {
+export function toSnapshot({ strides, ...state }: QueueState): Snapshot {
   return {
     ...state,
     works: [...state.works.values()],
     dispatches: [...state.dispatches.values()],
     observations: [...state.observations.values()],
-    wheels: [...state.wheels],
+    wheels: [...strides],
     requests: [...state.requests],
   };
 }
 
-export function fromSnapshot(snapshot: Snapshot): QueueState {
+export function fromSnapshot({ wheels, ...snapshot }: Snapshot): QueueState {
   return {
     ...snapshot,
     works: new Map(snapshot.works.map((work) => [work.work_id, work])),
     dispatches: new Map(snapshot.dispatches.map((dispatch) => [dispatch.dispatch_id, dispatch])),
     observations: new Map(snapshot.observations.map((seen) => [observationKey(seen), seen])),
-    wheels: new Map(snapshot.wheels),
+    strides: new Map(wheels),
     requests: new Map(snapshot.requests),
   };
 }
@@ -55,10 +55,13 @@ export function poolOf(state: QueueState, name: string): Pool {
   return pool;
 }
 
-export function profileOf(state: QueueState, of: { pool: string; worker_profile: string }): Profile {
-  const profile = own(poolOf(state, of.pool).profiles, of.worker_profile);
-  must(profile, `pool "${of.pool}" has no worker "${of.worker_profile}"`);
-  return profile;
+export function profilePolicyOf(
+  state: QueueState,
+  of: { pool: string; worker_profile: string },
+): ProfilePolicy {
+  const policy = own(poolOf(state, of.pool).profiles, of.worker_profile);
+  must(policy, `pool "${of.pool}" has no worker "${of.worker_profile}"`);
+  return policy;
 }
 
 export function workOf(state: QueueState, workId: string): Work {

@@ -2,7 +2,7 @@ import { canonical, canonicalBytes } from "../../plans/canonical-json.ts";
 import type { RunRef } from "./fields.ts";
 import { nextClaim, recordClaim } from "./grant.ts";
 import { workId } from "./ids.ts";
-import { queueLimits } from "./limits.ts";
+import { queueLimits } from "./format.ts";
 import type { OperationKind, OperationOf, QueueCommit, Role } from "./records.ts";
 import type { Claim, Dispatch, Launch, Work, WorkStatus } from "./snapshot.ts";
 import {
@@ -12,7 +12,7 @@ import {
   observationKey,
   openWorks,
   ownedBy,
-  profileOf,
+  profilePolicyOf,
   sameRun,
   workOf,
   type QueueState,
@@ -30,7 +30,7 @@ export const transitions: { [Kind in Exclude<OperationKind, "Checkpoint">]: Tran
     roles: ["producer", "administrator"],
     apply(state, { epoch, policy }) {
       must(isDrained(state), "the Policy changed while the queue was not drained");
-      Object.assign(state, { epoch, policy, wheels: new Map() });
+      Object.assign(state, { epoch, policy, strides: new Map() });
     },
   },
 
@@ -48,7 +48,7 @@ export const transitions: { [Kind in Exclude<OperationKind, "Checkpoint">]: Tran
       must(work.work_id === workId(work), "a work_id does not derive from its graph and node");
       must(!state.works.has(work.work_id), `Work ${work.work_id} was admitted twice`);
       must(canonicalBytes(work.payload) <= queueLimits.payloadBytes, "a payload is over its limit");
-      profileOf(state, work);
+      profilePolicyOf(state, work);
       // Edges point only backwards, so there can be no cycle.
       for (const edge of work.depends_on) {
         if (edge.kind === "work" && !work.archived_results?.some((ref) => ref.work_id === edge.work_id)) {

@@ -1,5 +1,5 @@
 import type { History } from "../../factory/queue/history.ts";
-import type { ClaimFile } from "../../factory/queue/layout.ts";
+import type { ClaimFile } from "../../factory/queue/format.ts";
 import { DAY_MS, startOfDay, timestamp } from "../../plans/date.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { timelineOf, type Attempt } from "../attempts.ts";

@@ -12,7 +12,7 @@ import type { StagedRun } from "../../plans/staged.ts";
 
 /** With the workers x, y and z. */
 export function policyOf(settings: WorkQueueSettings = {}, pool = "default"): Policy {
-  const routes = ["x", "y", "z"].map((workflow) => [workflow, { workflow, ref: "r1", pool }]);
+  const routes = ["x", "y", "z"].map((profile) => [profile, { workflow: profile, ref: "r1", pool }]);
   return resolvePolicy(settings, Object.fromEntries(routes));
 }
 
@@ -38,7 +38,7 @@ export function dispatch(
   return runDispatcher({ ...session, ...defaultRequest, policy: policyOf(), nodes, ...options });
 }
 
-/** Every member completed, with one effect of its own and any that are `shared`. */
+/** Every member completed, with one intent of its own and any that are `shared`. */
 export function completed({ dispatch_id, claims }: Assignment, shared: string[] = []): StagedRun {
   return {
     dispatch_id,

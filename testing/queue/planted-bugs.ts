@@ -28,14 +28,14 @@ export const plantedBugs: Bug[] = [
     file: "factory/dispatch/delivery-fence.ts",
     right: "if (!end) return undefined;",
     wrong: "if (!end) continue;",
-    violation: "an effect happened twice",
+    violation: "a write happened twice",
   },
   {
     name: "a stale readback is believed",
     file: "factory/dispatch/deliver.ts",
     right: "Math.max(readLagMs, ",
     wrong: "Math.max(0, ",
-    violation: "an effect happened twice",
+    violation: "a write happened twice",
   },
   {
     name: "sending the writes counts as a Result",

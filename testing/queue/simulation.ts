@@ -7,14 +7,14 @@ import { workId } from "../../factory/queue/ids.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { NOTHING_TO_DO } from "../../plans/staged.ts";
 import { cohort, completed, dispatch, node, policyOf } from "./fixtures.ts";
-import { Referee } from "./referee.ts";
+import { Invariants } from "./invariants.ts";
 import { READ_LAG_MS, World, type Fault } from "./world.ts";
 
 const CALM_ROUNDS = 12;
 
 /** Runs real dispatchers, workers and reconcilers one step at a time, in an order that only the seed decides. */
 class Simulation extends World {
-  readonly referee = new Referee(this);
+  readonly invariants = new Invariants(this);
   readonly struck = new Map<string, number>();
   private readonly waiting: { runId: string; wakeAt: number; resume(): void }[] = [];
   private faultRate: number;
@@ -54,7 +54,7 @@ class Simulation extends World {
   }
 
   override changed(launched?: NativeRun): void {
-    this.referee.check(launched);
+    this.invariants.check(launched);
     if (!launched) return;
     this.spawn(launched, (session) => this.work(session));
     // Someone starts the same workflow by hand, with a copy of the assignment.
@@ -75,7 +75,7 @@ class Simulation extends World {
             error instanceof FactoryError
               ? error.code === "invalid_assignment"
               : this.struck.has((error as Error).message);
-          if (!expected) this.referee.violations.push(`unexpected error: ${(error as Error).stack}`);
+          if (!expected) this.invariants.violations.push(`unexpected error: ${(error as Error).stack}`);
           this.endRun(run.id, "failure");
         },
       );
@@ -84,7 +84,7 @@ class Simulation extends World {
   private async work(session: Session): Promise<void> {
     const run = this.runs.get(session.host.run.id);
     const { assignment } = await activate(session.host, session.ledger, run?.assignment);
-    this.referee.activated(assignment);
+    this.invariants.activated(assignment);
     const staged = completed(assignment, [`shared by ${assignment.worker_profile}`]);
     for (const finish of staged.finishes) {
       if (this.strikes("bad_output"))
@@ -140,12 +140,12 @@ export async function simulate(
   await world.drain();
 
   world.calm();
-  for (let round = 0; round < CALM_ROUNDS && !world.referee.isSettled(nodes.length); round++) {
+  for (let round = 0; round < CALM_ROUNDS && !world.invariants.isSettled(nodes.length); round++) {
     world.now += 60_000;
     world.spawn(world.startRun("dispatcher"), dispatcher);
     await world.drain();
   }
-  const { violations } = world.referee;
-  if (!world.referee.isSettled(nodes.length)) violations.push("no progress once faults had stopped");
+  const { violations } = world.invariants;
+  if (!world.invariants.isSettled(nodes.length)) violations.push("no progress once faults had stopped");
   return { violations, struck: world.struck, commits: world.commits.length };
 }

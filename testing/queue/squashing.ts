@@ -1,6 +1,6 @@
 import type { Branch } from "../../factory/queue/branch.ts";
 import type { StoreCommit, FileChanges } from "../../checkout/store/write.ts";
-import { CHECKPOINT_SUBJECT } from "../../factory/queue/layout.ts";
+import { CHECKPOINT_SUBJECT } from "../../factory/queue/format.ts";
 
 /** Keeps the tip in memory, and writes to git only the commits on either side of a checkpoint, and the last. */
 export function squashing(real: Branch): Branch & { flush(): Promise<void> } {

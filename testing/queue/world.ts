@@ -3,7 +3,7 @@ import type { Session } from "../../factory/dispatch/session.ts";
 import type { Host } from "../../factory/hosts/host.ts";
 import type { NativeRun, Runs } from "../../factory/hosts/runs.ts";
 import type { Branch } from "../../factory/queue/branch.ts";
-import { LEDGER_FILE } from "../../factory/queue/layout.ts";
+import { LEDGER_FILE } from "../../factory/queue/format.ts";
 import { ledgerOn } from "../../factory/queue/ledger.ts";
 import type { QueueCommit } from "../../factory/queue/records.ts";
 import type { Assignment } from "../../plans/assignment.ts";
@@ -24,7 +24,7 @@ export type Fault =
 
 export const READ_LAG_MS = 5000;
 
-/** A remote host and its git branch, in memory. Runs and effects become visible late, as on GitHub. */
+/** A remote host and its git branch, in memory. Runs and items become visible late, as on GitHub. */
 export class World {
   now = Date.UTC(2027, 0, 1);
   checkpointAfter?: number;
@@ -32,7 +32,7 @@ export class World {
     string,
     NativeRun & { visibleAt: number; assignment?: Assignment; staged?: unknown }
   >();
-  readonly effects: { claimId: string; key: string; visibleAt: number }[] = [];
+  readonly writes: { claimId: string; key: string; visibleAt: number }[] = [];
   readonly readBack = new Set<string>();
   readonly items = new Map<number, ItemState>();
   /** Every commit that became durable, less the Checkpoints. */
@@ -55,7 +55,7 @@ export class World {
     return READ_LAG_MS;
   }
 
-  /** Called after each launch, commit and effect. */
+  /** Called after each launch, commit and write. */
   changed?(launched?: NativeRun): void;
 
   startRun(workflow: string, assignment?: Assignment): NativeRun {
@@ -144,13 +144,13 @@ export class World {
     };
   }
 
-  /** Each intent is one effect, named by its `key`. One of type `forbidden` fails the check. */
+  /** Each intent is one write, named by its `key`. One of type `forbidden` fails the check. */
   private writer(runId: string): DeliveryWriter {
     const keysOf = ({ intents }: Delivery): string[] =>
       intents.flatMap((intent) => ("key" in intent ? String(intent.key) : []));
     const missing = (delivery: Delivery): string[] =>
       keysOf(delivery).filter(
-        (key) => !this.effects.some((effect) => effect.key === key && effect.visibleAt <= this.now),
+        (key) => !this.writes.some((write) => write.key === key && write.visibleAt <= this.now),
       );
     return {
       check: async ({ intents }) =>
@@ -159,7 +159,7 @@ export class World {
         await this.call(runId, "readback_failed");
         for (const key of missing(delivery)) {
           await this.call(runId, "write_failed");
-          this.effects.push({ claimId: delivery.claim.claim_id, key, visibleAt: this.now + this.lag() });
+          this.writes.push({ claimId: delivery.claim.claim_id, key, visibleAt: this.now + this.lag() });
           this.changed?.();
           await this.call(runId, "write_reply_lost");
         }

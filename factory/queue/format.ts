@@ -2,7 +2,23 @@ import { sha256 } from "../../plans/hash.ts";
 import type { Json } from "../../plans/schema.ts";
 import type { UncheckedIntent } from "../../plans/staged.ts";
 
-// Where things are on the ledger's branch.
+// The ledger's stored format, apart from its schemas. Replay checks stored lines against these values,
+// so changing one can make a valid ledger fail. Keep them as they are.
+
+export const LEDGER_VERSION = 3;
+
+export const queueLimits = {
+  operationsPerCommit: 256,
+  payloadBytes: 16 * 1024,
+  assignmentBytes: 48 * 1024,
+  descriptorBytes: 4 * 1024,
+  observationAgeMs: 60_000,
+  longestBackoffMs: 3_600_000,
+  /** Finished Works that a Checkpoint keeps, so that `queue state` still shows the last few days. */
+  checkpointWorks: 12,
+  /** Request ids that a Checkpoint keeps. Few are needed, because a run retries a request within moments. */
+  checkpointRequests: 32,
+} as const;
 
 export const DEFAULT_BRANCH = "work-queue";
 export const LEDGER_FILE = "work-queue.jsonl";

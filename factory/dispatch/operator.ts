@@ -4,12 +4,12 @@ import type { Work } from "../queue/snapshot.ts";
 import { release } from "./release.ts";
 import { write, type QueueAccess } from "./session.ts";
 
-export type Control = "admission_paused" | "grants_paused";
+export type PauseKind = "admission_paused" | "grants_paused";
 
 /** Pauses with a reason, or resumes with none. Runs under way finish and deliver. Gives whether anything changed. */
 export async function setPaused(
   access: QueueAccess,
-  controls: readonly Control[],
+  controls: readonly PauseKind[],
   reason: string | undefined,
 ): Promise<boolean> {
   const value = reason !== undefined;

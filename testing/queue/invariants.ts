@@ -4,7 +4,7 @@ import type { Assignment } from "../../plans/assignment.ts";
 import type { World } from "./world.ts";
 
 /** Checks the queue's promises against what really happened. It shares no logic with replay. */
-export class Referee {
+export class Invariants {
   readonly violations: string[] = [];
   private readonly seen = new Set<string>();
   private readonly owners = new Map<string, string>();
@@ -13,21 +13,21 @@ export class Referee {
   /** With the bound run, once there is one. */
   private readonly reservations = new Map<string, string | undefined>();
   private commitsChecked = 0;
-  private effectsChecked = 0;
+  private writesChecked = 0;
 
   constructor(private readonly world: World) {}
 
   check(launched?: NativeRun): void {
-    const { commits, effects } = this.world;
+    const { commits, writes } = this.world;
     if (launched) this.once("a dispatch was launched twice", launched.dispatchId);
     for (const commit of commits.slice(this.commitsChecked))
       commit.operations.forEach((operation) => this.follow(operation));
-    for (const { claimId, key } of effects.slice(this.effectsChecked)) {
-      this.require(this.completions.has(claimId), "an effect came without a Completion");
-      this.once("an effect happened twice", key);
+    for (const { claimId, key } of writes.slice(this.writesChecked)) {
+      this.require(this.completions.has(claimId), "a write came without a Completion");
+      this.once("a write happened twice", key);
     }
     this.commitsChecked = commits.length;
-    this.effectsChecked = effects.length;
+    this.writesChecked = writes.length;
   }
 
   activated({ claims }: Assignment): void {
