@@ -30,7 +30,7 @@ export function checkMode(text: string): Mode {
 }
 
 export function checkRepositoryName(name: string): string {
-  if (/^[\w.-]+\/[\w.-]+$/.test(name)) return name;
+  if (new RegExp(repositoryName).test(name)) return name;
   throw new FactoryError(
     "bad_repository",
     `"${name}" is not a repository's name.`,

@@ -34,12 +34,8 @@ export async function workClaims(
 
 /** What a worker hands back when it could not get as far as its mission. */
 export function failClaims({ dispatch_id, claims }: Assignment, error: unknown): StagedRun {
-  const finish = finishOf(failure(error));
-  return {
-    dispatch_id,
-    intents: [],
-    finishes: claims.map(({ handle }) => ({ claim_handle: handle, ...finish })),
-  };
+  const finishes = claims.map(({ handle }) => ({ claim_handle: handle, ...finishOf(failure(error)) }));
+  return { dispatch_id, intents: [], finishes };
 }
 
 /** Runs a mission for one Claim, and removes the Claim's scratch copy afterwards. */

@@ -1,7 +1,7 @@
 import type { TProperties } from "@sinclair/typebox";
 import type { Repository } from "../checkout/repository.ts";
 import type { Scan } from "../checkout/scan/result.ts";
-import type { Intent, IntentOf } from "../plans/intents.ts";
+import type { Intent, IntentOf, OutputType } from "../plans/intents.ts";
 import type { Json } from "../plans/schema.ts";
 import type { Mission, MissionContext } from "./mission.ts";
 import type { Tool } from "./tool.ts";
@@ -32,26 +32,24 @@ export interface AgentRules {
   /** The template under prompts/ that states the mission. */
   prompt: string;
   /** Tools that stage nothing. `trial` makes one that tries the pull request gate. */
-  tools(workspace: Repository, run: AgentRun, trial: (name: string) => Tool): Tool[];
+  tools(workspace: Repository, run: RunFacts, trial: (name: string) => Tool): Tool[];
   /** Arguments of `create_issue` that only `gateIssue` reads. */
   issueArguments?: TProperties;
   /** `staged` holds the types of the Claim's earlier intents. */
   checkCaps?(context: MissionContext, type: string, staged: readonly string[]): void;
-  gateIssue?(
-    context: MissionContext,
-    intent: IntentOf<"create_issue">,
-    staged: readonly string[],
-  ): Promise<Intent>;
-  gatePullRequest?(
-    context: MissionContext,
-    intent: IntentOf<"create_pull_request">,
-    patch: AppliedPatch,
-  ): Promise<Intent>;
+  gateIssue?: Gate<"create_issue", readonly string[]>;
+  gatePullRequest?: Gate<"create_pull_request", AppliedPatch>;
   /** Corrects the built-in engine's evidence, so that the run counts only for what the agent staged. */
   credit(observed: Json, created: { key: string; data: Json }[], intents: readonly Intent[]): Json;
 }
 
-type AgentRun = Pick<MissionContext, "source" | "commit" | "settings">;
+type Gate<Type extends OutputType, Facts> = (
+  context: MissionContext,
+  intent: IntentOf<Type>,
+  facts: Facts,
+) => Promise<Intent>;
+
+type RunFacts = Pick<MissionContext, "source" | "commit" | "settings">;
 
 /** An agent's patch, applied to a scratch copy that the agent has never touched. */
 export interface AppliedPatch {

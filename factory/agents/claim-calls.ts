@@ -48,12 +48,7 @@ const typeOf = (session: WorkerSession, claim: ClaimMember, call: Call): string 
 const typesOf = (session: WorkerSession, claim: ClaimMember, calls: readonly Call[]): string[] =>
   deliverableOutputs(calls).map((call) => typeOf(session, claim, call));
 
-export function checkRoom(
-  session: WorkerSession,
-  claim: ClaimMember,
-  call: Call,
-  earlier: readonly Call[],
-): void {
+export function checkRoom(session: WorkerSession, claim: ClaimMember, call: Call, earlier: Call[]): void {
   const type = typeOf(session, claim, call);
   const allowed = allowance(contractFor(claim, session.briefing.declaration), type);
   if (typesOf(session, claim, [...earlier, call]).filter((other) => other === type).length <= allowed) return;

@@ -56,26 +56,22 @@ function permitted({ plan, dispatcher }: DispatcherSession, node: WorkNode): Wor
   return { ...node, pool };
 }
 
-export function dispatcherTools(
-  session: DispatcherSession,
-  journal: Journal,
-): { queue: Tool[]; outputs: Tool[] } {
+export function dispatcherTools(session: DispatcherSession, journal: Journal, isQueue: boolean): Tool[] {
   const stage = (name: string) => (args: Record<string, unknown>) => {
     const call = { tool: name, args };
     requestsOf(session, [...journal.calls(), call]);
     journal.add(call);
     return staged();
   };
-  return {
-    queue: [
-      tool(SUBMIT, "Stages nodes for admission.", submitSchema, stage(SUBMIT)),
-      tool(
-        DISPATCH,
-        "Stages a request for the scheduler's next fair share of Work.",
-        dispatchSchema,
-        stage(DISPATCH),
-      ),
-    ],
-    outputs: remarkTypes.map((type) => tool(type, descriptions[type], outputSchemas[type], stage(type))),
-  };
+  if (!isQueue)
+    return remarkTypes.map((type) => tool(type, descriptions[type], outputSchemas[type], stage(type)));
+  return [
+    tool(SUBMIT, "Stages nodes for admission.", submitSchema, stage(SUBMIT)),
+    tool(
+      DISPATCH,
+      "Stages a request for the scheduler's next fair share of Work.",
+      dispatchSchema,
+      stage(DISPATCH),
+    ),
+  ];
 }

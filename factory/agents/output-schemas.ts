@@ -43,34 +43,20 @@ export function outputToolsOf(
   hasProposals: boolean,
   issueArguments?: TProperties,
 ): OutputTool[] {
-  const define = (name: string, description: string, properties: TProperties): OutputTool => ({
-    name,
-    description,
-    schema: closed({ ...properties, claim_handle }),
-  });
+  const tools: OutputTool[] = [];
+  function add(name: string, description: string, properties: TProperties): void {
+    tools.push({ name, description, schema: closed({ ...properties, claim_handle }) });
+  }
   // A built-in engine finds its items by key, so an agent's key could pass one off as the engine's.
   const trusted = ["data", "base_commit", "patch", ...(builtInProfiles.includes(profile) ? ["key"] : [])];
-  const types = [...new Set([...Object.keys(outputs), ...remarkTypes])] as OutputType[];
-  return [
-    ...types.map((type) => {
-      const own: TProperties = Object.fromEntries(
-        Object.entries(outputSchemas[type].properties).filter(([field]) => !trusted.includes(field)),
-      );
-      return define(type, descriptions[type], { ...own, ...(type === "create_issue" && issueArguments) });
-    }),
-    ...(memory
-      ? [
-          define(memory.name, "Saves this Claim's one memory snapshot.", {
-            memory: Type.Unsafe(memory.schema),
-          }),
-        ]
-      : []),
-    ...(hasProposals
-      ? [
-          define(ACCEPT, "Stages one of the built-in engine's proposals as it stands.", {
-            number: Type.Integer({ minimum: 1 }),
-          }),
-        ]
-      : []),
-  ];
+  for (const type of new Set([...Object.keys(outputs), ...remarkTypes] as OutputType[])) {
+    const own = Object.entries(outputSchemas[type].properties).filter(([field]) => !trusted.includes(field));
+    const extra = type === "create_issue" ? issueArguments : {};
+    add(type, descriptions[type], { ...Object.fromEntries(own), ...extra });
+  }
+  if (memory)
+    add(memory.name, "Saves this Claim's one memory snapshot.", { memory: Type.Unsafe(memory.schema) });
+  const number = Type.Integer({ minimum: 1 });
+  if (hasProposals) add(ACCEPT, "Stages one of the built-in engine's proposals as it stands.", { number });
+  return tools;
 }

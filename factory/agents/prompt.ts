@@ -19,10 +19,7 @@ export function workerPrompt(session: WorkerSession, mission = "agents/declared"
     asData(Object.fromEntries(assignment.claims.map((claim) => [claim.handle, valueOf(claim)])));
   const findings = (claim: ClaimMember): object => ({
     summary: session.builtIn[claim.handle]?.summary,
-    proposals: proposalsFor(session, claim).map((intent, index) => ({
-      number: index + 1,
-      ...preview(intent),
-    })),
+    proposals: proposalsFor(session, claim).map(preview),
   });
 
   return render("agents/worker", {
@@ -40,11 +37,11 @@ export function workerPrompt(session: WorkerSession, mission = "agents/declared"
   });
 }
 
-function preview(intent: object): object {
-  const shown = Object.entries(intent).filter(([field]) => field !== "data");
-  return Object.fromEntries(
-    shown.map(([field, value]) => [field, typeof value === "string" ? shorten(value, LONGEST_TEXT) : value]),
-  );
+function preview(intent: object, index: number): object {
+  const shown = Object.entries(intent)
+    .filter(([field]) => field !== "data")
+    .map(([field, value]) => [field, typeof value === "string" ? shorten(value, LONGEST_TEXT) : value]);
+  return { number: index + 1, ...Object.fromEntries(shown) };
 }
 
 export function dispatcherPrompt({ dispatcher, plan }: DispatcherSession): string {

@@ -44,12 +44,8 @@ export function researchTools(session: WorkerSession, rules?: AgentRules): Tool[
       closed({}),
       async () => {
         const [claim = refuse("There is no Claim", "Stop.")] = session.briefing.assignment.claims;
-        const args = {
-          title: "Trial",
-          body: "Trial.",
-          branch: "trial",
-          patch: await workspacePatch(session),
-        };
+        const patch = await workspacePatch(session);
+        const args = { title: "Trial", body: "Trial.", branch: "trial", patch };
         await intentOf(session, claim, { tool: "create_pull_request", args }, []);
         return { passed: true };
       },

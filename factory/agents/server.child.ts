@@ -23,7 +23,7 @@ const session = readSession(folder);
 const journal = new Journal(folder);
 
 async function toolsOfServer(): Promise<Tool[]> {
-  if (session.role === "dispatcher") return dispatcherTools(session, journal)[isQueue ? "queue" : "outputs"];
+  if (session.role === "dispatcher") return dispatcherTools(session, journal, isQueue);
   if (isQueue) return [finishTool(session, journal)];
   const rules = await loadAgentRules(session.briefing.declaration.profile);
   return [...outputTools(session, journal, rules), ...researchTools(session, rules)];

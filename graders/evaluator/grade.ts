@@ -122,11 +122,8 @@ function judge(terms: Terms, window: Window, reports: ReadonlyMap<string, Report
 
   const value = metric({ standings });
   const counts = tally(standings);
-  const inLedger = (claimId: string): Source => ({
-    repository: request.run.repository,
-    kind: "ledger-claim",
-    ref: claimId,
-  });
+  const { repository } = request.run;
+  const inLedger = (ref: string): Source => ({ repository, kind: "ledger-claim", ref });
   return {
     ...grade,
     value,

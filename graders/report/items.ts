@@ -59,7 +59,7 @@ export function findings(runs: readonly RunEvidence<RefinerEvidence>[]): FiledFi
   }));
 }
 
-/** A bug that the team said no to still reproduces, but is no longer theirs to look at. */
+/** A finding whose issue was rejected or expired still reproduces, but is no longer listed as open. */
 export function withDismissals(all: readonly FiledFinding[], items: readonly Item[]): FiledFinding[] {
   const closed = items.filter(({ state }) => state === "rejected" || state === "expired");
   const locations = new Set(closed.map(({ location }) => location));

@@ -24,11 +24,7 @@ function endingOf({ result, reason }: Attempt): Ending {
   return reason === NOTHING_TO_DO ? "idle" : "failed";
 }
 
-export function queueHealth({
-  attempts,
-  files,
-  commits,
-}: Pick<Records, "attempts" | "files" | "commits">): QueueHealth {
+export function queueHealth({ attempts, files, commits }: Records): QueueHealth {
   const recent = [...groupBy(attempts, ({ startedAt }) => utcDate(startedAt))]
     .sort(([a], [b]) => a.localeCompare(b))
     .slice(-RECENT_DAYS);

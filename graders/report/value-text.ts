@@ -12,16 +12,8 @@ export interface ValueText {
 }
 
 /** One worker's value in words, for the terminal and the page alike. */
-export function valueText({
-  worker,
-  replay,
-  mean,
-  opportunities,
-  mature,
-  baseline,
-  runs,
-  meaning,
-}: Report["workers"][number]): ValueText {
+export function valueText(series: Report["workers"][number]): ValueText {
+  const { worker, replay, mean, opportunities, mature, baseline, runs, meaning } = series;
   const name = shortName(worker);
   const caution = replay.kind === "unavailable" ? `Only stored grades are shown. ${replay.why}` : undefined;
   if (mean === null) {

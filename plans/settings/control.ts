@@ -3,7 +3,7 @@ import { modes, repositoryName } from "../repository.ts";
 import { closed, oneOf } from "../schema.ts";
 
 const { Optional } = Type;
-const slug = "^[A-Za-z0-9][\\w.-]*$";
+const namePattern = "^[A-Za-z0-9][\\w.-]*$";
 
 function table<Value extends TSchema>(keys: string, value: Value, description: string) {
   return Type.Record(Type.String({ pattern: keys }), value, { additionalProperties: false, description });
@@ -28,7 +28,7 @@ const rollout = {
 
 const WorkerControl = closed({
   workflow: Type.String({
-    pattern: slug,
+    pattern: namePattern,
     description: "The workflow that this worker runs, such as eslint-miner.",
   }),
   enabled: Optional(Type.Boolean({ description: "Default true." })),
@@ -42,14 +42,14 @@ const Package = closed({
   targets: Optional(
     table(repositoryName, closed({ mode: mode("This repository's mode.") }), "By OWNER/NAME."),
   ),
-  workers: Optional(table(slug, WorkerControl, "Only the workers named here run.")),
+  workers: Optional(table(namePattern, WorkerControl, "Only the workers named here run.")),
 });
 
 export const ControlPlane = closed({
   scope: Optional(
     closed({
       "allowed-owners": Optional(
-        Type.Array(Type.String({ pattern: slug }), {
+        Type.Array(Type.String({ pattern: namePattern }), {
           minItems: 1,
           description: "Default: this repository's owner.",
         }),
@@ -60,7 +60,7 @@ export const ControlPlane = closed({
     }),
   ),
   defaults: Optional(closed(rollout)),
-  packages: Optional(table(slug, Package, "Ours is eslint-factory. Others are left alone.")),
+  packages: Optional(table(namePattern, Package, "Ours is eslint-factory. Others are left alone.")),
   inventory: Optional(
     closed({
       folder: Optional(
@@ -80,7 +80,7 @@ export type ControlPlane = Static<typeof ControlPlane>;
 
 export const TargetAuthority = closed({
   packages: table(
-    slug,
+    namePattern,
     closed({ authority: repository("The control repository that may write here.") }),
     "Ours is eslint-factory.",
   ),

@@ -4,7 +4,7 @@ import { rulesFor, type Scan } from "../../checkout/scan/result.ts";
 import { scan } from "../../checkout/scan/scan.ts";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import { groupBy } from "../../plans/group-by.ts";
-import type { IntentOf } from "../../plans/intents.ts";
+import type { Intent, IntentOf } from "../../plans/intents.ts";
 import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
 import { render } from "../../prompts/render.ts";
 import { gateRule } from "./gate.ts";
@@ -18,8 +18,6 @@ import type { AgentRules, AppliedPatch } from "../worker.ts";
 import { mine } from "./mine.ts";
 import { summarise } from "./summary.ts";
 import { readCommitTree } from "./tree/files.ts";
-
-type PullRequest = IntentOf<"create_pull_request">;
 
 const isTest = (file: string): boolean => /(^|\/)(tests?|__tests__)\/|\.(test|spec)\./.test(file);
 const isScript = (file: string): boolean => /\.[cm]?[jt]s$/.test(file);
@@ -58,9 +56,9 @@ export const agent: AgentRules = {
 /** Works out which rule a change adds, and puts it through the miner's own gate. */
 async function gatePullRequest(
   context: MissionContext,
-  intent: PullRequest,
+  intent: IntentOf<"create_pull_request">,
   patch: AppliedPatch,
-): Promise<PullRequest> {
+): Promise<Intent> {
   const { copy, base, added, edited } = patch;
   const after = await scan(copy, context.settings.scan, { cache: false });
   const { ruleId, files } = newRule(base, after);
@@ -94,13 +92,8 @@ async function gatePullRequest(
     refuse(`The rule fails the check "${result.check}": ${result.detail}`, "Correct it and call again.");
 
   const data: RuleData = { version: 1, rule: ruleId, name: nameOf(ruleId) };
-  const facts = {
-    body: intent.body,
-    ruleId,
-    testFile,
-    linted: result.linted,
-    violations: result.violations.length,
-  };
+  const { linted, violations } = result;
+  const facts = { body: intent.body, ruleId, testFile, linted, violations: violations.length };
   return { ...intent, key: `rule:${nameOf(ruleId)}`, data, body: render("agents/rule", facts) };
 }
 
