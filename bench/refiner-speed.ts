@@ -4,13 +4,13 @@ import path from "node:path";
 import type { ESLint, Linter } from "eslint";
 import { requireFromLintRoot } from "../checkout/scan/installation.ts";
 import { readExamples } from "../workers/refiner/examples/from-file.ts";
-import { RepositoryConfig } from "../workers/refiner/runner/repository-config.ts";
-import { SnippetLinter, type Outcome } from "../workers/refiner/runner/snippet-linter.ts";
-import { Search } from "../workers/refiner/search/search.ts";
-import { findReading } from "../workers/refiner/search/seeds.ts";
-import { openSubject } from "../workers/refiner/runner/subject.ts";
 import { loadSandbox } from "../workers/refiner/oracles/sandbox.ts";
 import type { Example } from "../workers/refiner/reproducer.ts";
+import { RepositoryConfig } from "../workers/refiner/runner/repository-config.ts";
+import { SnippetLinter, type Outcome } from "../workers/refiner/runner/snippet-linter.ts";
+import { openSubject } from "../workers/refiner/runner/subject.ts";
+import { Search } from "../workers/refiner/search/search.ts";
+import { findReading } from "../workers/refiner/search/seeds.ts";
 import { median, printTable } from "./measure.ts";
 
 const ROUNDS = 3;
@@ -27,7 +27,7 @@ if (!rule) throw new Error(`The config has no rule named ${id}.`);
 const subject = await openSubject(repository, { id, rule, sourceText: "", filenames: [] });
 await loadSandbox();
 
-class RecordingRig extends SnippetLinter {
+class RecordingLinter extends SnippetLinter {
   readonly snippets = new Map<string, Example>();
 
   override lint(example: Example): Outcome {
@@ -38,7 +38,7 @@ class RecordingRig extends SnippetLinter {
 
 /** The whole search: making variants, linting them and their fixes, and every oracle. */
 function search(): Example[] {
-  const linter = new RecordingRig(subject, "prepared");
+  const linter = new RecordingLinter(subject, "prepared");
   const run = new Search(linter, [], 1);
   for (const example of examples) run.addSeed(findReading(linter, example).trial);
   run.run(Infinity, VARIANTS);

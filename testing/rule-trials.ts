@@ -1,9 +1,9 @@
 import { ESLint, type Rule } from "eslint";
+import { loadSandbox } from "../workers/refiner/oracles/sandbox.ts";
 import { RepositoryConfig } from "../workers/refiner/runner/repository-config.ts";
 import { SnippetLinter } from "../workers/refiner/runner/snippet-linter.ts";
 import { openSubject } from "../workers/refiner/runner/subject.ts";
 import { Trial } from "../workers/refiner/runner/trial.ts";
-import { loadSandbox } from "../workers/refiner/oracles/sandbox.ts";
 
 /** Runs a rule in this process, under this project's ESLint and an empty config. */
 export async function trialsOf(

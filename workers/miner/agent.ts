@@ -2,24 +2,24 @@ import path from "node:path";
 import { flatConfigNames, legacyConfigNames } from "../../checkout/scan/installation.ts";
 import { rulesFor, type Scan } from "../../checkout/scan/result.ts";
 import { scan } from "../../checkout/scan/scan.ts";
+import { isTestFile } from "../../checkout/test-files.ts";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import type { Intent, IntentOf } from "../../plans/intents.ts";
+import { closed } from "../../plans/schema.ts";
 import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
 import { render } from "../../prompts/render.ts";
-import { gateRule } from "./gate.ts";
-import { dataOf, type RuleData } from "./proposals.ts";
 import type { MissionContext } from "../mission.ts";
 import { examplesInTests } from "../refiner/examples/from-tests.ts";
-import { closed } from "../../plans/schema.ts";
 import { checkNoSilencing } from "../silencing.ts";
 import { refuse, tool, UNDO } from "../tool.ts";
 import type { AgentRules, AppliedPatch } from "../worker.ts";
+import { gateRule } from "./gate.ts";
 import { mine } from "./mine.ts";
+import { dataOf, type RuleData } from "./proposals.ts";
 import { summarise } from "./summary.ts";
 import { readCommitTree } from "./tree/files.ts";
 
-const isTest = (file: string): boolean => /(^|\/)(tests?|__tests__)\/|\.(test|spec)\./.test(file);
 const isScript = (file: string): boolean => /\.[cm]?[jt]s$/.test(file);
 const nameOf = (ruleIdOrFile: string): string => path.posix.basename(ruleIdOrFile).replace(/\..*/, "");
 
@@ -64,6 +64,8 @@ async function gatePullRequest(
   const { ruleId, files } = newRule(base, after);
   checkNovelty(context, ruleId);
 
+  // The rule's own name is left out, since it may end like a test's, as `no-skipped-test` does.
+  const isTest = (file: string): boolean => isTestFile(file.replace(`${nameOf(ruleId)}.`, "rule."));
   const ruleFile = added.find((file) => isScript(file) && !isTest(file) && nameOf(file) === nameOf(ruleId));
   const testFile = added.find((file) => isScript(file) && isTest(file));
   if (!ruleFile || !testFile)

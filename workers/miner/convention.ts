@@ -28,7 +28,7 @@ export type Origin = { kind: "global" } | { kind: "local" } | ImportOrigin;
 
 export interface ImportOrigin {
   kind: "import";
-  /** As in `Imported`. */
+  /** The modules that offer the export. A name that starts with `./` is a path from the root. */
   modules: string[];
   name: string;
   /** The specifier as the team writes it. A relative one starts from the repository's root. */
@@ -37,12 +37,12 @@ export interface ImportOrigin {
   file?: string;
 }
 
-/** What stood in a hole. */
+/** The code that a pattern's hole stood for in one edit. */
 export interface Filling {
   /** Shortened, to serve in an example. */
   text: string;
   kind?: "function" | "literal";
-  /** For a receiver: see `nameOf` and `factoryOf`. */
+  /** For the object of a member access: its name, and the function that made it. */
   name?: string;
   factory?: string;
 }
@@ -68,7 +68,7 @@ export interface Commit {
   size: number;
 }
 
-/** An edit in its place. `file` is the path today. */
+/** An edit with its commit. `file` is the path that the file has today. */
 export interface PastEdit extends Edit {
   commit: Commit;
   file: string;
@@ -93,7 +93,7 @@ export interface Convention {
   keepsBehaviour: boolean;
 }
 
-/** Why a convention is believed in. */
+/** What shows that the team keeps a convention. */
 export type Evidence =
   | { source: "history"; edits: PastEdit[]; reversals: number }
   | { source: "helper"; name: string; file: string; line: number }
@@ -103,6 +103,9 @@ export interface Candidate {
   convention: Convention;
   evidence: Evidence;
 }
+
+export const editsOf = ({ evidence }: Candidate): PastEdit[] =>
+  evidence.source === "history" ? evidence.edits : [];
 
 /** Where a rule applies. */
 export interface Scope {

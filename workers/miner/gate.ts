@@ -14,7 +14,7 @@ import { isSerious } from "../refiner/finding.ts";
 import { examineModule } from "../refiner/refine.ts";
 import { distinct } from "./tally.ts";
 
-/** A rule that stands written and registered in a scratch copy, whoever wrote it. Paths are from the root. */
+/** A rule that the miner or an agent has written and registered in a scratch copy. Paths are from the root. */
 export interface ProposedRule {
   ruleId: string;
   /** Absent for one of ESLint's own rules. */
@@ -36,6 +36,8 @@ export type GateResult =
 /** How many files with violations are linted with every rule, to see whether another reports the same. */
 const SAMPLE_FILES = 10;
 
+type LintTarget = { copy: Repository; settings: ScanSettings | undefined };
+
 class Refusal extends Error {
   constructor(
     readonly check: GateCheck,
@@ -45,19 +47,20 @@ class Refusal extends Error {
   }
 }
 
-/** The one bar for every rule. It leaves the copy as it found it. */
+/** Runs the checks that every proposed rule must pass. It leaves the copy as it found it. */
 export async function gateRule(
   copy: Repository,
   settings: ScanSettings | undefined,
   rule: ProposedRule,
 ): Promise<GateResult> {
+  const target = { copy, settings };
   try {
-    await checkTests(copy, settings, rule);
-    const trial = await runTrial(copy, settings, rule);
+    await checkTests(target, rule);
+    const trial = await runTrial(target, rule);
     const violations = trial.diagnostics.filter(({ ruleId }) => ruleId === rule.ruleId);
-    await checkExamples(copy, settings, rule, violations);
-    await checkFixes(copy, settings, rule, violations);
-    await checkWithRefiner(copy, settings, rule);
+    await checkExamples(target, rule, violations);
+    await checkFixes(target, rule, violations);
+    await checkWithRefiner(target, rule);
     return { passed: true, violations, linted: Object.keys(trial.linted).length };
   } catch (error) {
     if (error instanceof Refusal) return { passed: false, check: error.check, detail: error.message };
@@ -65,11 +68,7 @@ export async function gateRule(
   }
 }
 
-async function checkTests(
-  copy: Repository,
-  settings: ScanSettings | undefined,
-  { written }: ProposedRule,
-): Promise<void> {
+async function checkTests({ copy, settings }: LintTarget, { written }: ProposedRule): Promise<void> {
   if (!written) return;
   const roots = await lintRoots(copy, settings);
   const root = rootOf(roots, written.testFile) ?? roots[0];
@@ -81,8 +80,7 @@ async function checkTests(
 }
 
 async function runTrial(
-  copy: Repository,
-  settings: ScanSettings | undefined,
+  { copy, settings }: LintTarget,
   { ruleId, files: patterns }: ProposedRule,
 ): Promise<Scan> {
   const inScope = picomatch(patterns, { dot: true });
@@ -98,8 +96,7 @@ async function runTrial(
 }
 
 async function checkExamples(
-  copy: Repository,
-  settings: ScanSettings | undefined,
+  { copy, settings }: LintTarget,
   rule: ProposedRule,
   violations: Diagnostic[],
 ): Promise<void> {
@@ -122,7 +119,7 @@ async function checkExamples(
     diagnostics
       .filter((one) => one.file === file && (line ?? one.line) === one.line)
       .map((one) => one.ruleId);
-  // An example is a module, which a CommonJS folder cannot parse. The rule's tests have judged it.
+  // Examples are ES modules, so they do not parse in a CommonJS folder. The rule's tests cover those.
   const judged = snippets.filter(
     ({ file }) => !unknown.some((one) => one.file === file && one.reason === "unparsed"),
   );
@@ -148,7 +145,7 @@ async function checkExamples(
   if (duplicate) throw new Refusal("covered", `${duplicate} already reports this.`);
 }
 
-/** Lends these files to `use`, and then puts back what they held. */
+/** Runs `use`, and then restores these files to what they were. */
 async function restoring<Result>(
   copy: Repository,
   files: string[],
@@ -168,8 +165,7 @@ async function restoring<Result>(
 }
 
 async function checkFixes(
-  copy: Repository,
-  settings: ScanSettings | undefined,
+  { copy, settings }: LintTarget,
   { ruleId }: ProposedRule,
   violations: Diagnostic[],
 ): Promise<void> {
@@ -186,8 +182,7 @@ async function checkFixes(
 }
 
 async function checkWithRefiner(
-  copy: Repository,
-  settings: ScanSettings | undefined,
+  { copy, settings }: LintTarget,
   { ruleId, written, examples, exampleFile: filename }: ProposedRule,
 ): Promise<void> {
   if (!written) return;

@@ -4,8 +4,8 @@ import writeFileAtomic from "write-file-atomic";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import manifest from "../../package.json" with { type: "json" };
 
-/** Raise this when the same input would be remembered differently. */
-const FORMAT = 4;
+/** Raise this when a change to the miner makes cached results wrong. */
+const FORMAT = 5;
 
 /** Results kept between runs, by keys that name all they depend on. Those a run does not use are dropped. */
 export class Memo {

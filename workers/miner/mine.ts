@@ -1,17 +1,17 @@
 import type { Repository } from "../../checkout/repository.ts";
 import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
 import type { MinerSettings } from "../../plans/settings/miner.ts";
-import { historyCandidates } from "./sources/history.ts";
-import { readHistory } from "./history/history.ts";
 import { isConfigured } from "./filters/covered.ts";
+import { measure } from "./filters/measure.ts";
+import { rank, type Ranked } from "./filters/rank.ts";
 import { rejectionReason, rejectionByEdits } from "./filters/rejections.ts";
 import { thresholdsFor } from "./filters/thresholds.ts";
-import { rank, type Ranked } from "./filters/rank.ts";
-import { survey } from "./filters/survey.ts";
 import { tryRule, type RuleTrial } from "./filters/trial.ts";
+import { readHistory } from "./history/history.ts";
 import { Memo } from "./memo.ts";
 import { keyOf, namesFor } from "./rule/names.ts";
 import { treeCandidates } from "./sources/exports.ts";
+import { historyCandidates } from "./sources/history.ts";
 import type { Files } from "./tree/files.ts";
 import { Modules } from "./tree/modules.ts";
 import { Tree } from "./tree/tree.ts";
@@ -65,7 +65,7 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
     ...treeCandidates(tree, modules),
   ];
   const context = { root, tree, modules, history, thresholds };
-  const sound = (await survey(candidates, context)).filter((one) => !rejectionReason(one, tree, thresholds));
+  const sound = (await measure(candidates, context)).filter((one) => !rejectionReason(one, tree, thresholds));
 
   const rules: MinedRule[] = [];
   const taken = new Set<string>();

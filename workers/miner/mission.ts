@@ -1,9 +1,9 @@
 import { allowance } from "../../plans/contract.ts";
-import type { MinerEvidence } from "./evidence.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { minerDefaults } from "../../plans/settings/miner-defaults.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { failure, type Mission } from "../mission.ts";
+import type { MinerEvidence } from "./evidence.ts";
 import { Memo } from "./memo.ts";
 import { fatesOf } from "./proposals.ts";
 
@@ -27,7 +27,7 @@ export const minerMission: Mission = async (context) => {
   const known = memo.get<string>(question);
   if (known) return nothing(known);
 
-  // Loaded late: on most days, the answer is known by now.
+  // This is loaded late, because most days end at the cached answer above.
   const { propose } = await import("./propose.ts");
   const result = await propose(context, proposals).catch(failure);
   if (result.kind === "proposed") {

@@ -1,9 +1,9 @@
 import picomatch from "picomatch";
 import { rulesFor } from "../../checkout/scan/result.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
-import type { MinerEvidence } from "./evidence.ts";
 import type { Item } from "../../plans/items.ts";
 import type { MissionContext } from "../mission.ts";
+import type { MinerEvidence } from "./evidence.ts";
 
 /** Stored with each rule's pull request. */
 export type RuleData = { version: 1; rule: string; name?: string; files?: string[] };
@@ -13,7 +13,7 @@ export function dataOf({ data, title }: Item): RuleData {
   return { ...stored, version: 1, rule: typeof stored?.rule === "string" ? stored.rule : title };
 }
 
-/** What became of the rules proposed so far. Only a merged rule costs a scan, and the monster's is reused. */
+/** What became of the rules proposed so far. Only a merged rule needs a scan, which is usually cached. */
 export async function fatesOf(context: MissionContext, proposals: Item[]): Promise<MinerEvidence["rules"]> {
   const { source, commit, settings, checkout } = context;
   const scan = proposals.some(({ state }) => state === "merged")

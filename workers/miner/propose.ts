@@ -25,7 +25,7 @@ export async function propose(context: MissionContext, earlier: Item[]): Promise
   const { source, commit, settings, progress } = context;
   const files = await readCommitTree(source.root, commit);
   const skip = [...(settings.miner?.skip ?? []), ...earlier.flatMap((item) => dataOf(item).name ?? [])];
-  // A rule that the gate refused makes way for the next, until the lint set-up changes.
+  // Skip rules that the gate has refused, until the lint set-up changes.
   const memo = await Memo.open(source.cacheDir, "refused");
   const setUp = sha256(
     JSON.stringify([settings, [...files].filter(([file]) => isLintConfig(file) || file === "package.json")]),
@@ -67,7 +67,7 @@ export async function propose(context: MissionContext, earlier: Item[]): Promise
     const { check = "loads", detail = "It has no place in the ESLint config." } =
       result?.passed === false ? result : {};
     refusals.push(`${mined.name} (${check}: ${detail})`);
-    // These two also fail while a dependency is missing.
+    // Do not remember these two failures: a missing dependency also causes them.
     if (check !== "loads" && check !== "tests") {
       memo.set(setUp, [...(memo.get<string[]>(setUp) ?? []), mined.key]);
       await memo.save();

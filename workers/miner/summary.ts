@@ -1,5 +1,5 @@
 import { plural } from "../../prompts/markdown.ts";
-import type { Evidence } from "./convention.ts";
+import { editsOf, type Evidence } from "./convention.ts";
 import type { Violation } from "./filters/trial.ts";
 import type { MinedRule } from "./mine.ts";
 import { formsOf, messageFor } from "./rule/names.ts";
@@ -34,7 +34,7 @@ export interface RuleSummary {
 export function summarise(rule: MinedRule): RuleSummary {
   const { name, evidence, convention, scope, stockRule, violations } = rule;
   const adopted = rule.uses.length;
-  const edits = evidence.source === "history" ? evidence.edits : [];
+  const edits = editsOf(rule);
   const commits = tally(edits.map(({ commit }) => commit)).map(({ value, count }) => ({
     hash: value.hash,
     subject: value.subject,

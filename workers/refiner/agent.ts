@@ -1,14 +1,14 @@
 import { Type } from "@sinclair/typebox";
 import type { IntentOf } from "../../plans/intents.ts";
+import { closed, matches } from "../../plans/schema.ts";
 import { render } from "../../prompts/render.ts";
 import type { MissionContext } from "../mission.ts";
-import { filedFindings, IssueData } from "./day/filed.ts";
-import { keyOf, MOST_OPEN } from "./day/issues.ts";
-import { rerunFindings } from "./refine.ts";
-import { closed, matches } from "../../plans/schema.ts";
 import { checkArguments, GIVE_UP, refuse, tool } from "../tool.ts";
 import type { AgentRules } from "../worker.ts";
+import { filedFindings, IssueData } from "./day/filed.ts";
+import { keyOf, MOST_OPEN } from "./day/issues.ts";
 import type { RefinerEvidence } from "./evidence.ts";
+import { rerunFindings } from "./refine.ts";
 import { Reproducer } from "./reproducer.ts";
 
 const AgentReproducer = closed(

@@ -40,11 +40,11 @@ export interface StatedExample extends Example {
 export const AS_WRITTEN = "as-written";
 export const MOST_FINDINGS = 10;
 
-/** Crashes, harmful fixes and false positives are serious. A mere gap is serious only where it occurs. */
+/** Crashes, harmful fixes and false positives are serious. A missed report is serious only in real code. */
 export function isSerious({ check, suggestion, variation, occurrences }: RuleFinding): boolean {
   if (occurrences.length > 0 || variation === AS_WRITTEN) return true;
   if (check === "lost-comment") return !suggestion;
-  // It takes a variable that is named like the member.
+  // This false positive is rare: it needs a variable that is named like the member.
   if (check === "extra-report") return variation !== "variable-key";
   return check !== "missed-report" && check !== "captured-name";
 }

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import type { RefinerEvidence } from "./evidence.ts";
 import type { Item } from "../../plans/items.ts";
 import { tryMission } from "../../testing/mission.ts";
 import { createRepository } from "../../testing/repository.ts";
+import type { RefinerEvidence } from "./evidence.ts";
 import { refinerMission } from "./mission.ts";
 
 const rule = (guard = "") => `export default {

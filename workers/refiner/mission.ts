@@ -8,14 +8,14 @@ import { plural } from "../../prompts/markdown.ts";
 import { failure, type Mission, type MissionContext, type MissionOutcome } from "../mission.ts";
 import { dueRules } from "./day/due-rules.ts";
 import { filedFindings, statusOf, type Filed, type Rechecked } from "./day/filed.ts";
+import { filesReportedBy } from "./day/from-scan.ts";
 import { keyOf } from "./day/issues.ts";
 import { conclude, evidenceOf } from "./day/outcome.ts";
-import { filesReportedBy } from "./day/from-scan.ts";
 import { findCommitRules, type CommitRules, type HashedRule } from "./day/survey.ts";
 import { visitsIn, type Visit } from "./day/visits.ts";
-import { openWorkspaces } from "./workspace.ts";
 import type { Rerun } from "./protocol.ts";
 import { examineAll, rerunFindings, type Examinations } from "./refine.ts";
+import { openWorkspaces } from "./workspace.ts";
 
 const DEFAULT_RULES_PER_DAY = 8;
 
@@ -41,7 +41,7 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
   const { source, commit, settings } = context;
   const scan = await scanCommit(source, commit, settings.scan, context.checkout);
   const [obstacle] = scan.failures;
-  // A rule that crashes also fails the scan, and that is the refiner's business.
+  // A rule that crashes also fails the scan, but the refiner must go on to report that crash.
   const eslintRan =
     Object.keys(scan.linted).length > 0 || scan.unknown.some(({ reason }) => reason !== "not_reached");
   if (obstacle && !eslintRan) throw new FactoryError(obstacle.code, obstacle.message, obstacle.remedy);

@@ -1,16 +1,17 @@
 import path from "node:path";
 import { gitIfPresent } from "../../checkout/git.ts";
 import type { Repository } from "../../checkout/repository.ts";
+import { isTestFile } from "../../checkout/test-files.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { RefinerSettings } from "../../plans/settings/refiner.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { examplesFrom, type Cases } from "./examples/case.ts";
-import { readSourceAndExamples, isTestFile } from "./examples/gather.ts";
+import { readSourceAndExamples } from "./examples/gather.ts";
 import type { StatedExample } from "./finding.ts";
-import { ask, isSourceFile, workspaceFor, openWorkspaces, type Workspace } from "./workspace.ts";
 import type { Answer, Examination, ExamineRequest, OwnRule, Rerun, RuleRef } from "./protocol.ts";
 import type { Reproducer } from "./reproducer.ts";
 import { ruleNameOf } from "./rule-id.ts";
+import { ask, isSourceFile, workspaceFor, openWorkspaces, type Workspace } from "./workspace.ts";
 
 export const DEFAULT_SECONDS = 2.2;
 
@@ -94,9 +95,9 @@ export async function examineRules(
   const requests: ExamineRequest[] = [];
   for (const target of targets) {
     const { rule, module, examples, reportedFiles = [], vary = true, seed = effort.seed ?? 1 } = target;
-    const found = await readSourceAndExamples(workspace, target, !examples && vary);
+    const written = await readSourceAndExamples(workspace, target, !examples && vary);
     const given = examples ? { examples, trusted: true } : { trusted: false };
-    requests.push({ rule, module, ...found, ...given, reportedFiles, vary, budgetMs, seed });
+    requests.push({ rule, module, ...written, ...given, reportedFiles, vary, budgetMs, seed });
   }
   return ask(workspace, "examine", requests);
 }

@@ -25,7 +25,7 @@ export const Reproducer = Type.Object({
   check: Type.Optional(oneOf(checkNames)),
   /** Nearly the same code, which the rule gets right. */
   control: Type.Optional(Type.String()),
-  /** Code that the rule reported at the time. If it no longer does, the rule was gutted, not fixed. */
+  /** Code that the rule reported at the time. If it no longer does, the rule was silenced, not fixed. */
   witness: Type.Optional(Example),
 });
 export type Reproducer = Static<typeof Reproducer>;

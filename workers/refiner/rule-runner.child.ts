@@ -3,13 +3,13 @@ import path from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { openEngine } from "../../checkout/scan/engine.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
+import type { Answer, Job, RuleRef, Task, Tasks } from "./protocol.ts";
+import type { Example } from "./reproducer.ts";
 import { findOwnRules, importRule } from "./runner/own-rules.ts";
 import { RepositoryConfig } from "./runner/repository-config.ts";
 import type { Subject } from "./runner/subject.ts";
 import { warmSubject } from "./runner/warm-up.ts";
 import { stopwatch } from "./runner/watchdog.ts";
-import type { Answer, Job, RuleRef, Task, Tasks } from "./protocol.ts";
-import type { Example } from "./reproducer.ts";
 
 let sinceLastAnswer = stopwatch();
 const job = JSON.parse(await readAll(process.stdin)) as Job;

@@ -4,7 +4,6 @@ import { readSettings } from "../../checkout/settings.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { badOption, checkCount } from "../../plans/options.ts";
 import type { RuleFinding } from "./finding.ts";
-import { isSourceFile, workspaceFor, openWorkspaces, type Workspace } from "./workspace.ts";
 import type { Answer, Examination } from "./protocol.ts";
 import {
   examineAll,
@@ -16,6 +15,7 @@ import {
   type Target,
 } from "./refine.ts";
 import { ruleNameOf, splitRuleId } from "./rule-id.ts";
+import { isSourceFile, workspaceFor, openWorkspaces, type Workspace } from "./workspace.ts";
 
 export interface RefineOptions {
   rule?: string;

@@ -4,13 +4,14 @@ import { gitRecords } from "../../checkout/git.ts";
 import type { Repository } from "../../checkout/repository.ts";
 import { runInLintRoot } from "../../checkout/scan/child-process.ts";
 import { lintRoots, obstacleIn, rootOf, type LintRoot } from "../../checkout/scan/roots.ts";
+import { isDeclarationFile, isScriptFile } from "../../checkout/source-files.ts";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { shorten } from "../../prompts/markdown.ts";
 import type { Answer, Job, Task, Tasks } from "./protocol.ts";
 
 export const isSourceFile = (file: string): boolean =>
-  /\.[cm]?[jt]sx?$/.test(file) && !/(^|\/)node_modules\/|\.d\.[cm]?ts$/.test(file);
+  isScriptFile(file) && !isDeclarationFile(file) && !/(^|\/)node_modules\//.test(file);
 
 /** One lint root of a checkout, in which rules can be run. */
 export interface Workspace {

@@ -5,7 +5,7 @@ import type { AgedSite } from "./site-ages.ts";
 import { focusOf } from "./thresholds.ts";
 
 const compatibilityPath = /(^|[/._-])(compat|compatibility|shims?|polyfills?)([/._-])/;
-/** From this share of its work, a commit was about one change. */
+/** A commit was about one change if that makes up this share of its changed lines. */
 const DELIBERATE = 1 / 3;
 
 /** Why the old form looks deliberate in a file. */

@@ -7,7 +7,7 @@ import { distinct, tally } from "../tally.ts";
 import type { Site } from "../tree/tree.ts";
 import type { Survey } from "./survey.ts";
 
-/** From this share of a helper's calls, a word in their arguments says what the helper is for. */
+/** A word that this share of a helper's calls have in their arguments says what the helper is for. */
 const AGREED = 0.6;
 
 export function rejectionByMeaning(
@@ -19,7 +19,7 @@ export function rejectionByMeaning(
   if (hasOpenBound(body)) return "only the helper's name says what kind of limit it compares with";
   if (isBareBuiltInCall(change.before)) return "the helper only gives a built-in function another name";
 
-  // As `hashSchema(schema)` does, whose body would hash any text.
+  // For example, `hashSchema(schema)` is meant for schemas, although its body would hash any text.
   const namesItsArgument = (word: string): boolean =>
     holesOf(body).length === 1 && lowerWordsOf(name).includes(word);
   const subject = tally(uses.flatMap(wordsInHoles(change.after))).find(

@@ -1,8 +1,8 @@
-import type { PastEdit } from "../convention.ts";
+import { editsOf, type PastEdit } from "../convention.ts";
 import { keyOf } from "../rule/names.ts";
 import { flatten, parseTerm } from "../syntax/term.ts";
-import { commitsOf, editsOf, focusOf, type Thresholds } from "./thresholds.ts";
 import type { Survey } from "./survey.ts";
+import { commitsOf, focusOf, type Thresholds } from "./thresholds.ts";
 
 export interface Ranked extends Survey {
   score: number;
@@ -10,7 +10,7 @@ export interface Ranked extends Survey {
   isDormant: boolean;
 }
 
-/** How long ago a migration ended, by both measures, for its rule to be dormant. */
+/** A rule is dormant if its last edit is at least this many commits and days old. */
 const LONG_AGO = { commits: 100, days: 365 };
 const DORMANT_WEIGHT = 0.5;
 
@@ -22,7 +22,7 @@ function isDormant(survey: Survey): boolean {
 
 const fixLike = /\b(fix|bug|leak|crash|avoid|prevent|security|deprecat|regress|flak)/i;
 
-/** Roughly the bits of evidence, discounted by how far the code falls short of the convention. */
+/** The score grows with the logarithm of the evidence, and shrinks with the share of code in the old form. */
 function scoreOf({ evidence, sites, uses: { length: adopted }, convention: { change } }: Survey): number {
   const adoption = adopted / (adopted + sites.length);
   // With no successor, a deprecation is usually addressed to a library's users, and its own uses must stay.

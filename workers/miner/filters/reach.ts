@@ -1,28 +1,27 @@
+import { hasTestName, isTestFile } from "../../../checkout/test-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
-import type { Candidate, Scope } from "../convention.ts";
+import { editsOf, type Candidate, type Scope } from "../convention.ts";
 import { detectorOf } from "../rule/detector.ts";
-import { isTestFile } from "../rule/helpers.ts";
 import { distinct } from "../tally.ts";
 import { foldersOf } from "../tree/files.ts";
 import type { Site } from "../tree/tree.ts";
-import type { AgedSite } from "./site-ages.ts";
-import { editsOf } from "./thresholds.ts";
 import { exemptionReason } from "./exemptions.ts";
-import { areaOf, commonFolder, globsFor, isIn, isTest } from "./scope.ts";
+import { areaOf, commonFolder, globsFor, isIn } from "./scope.ts";
+import type { AgedSite } from "./site-ages.ts";
 import type { MiningContext, Survey } from "./survey.ts";
 
-/** Where a convention may be kept. */
+/** The files in which a convention is looked for, before its scope is narrowed. */
 export interface Reach {
   folders: string[];
   tests: "only" | "never" | "too";
 }
 
-/** From this many old uses, a folder that the edits never entered was left out on purpose. */
+/** A folder with no edit and this many uses of the old form was left out on purpose. */
 const LEFT_OUT = 3;
 
 export function covers({ folders, tests }: Reach, file: string): boolean {
   if (!folders.some((folder) => isIn(folder, file))) return false;
-  return tests === "too" || (tests === "only" ? isTest(file) : !isTestFile(`/${file}`));
+  return tests === "too" || (tests === "only" ? isTestFile(file) : !hasTestName(file));
 }
 
 export function reachOf({ evidence }: Candidate, { tree, modules, thresholds }: MiningContext): Reach {
@@ -30,16 +29,16 @@ export function reachOf({ evidence }: Candidate, { tree, modules, thresholds }: 
     const files = distinct(evidence.edits.map(({ file }) => file)).filter((file) => tree.files.has(file));
     return {
       folders: distinct(files.map(areaOf)),
-      tests: files.every(isTest) ? "only" : files.some(isTest) ? "too" : "never",
+      tests: files.every(isTestFile) ? "only" : files.some(isTestFile) ? "too" : "never",
     };
   }
-  // A helper's users show where it may be imported. Tests spell things out, and try deprecated code on purpose.
+  // Look only where the export is imported. Tests repeat helpers' code and use deprecated code on purpose.
   const files = [evidence.file, ...modules.usage(evidence.file, evidence.name).users];
-  const users = files.filter((file) => isTest(file) === isTest(evidence.file));
+  const users = files.filter((file) => isTestFile(file) === isTestFile(evidence.file));
   const folders = [...groupBy(users, areaOf)].map(([area, here]) =>
     evidence.source === "helper" && here.length >= thresholds.filesForScope ? commonFolder(here) : area,
   );
-  return { folders, tests: isTest(evidence.file) ? "only" : "never" };
+  return { folders, tests: isTestFile(evidence.file) ? "only" : "never" };
 }
 
 /** Narrows a reach to where the new form is the usual one, and exempts what is deliberate there. */
@@ -94,7 +93,7 @@ export function narrowScope(
   }
 
   const isTestInFolders = (file: string): boolean =>
-    folders.some((folder) => isIn(folder, file)) && isTestFile(`/${file}`);
+    folders.some((folder) => isIn(folder, file)) && hasTestName(file);
   const scope: Scope = {
     files: globsFor(folders, tree.own.filter(inScope), reach.tests === "only"),
     exempt: [...exempt].map(([path, reason]) => ({ path, reason })),

@@ -1,17 +1,17 @@
-// Why a candidate would make a bad rule. Each test is asked as soon as what it needs is known.
+// Each function returns the reason why a candidate would make a bad rule. The cheap ones run first.
 import { isBuiltin } from "node:module";
-import type { Candidate, PatternChange, PastEdit } from "../convention.ts";
+import { editsOf, type Candidate, type PatternChange, type PastEdit } from "../convention.ts";
 import { detectorOf } from "../rule/detector.ts";
 import { isCompoundName } from "../rule/names.ts";
 import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { flatten, isSameTerm, namesOf, parseTerm } from "../syntax/term.ts";
 import type { Tree } from "../tree/tree.ts";
-import { commitsOf, editsOf, focusOf, type Thresholds } from "./thresholds.ts";
 import { rejectionByMeaning } from "./helper-meaning.ts";
 import type { Survey } from "./survey.ts";
+import { commitsOf, focusOf, type Thresholds } from "./thresholds.ts";
 
 const LEAST_ADOPTION = 0.6;
-/** A rule with nothing to report today must have been needed this often. */
+/** A rule with no violation today needs edits in this many commits. */
 const LEAST_COMMITS_TO_GUARD = 3;
 
 const speaksOfLintSetUp = /\b(enabl|set ?up).*(lint|hint|\brules?\b)|(lint|hint) (config|rule)/i;
@@ -20,7 +20,7 @@ const isLintDriven = ({ commit }: PastEdit): boolean =>
 
 const isLooseEquality = ({ before = "" }: PatternChange): boolean => /^\$x [=!]= \$y$/.test(before);
 
-/** From the edits alone. */
+/** Judges a candidate by its edits alone. */
 export function rejectionByEdits(candidate: Candidate): string | undefined {
   const { from, to, change } = candidate.convention;
   const edits = editsOf(candidate);
@@ -47,7 +47,7 @@ export function rejectionByEdits(candidate: Candidate): string | undefined {
     : undefined;
 }
 
-/** From the number of places that have the old form today. */
+/** Judges a candidate by the number of places that have the old form today. */
 export function rejectionByCount(
   candidate: Candidate,
   sites: number,
@@ -66,7 +66,7 @@ export function rejectionByCount(
   return isWorthGuarding ? undefined : "the migration is finished";
 }
 
-/** From the whole survey. */
+/** Judges a candidate once its uses and its scope are known. */
 export function rejectionReason(survey: Survey, tree: Tree, thresholds: Thresholds): string | undefined {
   const { evidence, sites, exempted, scope } = survey;
   const adopted = survey.uses.length;
@@ -84,7 +84,7 @@ export function rejectionReason(survey: Survey, tree: Tree, thresholds: Threshol
   if (leftAlone > toleranceOf(survey, thresholds)) return "the team left too many alone";
   if (isLooseEquality(survey.convention.change) && sites.some(({ code }) => code.includes("null")))
     return "`== null` is deliberate";
-  // A slip is rare. A plain word that keeps being written is in use for what it says.
+  // Skip common property names, such as `size`, that new code still uses.
   if (retiresPlainWord(survey) && sites.length > Math.max(thresholds.leftovers, 0.1 * edits))
     return "the old name has a use of its own";
   if (!thresholds.trustsPlainWords && readsOtherObjects(survey, tree))
@@ -93,12 +93,12 @@ export function rejectionReason(survey: Survey, tree: Tree, thresholds: Threshol
   return drift > 20 && drift > 0.4 * writtenSince ? "new code uses both forms" : undefined;
 }
 
-/** How many older uses may stand before the old form seems to have a purpose of its own. */
+/** How many uses the team may have left unchanged before the old form counts as deliberate. */
 function toleranceOf(candidate: Candidate, { leftovers }: Thresholds): number {
   const edits = editsOf(candidate);
   if (candidate.convention.keepsBehaviour) return Infinity;
   if (!isNameSwap(candidate)) return Math.max(leftovers, 0.3 * edits.length);
-  // Two names usually mean two things, and all the more if one large commit swapped them in passing.
+  // Be stricter where one name replaced another: they often mean different things.
   return commitsOf(edits) === 1 && focusOf(edits) < 0.15 ? 0 : Math.max(leftovers, 0.1 * edits.length);
 }
 
@@ -118,13 +118,10 @@ function retiresPlainWord({ convention: { change, from } }: Candidate): boolean 
   );
 }
 
-/** Reading a property that was renamed would fail, so a plain word in files that never use the new one is a namesake. */
+/** A renamed property no longer exists, so files that only read the old name must be reading other objects. */
 function readsOtherObjects(survey: Survey, tree: Tree): boolean {
-  const {
-    convention: { change },
-    sites,
-    uses,
-  } = survey;
+  const { sites, uses } = survey;
+  const { change } = survey.convention;
   if (change.shape !== "rewrite" || parseTerm(change.before).kind !== "member" || !retiresPlainWord(survey))
     return false;
   if (retiredNames(change).every((name) => isDeprecatedHere(name, tree))) return false;
@@ -150,7 +147,7 @@ function canComeBack({ convention }: Candidate, tree: Tree): boolean {
   if (change.shape === "attribute" || change.shape === "option") return false;
   if (change.shape !== "rewrite") return true;
 
-  // Only a lint rule that is already on keeps an operator out for good.
+  // If `==` is gone entirely, a lint rule is probably keeping it out already.
   if (isLooseEquality(change)) return false;
   const retired = retiredNames(change);
   if (retired.length > 0 && retired.every((name) => isDeprecatedHere(name, tree))) return true;

@@ -1,14 +1,11 @@
 import path from "node:path";
-import { isTestFile } from "../rule/helpers.ts";
+import { isTestFile } from "../../../checkout/test-files.ts";
 import { distinct } from "../tally.ts";
 
 /** The part of a repository whose files keep the same conventions, such as `test/` or `packages/a/src/`. */
 export function areaOf(file: string): string {
   return /^((packages|apps|libs)\/(@[^/]+\/)?[^/]+\/)?([^/]+\/)?/.exec(file)?.[0] ?? "";
 }
-
-export const isTest = (file: string): boolean =>
-  isTestFile(`/${file}`) || /(^|\/)(tests?|spec|e2e)\//.test(file);
 
 /** A folder ends in a slash, and holds all below it. The root, `""`, holds only its own files. */
 export const isIn = (folder: string, file: string): boolean =>
@@ -35,7 +32,7 @@ export function globsFor(folders: readonly string[], files: readonly string[], t
       const extension = extensions.length === 1 ? extensions.join() : `{${extensions.join()}}`;
       const start = folder === "" ? "" : `${folder.replace(/[*?[\]{}()!]/g, "\\$&")}**/`;
       if (extensions.length === 0) return [];
-      if (!testsOnly || isTest(folder)) return [`${start}*.${extension}`];
+      if (!testsOnly || isTestFile(folder)) return [`${start}*.${extension}`];
       const inFolders = files.some((file) => isIn(folder, file) && /\/__tests__\//.test(file));
       return [
         `${start}*.{test,spec}.${extension}`,

@@ -1,13 +1,13 @@
 import { groupBy } from "../../../plans/group-by.ts";
-import type { Candidate, PastEdit } from "../convention.ts";
+import type { PastEdit } from "../convention.ts";
 import { distinct } from "../tally.ts";
 
-/** How much it takes to believe in a convention. */
+/** The least evidence that a convention needs. */
 export interface Thresholds {
   edits: number;
   files: number;
   score: number;
-  /** Up to this many leftovers are taken for slips, however few the edits. */
+  /** This many uses of the old form count as oversights, however few the edits. */
   leftovers: number;
   /** The least share of places that call a helper and do not write it out. */
   helperAdoption: number;
@@ -15,11 +15,11 @@ export interface Thresholds {
   filesForScope: number;
   /** Whether a plain word, such as `size`, may be taken to mean one thing on every object. */
   trustsPlainWords: boolean;
-  /** Whether an old form that is gone is guarded against, even if it may no longer run. */
+  /** Whether to propose a rule against an old form that is gone, even if it would no longer run. */
   guardsAnyForm: boolean;
 }
 
-/** The longer the history, the more patterns there are by chance, and the more things go by one name. */
+/** A long history needs more evidence: more patterns recur by chance, and more things share a name. */
 export function thresholdsFor(commits: number): Thresholds {
   return commits < 100
     ? {
@@ -43,9 +43,6 @@ export function thresholdsFor(commits: number): Thresholds {
         guardsAnyForm: false,
       };
 }
-
-export const editsOf = ({ evidence }: Candidate): PastEdit[] =>
-  evidence.source === "history" ? evidence.edits : [];
 
 export const commitsOf = (edits: readonly PastEdit[]): number =>
   distinct(edits.map(({ commit }) => commit)).length;

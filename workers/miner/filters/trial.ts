@@ -1,9 +1,9 @@
 import type { Rule } from "eslint";
 import picomatch from "picomatch";
+import { hasTestName } from "../../../checkout/test-files.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { Memo } from "../memo.ts";
 import { examplesOf, type Example } from "../rule/examples.ts";
-import { isTestFile } from "../rule/helpers.ts";
 import { lint, loadRule } from "../rule/run.ts";
 import { ruleSource } from "../rule/source.ts";
 import { unlessTooDeep } from "../syntax/parse.ts";
@@ -37,8 +37,7 @@ export function tryRule(survey: Survey, { root, tree }: MiningContext, memo: Mem
 
   const inScope = picomatch(scope.files, { dot: true });
   const reported = distinct(sites.map(({ file }) => file)).filter((file) => inScope(file));
-  const isLinted = (file: string): boolean =>
-    inScope(file) && !(scope.exemptsTests && isTestFile(`/${file}`));
+  const isLinted = (file: string): boolean => inScope(file) && !(scope.exemptsTests && hasTestName(file));
   const neighbour = reported[0] ?? tree.own.find(isLinted) ?? "";
   const exampleFile = neighbour.replace(/[^/]*?((?:\.(?:test|spec))?\.\w+)$/, "example$1");
 
@@ -47,7 +46,7 @@ export function tryRule(survey: Survey, { root, tree }: MiningContext, memo: Mem
     code === undefined ? 0 : linesIn(exampleFile, code)?.length;
   const isSound = ({ before, after, lookalike }: Example): boolean =>
     reports(before) === 1 && reports(after) === 0 && reports(lookalike) === 0;
-  // No stock rule asks for a function of the team's own, whatever else it has against the old form.
+  // A stock rule cannot ask for the team's own function, so look for one only if the new form is built in.
   const isOfTheLanguage = Object.values(convention.to).every(({ kind }) => kind === "global");
   const { examples, stockRule } = memo.remember(sha256(id + exampleFile + JSON.stringify(untested)), () => {
     const sound = untested.filter(isSound);

@@ -1,8 +1,8 @@
 import { isBuiltin } from "node:module";
 import type { Edit, Filling, Origin } from "../convention.ts";
 import { factoryOf, importOf, isCallable, isFunction, nameOf, type Node } from "../rule/helpers.ts";
-import { importOrigin, isBuiltInGlobal, originOf } from "../syntax/origin.ts";
 import { link } from "../syntax/nodes.ts";
+import { importOrigin, isBuiltInGlobal, originOf } from "../syntax/origin.ts";
 import { isSameCode, squeeze, type ParsedFile } from "../syntax/parse.ts";
 import {
   ALL_ARGUMENTS,
@@ -82,7 +82,7 @@ export function abstractCall(
   return found && { from: found.from, to: found.to, fillings: found.fillings, pattern: print(found.old) };
 }
 
-/** Changed values are data, except for one keyword in place of another, as in `createHash("md5")`. */
+/** A changed literal is no convention, unless it is a keyword given to Node, as in `createHash("md5")`. */
 function isChangeOfForm(old: Term, now: Term, from: Edit["from"]): boolean {
   const [oldParts, newParts] = [flatten(old), flatten(now)];
   const changed = oldParts.flatMap((part, index) => {
@@ -147,7 +147,7 @@ function abstract(
   const old = patternOf(before, openHole, sharesArguments, keepsCallee);
   const now = patternOf(after, knownHole, sharesArguments, keepsCallee);
   if (!old || !now || Object.keys(fillings).length > MOST_HOLES) return undefined;
-  // A local name on the old side makes this a rename, or a change of what is computed.
+  // An old form that names a local variable is no convention: the variable was renamed or replaced.
   if (Object.values(old.origins).some(({ kind }) => kind === "local")) return undefined;
   if (sharesArguments && isCall(before.node)) {
     fillings[ALL_ARGUMENTS] = argumentsOf(before.node, before.file);
@@ -199,7 +199,7 @@ function hasSameArguments(before: Side, after: Side, kept: [Node, Node][]): bool
   );
 }
 
-/** Imports and the platform's globals say what is being done, so `fs.promises` is never a hole in a callee. */
+/** A receiver that is imported or built in, such as `fs.promises`, identifies the API and is never a hole. */
 function isFixedName({ node, file }: Side): boolean {
   let root = node;
   while (root.type === "MemberExpression") root = root.object;

@@ -51,7 +51,7 @@ function alignChanged(before: Node[], after: Node[], oldText: TextOf, newText: T
 
   const counterpart = (text: string, remaining: number): number => {
     const end = Math.min(after.length, cursor + WINDOW);
-    // With as many left on each side, an unchanged node further on is a repeat and not this one.
+    // If both lists have equally many nodes left, an identical node further on is a copy, not this node moved.
     const isInStep = remaining === after.length - cursor;
     if (isThere.has(text)) {
       const same = newTexts.indexOf(text, cursor);

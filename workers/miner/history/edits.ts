@@ -6,7 +6,7 @@ import { abstractCall, abstractEdit, codeOf, isCall, type Call, type CalleeChang
 import { align, zip } from "./align.ts";
 import { attributeEdits, optionChanges } from "./keys.ts";
 
-/** Past this, a changed expression is new code and not a rewrite of the old. */
+/** Beyond this many characters, a changed expression is new code and not a rewrite of the old. */
 const LONGEST_REWRITE = 400;
 
 /** The edits between two versions of a file that could be instances of a convention. */

@@ -1,8 +1,8 @@
-import { groupBy } from "../../../plans/group-by.ts";
 import { isBuiltin } from "node:module";
 import { setFlagsFromString } from "node:v8";
 import { readObjects } from "../../../checkout/blobs.ts";
 import { git, gitRecords } from "../../../checkout/git.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import type { Commit, Edit, PastEdit } from "../convention.ts";
 import type { Memo } from "../memo.ts";
@@ -121,7 +121,7 @@ export async function readHistory(
   return { edits, commits: entries.length, shallow: shallow === "true", pathIn };
 }
 
-/** The files with a change that recurs, between forms that can both still be written. */
+/** The files worth parsing: they have a change that recurs, and all its words are still in use. */
 function promising(files: FileDiff[], isInUse: (word: string) => boolean): FileDiff[] {
   if (files.length < FEW_FILES) return files;
   const isCurrent = (word: string): boolean =>

@@ -1,5 +1,5 @@
-// What a convention's edits have in common can be seen without parsing: the same words go and come, since
-// all that stands in a hole is on both sides. Only files with a signature that recurs are worth parsing.
+// A signature is the words that a change removes and adds. All edits of one convention have the same one,
+// so only files with a signature that recurs need to be parsed.
 
 const token = /[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*|[=!]==?|[<>]=|&&|\|\||\.\.\.|[!+]/g;
 const incidental = new Set(["var", "let", "const", "function", "async", "return"]);

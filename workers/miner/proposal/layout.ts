@@ -1,10 +1,10 @@
 import path from "node:path";
-import { isTest } from "../filters/scope.ts";
+import { isTypeScriptFile, isScriptFile } from "../../../checkout/source-files.ts";
+import { isTestFile } from "../../../checkout/test-files.ts";
+import { isProtectedPath } from "../../../plans/protected-paths.ts";
 import type { Dialect } from "../rule/source.ts";
-import { isTypeScript, sourceExtension } from "../syntax/parse.ts";
 import { mostCommon } from "../tally.ts";
 import { isForeignPath, isLintConfig, type Files } from "../tree/files.ts";
-import { isProtectedPath } from "../../../plans/protected-paths.ts";
 
 /** Where a new rule's files go, and in which language. */
 export interface Layout {
@@ -17,7 +17,7 @@ export interface Layout {
   usesVitest: boolean;
 }
 
-const isEsm = (text: string): boolean => /^(import|export)\s/m.test(text);
+export const isEsm = (text: string): boolean => /^(import|export)\s/m.test(text);
 const isRule = (text: string): boolean =>
   /\bcreate\s*(\(|:\s*(function\s*)?\(?\s*)context/.test(text) && /\.report\(/.test(text);
 
@@ -25,17 +25,17 @@ const isRule = (text: string): boolean =>
 export function layoutOf(name: string, files: Files, config: string, chosenFolder?: string): Layout {
   const home = path.posix.dirname(config);
   const manifest = files.get(path.posix.join(home, "package.json")) ?? files.get("package.json") ?? "";
-  // An ESLint plugin's own rules are its product, and no place for its house rules.
+  // In an ESLint plugin, an internal rule must not go among the rules that it publishes.
   const isPlugin = /"name"\s*:\s*"(eslint"|(@[^"]+\/)?eslint-plugin)/.test(manifest);
   const rules = [...files.keys()].filter((file) => {
     const couldBe =
-      sourceExtension.test(file) &&
-      !isTest(file) &&
+      isScriptFile(file) &&
+      !isTestFile(file) &&
       !isForeignPath(file) &&
       !isLintConfig(file) &&
       !isProtectedPath(file);
     // A JavaScript config reaches TypeScript rules through some build, which we cannot run.
-    const isLoadable = !isTypeScript(file) || isTypeScript(config);
+    const isLoadable = !isTypeScriptFile(file) || isTypeScriptFile(config);
     return (
       couldBe && isLoadable && (!isPlugin || /internal|local/.test(file)) && isRule(files.get(file) ?? "")
     );
@@ -51,7 +51,8 @@ export function layoutOf(name: string, files: Files, config: string, chosenFolde
   const wantsEsm = configIsEsm && (isModulePackage || /\.m[jt]s$/.test(sibling ?? ""));
   let dialect: Dialect = wantsEsm ? "esm" : "commonjs";
   let extension = wantsEsm === isModulePackage ? ".js" : wantsEsm ? ".mjs" : ".cjs";
-  if (sibling && isTypeScript(sibling)) [dialect, extension] = ["typescript", path.posix.extname(sibling)];
+  if (sibling && isTypeScriptFile(sibling))
+    [dialect, extension] = ["typescript", path.posix.extname(sibling)];
   else if (sibling && configIsEsm)
     [dialect, extension] = [
       isEsm(files.get(sibling) ?? "") ? "esm" : "commonjs",
@@ -63,7 +64,7 @@ export function layoutOf(name: string, files: Files, config: string, chosenFolde
   return {
     dialect,
     ruleFile: path.posix.join(folder, name + extension),
-    // In folders of their own, since `--rulesdir` and many plugins load every file beside the rules.
+    // Tests and docs get their own folders, since `--rulesdir` and many plugins load every file beside the rules.
     testFile: path.posix.join(folder, "tests", `${name}.test${needsEsmTest ? ".mjs" : extension}`),
     testDialect: needsEsmTest ? "esm" : dialect,
     docsFile: path.posix.join(folder, "docs", `${name}.md`),

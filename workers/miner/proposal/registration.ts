@@ -1,10 +1,12 @@
 import path from "node:path";
+import { applyEdits } from "../../text-edits.ts";
 import { nameOf, type Node } from "../rule/helpers.ts";
 import { quoted } from "../rule/match.ts";
 import { camelCase } from "../rule/names.ts";
+import { importLine } from "../rule/source.ts";
 import { endOf, startOf } from "../syntax/nodes.ts";
 import { parseFile, wordsOf, type ParsedFile } from "../syntax/parse.ts";
-import { specifierFor } from "./layout.ts";
+import { isEsm, specifierFor } from "./layout.ts";
 import { formatCode, type Style } from "./style.ts";
 
 export interface RuleToRegister {
@@ -58,11 +60,8 @@ export async function register(
     (await formatCode(config, code, { ...style, endOfLine: "lf" })).trimEnd();
   const item = async (code: string): Promise<string> => (await tidy(`x = ${code}`)).replace(/^x = |;$/g, "");
 
-  const source = quoted(specifierFor(config, rule.ruleFile ?? ""));
-  const isEsm = /^(import|export)\s/m.test(text);
-  const load = await tidy(
-    isEsm ? `import ${identifier} from ${source}` : `const ${identifier} = require(${source})`,
-  );
+  const source = specifierFor(config, rule.ruleFile ?? "");
+  const load = await tidy(importLine(isEsm(text) ? "esm" : "commonjs", identifier, source));
   const member = `${quoted(rule.name)}: ${identifier}`;
   const declaration = await tidy(`const ${PLUGIN} = {\nrules: {\n${member} } }`);
   const plugins = rule.ruleFile ? `plugins: { ${prefix}: ${PLUGIN} },` : "";
@@ -84,15 +83,10 @@ export async function register(
       );
   }
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const edited = insertions
+  const edits = insertions
     .flat()
-    .toReversed()
-    .sort((a, b) => b.at - a.at)
-    .reduce(
-      (code, { at, added }) => code.slice(0, at) + added.replaceAll("\n", newline) + code.slice(at),
-      text,
-    );
-  return { ruleId, lines, edited };
+    .map(({ at, added }) => ({ range: [at, at] as const, text: added.replaceAll("\n", newline) }));
+  return { ruleId, lines, edited: applyEdits(text, edits) };
 }
 
 type Insertion = { at: number; added: string };

@@ -3,7 +3,7 @@ import * as babel from "prettier/plugins/babel";
 import * as estree from "prettier/plugins/estree";
 import { format } from "prettier/standalone";
 import { parse as parseYaml } from "yaml";
-import { isTypeScript, sourceExtension } from "../syntax/parse.ts";
+import { isTypeScriptFile, isScriptFile } from "../../../checkout/source-files.ts";
 import { mostCommon } from "../tally.ts";
 import { isForeignPath, type Files } from "../tree/files.ts";
 
@@ -26,7 +26,7 @@ const SAMPLE_FILES = 60;
 
 /** How the repository lays out code: as its Prettier settings say, or else as its files show. */
 export function styleOf(files: Files): Style {
-  const own = [...files].filter(([file]) => sourceExtension.test(file) && !isForeignPath(file));
+  const own = [...files].filter(([file]) => isScriptFile(file) && !isForeignPath(file));
   const step = Math.ceil(own.length / SAMPLE_FILES);
   const sample = own
     .filter((_, index) => index % step === 0)
@@ -68,7 +68,7 @@ function prettierSettings(files: Files): Style | undefined {
 export function formatCode(file: string, code: string, style: Style): Promise<string> {
   return format(code, {
     ...style,
-    parser: isTypeScript(file) ? "babel-ts" : "babel",
+    parser: isTypeScriptFile(file) ? "babel-ts" : "babel",
     plugins: [babel, estree],
   });
 }

@@ -1,7 +1,7 @@
 import type { MinedRule } from "../mine.ts";
 import { quoted } from "../rule/match.ts";
 import { applyFix, lint, loadRule } from "../rule/run.ts";
-import { ruleSource } from "../rule/source.ts";
+import { importLine, ruleSource } from "../rule/source.ts";
 import { distinct } from "../tally.ts";
 import { specifierFor, type Layout } from "./layout.ts";
 
@@ -23,10 +23,7 @@ export function testSource(root: string, rule: MinedRule, layout: Layout, eslint
   });
 
   const isCommonJs = layout.testDialect === "commonjs";
-  const load = (binding: string, source: string): string =>
-    isCommonJs
-      ? `const ${binding} = require(${quoted(source)});`
-      : `import ${binding} from ${quoted(source)};`;
+
   const jsx = examples.some(({ before }) => /<[\w>]/.test(before)) ? "ecmaFeatures: { jsx: true }" : "";
   const language = 'ecmaVersion: "latest", sourceType: "module"';
   const options =
@@ -36,8 +33,8 @@ export function testSource(root: string, rule: MinedRule, layout: Layout, eslint
   const vitest =
     'if (process.env.VITEST) {\nconst { describe, it } = await import("vitest");\nObject.assign(RuleTester, { describe, it });\n}';
   return `${isCommonJs ? '"use strict";\n' : ""}
-    ${load("{ RuleTester }", "eslint")}
-    ${load("rule", specifierFor(layout.testFile, layout.ruleFile))}
+    ${importLine(layout.testDialect, "{ RuleTester }", "eslint")}
+    ${importLine(layout.testDialect, "rule", specifierFor(layout.testFile, layout.ruleFile))}
 
     ${layout.usesVitest ? vitest : ""}
 

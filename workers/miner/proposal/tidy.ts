@@ -1,11 +1,11 @@
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { groupBy } from "../../../plans/group-by.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import type { Diagnostic } from "../../../checkout/scan/result.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { ScanSettings } from "../../../plans/settings/scan.ts";
-import { applyFix } from "../rule/run.ts";
+import { applyFixPass } from "../../text-edits.ts";
 import { distinct } from "../tally.ts";
 
 const MOST_PASSES = 4;
@@ -30,7 +30,7 @@ export async function tidy(
   };
   let { diagnostics } = await scan(copy, settings, { files });
   for (let pass = 1; pass < MOST_PASSES && diagnostics.some(({ fix }) => fix); pass++) {
-    await rewrite(diagnostics, withFixes);
+    await rewrite(diagnostics, applyFixPass);
     ({ diagnostics } = await scan(copy, settings, { files }));
   }
   const rulesOf = (some: Diagnostic[]): string[] =>
@@ -42,13 +42,4 @@ export async function tidy(
       `/* eslint-disable ${rulesOf(own).join(", ")} -- generated code */${/\r?\n/.exec(text)?.[0]}${text}`,
   );
   return rulesOf(left);
-}
-
-/** From the end, so that ranges stay true. A fix that touches another waits for the next pass. */
-function withFixes(text: string, diagnostics: Diagnostic[]): string {
-  let [result, limit] = [text, Infinity];
-  for (const fix of diagnostics.flatMap((one) => one.fix ?? []).sort((a, b) => b.range[0] - a.range[0])) {
-    if (fix.range[1] < limit) [result, limit] = [applyFix(result, fix), fix.range[0]];
-  }
-  return result;
 }

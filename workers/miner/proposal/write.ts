@@ -18,7 +18,7 @@ import { formatCode, styleOf } from "./style.ts";
 import { testSource } from "./test-source.ts";
 import { tidy } from "./tidy.ts";
 
-/** A rule as it stands written in a scratch copy. */
+/** A mined rule whose files have been written to a scratch copy. */
 export interface StagedRule {
   rule: ProposedRule;
   /** The files that the pull request adds or changes. */

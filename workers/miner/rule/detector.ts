@@ -5,7 +5,7 @@ import { flatten, namesOf, parseTerm, type Term } from "../syntax/term.ts";
 import { Constants, Match, nodeTypeOf, overlapDepth, quoted } from "./match.ts";
 
 /**
- * The matching half of a rule, as source text. The miner runs this text to weigh a convention, and the
+ * The matching half of a rule, as source text. The miner runs this text to count a convention's uses, and the
  * written rule is this text with a report and a fix added.
  */
 export interface Detector {
@@ -20,7 +20,7 @@ export interface Detector {
   match?: Match;
 }
 
-/** The old form, which a rule reports, or the new one, which shows how far the team has come. */
+/** The old form, which a rule reports, or the new one, which the miner counts to measure adoption. */
 export type Form = "before" | "after";
 
 /** Stands in a specifier for every module that Node itself provides. */

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { isScriptFile } from "../../../checkout/source-files.ts";
 import type { Convention, ImportOrigin } from "../convention.ts";
 import { flatten, holesOf, isLoose, isSameTerm, parseTerm, print, term, type Term } from "../syntax/term.ts";
 import { ANY_BUILTIN, type Detector } from "./detector.ts";
@@ -115,7 +116,7 @@ function rewriteFix(
 
 function sourceOf({ source, file }: ImportOrigin): string {
   if (!file) return quoted(source);
-  const extension = /\.[cm]?[jt]sx?$/.test(source) ? path.posix.extname(source) : "";
+  const extension = isScriptFile(source) ? path.posix.extname(source) : "";
   return `relativeSource(${quoted(file)}, ${quoted(extension)}, context)`;
 }
 

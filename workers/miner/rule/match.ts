@@ -203,7 +203,7 @@ export class Match {
 
 const typeAt = (path: string): string => `${path}${/\]$|^node$/.test(path) ? "?" : ""}.type`;
 
-/** How far below the top of `after` something stands that `before` would match too. */
+/** The depth of the part of `after` that `before` would match too, if there is one. */
 export function overlapDepth(before: Term, after: Term): number | undefined {
   const covers = (pattern: Term, other: Term | undefined): boolean => {
     if (pattern.kind === "hole") return other !== undefined;

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import type { Linter, Rule } from "eslint";
-import { isTypeScript } from "../syntax/parse.ts";
+import { isTypeScriptFile } from "../../../checkout/source-files.ts";
+import { applyEdits } from "../../text-edits.ts";
 
 // Loaded on first use: a run that finds everything in its cache needs neither ESLint nor TypeScript.
 const load = createRequire(import.meta.url);
@@ -32,7 +33,7 @@ export function lint(
       languageOptions: {
         sourceType,
         parserOptions: { ecmaFeatures: { jsx: true } },
-        ...(isTypeScript(file) && { parser: load("@typescript-eslint/parser") as Linter.Parser }),
+        ...(isTypeScriptFile(file) && { parser: load("@typescript-eslint/parser") as Linter.Parser }),
       },
       rules: Object.fromEntries(ids.map((id) => [id, "warn"])),
     };
@@ -44,9 +45,7 @@ export function lint(
   return attempt("module") ?? attempt("commonjs");
 }
 
-export function applyFix(text: string, { range, text: replacement }: Rule.Fix): string {
-  return text.slice(0, range[0]) + replacement + text.slice(range[1]);
-}
+export const applyFix = (text: string, fix: Rule.Fix): string => applyEdits(text, [fix]);
 
 export const fixIn = (message: Linter.LintMessage | undefined): Rule.Fix | undefined =>
   message?.fix ?? message?.suggestions?.[0]?.fix;

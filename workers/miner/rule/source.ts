@@ -24,7 +24,7 @@ export function ruleSource(candidate: Candidate, scope: Scope, dialect: Dialect)
       convention.change.shape === "rewrite" || convention.change.shape === "specifier"
         ? "suggestion"
         : "problem",
-    // The scan reuses a file's results while that file is unchanged, if the rule says it looks no further.
+    // The scan reuses a file's results while that file is unchanged, if the rule sets `fileLocal`.
     docs: { description: message, ...(!isTyped && { fileLocal: true }) },
     ...(report.fixes && { fixable: "code" }),
     ...(report.suggests && { hasSuggestions: true }),
@@ -39,7 +39,7 @@ export function ruleSource(candidate: Candidate, scope: Scope, dialect: Dialect)
       : `${quoted(detector.nodeTypes.join(", "))}(node${isTyped ? ": Node & { parent: Node }" : ""})`;
   const skips = [
     ...(scope.exempt.length > 0 ? ["isExempt(EXEMPT, context)"] : []),
-    ...(scope.exemptsTests ? ["isTestFile(context.filename)"] : []),
+    ...(scope.exemptsTests ? ["hasTestName(context.filename)"] : []),
   ];
   const rule = `{
     meta: {\n${quoted(meta).slice(1)},
@@ -106,19 +106,21 @@ function exemptions({ exempt }: Scope): string[] {
   ];
 }
 
+export const importLine = (dialect: Dialect, binding: string, source: string): string =>
+  dialect === "commonjs"
+    ? `const ${binding} = require(${quoted(source)});`
+    : `import ${binding} from ${quoted(source)};`;
+
 function importsFor(helpers: string, dialect: Dialect): string {
-  const load = (binding: string, source: string): string =>
-    dialect === "commonjs"
-      ? `const ${binding} = require("${source}");`
-      : `import ${binding} from "${source}";`;
   const types = ["TSESLint", "TSESTree"]
     .filter((name) => helpers.includes(name))
     .map((name) => `, type ${name}`);
   return [
     dialect === "commonjs" && '"use strict";\n',
-    helpers.includes("existsSync(") && load("{ existsSync }", "node:fs"),
-    /\bpath\.\w+\(/.test(helpers) && load("path", "node:path"),
-    dialect === "typescript" && load(`{ ESLintUtils${types.join("")} }`, "@typescript-eslint/utils"),
+    helpers.includes("existsSync(") && importLine(dialect, "{ existsSync }", "node:fs"),
+    /\bpath\.\w+\(/.test(helpers) && importLine(dialect, "path", "node:path"),
+    dialect === "typescript" &&
+      importLine(dialect, `{ ESLintUtils${types.join("")} }`, "@typescript-eslint/utils"),
   ]
     .filter(Boolean)
     .join("\n");

@@ -1,15 +1,16 @@
+import { isDeclarationFile } from "../../../checkout/source-files.ts";
+import { hasTestName } from "../../../checkout/test-files.ts";
 import type { Candidate, Origin } from "../convention.ts";
-import { isTestFile } from "../rule/helpers.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { flatten, isHoleName, isPattern, namesOf, parseTerm } from "../syntax/term.ts";
 import type { Export } from "../tree/facts.ts";
 import type { Modules } from "../tree/modules.ts";
 import type { Tree } from "../tree/tree.ts";
 
-/** What the tree itself says: helpers that could be written out by mistake, and deprecated exports. */
+/** Candidates from today's exports: helpers that could be written out by mistake, and deprecated exports. */
 export function treeCandidates(tree: Tree, modules: Modules): Candidate[] {
   const couldOffer = (file: string): boolean =>
-    !isTestFile(file) && !/\.d\.[cm]?ts$/.test(file) && /\bexports?\b/.test(tree.text(file));
+    !hasTestName(file) && !isDeclarationFile(file) && /\bexports?\b/.test(tree.text(file));
   return tree.own.filter(couldOffer).flatMap((file) =>
     modules
       .facts(file)

@@ -1,6 +1,8 @@
 import { groupBy } from "../../../plans/group-by.ts";
 import type { Candidate, PatternChange, Convention, HoleLimit, Origin, PastEdit } from "../convention.ts";
 import type { Thresholds } from "../filters/thresholds.ts";
+import { withoutChanceSwaps } from "../history/argument-order.ts";
+import type { History } from "../history/history.ts";
 import { ANY_BUILTIN } from "../rule/detector.ts";
 import { addedArgument } from "../rule/fix.ts";
 import type { Receivers } from "../rule/helpers.ts";
@@ -8,13 +10,11 @@ import { isBuiltInGlobal, isBuiltInMember } from "../syntax/origin.ts";
 import { flatten, holesOf, isPattern, namesOf, parseTerm, print } from "../syntax/term.ts";
 import { distinct, mostCommon, tally } from "../tally.ts";
 import type { Modules } from "../tree/modules.ts";
-import { withoutChanceSwaps } from "../history/argument-order.ts";
-import type { History } from "../history/history.ts";
 
 const MOST_REVERSALS = 0.1;
 const DOMINANT = 0.6;
 
-/** Edits that were repeated, seldom undone, and are the usual fate of their old form. */
+/** Changes that were repeated, were seldom undone, and are the usual replacement of their old form. */
 export function historyCandidates(history: History, modules: Modules, least: Thresholds): Candidate[] {
   // Adding `node:` to several modules is one convention, not one for each.
   const prefixed = distinct(
@@ -129,13 +129,10 @@ function limitsOf(change: PatternChange, edits: PastEdit[]): Record<string, Hole
   const after = change.shape === "rewrite" && change.after ? parseTerm(change.after) : undefined;
   const isOfTheLanguage = (name: string): boolean => isBuiltInMember(name) || isBuiltInGlobal(name);
   const limits: Record<string, HoleLimit> = {};
-  for (const {
-    kind,
-    text,
-    parts: [hole],
-  } of flatten(before)) {
+  for (const { kind, text, parts } of flatten(before)) {
+    const [hole] = parts;
     if (kind !== "member" || hole?.kind !== "hole") continue;
-    // `a.substr()` means the same on any receiver that has it, if what replaces it is as universal.
+    // A built-in method that is replaced by another, such as `a.substr()`, needs no limit on its receiver.
     const isKept = after !== undefined && holesOf(after).includes(hole.text);
     const newMembers = after
       ? flatten(after).filter((part) => part.kind === "member" && !namesOf(before).includes(part.text))

@@ -1,12 +1,10 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { parseSync, rawTransferSupported } from "oxc-parser";
+import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import type { Context, Node } from "../rule/helpers.ts";
 import { endOf, link, startOf } from "./nodes.ts";
 import { scopeAt } from "./scopes.ts";
-
-export const sourceExtension = /\.[cm]?[jt]sx?$/;
-export const isTypeScript = (file: string): boolean => /\.[cm]?tsx?$/.test(file);
 
 export interface ParsedFile {
   path: string;
@@ -21,7 +19,7 @@ export interface ParsedFile {
 
 /** Undefined when the text is not JavaScript or TypeScript that can be parsed. */
 export function parseFile(path: string, text: string): ParsedFile | undefined {
-  const lang = isTypeScript(path) ? (path.endsWith("x") ? "tsx" : "ts") : "jsx";
+  const lang = isTypeScriptFile(path) ? (path.endsWith("x") ? "tsx" : "ts") : "jsx";
   const sourceType = /\.m[jt]s$/.test(path) ? "module" : "unambiguous";
   const options = {
     lang,
@@ -53,7 +51,7 @@ export function unlessTooDeep<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** Code less what a formatter may change, for telling whether two pieces say the same. */
+/** Removes what a formatter may change, so that two pieces of code can be compared. */
 export function squeeze(code: string): string {
   return code.replace(/[\s;]+|,(?=\s*[)\]}])/g, "").replaceAll("'", '"');
 }

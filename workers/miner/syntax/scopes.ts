@@ -1,3 +1,4 @@
+import { visitorKeys } from "oxc-parser";
 import { isCallable, type Node } from "../rule/helpers.ts";
 import { childAt, link } from "./nodes.ts";
 
@@ -5,34 +6,22 @@ import { childAt, link } from "./nodes.ts";
 // a quarter of a first run; here only the scopes around one node are looked at, and only when asked.
 
 interface Definition {
-  type: "Variable" | "Parameter" | "ImportBinding" | "FunctionName" | "ClassName" | "CatchClause";
+  type: "Variable" | "Parameter" | "ImportBinding" | "Other";
   name: Node;
   node: Node;
   parent?: Node;
 }
 
-const loops = ["ForStatement", "ForInStatement", "ForOfStatement"];
-const blocks = [...loops, "BlockStatement", "SwitchStatement", "CatchClause"];
-const holdsStatements = new Set([
-  ...blocks,
-  "IfStatement",
-  "WhileStatement",
-  "DoWhileStatement",
-  "TryStatement",
-  "LabeledStatement",
-  "SwitchCase",
-  "ExportNamedDeclaration",
-]);
-const scopeTypes = new Set([
-  ...blocks,
-  "Program",
-  "StaticBlock",
-  "TSModuleBlock",
-  "FunctionDeclaration",
-  "FunctionExpression",
-  "ArrowFunctionExpression",
-  "TSEmptyBodyFunctionExpression",
-]);
+const blocks = /^(For(In|Of)?Statement|BlockStatement|SwitchStatement|CatchClause)$/;
+const holdsStatements =
+  /^(?!Expression|Return|Throw)\w+Statement$|^(SwitchCase|CatchClause|ExportNamedDeclaration)$/;
+/** Besides functions, these are where a `var` stops. */
+const varScopes = /^(Program|StaticBlock|TSModuleBlock)$/;
+const scopeTypes = new Set(
+  Object.keys(visitorKeys).filter(
+    (type) => blocks.test(type) || varScopes.test(type) || /Function|^ClassExpression$/.test(type),
+  ),
+);
 
 /** The innermost scope at a node whose ancestors are linked. */
 export function scopeAt(node: (Node & { scope?: Scope }) | undefined): Scope | null {
@@ -47,17 +36,19 @@ class Scope {
 
   constructor(readonly block: Node) {
     this.upper = scopeAt(block.parent);
-    if (block.type === "FunctionExpression" && block.id) this.declare(block.id, "FunctionName", block);
     if ("params" in block) for (const parameter of block.params) this.declare(parameter, "Parameter", block);
-    if (block.type === "CatchClause" && block.param) this.declare(block.param, "CatchClause", block);
+    if (block.type === "CatchClause" && block.param) this.declare(block.param, "Other", block);
     for (const statement of statementsOf(block)) this.declareAll(statement, false);
-    const body = isCallable(block) ? childAt(block, "body") : block.type === "Program" && block;
+    const body = isCallable(block) ? childAt(block, "body") : varScopes.test(block.type) && block;
     if (body && !Array.isArray(body)) this.hoist(body);
+    // An expression's own name comes last, since a parameter or a local variable hides it.
+    if ((block.type === "FunctionExpression" || block.type === "ClassExpression") && block.id)
+      this.declare(block.id, "Other", block);
   }
 
   /** `var` belongs to the function, however deep in its statements. */
   private hoist(node: Node): void {
-    for (const inner of link(node, (child) => child !== node && !holdsStatements.has(child.type))) {
+    for (const inner of link(node, (child) => child !== node && !holdsStatements.test(child.type))) {
       if (inner.type === "VariableDeclaration") this.declareAll(inner, true);
     }
   }
@@ -70,9 +61,10 @@ class Scope {
     if (isHoisting) return;
     if (node?.type === "ImportDeclaration")
       for (const one of node.specifiers) this.declare(one.local, "ImportBinding", one, node);
-    if (node?.type === "FunctionDeclaration" && node.id) this.declare(node.id, "FunctionName", node);
-    if ((node?.type === "ClassDeclaration" || node?.type === "TSEnumDeclaration") && node.id)
-      this.declare(node.id, "ClassName", node);
+    // Functions, classes, enums, namespaces, types and `import x = require()`.
+    const id = node && /Declaration$|^TSDeclareFunction$/.test(node.type) && "id" in node && node.id;
+    if (!id || ("kind" in node && node.kind === "global")) return;
+    this.declare(id, node.type === "TSImportEqualsDeclaration" ? "ImportBinding" : "Other", node, node);
   }
 
   private declare(pattern: Node, type: Definition["type"], node: Node, parent?: Node): void {

@@ -36,7 +36,7 @@ export const holeName = (index: number): string => `$${HOLE_LETTERS[index % MOST
 export const isHoleName = (name: string): boolean => /^\$[a-z]$/.test(name);
 export const term = (kind: TermKind, text: string, parts: Term[] = []): Term => ({ kind, text, parts });
 
-/** A convention is a small thing. Larger edits are one-off rewrites. */
+/** An edit with more parts than this is a one-off rewrite, and no convention. */
 const MOST_PARTS = 24;
 
 /** `replace` may stand a term in for any node. Undefined when what remains is too large, or not plain code. */

@@ -2,9 +2,9 @@ import { lstatSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { readObjects } from "../../../checkout/blobs.ts";
 import { gitRecords } from "../../../checkout/git.ts";
-import { sourceExtension } from "../syntax/parse.ts";
+import { isScriptFile } from "../../../checkout/source-files.ts";
 
-/** In bytes. Nobody maintains a larger source file by hand. */
+/** A source file of more bytes than this is taken to be generated. */
 export const LARGEST_FILE = 500_000;
 
 /** Stands for the text of a larger file. */
@@ -15,27 +15,10 @@ export type Files = ReadonlyMap<string, string>;
 
 /** Folders of what is installed, built, copied in or used as test data. */
 export const foreignFolders = [
-  ...[
-    "node_modules",
-    "bower_components",
-    ".yarn",
-    "vendor",
-    "vendors",
-    "vendored",
-    "third_party",
-    "third-party",
-    "deps",
-  ],
-  ...[
-    "dist",
-    "coverage",
-    "compiled",
-    "generated",
-    "__generated__",
-    "fixtures",
-    "__fixtures__",
-    "__snapshots__",
-  ],
+  ...["node_modules", "bower_components", ".yarn", "deps"],
+  ...["vendor", "vendors", "vendored", "third_party", "third-party"],
+  ...["dist", "coverage", "compiled", "generated", "__generated__"],
+  ...["fixtures", "__fixtures__", "__snapshots__"],
 ];
 
 const foreignFolder = new RegExp(`(^|/)(${foreignFolders.join("|").replaceAll(".", "\\.")})/`);
@@ -61,12 +44,15 @@ export function isGenerated(text: string): boolean {
 export const isLintConfig = (file: string): boolean =>
   /(^|\/)(eslint\.config\.\w+|\.eslintrc(\.\w+)?)$/.test(file);
 
+export const isTsConfig = (file: string): boolean => /(^|\/)[jt]sconfig[^/]*\.json$/.test(file);
+
 const isSettings = (file: string): boolean =>
   isLintConfig(file) ||
+  isTsConfig(file) ||
   /(^|\/)(package\.json|\.prettierrc(\.\w+)?|\.eslintignore)$|^\.github\/workflows\//.test(file);
 
 const isWanted = (file: string): boolean =>
-  (sourceExtension.test(file) || isSettings(file)) && !file.includes("node_modules/");
+  (isScriptFile(file) || isSettings(file)) && !file.includes("node_modules/");
 
 const decoder = new TextDecoder();
 

@@ -1,3 +1,4 @@
+import ignore from "ignore";
 import picomatch from "picomatch";
 import { nameOf, stringOf, type Node } from "../rule/helpers.ts";
 import { parseFile } from "../syntax/parse.ts";
@@ -6,10 +7,12 @@ import type { Files } from "./files.ts";
 /** Whether the root ESLint config ignores a file, as far as its text shows. */
 export function ignoredByEslint(files: Files): (file: string) => boolean {
   const config = [...files.keys()].find((file) => /^eslint\.config\.\w+$/.test(file));
-  const patterns = config
-    ? globalIgnoresIn(config, files.get(config) ?? "")
-    : legacyIgnores(files.get(".eslintignore") ?? "");
-  const matchers = patterns.flatMap((pattern) => {
+  if (!config) {
+    const rules = ignore({ allowRelativePaths: true }).add(files.get(".eslintignore") ?? "");
+    return (file) => rules.ignores(file);
+  }
+  // A flat config holds globs, with braces and groups, and not the patterns of a `.gitignore`.
+  const matchers = globalIgnoresIn(config, files.get(config) ?? "").flatMap((pattern) => {
     const glob = pattern.replace(/^!(?!\()/, "").replace(/^\.?\/|\/$/g, "");
     return glob
       ? [{ ignores: !/^!(?!\()/.test(pattern), matches: picomatch([glob, `${glob}/**`], { dot: true }) }]
@@ -35,13 +38,4 @@ function globalIgnoresIn(config: string, text: string): string[] {
     .map(listIn)
     .flatMap((list) => (list?.type === "ArrayExpression" ? list.elements : []))
     .flatMap((element) => stringOf(element ?? undefined) ?? []);
-}
-
-/** As in `.gitignore`, a pattern without a slash applies at any depth. */
-function legacyIgnores(text: string): string[] {
-  const lines = text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter((line) => line && !line.startsWith("#"));
-  return lines.map((line) => (/\/./.test(line) ? line : line.replace(/^!?/, "$&**/")));
 }

@@ -1,18 +1,22 @@
 import path from "node:path";
+import { isDeclarationFile } from "../../../checkout/source-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import type { ImportOrigin } from "../convention.ts";
 import { moduleOfFile } from "../syntax/origin.ts";
 import { mostCommon } from "../tally.ts";
+import { pathAliases } from "./aliases.ts";
 import { factsOf, type Export, type Facts } from "./facts.ts";
 import type { Tree } from "./tree.ts";
 
-/** Who exports and imports what in today's tree. Files are read only when a question reaches them. */
+/** Who exports and imports what in today's tree. A file is parsed only when it is needed. */
 export class Modules {
   private readonly files: Map<string, string[]>;
+  private readonly aliases: ReturnType<typeof pathAliases>;
 
   constructor(private readonly tree: Tree) {
+    this.aliases = pathAliases(tree.files);
     this.files = groupBy(
-      tree.sources.filter((file) => !/\.d\.[cm]?ts$/.test(file)),
+      tree.sources.filter((file) => !isDeclarationFile(file)),
       moduleOfFile,
     );
   }
@@ -51,14 +55,20 @@ export class Modules {
       }
     }
     const packageName = this.packageOf(file);
-    const reaches = ({ modules: [module = ""] }: ImportOrigin): boolean => {
+    const reaches = (user: string, { modules: [module = ""] }: ImportOrigin): boolean => {
+      if (module.startsWith("./")) return modules.has(module);
+      const target = this.aliases(user, module)
+        .map(moduleOfFile)
+        .find((one) => this.files.has(one));
+      if (target && modules.has(target)) return true;
+      // Bundlers and frameworks define aliases such as `@/` and `$lib/` in code, which is never run here.
       const aliased = /^(?:[@~]\/|[#$]\w*\/?|src\/)(.+?)(?:\.[cm]?[jt]sx?)?$/.exec(module)?.[1];
-      if (aliased) return [...modules].some((known) => known.endsWith(`/${aliased}`));
-      return modules.has(module) || module === packageName;
+      if (aliased) return !target && [...modules].some((known) => known.endsWith(`/${aliased}`));
+      return module === packageName;
     };
     const imports = this.tree.containing([name]).flatMap((user) =>
       this.facts(user)
-        .imports.filter((one) => [name, "*"].includes(one.name) && reaches(one))
+        .imports.filter((one) => [name, "*"].includes(one.name) && reaches(user, one))
         .map((one) => ({ user, ...one })),
     );
     const source =

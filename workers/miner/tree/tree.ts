@@ -1,17 +1,18 @@
+import { isScriptFile } from "../../../checkout/source-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { Memo } from "../memo.ts";
 import type { Detector } from "../rule/detector.ts";
 import * as helpers from "../rule/helpers.ts";
 import { endOf, startOf } from "../syntax/nodes.ts";
-import { parseFile, sourceExtension, squeeze, wordsOf, type ParsedFile } from "../syntax/parse.ts";
+import { parseFile, squeeze, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { distinct } from "../tally.ts";
 import { foldersOf, isForeignPath, isGenerated, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
 import { ignoredByEslint } from "./ignored.ts";
 
 export interface Site {
   file: string;
-  /** The start of the matched code, squeezed, by which it is known in other versions of the file. */
+  /** The start of the matched code, without layout. It identifies the site in older versions of the file. */
   code: string;
 }
 
@@ -35,7 +36,7 @@ export class Tree {
     readonly files: Files,
     private readonly memo: Memo,
   ) {
-    this.sources = [...files.keys()].filter((file) => sourceExtension.test(file));
+    this.sources = [...files.keys()].filter(isScriptFile);
     const isIgnored = ignoredByEslint(files);
     this.own = this.sources.filter(
       (file) =>
@@ -56,7 +57,7 @@ export class Tree {
     return this.files.get(file) ?? "";
   }
 
-  /** The other source files that may have all these words, each by the outermost folder that holds only such files. */
+  /** The generated, vendored or ignored files that may have all these words. A folder of only such files is one entry. */
   foreign(words: readonly string[], accepts: (file: string) => boolean): string[] {
     const mayHaveWords = (text: string): boolean =>
       text === TOO_LARGE || words.every((word) => text.includes(word));

@@ -8,8 +8,8 @@ import type { MissionContext } from "../../mission.ts";
 import { checks } from "../checks.ts";
 import type { RuleFinding } from "../finding.ts";
 import type { Rechecked } from "./filed.ts";
-import { linked } from "./issues.ts";
 import type { Cluster } from "./from-scan.ts";
+import { linked } from "./issues.ts";
 
 const KEY = "rule-review";
 

@@ -3,7 +3,7 @@ import { isOutstanding, type Rechecked } from "./filed.ts";
 import type { HashedRule } from "./survey.ts";
 import type { Visit } from "./visits.ts";
 
-/** A backlog is filed only as issues close, so that an unchanged repository stays quiet. */
+/** Waiting findings are filed only while fewer issues than this are open, to keep the tracker quiet. */
 const FEW_OPEN = 3;
 const REVISIT_DAYS = 30;
 

@@ -1,7 +1,7 @@
 import { Type, type Static } from "@sinclair/typebox";
-import type { RefinerEvidence } from "../evidence.ts";
 import type { Item } from "../../../plans/items.ts";
 import { matches } from "../../../plans/schema.ts";
+import type { RefinerEvidence } from "../evidence.ts";
 import type { Rerun } from "../protocol.ts";
 import { Reproducer } from "../reproducer.ts";
 

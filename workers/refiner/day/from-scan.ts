@@ -1,6 +1,6 @@
 import type { Scan } from "../../../checkout/scan/result.ts";
-import type { Place } from "../finding.ts";
 import { groupBy } from "../../../plans/group-by.ts";
+import type { Place } from "../finding.ts";
 
 const MOST_FILES = 12;
 const SMALLEST_CLUSTER = 3;
@@ -22,7 +22,7 @@ const crashesIn = ({ unknown }: Scan): { file: string; ruleId: string | undefine
     .filter(({ reason }) => reason === "crashed")
     .map(({ file, detail }) => ({ file, ruleId: /Rule: "(.+?)"/.exec(detail)?.[1] }));
 
-/** Where a rule crashed, then where it offers a fix, then where it reports. */
+/** The files on which a rule crashed, then those where it offers a fix, then those that it reports. */
 export function filesReportedBy(scan: Scan, rule: string): string[] {
   const reports = [...scan.diagnostics, ...scan.suppressedDiagnostics].filter(
     ({ ruleId }) => ruleId === rule,
@@ -55,7 +55,7 @@ export function disableClusters({ suppressedDiagnostics }: Scan): Cluster[] {
       ? [{ ruleId, file, line, reason: suppression.justification }]
       : [],
   );
-  // One comment can silence a whole file.
+  // Count a comment once, however many reports it silences.
   const comments = [
     ...new Map(
       explained.toReversed().map((each) => [`${each.ruleId} ${each.file} ${each.reason}`, each]),

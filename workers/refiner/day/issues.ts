@@ -7,6 +7,7 @@ import type { MissionContext } from "../../mission.ts";
 import { checks } from "../checks.ts";
 import { byHarm, isSerious, type RuleFinding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
+import { Reproducer } from "../reproducer.ts";
 import { testCaseOf } from "../test-case.ts";
 import { isOutstanding, type IssueData, type Rechecked } from "./filed.ts";
 
@@ -18,30 +19,14 @@ export const keyOf = ({ rule, check, cause }: Pick<RuleFinding, "rule" | "check"
   `${shorten(rule, 200)} ${check} ${sha256(cause).slice(0, 12)}`;
 
 export function dataOf(finding: RuleFinding, enabled: boolean): IssueData {
-  const { rule, module, kind, check, code, filename, options, settings, languageOptions, control, witness } =
-    finding;
-  return {
-    version: 1,
-    enabled,
-    reproducer: {
-      rule,
-      module,
-      kind,
-      check,
-      code,
-      filename,
-      options,
-      settings,
-      languageOptions,
-      control,
-      witness,
-    },
-  };
+  const fields = Object.keys(Reproducer.properties) as (keyof Reproducer)[];
+  const reproducer = Object.fromEntries(fields.map((field) => [field, finding[field]])) as Reproducer;
+  return { version: 1, enabled, reproducer };
 }
 
 export interface Triage {
   toFile: RuleFinding[];
-  /** They deserve an issue, once there is room. */
+  /** These are serious, and wait until fewer issues are open. */
   waiting: RuleFinding[];
   /** For the discussion. */
   minor: RuleFinding[];
@@ -54,7 +39,7 @@ export function triage(
   usedKeys: ReadonlySet<string>,
   room: number,
 ): Triage {
-  // Two findings of one check are often one bug, so a no to one of them, or a closed issue, covers both.
+  // Two findings of one check are often one bug, so an issue closed without a fix covers both.
   const unfixed = filed.filter(({ status }) => status !== "fixed");
   const isAlike = (finding: RuleFinding, other: { rule: string; check?: string }): boolean =>
     other.rule === finding.rule && other.check === finding.check;

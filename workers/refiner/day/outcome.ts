@@ -1,19 +1,19 @@
 import type { Scan } from "../../../checkout/scan/result.ts";
 import { allowance } from "../../../plans/contract.ts";
-import type { RefinerEvidence } from "../evidence.ts";
 import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
 import { plural, shorten } from "../../../prompts/markdown.ts";
 import type { MissionContext, MissionOutcome } from "../../mission.ts";
+import type { RefinerEvidence } from "../evidence.ts";
 import type { RuleFinding } from "../finding.ts";
 import type { Examinations } from "../refine.ts";
 import { discussionFor } from "./discussion.ts";
 import type { Rechecked } from "./filed.ts";
-import { issueFor, keyOf, triage } from "./issues.ts";
 import { disableClusters } from "./from-scan.ts";
+import { issueFor, keyOf, triage } from "./issues.ts";
 import type { CommitRules, HashedRule } from "./survey.ts";
 import { asActions, type Visit } from "./visits.ts";
 
-/** What the snapshot's schema allows. */
+/** The memory snapshot's schema sets both limits. */
 const MOST_ISSUES = 3;
 const MOST_REMEMBERED = 64;
 

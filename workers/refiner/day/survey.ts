@@ -3,19 +3,19 @@ import type { Scan } from "../../../checkout/scan/result.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { MissionContext } from "../../mission.ts";
 import { companionsOf } from "../examples/gather.ts";
-import { workspaceFor, openWorkspaces } from "../workspace.ts";
 import type { Examination } from "../protocol.ts";
 import { DEFAULT_SECONDS, examineAll, ownRules, ruleCandidates, type LocatedRule } from "../refine.ts";
+import { workspaceFor, openWorkspaces } from "../workspace.ts";
 import { filesReportedBy, rulesThatTouch } from "./from-scan.ts";
 
 const MOST_THIRD_PARTY = 6;
 
 export interface HashedRule extends LocatedRule {
-  /** Of its source, tests and docs. */
+  /** A hash of its source, tests and docs. */
   digest: string;
 }
 
-/** What is the same on every day that sees one commit. */
+/** These depend only on the commit, so they can be cached. */
 export interface CommitRules {
   rules: HashedRule[];
   /** Other people's rules, tried only on the files that they crash on or would fix. */

@@ -3,7 +3,7 @@ import type { Json } from "../../../plans/schema.ts";
 /** The last examination of a rule. It decides only what to examine next, never what may be written. */
 export interface Visit {
   rule: string;
-  /** Of the rule's source, tests and docs. */
+  /** A hash of the rule's source, tests and docs. */
   digest: string;
   date: string;
   /** Serious findings that had no room for an issue. */

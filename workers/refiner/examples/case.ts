@@ -5,7 +5,7 @@ type Table = Record<string, unknown>;
 const isTable = (value: unknown): value is Table =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Code in a test is indented like the test. */
+/** Removes the indentation that a snippet has from its test file. */
 function dedent(code: string): string {
   if (!/^\r?\n/.test(code)) return code;
   const indents = code.match(/^[ \t]*(?=\S)/gm) ?? [];
@@ -13,7 +13,7 @@ function dedent(code: string): string {
   return indents.length === 0 ? code : code.replace(new RegExp(`^[ \\t]{${margin}}`, "gm"), "").trim();
 }
 
-/** Tests name files anywhere at all, and ESLint lints only inside the repository. */
+/** A test may name any path, but ESLint lints only files inside the repository. */
 const insideRepository = (file: string): string =>
   file
     .replaceAll("\\", "/")
@@ -33,7 +33,7 @@ export function exampleFrom(testCase: unknown, verdict: StatedExample["verdict"]
     ...(parserOptions ? { parserOptions: otherOptions } : {}),
     ...(isTable(languageOptions) ? languageOptions : {}),
   };
-  // The repository chooses the parser, and an old version would only rule out variations.
+  // Drop `parser`, which the repository chooses, and `ecmaVersion`, which would only rule out variations.
   const kept = ["sourceType", "globals", "parserOptions"].filter((key) => stated[key] !== undefined);
   return {
     code: dedent(code),

@@ -3,8 +3,8 @@ import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import { parseSettings } from "../../../plans/settings/parse.ts";
 import type { StatedExample } from "../finding.ts";
-import { isSourceFile } from "../workspace.ts";
 import { Example } from "../reproducer.ts";
+import { isSourceFile } from "../workspace.ts";
 import { examplesFrom } from "./case.ts";
 
 const cases = Type.Optional(Type.Array(Type.Unsafe<unknown>({ ...Example, type: ["string", "object"] })));

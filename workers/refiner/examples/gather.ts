@@ -1,17 +1,14 @@
 import path from "node:path";
+import { isTestFile } from "../../../checkout/test-files.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import type { StatedExample } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
-import { isSourceFile, type Workspace } from "../workspace.ts";
 import type { RuleRef } from "../protocol.ts";
 import { ruleNameOf, splitRuleId } from "../rule-id.ts";
+import { isSourceFile, type Workspace } from "../workspace.ts";
 
 const MOST_EXAMPLES = 400;
 
-export const isTestFile = (file: string): boolean =>
-  /(^|\/)(__)?(tests?|specs?|fixtures)(__)?\/|[./-](test|spec)\.\w+$/.test(file);
-
-/** What has been written about a rule. */
 export interface SourceAndExamples {
   sourceText: string;
   examples: StatedExample[];
@@ -59,7 +56,7 @@ export async function readSourceAndExamples(
     examples.push(...(isSourceFile(each) ? examplesInTests(each, text) : examplesInDocs(text)));
   }
   const distinct = new Map(examples.map((example) => [JSON.stringify(example), example]));
-  // Tests list all valid cases first, and there may be time for only some.
+  // Alternate valid and invalid cases, since there may be time for only the first ones.
   return {
     sourceText,
     examples: inTurns([...distinct.values()], ({ verdict }) => verdict).slice(0, MOST_EXAMPLES),

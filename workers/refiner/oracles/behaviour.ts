@@ -1,7 +1,7 @@
 import { transform } from "sucrase";
+import type { AppliedFix, Trial } from "../runner/trial.ts";
 import { isDeclared, languageGlobals, referencesOf } from "../syntax/names.ts";
 import { is, nodesOf, roleOf, type Node, type Source } from "../syntax/nodes.ts";
-import type { AppliedFix, Trial } from "../runner/trial.ts";
 import { faultInFix, quote, type Oracle } from "./oracle.ts";
 import { observe, type Behaviour } from "./sandbox.ts";
 
@@ -24,8 +24,8 @@ const inputSets: Inputs[] = [
  * may not suit the code, so a difference counts only with values for which the control's fix makes none.
  */
 export const behaviourChange: Oracle = (trial, control) => {
-  const applied = autofixOf(trial);
-  if (!applied || (control && !autofixOf(control))) return undefined;
+  const applied = trial.autofix;
+  if (!applied || (control && !control.autofix)) return undefined;
   for (const inputs of inputSets) {
     if (control && !keepsBehaviour(control, inputs)) continue;
     const run = compare(applied, inputs);
@@ -40,7 +40,6 @@ export const behaviourChange: Oracle = (trial, control) => {
   return undefined;
 };
 
-const autofixOf = ({ fixes }: Trial): AppliedFix | undefined => fixes.find(({ suggestion }) => !suggestion);
 const callsOf = ({ calls }: Behaviour): string =>
   calls.length > 0 ? `runs ${quote(calls.join("; "))}` : "calls nothing";
 
@@ -49,7 +48,7 @@ const calibrations = new WeakMap<Trial, Map<Inputs, boolean>>();
 function keepsBehaviour(control: Trial, inputs: Inputs): boolean {
   const known = calibrations.get(control) ?? new Map<Inputs, boolean>();
   calibrations.set(control, known);
-  const applied = autofixOf(control);
+  const applied = control.autofix;
   if (!known.has(inputs)) known.set(inputs, Boolean(applied && compare(applied, inputs)?.same));
   return known.get(inputs) ?? false;
 }

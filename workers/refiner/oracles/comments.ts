@@ -1,5 +1,5 @@
-import { covers, difference, isStatement, nodesOf, type Source } from "../syntax/nodes.ts";
 import type { AppliedFix } from "../runner/trial.ts";
+import { countStatements, covers, difference, isStatement, nodesOf, type Source } from "../syntax/nodes.ts";
 import { eachFix, quote } from "./oracle.ts";
 
 const aboutComments = /comment|jsdoc|directive|pragma|todo|shebang|hashbang/i;
@@ -29,8 +29,10 @@ function goesWithItsCode(
   const { range, text } = difference(before.text, output);
   if (text.trim() !== "") return false;
   if (suggestion) return true;
-  const statements = (source: Source): number => nodesOf(source).filter(isStatement).length;
+
   const removedWhole = (node: { range: [number, number] }): boolean =>
     covers(node.range, comment) && node.range[1] - node.range[0] <= range[1] - range[0];
-  return statements(after) < statements(before) && nodesOf(before).filter(isStatement).some(removedWhole);
+  return (
+    countStatements(after) < countStatements(before) && nodesOf(before).filter(isStatement).some(removedWhole)
+  );
 }

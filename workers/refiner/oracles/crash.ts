@@ -1,6 +1,7 @@
+import type { Node } from "../syntax/nodes.ts";
 import type { Oracle } from "./oracle.ts";
 
-/** The rule wanted a program and was given none, which is our doing. */
+/** The rule needed type information that we did not give it, so the error is not its bug. */
 export const lacksTypes = ({ message }: Error): boolean =>
   /type information|parserServices|getTypeChecker|getTypeAtLocation|esTreeNodeToTSNodeMap|reading 'program'/.test(
     message,
@@ -8,18 +9,11 @@ export const lacksTypes = ({ message }: Error): boolean =>
 
 export const throws: Oracle = ({ outcome, linter }) => {
   if (outcome.state !== "crashed" || (!linter.subject.typed && lacksTypes(outcome.error))) return undefined;
-  const {
-    name,
-    message,
-    stack = "",
-    currentNode,
-  } = outcome.error as Error & {
-    currentNode?: { loc: { start: { line: number; column: number } } };
-  };
+  const { name, message, stack = "", currentNode } = outcome.error as Error & { currentNode?: Node };
   const problem = message.replace(/\nOccurred while linting[^]*/, "").replace(/\s+/g, " ");
   const [, thrower = ""] = /^\s+at (?:\w+\.)?(\S+) \(/m.exec(stack) ?? [];
   const { line = 1, column = 0 } = currentNode?.loc.start ?? {};
-  // What the engine quotes is part of the rule. What a rule quotes is part of the snippet.
+  // A TypeError quotes the rule's code, which identifies the bug. Other errors quote the snippet, which does not.
   const gist = name === "TypeError" ? problem : problem.replace(/(["'`/]).*\1|\d+/g, "_");
   return {
     observed: `The rule throws ${name}: ${problem}`,

@@ -1,7 +1,7 @@
 import type { Trial } from "../runner/trial.ts";
 import { faultInFix, type Oracle } from "./oracle.ts";
 
-/** ESLint stops after ten. Deeply nested code can honestly need a few more. */
+/** ESLint stops after ten. Deeply nested code can rightly need a few more. */
 const MOST_PASSES = 15;
 
 interface Ending {
@@ -25,7 +25,7 @@ function fixRepeatedly(trial: Trial): Ending {
   return { state: "settled", last };
 }
 
-/** Undefined where the single repairs already tell the whole story. */
+/** Undefined if there is at most one autofix, and its output needs no other. */
 function endingOf(trial: Trial): Ending | undefined {
   const autofixes = trial.fixes.filter(({ suggestion }) => !suggestion);
   const goesOn = autofixes.some(({ after }) => after.state === "linted" && hasFix(after.reports));

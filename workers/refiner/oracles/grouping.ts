@@ -1,3 +1,4 @@
+import { rangeOf, type AppliedFix, type Trial } from "../runner/trial.ts";
 import {
   applyEdits,
   covers,
@@ -17,7 +18,6 @@ import {
   type Range,
   type Source,
 } from "../syntax/nodes.ts";
-import { rangeOf, type AppliedFix, type Trial } from "../runner/trial.ts";
 import { eachFix, quote } from "./oracle.ts";
 
 // A fix is text, so it can change how its neighbours parse. Each check names a piece that must stay one node.

@@ -1,9 +1,7 @@
-import { difference, tokensOf } from "../syntax/nodes.ts";
 import type { AppliedFix } from "../runner/trial.ts";
+import { difference, tokensOf } from "../syntax/nodes.ts";
 import { faultInFix, quote, type Oracle } from "./oracle.ts";
 
-const onlyAutofix = (fixes: AppliedFix[]): AppliedFix | undefined =>
-  fixes.find(({ suggestion }) => !suggestion);
 const wordsAfter = ({ after }: AppliedFix): string | undefined =>
   after.state === "linted"
     ? tokensOf(after.source)
@@ -11,11 +9,17 @@ const wordsAfter = ({ after }: AppliedFix): string | undefined =>
         .join(" ")
     : undefined;
 
-/** The code says more than its control, so the two must not be fixed into the same thing. */
+/** The code has a part that its control lacks. If both are fixed into the same code, the fix dropped it. */
 export const lossyFix: Oracle = (trial, control) => {
-  const applied = onlyAutofix(trial.fixes);
-  const plain = control && onlyAutofix(control.fixes);
-  if (!applied || !plain || wordsAfter(applied) === undefined || wordsAfter(applied) !== wordsAfter(plain))
+  const applied = trial.autofix;
+  const plain = control?.autofix;
+  if (
+    !applied ||
+    !control ||
+    !plain ||
+    wordsAfter(applied) === undefined ||
+    wordsAfter(applied) !== wordsAfter(plain)
+  )
     return undefined;
   const removesOnPurpose = difference(control.example.code, plain.output).text.trim() === "";
   if (removesOnPurpose) return undefined;

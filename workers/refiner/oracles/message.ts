@@ -31,7 +31,7 @@ export const brokenMessage: Oracle = ({ reports, example, linter: { subject } })
       ];
       const flaw = flaws.find(({ pattern }, index) => {
         const [found] = pattern.exec(message) ?? [];
-        // A placeholder is in the template by nature.
+        // A template always has its placeholders, so only the snippet can account for one in a message.
         return found !== undefined && !isIntended(found, index === 0 ? [example.code] : intended);
       });
       if (!flaw) continue;

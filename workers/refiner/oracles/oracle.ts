@@ -1,7 +1,7 @@
 import { shorten } from "../../../prompts/markdown.ts";
 import type { Observation } from "../finding.ts";
-import type { Source } from "../syntax/nodes.ts";
 import { topicOf, type AppliedFix, type Trial } from "../runner/trial.ts";
+import type { Source } from "../syntax/nodes.ts";
 
 /** Judges one trial. `control` is nearly the same code, which the rule gets right. */
 export type Oracle = (trial: Trial, control?: Trial) => Observation | undefined;

@@ -1,5 +1,5 @@
-import { difference } from "../syntax/nodes.ts";
 import { topicOf } from "../runner/trial.ts";
+import { difference } from "../syntax/nodes.ts";
 import { quote, type Oracle } from "./oracle.ts";
 
 export const missedReport: Oracle = (trial, control) => {

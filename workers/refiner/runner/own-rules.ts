@@ -5,10 +5,10 @@ import type { OwnRule } from "../protocol.ts";
 import { ruleNameOf, splitRuleId } from "../rule-id.ts";
 import { asModule, type RepositoryConfig } from "./repository-config.ts";
 
-/** Only these are imported on the chance that they are rules: importing a file runs it. */
+/** Importing a file runs it, so only files in a rules folder are imported to see whether they are rules. */
 const inRulesFolder = /(^|\/)[\w.-]*rules\/[^/]+(\/index\.\w+)?$/;
 
-/** A shorter phrase, such as "instead of", is in many rules. */
+/** A phrase of fewer words, such as "instead of", is in too many rules to identify one. */
 const DISTINCTIVE_WORDS = 5;
 
 /** The rule that a JavaScript or TypeScript module exports. */

@@ -4,8 +4,8 @@ import type { ESLint, Linter, Rule } from "eslint";
 import { requireFromLintRoot } from "../../../checkout/scan/installation.ts";
 import { splitRuleId } from "../rule-id.ts";
 
-/** Where a rule is most at home in the repository. */
-interface Home {
+/** The file whose config a rule is run with. */
+interface ChosenFile {
   file: string;
   config: Linter.Config;
   options: unknown[];
@@ -74,27 +74,27 @@ export class RepositoryConfig {
       };
       return core.builtinRules.get(id);
     }
-    const rule = (await this.homeOf(id)).config.plugins?.[plugin]?.rules?.[name];
+    const rule = (await this.fileFor(id)).config.plugins?.[plugin]?.rules?.[name];
     return rule && asModule(rule);
   }
 
   /** A file for which the rule is on; failing that, one for which its plugin is loaded; failing that, any. */
-  async homeOf(id: string): Promise<Home> {
+  async fileFor(id: string): Promise<ChosenFile> {
     const { plugin = "@" } = splitRuleId(id);
-    const homes: Home[] = [];
+    const choices: ChosenFile[] = [];
     for (const file of this.probes) {
       const config = await this.configAt(file);
       if (!config) continue;
-      const home = { file, config, ...settingOf(config, id) };
-      if (home.enabled) return home;
-      homes.push(home);
+      const chosen = { file, config, ...settingOf(config, id) };
+      if (chosen.enabled) return chosen;
+      choices.push(chosen);
     }
     const nowhere = { file: this.probes[0] ?? "", config: {}, options: [], enabled: false };
-    return homes.find(({ config }) => config.plugins?.[plugin]) ?? homes[0] ?? nowhere;
+    return choices.find(({ config }) => config.plugins?.[plugin]) ?? choices[0] ?? nowhere;
   }
 }
 
-export function settingOf(config: Linter.Config, id: string): Pick<Home, "options" | "enabled"> {
+export function settingOf(config: Linter.Config, id: string): Pick<ChosenFile, "options" | "enabled"> {
   const [severity = "off", ...options] = [config.rules?.[id] ?? []].flat();
   return { options, enabled: severity !== 0 && severity !== "off" };
 }

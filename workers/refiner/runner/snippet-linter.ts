@@ -2,8 +2,8 @@ import path from "node:path";
 import type { Linter } from "eslint";
 import { requireFromLintRoot } from "../../../checkout/scan/installation.ts";
 import type { Example } from "../reproducer.ts";
-import type { Subject } from "./subject.ts";
 import type { Source } from "../syntax/nodes.ts";
+import type { Subject } from "./subject.ts";
 
 export type Report = Linter.LintMessage;
 
@@ -26,11 +26,11 @@ interface ConfigArray {
 
 /** Runs one rule on snippets, through the repository's own Linter. */
 export class SnippetLinter {
-  /** The snippet being linted now, which is the one to blame for a hang. */
+  /** The snippet being linted now. After a timeout, it is the one that hung. */
   current: Example | undefined;
 
   private readonly linter: Linter;
-  /** Many variants are fixed into the same code. */
+  /** Outcomes are cached, because many variants are fixed into the same code. */
   private readonly recent = new Map<string, Outcome>();
   private readonly resolved = new Map<
     string,

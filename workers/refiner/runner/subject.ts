@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Linter, Rule } from "eslint";
+import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import type { Example } from "../reproducer.ts";
 import { splitRuleId } from "../rule-id.ts";
 import type { RepositoryConfig } from "./repository-config.ts";
@@ -10,7 +11,7 @@ export interface Subject {
   id: string;
   rule: Rule.RuleModule;
   repositoryRoot: string;
-  /** Where an example stands that names no file. */
+  /** The file name for examples that give none. */
   filename: string;
   /** The options that the repository gives it there. */
   options: unknown[];
@@ -38,8 +39,6 @@ export interface SubjectRequest {
 
 const needsTypes = /getParserServices|getTypeChecker|[sS]ervices\??\.program/;
 
-export const isTypeScriptFile = (file: string): boolean => /\.[cm]?tsx?$/.test(file);
-
 export function withExtension(file: string, extension: string): string {
   return file.slice(0, file.length - path.extname(file).length) + extension;
 }
@@ -51,8 +50,8 @@ export async function openSubject(
   const sourceText = `${request.sourceText}\n${String(rule.create)}`;
   const docs = rule.meta?.docs as { description?: string; requiresTypeChecking?: boolean } | undefined;
   const typed = Boolean(request.typed ?? docs?.requiresTypeChecking) || needsTypes.test(String(rule.create));
-  const home = await repository.homeOf(id);
-  const filename = typed && !isTypeScriptFile(home.file) ? withExtension(home.file, ".ts") : home.file;
+  const chosen = await repository.fileFor(id);
+  const filename = typed && !isTypeScriptFile(chosen.file) ? withExtension(chosen.file, ".ts") : chosen.file;
 
   const asTypeScript = await repository.configAt(withExtension(filename, ".ts"));
   for (const file of [withExtension(filename, ".cjs"), ...filenames]) await repository.configAt(file);
@@ -67,7 +66,7 @@ export async function openSubject(
     const parser = needsParser ? typeScriptParser() : own.parser;
     const parserOptions = { ...own.parserOptions, ...stated.parserOptions };
     if (file.endsWith("x")) parserOptions.ecmaFeatures = { ...parserOptions.ecmaFeatures, jsx: true };
-    // The copy that ESLint keeps there would outrank the example's own.
+    // ESLint copies `sourceType` into the parser options, where it would override the example's.
     if (stated.sourceType) delete parserOptions.sourceType;
     // No project holds a snippet, so a typed rule gets a program of our own.
     if (isTypeScriptParser(parser))
@@ -86,14 +85,14 @@ export async function openSubject(
     rule,
     repositoryRoot: repository.root,
     filename,
-    options: home.options,
-    enabled: home.enabled,
+    options: chosen.options,
+    enabled: chosen.enabled,
     typed,
     typescript: isTypeScriptFile(filename) || isTypeScriptParser(asTypeScript?.languageOptions?.parser),
     about: [name, docs?.description ?? Object.values(rule.meta?.messages ?? {}).join(" ")].join("\n"),
     sourceText,
     configFor(example) {
-      const base = repository.knownConfigAt(example.filename ?? filename) ?? home.config;
+      const base = repository.knownConfigAt(example.filename ?? filename) ?? chosen.config;
       return {
         files: [() => true] as unknown as string[],
         plugins,

@@ -1,6 +1,7 @@
+import { applyFixPass } from "../../text-edits.ts";
 import type { Example } from "../reproducer.ts";
-import type { Outcome, Report, SnippetLinter } from "./snippet-linter.ts";
 import { applyEdits, type Edit, type Range, type Source } from "../syntax/nodes.ts";
+import type { Outcome, Report, SnippetLinter } from "./snippet-linter.ts";
 
 /** One fix or suggestion, applied on its own. */
 export interface AppliedFix {
@@ -12,7 +13,7 @@ export interface AppliedFix {
   after: Outcome;
 }
 
-/** Each repair costs a lint, and those of one snippet are mostly alike. */
+/** Each fix costs a lint, and those of one snippet are mostly alike. */
 const MOST_FIXES = 6;
 
 /** One snippet under one rule. What the oracles share is computed once. */
@@ -39,18 +40,13 @@ export class Trial {
     return (this.knownFixes ??= this.applyFixes());
   }
 
-  /** The code after one pass of `eslint --fix`, which skips a fix that touches the one before it. */
+  /** The code after one pass of `eslint --fix`. */
   get fixed(): string {
-    let end = -1;
-    const fixes = this.reports
-      .flatMap(({ fix }) => fix ?? [])
-      .sort((a, b) => a.range[0] - b.range[0] || a.range[1] - b.range[1])
-      .filter(({ range }) => {
-        if (range[0] <= end) return false;
-        end = range[1];
-        return true;
-      });
-    return applyEdits(this.example.code, fixes);
+    return applyFixPass(this.example.code, this.reports);
+  }
+
+  get autofix(): AppliedFix | undefined {
+    return this.fixes.find(({ suggestion }) => !suggestion);
   }
 
   /** The same rule and settings on other code. */

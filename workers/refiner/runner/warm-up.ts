@@ -1,15 +1,10 @@
 import { parseSync } from "oxc-parser";
+import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { lacksTypes } from "../oracles/crash.ts";
 import type { Example } from "../reproducer.ts";
 import type { RepositoryConfig } from "./repository-config.ts";
 import { SnippetLinter } from "./snippet-linter.ts";
-import {
-  isTypeScriptFile,
-  openSubject,
-  withExtension,
-  type Subject,
-  type SubjectRequest,
-} from "./subject.ts";
+import { openSubject, withExtension, type Subject, type SubjectRequest } from "./subject.ts";
 import { HANG_MS, withinLimit } from "./watchdog.ts";
 
 const PROBES = 6;

@@ -2,8 +2,8 @@ import type { Check } from "../checks.ts";
 import { AS_WRITTEN, type Observation, type Place } from "../finding.ts";
 import { oracles, universalChecks, type OracleName } from "../oracles/all.ts";
 import type { Example } from "../reproducer.ts";
-import type { Variation } from "../variations/variation.ts";
 import type { Trial } from "../runner/trial.ts";
+import type { Variation } from "../variations/variation.ts";
 
 /** A fault that was seen once, and is yet to be shrunk and confirmed. */
 export interface Candidate {
@@ -17,7 +17,7 @@ export interface Candidate {
   place?: Place;
 }
 
-/** The oracle's own cause is enough for these. For the rest, another variation means another fault. */
+/** For these checks, the oracle's cause identifies the fault. For the rest, another variation means another fault. */
 const causeIsComplete: Check[] = [
   "hang",
   "throws",

@@ -1,19 +1,19 @@
 import { parseSync } from "oxc-parser";
+import { groupBy } from "../../../plans/group-by.ts";
 import { checkNames, checks, isAboutVerdict, type Check } from "../checks.ts";
 import { AS_WRITTEN, byHarm, MOST_FINDINGS, type RuleFinding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import { resetSandbox } from "../oracles/sandbox.ts";
 import type { Example } from "../reproducer.ts";
-import { variations } from "../variations/all.ts";
-import { reproduce } from "./reproduce.ts";
 import { SnippetLinter } from "../runner/snippet-linter.ts";
-import { shrink, type Pair } from "./shrink.ts";
 import { isTypeScriptParser } from "../runner/typescript.ts";
-import { causeOf, type Candidate } from "./candidates.ts";
 import { HANG_MS, SLOW_HANG_MS, stopwatch } from "../runner/watchdog.ts";
-import { groupBy } from "../../../plans/group-by.ts";
+import { variations } from "../variations/all.ts";
+import { causeOf, type Candidate } from "./candidates.ts";
+import { reproduce } from "./reproduce.ts";
+import { shrink, type Pair } from "./shrink.ts";
 
-/** Beyond these, findings of one check are mostly one fault seen from several sides. */
+/** Further findings of one check are mostly duplicates of the same bug. */
 const MOST_PER_CHECK: Partial<Record<Check, number>> = {
   "missed-report": 6,
   "extra-report": 4,
@@ -22,17 +22,17 @@ const MOST_PER_CHECK: Partial<Record<Check, number>> = {
 };
 const USUAL_PER_CHECK = 3;
 const USUAL_PER_VARIATION = 2;
-/** Enough to tell a smaller hang from a snippet that ends. The result is confirmed with the full limit. */
+/** While shrinking, this long a run counts as a hang. The result is confirmed with the full limit. */
 const QUICK_HANG_MS = 100;
 
-/** The suspects of one cause, shortest first, and where that cause occurs in the repository. */
+/** The candidates of one cause, shortest first, and where that cause occurs in the repository. */
 interface Case {
   candidates: Candidate[];
   first: Candidate;
   occurrences: Place[];
 }
 
-/** Turns suspects into at most ten findings, each shrunk and then seen again under plain ESLint. */
+/** Turns candidates into at most ten findings, each shrunk and then seen again under plain ESLint. */
 export function confirm(
   linter: SnippetLinter,
   candidates: readonly Candidate[],
@@ -103,7 +103,7 @@ function shrinkCandidate(
   hasTime: () => boolean,
 ): Pair {
   const start = { code: example.code, control };
-  // With no control, nothing says which parts the verdict rests on.
+  // Without a control to compare with, shrinking could turn a wrong verdict into a right one.
   if (control === undefined && isAboutVerdict(check)) return start;
   const stillFails = (pair: Pair): { line: number; column: number } | undefined => {
     const claim = { example: { ...example, code: pair.code }, control: pair.control, checks: [check] };
@@ -136,7 +136,7 @@ function prove(plain: SnippetLinter, candidate: Candidate, { code, control }: Pa
 
   const count = (text: string | undefined): number =>
     text === undefined || check === "hang" ? 0 : (plain.count({ ...example, code: text }) ?? 0);
-  // A verdict is plain to see only when one side has no report at all.
+  // Keep a wrong verdict only if one side has no report at all, so that a reader can see it.
   if (check === "missed-report" && count(code) > 0) return undefined;
   if (check === "extra-report" && count(control) > 0) return undefined;
   const errors =

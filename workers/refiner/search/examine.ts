@@ -1,15 +1,15 @@
 import { loadSandbox } from "../oracles/sandbox.ts";
 import type { Examination, ExamineRequest } from "../protocol.ts";
-import { confirm } from "./confirm.ts";
-import { keywordsOf, occurrencesOf, tryRepositoryCode } from "./repository-code.ts";
 import type { RepositoryConfig } from "../runner/repository-config.ts";
 import { SnippetLinter } from "../runner/snippet-linter.ts";
-import { Search } from "./search.ts";
-import { chooseSeeds, findReading } from "./seeds.ts";
 import type { Subject } from "../runner/subject.ts";
-import { hangOn, runOracles, type Candidate } from "./candidates.ts";
 import { Trial } from "../runner/trial.ts";
 import { HANG_MS, SLOW_HANG_MS, STOPPED, stopwatch, unlessStuck } from "../runner/watchdog.ts";
+import { hangOn, runOracles, type Candidate } from "./candidates.ts";
+import { confirm } from "./confirm.ts";
+import { keywordsOf, occurrencesOf, tryRepositoryCode } from "./repository-code.ts";
+import { Search } from "./search.ts";
+import { chooseSeeds, findReading } from "./seeds.ts";
 
 /** By when each stage must be over, as a share of the budget. */
 const EXAMPLES_UNTIL = 0.2;
@@ -28,7 +28,7 @@ interface ExampleResults {
 }
 
 /**
- * Examples, then real code, then variations of both; last, each suspect is shrunk and confirmed.
+ * Examples, then real code, then variations of both; last, each candidate is shrunk and confirmed.
  * `loading` tells how much of the budget has gone on loading the config and the rule.
  */
 export async function examine(

@@ -1,11 +1,11 @@
-import type { Variation } from "../variations/variation.ts";
-import { BaseExample } from "../variations/base-example.ts";
-import { applyEdits, isStatement, nodesOf, tokensOf, type Edit, type Source } from "../syntax/nodes.ts";
 import type { Trial } from "../runner/trial.ts";
+import { countStatements, applyEdits, nodesOf, tokensOf, type Edit, type Source } from "../syntax/nodes.ts";
+import { BaseExample } from "../variations/base-example.ts";
+import type { Variation } from "../variations/variation.ts";
 
-// Two forms may mean the same and still be what a rule exists to tell apart. These are the signs.
+// Some rules exist to tell two equivalent forms apart. For those, a changed verdict is no bug.
 
-/** Code that no rule is after, with a place for each equivalence. */
+/** Ordinary code that no rule should report, to which every variation applies. */
 const unrelatedCode = `import { join } from "path";
 const config = { size: 12, load(item) { return item.name; } };
 class Store {}
@@ -46,7 +46,7 @@ function asksForTheForm(variant: Trial, control: Trial | undefined): boolean {
 
 /** Without semicolons, a new bracket or backtick can join two lines. */
 function mergesStatements(variant: Trial, control: Trial | undefined): boolean {
-  const statements = ({ source }: Trial): number => (source ? nodesOf(source).filter(isStatement).length : 0);
+  const statements = ({ source }: Trial): number => (source ? countStatements(source) : 0);
   return control !== undefined && statements(variant) < statements(control);
 }
 

@@ -2,16 +2,16 @@ import path from "node:path";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import { isAboutVerdict } from "../checks.ts";
 import type { Place } from "../finding.ts";
-import { isEssential, shadowing, wordsIn } from "../variations/names.ts";
-import { undoEverywhere } from "./intended.ts";
-import { isDeclared, referencesOf } from "../syntax/names.ts";
 import { settingOf, type RepositoryConfig } from "../runner/repository-config.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
-import { BaseExample } from "../variations/base-example.ts";
-import { hangOn, runOracles, type Candidate } from "./candidates.ts";
-import { applyEdits, covers } from "../syntax/nodes.ts";
 import { rangeOf, Trial } from "../runner/trial.ts";
 import { SLOW_HANG_MS, STOPPED, stopwatch, unlessStuck } from "../runner/watchdog.ts";
+import { isDeclared, referencesOf } from "../syntax/names.ts";
+import { applyEdits, covers } from "../syntax/nodes.ts";
+import { BaseExample } from "../variations/base-example.ts";
+import { isEssential, shadowing, wordsIn } from "../variations/names.ts";
+import { hangOn, runOracles, type Candidate } from "./candidates.ts";
+import { undoEverywhere } from "./intended.ts";
 
 /** Larger files are generated, and would use up the whole budget. */
 const LARGEST_FILE = 200_000;
@@ -89,7 +89,7 @@ export function occurrencesOf({ check, variation, detail }: Candidate, trials: r
       return places(wrong.map(({ line }) => line));
     }
 
-    // In the form that the rule knows, the same lines get the verdict that they should have had.
+    // Undo the variation in the whole file. The bug occurs on the lines whose verdict then changes.
     const edits = isAboutVerdict(check) ? undoEverywhere(variation, source) : [];
     const plain = edits.length > 0 ? trial.on(applyEdits(example.code, edits)) : undefined;
     if (plain?.outcome.state !== "linted" || plain.outcome.source.lines.length !== source.lines.length)

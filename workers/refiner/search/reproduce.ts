@@ -3,9 +3,9 @@ import type { Observation } from "../finding.ts";
 import { oracles } from "../oracles/all.ts";
 import type { Example } from "../reproducer.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
-import { hangOn } from "./candidates.ts";
 import { Trial } from "../runner/trial.ts";
 import { STOPPED, unlessStuck } from "../runner/watchdog.ts";
+import { hangOn } from "./candidates.ts";
 
 export interface FaultCase {
   example: Example;
@@ -21,7 +21,7 @@ export interface Reproduction {
 export const checksOfKind = (kind: Kind): Check[] =>
   checkNames.filter((check) => checks[check].kind === kind);
 
-/** Runs a claim on its own. Undefined if the fault does not show. */
+/** Runs one case again. Undefined if the fault does not show. */
 export function reproduce(
   linter: SnippetLinter,
   { example, control, checks }: FaultCase,

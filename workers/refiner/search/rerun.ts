@@ -1,24 +1,15 @@
 import { loadSandbox } from "../oracles/sandbox.ts";
 import type { Rerun } from "../protocol.ts";
 import type { Example, Reproducer } from "../reproducer.ts";
-import { checksOfKind, reproduce } from "./reproduce.ts";
 import { SnippetLinter } from "../runner/snippet-linter.ts";
 import type { Subject } from "../runner/subject.ts";
 import { HANG_MS, SLOW_HANG_MS, STOPPED, unlessStuck } from "../runner/watchdog.ts";
+import { checksOfKind, reproduce } from "./reproduce.ts";
 
 /** Runs one finding under plain ESLint. */
 export async function rerun(subject: Subject, reproducer: Reproducer): Promise<Rerun> {
-  const {
-    code,
-    filename = subject.filename,
-    options = subject.options,
-    settings,
-    languageOptions,
-    control,
-    kind,
-    check,
-    witness,
-  } = reproducer;
+  const { code, settings, languageOptions, control, kind, check, witness } = reproducer;
+  const { filename = subject.filename, options = subject.options } = reproducer;
   const example: Example = { code, filename, options, settings, languageOptions };
   const linter = new SnippetLinter(subject, "plain");
   if (kind === "fix-meaning") await loadSandbox();

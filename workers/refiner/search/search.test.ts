@@ -4,11 +4,11 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { trialsOf } from "../../../testing/rule-trials.ts";
 import { observe } from "../oracles/sandbox.ts";
+import { applyEdits, difference } from "../syntax/nodes.ts";
 import { variations } from "../variations/all.ts";
+import { BaseExample } from "../variations/base-example.ts";
 import { confirm } from "./confirm.ts";
 import { Search } from "./search.ts";
-import { BaseExample } from "../variations/base-example.ts";
-import { applyEdits, difference } from "../syntax/nodes.ts";
 
 async function findings(rule: Rule.RuleModule, invalid: string, valid: string[] = [], id?: string) {
   const lint = await trialsOf(rule, id);

@@ -1,17 +1,18 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
+import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { isAboutVerdict } from "../checks.ts";
-import { variations } from "../variations/all.ts";
-import type { VariantEdit, Variation } from "../variations/variation.ts";
-import { IntendedDifferences } from "./intended.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
-import { BaseExample } from "../variations/base-example.ts";
-import { isTypeScriptFile, withExtension } from "../runner/subject.ts";
-import { causeOf, hangOn, runOracles, type Candidate } from "./candidates.ts";
-import { applyEdits } from "../syntax/nodes.ts";
+import { withExtension } from "../runner/subject.ts";
 import { topicOf, Trial } from "../runner/trial.ts";
 import { HANG_MS, STOPPED, stopwatch, unlessStuck, withinLimit } from "../runner/watchdog.ts";
+import { applyEdits } from "../syntax/nodes.ts";
+import { variations } from "../variations/all.ts";
+import { BaseExample } from "../variations/base-example.ts";
+import type { VariantEdit, Variation } from "../variations/variation.ts";
+import { causeOf, hangOn, runOracles, type Candidate } from "./candidates.ts";
+import { IntendedDifferences } from "./intended.ts";
 
 /** An example that variations start from. */
 interface Origin {
@@ -20,7 +21,7 @@ interface Origin {
   faults: Set<string>;
   /** How many variations lie between it and a seed. */
   depth: number;
-  /** Whether it still reads like code that a person wrote. Only such code is given a verdict. */
+  /** Whether it still reads like code that a person wrote. Only such code is checked for wrong verdicts. */
   natural: boolean;
 }
 
@@ -114,7 +115,7 @@ export class Search {
       const change = this.pick(changes);
       if (variation && change) this.attempt({ ...origin, natural: false }, variation, change);
     }
-    // So that a pool with nothing left to try runs out of patience too.
+    // Count the step even if it tried no new variant, so that the search ends when none is left.
     this.lastGain--;
     return true;
   }
@@ -254,7 +255,7 @@ export class Search {
   }
 }
 
-/** A rule may check invented options itself. Only what the engine throws is a crash then. */
+/** A rule may throw on purpose to refuse the options that we made up. That is no crash. */
 function refusesOptions({ outcome }: Trial): boolean {
   if (outcome.state !== "crashed") return false;
   const { name, message } = outcome.error;

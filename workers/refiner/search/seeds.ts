@@ -1,11 +1,11 @@
 import type { StatedExample } from "../finding.ts";
 import type { Example } from "../reproducer.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
-import { shrink } from "./shrink.ts";
 import { withExtension } from "../runner/subject.ts";
-import { nodeAround } from "../syntax/nodes.ts";
 import { rangeOf, topicOf, Trial } from "../runner/trial.ts";
 import { languageGlobals, platformGlobals } from "../syntax/names.ts";
+import { nodeAround } from "../syntax/nodes.ts";
+import { shrink } from "./shrink.ts";
 
 const MOST_REPORTED = 8;
 const MOST_CLEAN = 3;
@@ -18,7 +18,7 @@ export interface Reading {
   agrees: boolean;
 }
 
-/** An example often leaves its language and options unsaid. This finds the reading under which it holds. */
+/** Examples often omit their language and options. This finds those under which the rule agrees with one. */
 export function findReading(linter: SnippetLinter, { verdict, ...example }: StatedExample): Reading {
   const optionSets = example.options ? [example.options] : [linter.subject.options, []];
   const readings = [example, withUsualGlobals(example)].flatMap((each) =>

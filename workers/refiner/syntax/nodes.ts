@@ -1,4 +1,7 @@
 import type { TSESLint, TSESTree } from "@typescript-eslint/utils";
+import type { Edit, Range } from "../../text-edits.ts";
+
+export { applyEdits, type Edit, type Range } from "../../text-edits.ts";
 
 export type Node = TSESTree.Node;
 export type NodeOf<Type extends string> = Node extends infer Each
@@ -9,13 +12,6 @@ export type NodeOf<Type extends string> = Node extends infer Each
     : never
   : never;
 export type Source = TSESLint.SourceCode;
-export type Range = readonly [number, number];
-
-/** The shape of an ESLint fix. */
-export interface Edit {
-  range: Range;
-  text: string;
-}
 
 export const replace = ({ range }: { range: Range }, text: string): Edit => ({ range, text });
 export const insert = (offset: number, text: string): Edit => ({ range: [offset, offset], text });
@@ -27,18 +23,6 @@ export const surround = ({ range }: { range: Range }, before: string, after: str
 export const covers = (outer: Range, inner: Range): boolean => outer[0] <= inner[0] && inner[1] <= outer[1];
 export const overlaps = (a: Range, b: Range): boolean => a[0] < b[1] && b[0] < a[1];
 export const width = ({ range }: { range: Range }): number => range[1] - range[0];
-
-/** An edit that overlaps an earlier one is left out. */
-export function applyEdits(text: string, edits: readonly Edit[]): string {
-  let result = "";
-  let done = 0;
-  for (const edit of edits.toSorted((a, b) => a.range[0] - b.range[0] || a.range[1] - b.range[1])) {
-    if (edit.range[0] < done) continue;
-    result += text.slice(done, edit.range[0]) + edit.text;
-    done = edit.range[1];
-  }
-  return result + text.slice(done);
-}
 
 /** The smallest single edit that turns one text into the other. */
 export function difference(from: string, to: string): Edit {
@@ -105,6 +89,8 @@ export function isStatement(node: Node): boolean {
   if (!/(Statement|Declaration)$/.test(node.type) || node.type === "TSTypeParameterDeclaration") return false;
   return !["init", "left", "declaration"].includes(roleOf(node)) && !isFunction(node.parent);
 }
+
+export const countStatements = (source: Source): number => nodesOf(source).filter(isStatement).length;
 
 export function isFunction(
   node: Node | undefined,

@@ -1,4 +1,5 @@
 import type { Subject } from "../runner/subject.ts";
+import { rangeOf, type Trial } from "../runner/trial.ts";
 import {
   applyEdits,
   covers,
@@ -12,7 +13,6 @@ import {
   type Node,
   type Source,
 } from "../syntax/nodes.ts";
-import { rangeOf, type Trial } from "../runner/trial.ts";
 
 const MOST_SITES = 60;
 

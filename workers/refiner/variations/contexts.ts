@@ -1,8 +1,8 @@
+import { withExtension } from "../runner/subject.ts";
 import { covers, insert, is, isStatement, operandText, replace, roleOf, surround } from "../syntax/nodes.ts";
 import { leadingOperand, looseOperand } from "./operands.ts";
-import { fill, type Variation } from "./variation.ts";
-import { withExtension } from "../runner/subject.ts";
 import { rareSyntax } from "./rare-syntax.ts";
+import { fill, type Variation } from "./variation.ts";
 
 // The same code in other surroundings. `$` is the reported expression or statement.
 

@@ -1,6 +1,5 @@
 import { isBuiltin } from "node:module";
 import { freeNames, testGlobals } from "../syntax/names.ts";
-import type { BaseExample } from "./base-example.ts";
 import {
   covers,
   insert,
@@ -13,6 +12,7 @@ import {
   type Node,
   type NodeOf,
 } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 import { each, sameVerdict, type Variation } from "./variation.ts";
 
 const aboutImportStyle =
@@ -35,7 +35,7 @@ function isRequire(node: Node | null | undefined): node is NodeOf<"CallExpressio
   return is(node, "CallExpression") && is(node.callee, "Identifier") && node.callee.name === "require";
 }
 
-/** The top of a file matters wherever the report is, so these look beyond the aimed-at sites. */
+/** Varies every import, however far it is from the report. */
 function eachImport(
   editsFor: (node: NodeOf<"ImportDeclaration">, base: BaseExample) => Edit[] | undefined,
 ): Variation["vary"] {

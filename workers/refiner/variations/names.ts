@@ -7,7 +7,6 @@ import {
   testGlobals,
   type Reference,
 } from "../syntax/names.ts";
-import type { BaseExample } from "./base-example.ts";
 import {
   covers,
   is,
@@ -20,6 +19,7 @@ import {
   type Edit,
   type Node,
 } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 import type { Variation } from "./variation.ts";
 
 const NEUTRAL = "other";
@@ -51,7 +51,7 @@ const isWellKnown = (reference: Reference): boolean =>
     ? reference.resolved?.defs[0]?.type === "ImportBinding"
     : platformGlobals.has(reference.identifier.name) || testGlobals.has(reference.identifier.name);
 
-/** The control differs only in the name of a parameter, which no rule about a global has reason to mind. */
+/** The control differs only in the name of a parameter, which a rule about a global should ignore. */
 export const shadowing: Variation = {
   name: "shadowed-name",
   checks: ["extra-report"],

@@ -1,4 +1,4 @@
-import type { BaseExample } from "./base-example.ts";
+import { freeNames, platformGlobals } from "../syntax/names.ts";
 import {
   covers,
   insert,
@@ -12,9 +12,9 @@ import {
   type Edit,
   type Node,
 } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 import { shadowing } from "./names.ts";
 import { fill, type Variation } from "./variation.ts";
-import { freeNames, platformGlobals } from "../syntax/names.ts";
 
 const MOST_OPERANDS = 5;
 const roomyRoles = /^(arguments|elements|init|value|expression|expressions)$/;

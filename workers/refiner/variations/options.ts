@@ -1,7 +1,7 @@
-import { wordsIn } from "./names.ts";
-import type { Variation } from "./variation.ts";
 import { insert } from "../syntax/nodes.ts";
+import { wordsIn } from "./names.ts";
 import { allRareSyntax } from "./rare-syntax.ts";
+import type { Variation } from "./variation.ts";
 
 interface Schema {
   $ref?: string;
@@ -20,7 +20,7 @@ interface Schema {
 const DEEPEST = 5;
 const MOST_OPTIONS = 60;
 
-/** Values that a JSON Schema probably allows, each differing from the plainest in one place. ESLint has the last word. */
+/** Values that a JSON Schema probably allows, each differing from the plainest in one place. ESLint rejects invalid ones. */
 function valuesFor(schema: Schema, root: Schema, word: string, depth = 0): unknown[] {
   if (depth > DEEPEST) return [];
   const inner = (part: Schema | boolean | undefined): unknown[] =>

@@ -11,8 +11,8 @@ import {
   type Node,
   type NodeOf,
 } from "../syntax/nodes.ts";
-import { each, sameVerdict, type Variation } from "./variation.ts";
 import type { BaseExample } from "./base-example.ts";
+import { each, sameVerdict, type Variation } from "./variation.ts";
 
 // Other ways to write the same member, string or number.
 
@@ -129,7 +129,7 @@ const madeOptional = (
     );
   });
 
-/** Where the rule asks for other code, that may have no optional form. A method call always has one. */
+/** This keeps to method calls and to rules that ask for no other code, since that code may have no `?.` form. */
 const optionalMethod: Variation = {
   name: "optional-chain",
   checks: ["missed-report"],
@@ -204,7 +204,7 @@ const parentheses: Variation = {
   reason: "Parentheses around a whole expression change nothing.",
   unless: /paren|wrap|confus|ambig|mixed|comma|sequence|assign|nested|iife|immediately/i,
   *vary({ values }) {
-    // They would end an optional chain early.
+    // Parentheses would end an optional chain early.
     const wrappable = values.filter(
       (node) => !lineage(node).some((outer) => is(outer.parent, "ChainExpression")),
     );

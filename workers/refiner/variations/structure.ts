@@ -9,8 +9,8 @@ import {
   surround,
   type Node,
 } from "../syntax/nodes.ts";
-import { each, fill, sameVerdict, type Variation } from "./variation.ts";
 import { lineBreak } from "./layout.ts";
+import { each, fill, sameVerdict, type Variation } from "./variation.ts";
 
 // Other functions, classes, declarations and lists.
 
@@ -124,7 +124,7 @@ const otherDeclaration: Variation = {
   },
 };
 
-/** A fix that moves or rescopes a declaration must mind its other uses. */
+/** A fix that moves or rescopes a declaration must keep its other uses working. */
 const otherUse: Variation = {
   name: "other-use",
   checks: ["behaviour-change"],

@@ -1,12 +1,12 @@
-import type { BaseExample } from "./base-example.ts";
-import { is, type Edit, type Node, type NodeOf, type Source } from "../syntax/nodes.ts";
 import type { OracleName } from "../oracles/all.ts";
+import { is, type Edit, type Node, type NodeOf, type Source } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 
 export interface VariantEdit {
   edits: Edit[];
   options?: unknown[];
   filename?: string;
-  /** Edits that give the code to compare with, where that is not the specimen itself. */
+  /** Edits that give the code to compare with, where that is not the example itself. */
   control?: Edit[] | "none";
   /** Separates faults that one variation finds in different parts of a rule. */
   detail?: string;
@@ -25,7 +25,7 @@ export interface Variation {
   mostFindings?: number;
   /** Whether it writes TypeScript. */
   typescript?: boolean;
-  /** The way back, for finding this form in real code. */
+  /** Reverses the variation, so that its form can be found in real code. */
   undo?(node: Node, source: Source): Edit[] | undefined;
   /** What to try next on each result that is still reported. */
   leadsTo?: Variation[];
@@ -33,7 +33,7 @@ export interface Variation {
 
 export const sameVerdict: OracleName[] = ["missed-report", "extra-report"];
 
-/** Varies each aimed-at node of some types, in one way at most. */
+/** Varies each of the example's sites of these types, in one way at most. */
 export function each<Type extends `${Node["type"]}`>(
   types: Type[],
   editsFor: (node: NodeOf<Type>, base: BaseExample) => Edit[] | false | null | undefined,

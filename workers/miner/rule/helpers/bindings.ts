@@ -49,7 +49,11 @@ export function importOf(
     const name = definition.node.type === "ImportSpecifier" ? nameOf(definition.node.imported) : "*";
     return { source: definition.parent.source.value, name: name && name !== "default" ? name : "*" };
   }
-  // Only what stands above is followed, so that `var a = a.b` ends.
+  if (definition?.node.type === "TSImportEqualsDeclaration") {
+    const reference = definition.node.moduleReference;
+    return "expression" in reference ? { source: reference.expression.value, name: "*" } : undefined;
+  }
+  // Follow only earlier declarations, so that `var a = a.b` does not loop.
   if (definition?.type !== "Variable" || definition.node.range[1] > node.range[0]) return undefined;
   const { id, init } = definition.node;
   if (id.type === "Identifier") return importOf(init, context);
@@ -65,7 +69,7 @@ export function isModule(source: string, modules: string[], context: Context): b
   return modules.some((module) => module.startsWith("./") && stem.endsWith(module.slice(1)));
 }
 
-/** Whether an expression is that export, under any local name. An undeclared name is taken at its word. */
+/** Whether an expression is that export, under any local name. An undeclared name matches by its spelling. */
 export function isImported(node: Node | null | undefined, wanted: Imported, context: Context): boolean {
   const root = node?.type === "MemberExpression" ? node.object : node;
   if (!node || (root?.type !== "Identifier" && root?.type !== "JSXIdentifier")) return false;
@@ -90,7 +94,7 @@ export function factoryOf(node: Node, context: Context): string | undefined {
   return value.type === "CallExpression" || value.type === "NewExpression" ? nameOf(value.callee) : undefined;
 }
 
-/** Knows an object by what made it or, failing that, by its name. */
+/** Matches an object by the function that made it or, failing that, by its name. */
 export function isReceiver(node: Node, receivers: Receivers, context: Context): boolean {
   const factory = factoryOf(node, context);
   if (factory !== undefined) return receivers.factories.includes(factory);

@@ -79,7 +79,3 @@ export function isExempt(paths: string[], context: Context): boolean {
     exempt.endsWith("/") ? file.includes(`/${exempt}`) : file.endsWith(`/${exempt}`),
   );
 }
-
-export function isTestFile(file: string): boolean {
-  return /[\\/]__tests?__[\\/]|[.-](test|spec)(-d)?\.\w+$/.test(file);
-}
