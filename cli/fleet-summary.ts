@@ -79,8 +79,8 @@ export function fleetReply(date: string, plans: readonly (DayPlan | FleetPlan)[]
 }
 
 /** The same for a run's summary. In a code block, no name links to its repository. */
-export function planMarkdown(date: string, plan: DayPlan | FleetPlan): string {
-  const lines = describe(date, decisionsOf([plan]));
+export function planMarkdown(date: string, plans: readonly (DayPlan | FleetPlan)[]): string {
+  const lines = describe(date, decisionsOf(plans));
   const rest = lines.length - MAX_SUMMARY_LINES;
   const shown =
     rest > 0

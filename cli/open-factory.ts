@@ -1,32 +1,25 @@
-import path from "node:path";
-import type { Repository } from "../checkout/repository.ts";
-import { readSettings } from "../checkout/settings.ts";
-import type { Control } from "../factory/control/authorize.ts";
-import type { Declarations } from "../factory/delivery/host-writer.ts";
-import { localFleet, type LocalFleet } from "../factory/hosts/local/fleet.ts";
-import { openLocalHost, type LocalHostOptions } from "../factory/hosts/local/host.ts";
-import { openLedger, type Ledger } from "../factory/queue/ledger.ts";
-import type { DispatcherDeclaration } from "../plans/declaration.ts";
-import type { Settings } from "../plans/settings/settings.ts";
+import type { Caller } from "../checkout/caller.ts";
+import type { DayFactory } from "../factory/day.ts";
+import type { Declared, Queue } from "../factory/factory.ts";
+import { openLocalFactory } from "../factory/hosts/local/factory.ts";
 import type { Workflows } from "../workflows/declarations.ts";
 
-export interface Declared {
-  declarationOf: Declarations;
-  /** The one of the default pool comes first. */
-  dispatchers(): Promise<DispatcherDeclaration[]>;
+export interface HostOptions {
+  /** OWNER/NAME on GitHub. Without it, the local host is used. */
+  repo?: string;
 }
 
-export interface Factory extends Control, Declared {
-  ledger: Ledger;
-  settings: Settings;
+/** The one place where a command's host is chosen. Octokit is loaded only if it is needed. */
+export async function openQueue(caller: Caller, { repo }: HostOptions = {}): Promise<Queue> {
+  if (repo !== undefined) return (await import("./open-github-factory.ts")).openGitHubQueue(repo);
+  const repository = await caller.repository();
+  return openLocalFactory(repository, declaredIn(repository.root));
 }
 
-export type Queue = Pick<Factory, "host" | "ledger" | "settings">;
-
-export interface LocalFactory extends Factory {
-  fleet: LocalFleet;
-  /** The folder of a fleet's clones, if there is one. */
-  clones?: string;
+export async function openDay(caller: Caller, fleet?: { clones?: string }): Promise<DayFactory> {
+  const { openLocalDay } = await import("../factory/hosts/local/day.ts");
+  const repository = await caller.repository();
+  return openLocalDay(caller, repository, declaredIn(repository.root), fleet);
 }
 
 /** Reads the workflow sources once, on first use, so that an edit in mid-run cannot split a delivery. */
@@ -37,23 +30,5 @@ export function declaredIn(root: string): Declared {
   return {
     dispatchers: async () => (await workflows()).dispatchers.map(({ declaration }) => declaration),
     declarationOf: async (profile) => (await workflows()).declarationOf(profile),
-  };
-}
-
-export async function openFactory(
-  repository: Repository,
-  options: LocalHostOptions & { clones?: string } = {},
-): Promise<LocalFactory> {
-  const settings = await readSettings(repository.root);
-  const host = await openLocalHost(repository, options);
-  const folder = options.clones ?? settings["control-plane"]?.inventory?.folder;
-  const clones = folder && path.resolve(repository.root, folder);
-  return {
-    host,
-    settings,
-    clones,
-    fleet: localFleet(repository, host, clones),
-    ledger: openLedger(host.store, { clock: host.clock, branch: settings.ledger?.branch }),
-    ...declaredIn(repository.root),
   };
 }

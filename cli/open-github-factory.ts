@@ -1,16 +1,13 @@
 import type { Repository } from "../checkout/repository.ts";
 import { readSettings } from "../checkout/settings.ts";
+import { queueOn, type Factory, type Queue } from "../factory/factory.ts";
 import { githubFleet, type GitHubFleet } from "../factory/hosts/github/fleet.ts";
 import { openGitHubHost, type GitHubHost, type GitHubHostOptions } from "../factory/hosts/github/host.ts";
-import { openLedger } from "../factory/queue/ledger.ts";
 import { queueSummaries } from "../graders/report/queue-view.ts";
-import { declaredIn, type Factory, type Queue } from "./open-factory.ts";
+import { declaredIn } from "./open-factory.ts";
 
-export interface GitHubFactory extends Factory {
-  host: GitHubHost;
+export interface GitHubFactory extends Factory<GitHubHost> {
   fleet: GitHubFleet;
-  /** The factory's own files. */
-  repository: Repository;
   /** Adds a fresh view of the queue to the run's summary. */
   conclude(): Promise<void>;
 }
@@ -29,25 +26,20 @@ export async function openGitHubFactory(
   const settings = await readSettings(repository.root);
   const host = await openGitHubHost(options);
   const { onCommit, conclude } = queueSummaries(host, options.warn ?? (() => {}));
-  const ledger = openLedger(host.store, { clock: host.clock, branch: settings.ledger?.branch, onCommit });
+  const queue = queueOn(host, settings, onCommit);
+  const fleet = githubFleet(host, options.env, options.bundleFolder);
   return {
-    host,
-    ledger,
-    settings,
-    repository,
-    fleet: githubFleet(host, options.env, options.bundleFolder),
-    conclude: () => conclude(ledger),
+    ...queue,
     ...declaredIn(repository.root),
+    repository,
+    fleet,
+    servesFleet: async () => Boolean((await fleet.settingsOf(host.repository))["control-plane"]?.scope),
+    conclude: () => conclude(queue.ledger),
   };
 }
 
 /** Needs no checkout: the settings, which name the ledger's branch, come from the default branch on GitHub. */
-export async function openGitHubQueue(repo: string): Promise<Queue & { host: GitHubHost }> {
+export async function openGitHubQueue(repo: string): Promise<Queue<GitHubHost>> {
   const host = await openGitHubHost({ repo });
-  const settings = await githubFleet(host).settingsOf(host.repository);
-  return {
-    host,
-    settings,
-    ledger: openLedger(host.store, { clock: host.clock, branch: settings.ledger?.branch }),
-  };
+  return queueOn(host, await githubFleet(host).settingsOf(host.repository));
 }

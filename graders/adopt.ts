@@ -3,7 +3,11 @@ import os from "node:os";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../checkout/repository.ts";
+import type { Queue } from "../factory/factory.ts";
+import { checkRepositoryName } from "../plans/repository.ts";
 import { builtInProfiles, loadWorker } from "../workers/registry.ts";
+import { applyChanges } from "../workflows/changes.ts";
+import { planCompilation } from "../workflows/compile.ts";
 import { readScript, type Script } from "../workflows/evaluator/script.ts";
 import { sourcePath } from "../workflows/source.ts";
 import { adoptionOf, withRegistration } from "./adoption.ts";
@@ -13,7 +17,7 @@ import { registeredEvaluators } from "./evaluators.ts";
 import { askDefinition } from "./execute.ts";
 import { freeze } from "./freeze.ts";
 
-export interface AdoptionOptions {
+interface AdoptionOptions {
   /** owner/name */
   name: string;
   ledger: { branch?: string; localStore: string };
@@ -34,8 +38,25 @@ export interface Adoption {
   registered: boolean;
 }
 
+/** Freezes and registers each evaluator, and compiles it into its lock file. `queue` is the local one. */
+export async function adoptEvaluators(
+  repository: Repository,
+  { host, settings }: Queue,
+  { repo, again = false, progress }: { repo?: string; again?: boolean; progress(message: string): void },
+): Promise<{ plan: Adoption[]; changed: boolean }> {
+  const name = checkRepositoryName(repo ?? host.repository.repository);
+  const ledger = { branch: settings.ledger?.branch, localStore: host.store.gitDir };
+  const plan = await planAdoption(repository, { name, progress, again, ledger });
+  await applyAdoption(repository.root, plan);
+  const { changes } = await planCompilation(repository.root);
+  await applyChanges(repository.root, changes);
+  const changed =
+    plan.some(({ action }) => action === "frozen") || changes.some(({ status }) => status !== "current");
+  return { plan, changed };
+}
+
 /** Writes nothing, so that one worker's refusal leaves the others unadopted too. */
-export async function planAdoption(repository: Repository, options: AdoptionOptions): Promise<Adoption[]> {
+async function planAdoption(repository: Repository, options: AdoptionOptions): Promise<Adoption[]> {
   const adopted = await Promise.all(
     builtInProfiles.map(async (worker) => ({ worker, adoption: await adoptionOf(repository, worker) })),
   );
@@ -69,7 +90,7 @@ function withoutHome(folder: string): string {
   return folder.startsWith(os.homedir() + path.sep) ? path.relative(os.homedir(), folder) : folder;
 }
 
-export async function applyAdoption(root: string, plan: readonly Adoption[]): Promise<void> {
+async function applyAdoption(root: string, plan: readonly Adoption[]): Promise<void> {
   for (const { worker, file, script, action, registered } of plan) {
     if (action === "frozen") {
       await mkdir(path.dirname(path.join(root, file)), { recursive: true });

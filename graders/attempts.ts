@@ -1,3 +1,4 @@
+import { simulatesDates } from "../factory/hosts/traits.ts";
 import type { Policy } from "../factory/queue/fields.ts";
 import type { OperationOf, QueueCommit } from "../factory/queue/records.ts";
 import { startOfDay } from "../plans/date.ts";
@@ -30,10 +31,10 @@ export interface Timeline {
   simulatedNow?: number;
 }
 
-/** `run --date` lives through another day than the real one. Its Work happens on that day, for grading too. */
+/** How far `run --date` moved a Work from the real day. Grading counts it on the day that was asked for. */
 function clockShift({ payload, enqueued }: OperationOf<"Work">): number {
-  const isLocal = payload.resource_scope?.resources[0]?.host === "local";
-  return isLocal && payload.factory_date ? Date.parse(payload.factory_date) - startOfDay(enqueued) : 0;
+  const simulated = simulatesDates(payload.resource_scope?.resources[0]);
+  return simulated && payload.factory_date ? Date.parse(payload.factory_date) - startOfDay(enqueued) : 0;
 }
 
 export function timelineOf(commits: readonly QueueCommit[]): Timeline {

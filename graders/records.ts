@@ -1,9 +1,11 @@
 import type { Repository } from "../checkout/repository.ts";
+import type { Queue } from "../factory/factory.ts";
 import type { Host } from "../factory/hosts/host.ts";
 import { readHistory } from "../factory/queue/history.ts";
 import type { ClaimFile } from "../factory/queue/format.ts";
 import type { QueueCommit } from "../factory/queue/records.ts";
-import { timestamp } from "../plans/date.ts";
+import { checkDate, timestamp } from "../plans/date.ts";
+import { FactoryError } from "../plans/errors.ts";
 import { timelineOf, type Attempt } from "./attempts.ts";
 import type { GradeRequest } from "./contract.ts";
 
@@ -24,14 +26,15 @@ export interface Records {
 
 export async function readRecords(
   repository: Repository,
-  host: Host,
-  branch: string | undefined,
+  { host, settings }: Queue,
+  evidenceAt?: number,
 ): Promise<Records> {
+  const branch = settings.ledger?.branch;
   const { commits, claimFiles } = await readHistory(host.store, branch);
   const { attempts, simulatedNow } = timelineOf(commits);
   const files = await claimFiles(attempts.map(({ claimId }) => claimId));
   const now = simulatedNow ?? host.clock.now();
-  return { repository, host, branch, commits, attempts, files, now, evidenceAt: now };
+  return { repository, host, branch, commits, attempts, files, now, evidenceAt: evidenceAt ?? now };
 }
 
 /** The commit that a run ran from: the pinned revision, or on the local host the one that it worked on. */
@@ -59,4 +62,16 @@ export function requestFor(records: Records, attempt: Attempt): GradeRequest {
     event: null,
     config: { ledger: { gitDir: host.store.gitDir, branch } },
   };
+}
+
+/** A time without a zone is refused, since it would give another grade on another machine. */
+export function parseTime(text: string): number {
+  const date = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/.exec(text)?.[1];
+  const instant = Date.parse(text);
+  if (date && checkDate(date) && !Number.isNaN(instant)) return instant;
+  throw new FactoryError(
+    "bad_time",
+    `"${text}" is not a time.`,
+    "Write it as 2027-03-01T00:00:00Z, or as a UTC date.",
+  );
 }

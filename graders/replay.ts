@@ -1,3 +1,4 @@
+import { needsWorkflows } from "../factory/hosts/traits.ts";
 import { builtInProfiles } from "../workers/registry.ts";
 import { describeError, FactoryError } from "../plans/errors.ts";
 import { sourcePath } from "../workflows/source.ts";
@@ -75,9 +76,10 @@ async function replayWorker(
     throw badEvaluator(file, `was frozen for ${definition.sourcePath}`);
   }
 
-  // The local host needs no workflow, so there the first run is the adoption.
-  const since =
-    records.host.repository.host === "local" ? -Infinity : Date.parse(definition.adoption.adoptedAt);
+  // On a host that needs no workflow, the first run is the adoption.
+  const since = needsWorkflows(records.host.repository)
+    ? Date.parse(definition.adoption.adoptedAt)
+    : -Infinity;
   const requests = runs.filter(({ startedAt }) => startedAt >= since).map((run) => requestFor(records, run));
   const grades = definition.gradesInBulk ? await askGrades(script, requests) : [];
   const fresh: Observed[] = [];

@@ -1,31 +1,16 @@
-import { readSettings } from "../../checkout/settings.ts";
-import { localStore } from "../../factory/hosts/local/host.ts";
-import { localIdentity } from "../../factory/hosts/local/identity.ts";
-import { applyAdoption, planAdoption, type Adoption } from "../../graders/adopt.ts";
-import { checkRepositoryName } from "../../plans/repository.ts";
-import { applyChanges } from "../../workflows/changes.ts";
-import { planCompilation } from "../../workflows/compile.ts";
+import { adoptEvaluators, type Adoption } from "../../graders/adopt.ts";
 import type { Invocation, Reply } from "../command.ts";
+import { openQueue } from "../open-factory.ts";
 
 export default async function adopt(
   invocation: Invocation<{ again?: boolean; repo?: string }>,
 ): Promise<Reply> {
   const { options, progress } = invocation;
-  const repository = await invocation.repository();
-  const name = checkRepositoryName(options.repo ?? (await localIdentity(repository)).repository);
-  const { ledger } = await readSettings(repository.root);
-  const plan = await planAdoption(repository, {
-    name,
+  const queue = await openQueue(invocation);
+  const { plan, changed } = await adoptEvaluators(await invocation.repository(), queue, {
+    ...options,
     progress,
-    again: options.again ?? false,
-    ledger: { branch: ledger?.branch, localStore: localStore(repository).gitDir },
   });
-  await applyAdoption(repository.root, plan);
-  const { changes } = await planCompilation(repository.root);
-  await applyChanges(repository.root, changes);
-
-  const changed =
-    plan.some(({ action }) => action === "frozen") || changes.some(({ status }) => status !== "current");
   const next = changed
     ? "Commit .github. From then on each workflow run publishes its grade."
     : "Nothing changed. `eslint-factory adopt --again` starts a new generation.";

@@ -1,29 +1,14 @@
 import path from "node:path";
-import { openRepository } from "../../checkout/repository.ts";
-import { OutputFiles } from "../../factory/hosts/local/output-files.ts";
-import { makeBranch } from "../../factory/hosts/local/pull-requests.ts";
-import { FactoryError } from "../../plans/errors.ts";
+import { applyOutput } from "../../factory/hosts/outputs.ts";
 import { shellWord } from "../../prompts/markdown.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { findOutput, outputJson } from "../local-outputs.ts";
+import { outputJson } from "../local-outputs.ts";
 
-export default async function apply(invocation: Invocation): Promise<Reply> {
-  const repository = await invocation.repository();
-  const output = await findOutput(repository, invocation.args[0]);
-  if (output.state === "rejected") {
-    throw new FactoryError(
-      "dismissed",
-      `Output ${output.number} was dismissed.`,
-      `Undo that first: \`eslint-factory reopen ${output.number}\`.`,
-    );
-  }
-
-  const { target } = output;
-  const home = target ? await openRepository(path.resolve(repository.root, target.root)) : repository;
-  const git = target ? `git -C ${shellWord(path.relative(invocation.cwd, home.root))}` : "git";
-  const { branch, commit, created } = await makeBranch(home, new OutputFiles(repository), output);
+export default async function apply({ repository, args, cwd }: Invocation): Promise<Reply> {
+  const { item, root, branch, commit, created } = await applyOutput(await repository(), args[0]);
+  const git = item.target ? `git -C ${shellWord(path.relative(cwd, root))}` : "git";
   return {
-    json: { ...outputJson(output), branch, commit, created },
+    json: { ...outputJson(item), branch, commit, created },
     text: () =>
       [
         created

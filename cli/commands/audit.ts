@@ -1,14 +1,15 @@
+import { existing } from "../../factory/find-work.ts";
 import { describeOperation, eventsOfRun } from "../../factory/queue/audit.ts";
 import { readHistory } from "../../factory/queue/history.ts";
 import type { Operation } from "../../factory/queue/records.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { existing, openQueue, type QueueOptions } from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
 
-export default async function audit(invocation: Invocation<QueueOptions>): Promise<Reply> {
+export default async function audit(invocation: Invocation<HostOptions>): Promise<Reply> {
   const [runId = ""] = invocation.args;
-  const { host, ledger, settings } = await openQueue(invocation);
+  const { host, ledger, settings } = await openQueue(invocation, invocation.options);
   existing(await ledger.read());
   const { commits } = await readHistory(host.store, settings.ledger?.branch);
   const events = eventsOfRun(commits, runId);

@@ -1,54 +1,16 @@
 import { createInterface } from "node:readline/promises";
-import { readSettings } from "../../checkout/settings.ts";
-import { COPILOT_TOKEN } from "../../factory/hosts/github/names.ts";
-import { originOf } from "../../factory/hosts/local/identity.ts";
-import { readWorkQueueSettings } from "../../factory/queue/settings.ts";
 import { FactoryError } from "../../plans/errors.ts";
-import { checkMode, checkRepositoryName, type Mode } from "../../plans/repository.ts";
-import { applyChanges } from "../../workflows/changes.ts";
-import { planCompilation } from "../../workflows/compile.ts";
-import { planMode, planStarterFiles } from "../../workflows/starter-files.ts";
+import { setUpActions } from "../../workflows/init.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { describeChanges, listChanges } from "../file-changes.ts";
 
 export default async function init(invocation: Invocation<{ repo?: string; mode?: string }>): Promise<Reply> {
-  const { options, json, warn } = invocation;
-  const repository = await invocation.repository();
-  const { root } = repository;
-  const origin = await originOf(repository);
-  const name = options.repo === undefined ? origin?.name : checkRepositoryName(options.repo);
-  const server = origin && origin.name === name ? origin.server : "github.com";
-
-  // All that is there is read first, so that bad input changes nothing.
-  const [settings, starters] = await Promise.all([
-    readSettings(root),
-    planStarterFiles(root),
-    readWorkQueueSettings(root),
-  ]);
-  const earlier = settings["control-plane"]?.defaults?.mode;
-  const canAsk = !json && process.stdin.isTTY && process.stderr.isTTY;
-  const mode = checkMode(options.mode ?? earlier ?? (canAsk ? await askMode() : "review"));
-  if (mode !== earlier) starters.unshift(await planMode(root, mode));
-
-  await applyChanges(root, starters);
-  const compiled = await planCompilation(root);
-  await applyChanges(root, compiled.changes);
-
-  compiled.notices.forEach(warn);
-  const changes = [...starters, ...compiled.changes];
-  const steps = remainingSteps(
-    mode,
-    name ? `https://${server}/${name}/settings` : "https://github.com/OWNER/NAME/settings",
-    settings.ledger?.branch,
-  );
+  const canAsk = !invocation.json && process.stdin.isTTY && process.stderr.isTTY;
+  const options = { ...invocation.options, askMode: canAsk ? askMode : undefined };
+  const { name, mode, changes, notices, steps } = await setUpActions(await invocation.repository(), options);
+  notices.forEach(invocation.warn);
   return {
-    json: {
-      repository: name ?? null,
-      mode,
-      files: listChanges(changes),
-      notices: compiled.notices,
-      next_steps: steps,
-    },
+    json: { repository: name ?? null, mode, files: listChanges(changes), notices, next_steps: steps },
     text: () =>
       [
         describeChanges(changes) || "Everything is up to date.",
@@ -72,14 +34,4 @@ async function askMode(): Promise<string> {
   } finally {
     terminal.close();
   }
-}
-
-function remainingSteps(mode: Mode, settingsPage: string, ledgerBranch = "work-queue"): string[] {
-  return [
-    "Commit .github, and push it to the default branch.",
-    `Turn on "Allow GitHub Actions to create and approve pull requests"${mode === "live" ? "" : " before you go live"}: ${settingsPage}/actions`,
-    `If rules cover every branch, let Actions push to ${ledgerBranch}, memory/** and eslint-factory/**: ${settingsPage}/rules`,
-    `Optional: turn on Discussions for the daily overviews, and add the secret ${COPILOT_TOKEN} to assign issues to Copilot.`,
-    "Check the set-up with `eslint-factory doctor`. `eslint-factory launch` starts the first day without waiting for the schedule.",
-  ];
 }

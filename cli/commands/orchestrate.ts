@@ -1,83 +1,50 @@
-import { checkLintable } from "../../checkout/scan/roots.ts";
-import { planOwnDay } from "../../factory/control/day-plan.ts";
-import { planFleetDay } from "../../factory/control/orchestrator.ts";
-import { graphReport } from "../../factory/queue/archive.ts";
-import { cohortId, fleetGraphId } from "../../plans/daily-plan.ts";
+import { dayRequest, planDays, runDay, worksOfDay, type DayOptions } from "../../factory/day.ts";
+import type { Factory } from "../../factory/factory.ts";
+import { listOutputs } from "../../factory/hosts/outputs.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { fleetRequest, type FleetOptions } from "../day-request.ts";
 import { fleetReply } from "../fleet-summary.ts";
-import { carryOut, openLocalDay } from "../local-day.ts";
-import { listOutputs } from "../local-outputs.ts";
+import { openDay, type HostOptions } from "../open-factory.ts";
 
-interface Options extends FleetOptions {
-  clones?: string;
-  repo?: string;
-}
+type Options = DayOptions & HostOptions & { clones?: string };
 
 export default async function orchestrate(invocation: Invocation<Options>): Promise<Reply> {
-  const { repo, clones, dryRun } = invocation.options;
-  if (repo === undefined) return orchestrateHere(invocation);
+  const { options } = invocation;
+  if (options.repo !== undefined) return orchestrateOnGitHub(invocation);
+  const day = await openDay(invocation, options);
+  if (options.dryRun) return preview(day, options);
+
+  const request = dayRequest(options, day.host.run.createdAt);
+  const { date } = request;
+  const { plans, notices } = await runDay(day, request);
+  const works = await worksOfDay(day, date);
+  return fleetReply(date, plans, { date, works, notices, items: await listOutputs(day.repository) });
+}
+
+async function preview(factory: Factory, options: Options): Promise<Reply> {
+  const request = dayRequest(options, factory.host.run.createdAt);
+  return fleetReply(request.date, [...(await planDays(factory, request)).values()]);
+}
+
+/** There the dispatcher workflow orchestrates, so the request is sent as its inputs. */
+async function orchestrateOnGitHub(invocation: Invocation<Options>): Promise<Reply> {
+  const { options } = invocation;
+  const { repo, clones, date, maxRepos } = options;
   if (clones !== undefined)
     throw new FactoryError(
       "bad_option",
       "--repo and --clones name two different fleets.",
       "Keep one of the two.",
     );
-  return dryRun ? previewOnGitHub(invocation, repo) : startOnGitHub(invocation);
-}
-
-async function orchestrateHere(invocation: Invocation<Options>): Promise<Reply> {
-  const day = await openLocalDay(invocation, invocation.options.clones);
-  if (!day.clones && day.settings["control-plane"]?.scope) {
-    throw new FactoryError(
-      "no_fleet",
-      '"control-plane.scope" describes a fleet, but nothing says where it is.',
-      'Name a folder of clones with --clones or "control-plane.inventory.folder", or the control repository on GitHub with --repo.',
-    );
+  if (options.dryRun) {
+    const { openGitHubFactory } = await import("../open-github-factory.ts");
+    return preview(await openGitHubFactory(await invocation.repository(), { repo }), options);
   }
-  const [planDay, graphId] = day.clones ? [planFleetDay, fleetGraphId] : [planOwnDay, cohortId];
-  const request = fleetRequest(invocation.options, day.host.run.createdAt);
-  const { date } = request;
-  const plans = [];
-  for (const dispatcher of await day.dispatchers())
-    plans.push([dispatcher, await planDay(day, dispatcher, request)] as const);
-  const planned = plans.map(([, plan]) => plan);
-  if (request.dryRun) return fleetReply(date, planned);
-
-  if (!day.clones) await checkLintable(day.repository, day.settings.scan);
-  const notices = await carryOut(day, plans);
-  notices.forEach(invocation.warn);
-  const works = await graphReport(await day.ledger.read(), graphId(date));
-  return fleetReply(date, planned, { date, works, notices, items: await listOutputs(day.repository) });
-}
-
-async function previewOnGitHub(invocation: Invocation<Options>, repo: string): Promise<Reply> {
-  const { openGitHubFactory } = await import("../open-github-factory.ts");
-  const { planActionsDay } = await import("../actions-day.ts");
-  const factory = await openGitHubFactory(await invocation.repository(), { repo });
-  const request = fleetRequest(invocation.options, factory.host.run.createdAt);
-  const plans = [];
-  for (const dispatcher of await factory.dispatchers())
-    plans.push(await planActionsDay(factory, dispatcher, request));
-  return fleetReply(request.date, plans);
-}
-
-/** There the dispatcher workflow orchestrates, so the request travels as its inputs. */
-async function startOnGitHub(invocation: Invocation<Options>): Promise<Reply> {
-  const { options } = invocation;
-  if (options.date !== undefined) {
-    throw new FactoryError(
-      "bad_option",
-      "On GitHub, a day's date is that of its dispatcher's run.",
-      "Leave --date out, or add --dry-run.",
-    );
+  if (date !== undefined) {
+    const message = "On GitHub, a day's date is that of its dispatcher's run.";
+    throw new FactoryError("bad_option", message, "Leave --date out, or add --dry-run.");
   }
-  const { mode, target } = fleetRequest(options, Date.now());
+  const { mode, target } = dayRequest(options, Date.now());
   const { default: launch } = await import("./launch.ts");
-  return launch(invocation, {
-    safe_output_mode: mode,
-    target_repo: target,
-    max_repos: options.maxRepos?.toString(),
-  });
+  return launch(invocation, { safe_output_mode: mode, target_repo: target, max_repos: maxRepos?.toString() });
 }

@@ -1,22 +1,17 @@
+import { namedWork, worksIn } from "../../factory/find-work.ts";
 import { explainWork } from "../../factory/queue/explain.ts";
 import { shortId } from "../../factory/queue/ids.ts";
 import { isFinished, openWorks } from "../../factory/queue/state.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Invocation, Reply } from "../command.ts";
-import {
-  namedWork,
-  openQueue,
-  pauseLines,
-  uninitialized,
-  worksIn,
-  type QueueOptions,
-} from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
+import { pauseLines, uninitialized } from "./queue-common.ts";
 
 export default async function queueExplain(
-  invocation: Invocation<QueueOptions & { pool?: string }>,
+  invocation: Invocation<HostOptions & { pool?: string }>,
 ): Promise<Reply> {
   const [name] = invocation.args;
-  const { host, ledger } = await openQueue(invocation);
+  const { host, ledger } = await openQueue(invocation, invocation.options);
   const view = await ledger.read();
   const { state } = view;
   if (!state) return uninitialized();

@@ -1,9 +1,9 @@
 import { readSegments } from "../../factory/queue/history.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { openQueue, type QueueOptions } from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
 
-export default async function queueLog(invocation: Invocation<QueueOptions>): Promise<Reply> {
-  const { host, ledger, settings } = await openQueue(invocation);
+export default async function queueLog(invocation: Invocation<HostOptions>): Promise<Reply> {
+  const { host, ledger, settings } = await openQueue(invocation, invocation.options);
   // Refuses a ledger that is not ours or not whole.
   await ledger.read();
   const segments = await readSegments(host.store, settings.ledger?.branch);

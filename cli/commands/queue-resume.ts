@@ -1,10 +1,10 @@
 import { setPaused } from "../../factory/dispatch/operator.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { openQueue, type QueueOptions } from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
 
-export default async function queueResume(invocation: Invocation<QueueOptions>): Promise<Reply> {
+export default async function queueResume(invocation: Invocation<HostOptions>): Promise<Reply> {
   const changed = await setPaused(
-    await openQueue(invocation),
+    await openQueue(invocation, invocation.options),
     ["admission_paused", "grants_paused"],
     undefined,
   );

@@ -1,17 +1,19 @@
+import { worksIn } from "../../factory/find-work.ts";
 import { reportOf } from "../../factory/queue/archive.ts";
 import { shortId } from "../../factory/queue/ids.ts";
 import { isFinished } from "../../factory/queue/state.ts";
 import { checkCount } from "../../plans/options.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { openQueue, pauseLines, uninitialized, worksIn, type QueueOptions } from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
+import { pauseLines, uninitialized } from "./queue-common.ts";
 
 export default async function queueState(
-  invocation: Invocation<QueueOptions & { limit?: number; pool?: string }>,
+  invocation: Invocation<HostOptions & { limit?: number; pool?: string }>,
 ): Promise<Reply> {
   const { limit = 32, pool } = invocation.options;
   checkCount("--limit", limit);
-  const { state } = await (await openQueue(invocation)).ledger.read();
+  const { state } = await (await openQueue(invocation, invocation.options)).ledger.read();
   if (!state) return uninitialized();
 
   const all = worksIn(state, pool);

@@ -1,10 +1,11 @@
 import { dispatchesIn, unfinishedWorks } from "../../factory/queue/state.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { openQueue, pauseLines, uninitialized, type QueueOptions } from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
+import { pauseLines, uninitialized } from "./queue-common.ts";
 
-export default async function queueStats(invocation: Invocation<QueueOptions>): Promise<Reply> {
-  const { state } = await (await openQueue(invocation)).ledger.read();
+export default async function queueStats(invocation: Invocation<HostOptions>): Promise<Reply> {
+  const { state } = await (await openQueue(invocation, invocation.options)).ledger.read();
   const counts = {
     available: 0,
     claimed: 0,

@@ -2,10 +2,11 @@ import { readSegments } from "../../factory/queue/history.ts";
 import { verifyHistory } from "../../factory/queue/verify.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { openQueue, uninitialized, type QueueOptions } from "./queue-common.ts";
+import { openQueue, type HostOptions } from "../open-factory.ts";
+import { uninitialized } from "./queue-common.ts";
 
-export default async function queueVerify(invocation: Invocation<QueueOptions>): Promise<Reply> {
-  const { host, ledger, settings } = await openQueue(invocation);
+export default async function queueVerify(invocation: Invocation<HostOptions>): Promise<Reply> {
+  const { host, ledger, settings } = await openQueue(invocation, invocation.options);
   if (!(await ledger.read()).state) return uninitialized({ valid: true });
   const { lines, works, checkpoints } = verifyHistory(
     await readSegments(host.store, settings.ledger?.branch),

@@ -1,25 +1,17 @@
-import { checkLintable } from "../../checkout/scan/roots.ts";
-import { planOwnDay } from "../../factory/control/day-plan.ts";
-import { graphReport } from "../../factory/queue/archive.ts";
-import { cohortId } from "../../plans/daily-plan.ts";
+import { dayRequest, runDay, worksOfDay, type DayOptions } from "../../factory/day.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { dayRequest, type DayOptions } from "../day-request.ts";
 import { dayReply } from "../day-summary.ts";
-import { carryOut, openLocalDay } from "../local-day.ts";
+import { openDay } from "../open-factory.ts";
 
 export default async function run(invocation: Invocation<DayOptions>): Promise<Reply> {
-  const day = await openLocalDay(invocation);
-  const { host, ledger } = day;
-  const request = dayRequest(invocation.options, host.run.createdAt);
-  const dispatchers = await day.dispatchers();
-  const plans = await Promise.all(
-    dispatchers.map(async (dispatcher) => [dispatcher, await planOwnDay(day, dispatcher, request)] as const),
-  );
-  await checkLintable(day.repository, day.settings.scan);
-
-  // Everything above only reads, so that bad input changes nothing.
-  const notices = await carryOut(day, plans);
-  notices.forEach(invocation.warn);
-  const works = await graphReport(await ledger.read(), cohortId(request.date));
-  return dayReply({ date: request.date, works, notices, items: await host.tracker.list() });
+  const day = await openDay(invocation);
+  const request = dayRequest(invocation.options, day.host.run.createdAt);
+  const { date } = request;
+  const { notices } = await runDay(day, request);
+  return dayReply({
+    date,
+    notices,
+    works: await worksOfDay(day, date),
+    items: await day.host.tracker.list(),
+  });
 }

@@ -1,21 +1,19 @@
-import type { Repository } from "../../checkout/repository.ts";
-import { findMemory } from "../../factory/delivery/memory.ts";
-import { localStore } from "../../factory/hosts/local/host.ts";
-import { OutputFiles, type LocalOutput } from "../../factory/hosts/local/output-files.ts";
+import { listOutputs, readMemory, readOutput } from "../../factory/hosts/outputs.ts";
+import type { Item } from "../../plans/items.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
-import { findOutput, kindNames, listOutputs, noSuchOutput, outputJson, stateName } from "../local-outputs.ts";
+import { kindNames, outputJson, stateName } from "../local-outputs.ts";
 
 export default async function show(invocation: Invocation): Promise<Reply> {
   const repository = await invocation.repository();
   const [id] = invocation.args;
   if (id === undefined) return showAll(await listOutputs(repository));
-  return id.startsWith("memory-")
-    ? showMemory(repository, id)
-    : showOne(repository, await findOutput(repository, id));
+  if (!id.startsWith("memory-")) return showOne(await readOutput(repository, id));
+  const memory = await readMemory(repository, id);
+  return { json: { id, memory }, text: () => JSON.stringify(memory, null, 2) };
 }
 
-function showAll(outputs: LocalOutput[]): Reply {
+function showAll(outputs: Item[]): Reply {
   const rows = outputs.map((output) => [
     String(output.number),
     stateName(output),
@@ -31,12 +29,11 @@ function showAll(outputs: LocalOutput[]): Reply {
   };
 }
 
-function showOne(repository: Repository, output: LocalOutput): Reply {
-  const { number, kind, worker, title, body, labels, comments, change } = output;
-  const patch = change && new OutputFiles(repository).patch(number);
+function showOne(output: Awaited<ReturnType<typeof readOutput>>): Reply {
+  const { number, kind, worker: profile, title, body, labels, comments, change, patch } = output;
   const parts = [
     `# ${title}`,
-    `${kindNames[kind]} ${number} by ${worker}, ${stateName(output)}`,
+    `${kindNames[kind]} ${number} by ${profile}, ${stateName(output)}`,
     body,
     ...comments.map((comment) => `---\n\n${comment}`),
     patch?.trimEnd(),
@@ -46,10 +43,4 @@ function showOne(repository: Repository, output: LocalOutput): Reply {
     json: { ...outputJson(output), body, labels, comments, base_commit: change?.baseCommit, patch },
     text: () => parts.filter(Boolean).join("\n\n"),
   };
-}
-
-async function showMemory(repository: Repository, id: string): Promise<Reply> {
-  const memory = await findMemory(localStore(repository), id);
-  if (!memory) throw noSuchOutput(id);
-  return { json: { id, memory }, text: () => JSON.stringify(memory, null, 2) };
 }

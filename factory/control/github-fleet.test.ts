@@ -2,12 +2,12 @@ import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { planActionsDay } from "../../cli/actions-day.ts";
 import { openGitHubFactory } from "../../cli/open-github-factory.ts";
 import { openRepository } from "../../checkout/repository.ts";
 import { APP_LOGIN, installApp } from "../../testing/github/app.ts";
 import { bareWorkflows, shortCutGit, stageGitHub } from "../../testing/github/stage.ts";
 import { createRepository } from "../../testing/repository.ts";
+import { planDay } from "../day.ts";
 import { runDispatcher } from "../dispatch/dispatcher.ts";
 import { settle } from "../dispatch/settle.ts";
 import { findWorks, reportOf } from "../queue/archive.ts";
@@ -60,7 +60,7 @@ async function stageFleet(settings, flags = {}) {
     const run = control.startRun("eslint-factory-dispatcher.lock.yml");
     const factory = await open(run);
     const [dispatcher] = await factory.dispatchers();
-    const plan = await planActionsDay(factory, dispatcher, { date: "2027-03-01", ...request });
+    const plan = await planDay(factory, dispatcher, { date: "2027-03-01", ...request });
     const policy = resolvePolicy(
       {},
       { "eslint-monster": { workflow: "eslint-monster", ref: control.runs[0].sha, pool: "default" } },

@@ -3,9 +3,10 @@ import { settle } from "../../../factory/dispatch/settle.ts";
 import { findWorks, reportOf, type WorkReport } from "../../../factory/queue/archive.ts";
 import { NOTHING_TO_DO } from "../../../plans/staged.ts";
 import { render } from "../../../prompts/render.ts";
+import { suppliedAssignment } from "../../../workflows/steps/job-files.ts";
 import type { Invocation, Reply } from "../../command.ts";
 import { oneLine } from "./log.ts";
-import { openTrustedStep, suppliedAssignment } from "./trusted-step.ts";
+import { openTrustedStep } from "./trusted-step.ts";
 
 const wentWell = ({ state, reason }: WorkReport): boolean => state === "verified" || reason === NOTHING_TO_DO;
 

@@ -1,9 +1,7 @@
-import { checkAssignment, invalidAssignment, type Assignment } from "../../../plans/assignment.ts";
 import { describeError } from "../../../plans/errors.ts";
-import { ASSIGNMENT_VARIABLE } from "../../../workflows/runner.ts";
 import type { Invocation } from "../../command.ts";
 import { openGitHubFactory, type GitHubFactory } from "../../open-github-factory.ts";
-import { jobFolder } from "./job-files.ts";
+import { jobFolder } from "../../../workflows/steps/job-files.ts";
 import { stepLog, type StepLog } from "./log.ts";
 
 export interface TrustedStep extends GitHubFactory, StepLog {
@@ -22,15 +20,4 @@ export async function openTrustedStep(invocation: Invocation): Promise<TrustedSt
     ...log,
     summarize: async (markdown) => factory.host.summarize?.(markdown).catch(warn),
   };
-}
-
-/** The run's input. It has the right shape, and only the ledger can say more. */
-export function suppliedAssignment(): Assignment {
-  let value: unknown;
-  try {
-    value = JSON.parse(process.env[ASSIGNMENT_VARIABLE] ?? "");
-  } catch {
-    throw invalidAssignment("it is missing, or is not JSON");
-  }
-  return checkAssignment(value);
 }

@@ -6,7 +6,8 @@ import { describeError, FactoryError } from "../../../plans/errors.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { RepositoryIdentity } from "../../../plans/repository.ts";
 import type { Candidate } from "../fleet.ts";
-import { decimalId, originOf } from "./identity.ts";
+import { originOf } from "../origin.ts";
+import { decimalId } from "./identity.ts";
 
 /** A clone is known by its folder's name: two clones can share an origin, or have none. */
 const idOf = (name: string): string => decimalId(sha256(name.normalize()));

@@ -1,10 +1,11 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { git, gitIfPresent } from "../../../checkout/git.ts";
+import { git } from "../../../checkout/git.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import type { RepositoryIdentity } from "../../../plans/repository.ts";
+import { originOf } from "../origin.ts";
 
 const identityFile = ({ stateDir }: Repository): string => path.join(stateDir, "repository.json");
 
@@ -34,26 +35,4 @@ export const decimalId = (hash: string): string => String(parseInt(hash.slice(0,
 export function pinIdentity(repository: Repository, identity: RepositoryIdentity): void {
   mkdirSync(repository.stateDir, { recursive: true });
   writeFileAtomic.sync(identityFile(repository), JSON.stringify(identity));
-}
-
-/** The server and owner/name of the origin. Any user name or password in its URL is left behind. */
-export async function originOf({ root }: Repository): Promise<{ server: string; name: string } | undefined> {
-  const url = (await gitIfPresent(root, ["config", "--get", "remote.origin.url"])) ?? "";
-  const parsed = URL.parse(url.replace(/^([^/:@]+@[^/:]+):(?!\/\/)/, "ssh://$1/"));
-  const name = /([\w.-]+\/[\w.-]+?)(\.git)?\/?$/.exec(parsed?.pathname ?? "")?.[1];
-  return parsed?.hostname && name ? { server: parsed.hostname, name } : undefined;
-}
-
-/** Permalinks need a commit that the server has, and a server whose URLs we know. */
-export async function webUrlAt(repository: Repository, commit: string): Promise<string | undefined> {
-  const origin = await originOf(repository);
-  if (!origin || !/(^|\.)github\./.test(origin.server)) return undefined;
-  const pushed = await git(repository.root, [
-    "for-each-ref",
-    "--count=1",
-    "--contains",
-    commit,
-    "refs/remotes/origin",
-  ]);
-  return pushed ? `https://${origin.server}/${origin.name}` : undefined;
 }

@@ -1,22 +1,15 @@
 import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { STAGED_FILE } from "../../../factory/hosts/github/names.ts";
-import type { Briefing } from "../../../plans/briefing.ts";
-import { FactoryError } from "../../../plans/errors.ts";
-import type { Settings } from "../../../plans/settings/settings.ts";
-import type { StagedRun } from "../../../plans/staged.ts";
-import { runnerFolder, type ActivationOutputs, type RunnerFolder } from "../../../workflows/runner.ts";
+import { STAGED_FILE } from "../../factory/hosts/github/names.ts";
+import type { Activation } from "../../factory/worker-run.ts";
+import { checkAssignment, invalidAssignment, type Assignment } from "../../plans/assignment.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import type { StagedRun } from "../../plans/staged.ts";
+import { ASSIGNMENT_VARIABLE, runnerFolder, type ActivationOutputs, type RunnerFolder } from "../runner.ts";
 
 // How the jobs of one run hand things to each other.
 
 const ACTIVATION_FILE = "activation.json";
-
-/** All that the `work` job is told. It holds no credential. */
-export interface Activation {
-  briefing: Briefing;
-  settings: Settings;
-  today: string;
-}
 
 /** A variable that only a compiled workflow's step has. */
 export function stepVariable(name: string): string {
@@ -48,4 +41,15 @@ export async function readActivation(): Promise<Activation> {
 
 export async function writeStaged(staged: StagedRun): Promise<void> {
   await writeFile(path.join(await jobFolder("staged"), STAGED_FILE), JSON.stringify(staged));
+}
+
+/** The run's input. Only its shape is checked here: `activate` checks it against the ledger. */
+export function suppliedAssignment(): Assignment {
+  let value: unknown;
+  try {
+    value = JSON.parse(process.env[ASSIGNMENT_VARIABLE] ?? "");
+  } catch {
+    throw invalidAssignment("it is missing, or is not JSON");
+  }
+  return checkAssignment(value);
 }

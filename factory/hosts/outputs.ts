@@ -1,0 +1,89 @@
+import path from "node:path";
+import { openRepository, type Repository } from "../../checkout/repository.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import { systemClock } from "./clock.ts";
+import { OutputFiles, type LocalOutput } from "./local/output-files.ts";
+import { makeBranch } from "./local/pull-requests.ts";
+import { localTracker } from "./local/tracker.ts";
+
+// What a person does with the items that are kept on this machine. On GitHub they use its own pages.
+
+/** This repository's outputs, and those about a fleet's clones. */
+export async function listOutputs(repository: Repository): Promise<LocalOutput[]> {
+  const aboutClones = new OutputFiles(repository).all().filter(({ target }) => target);
+  const own = await localTracker(repository, systemClock).list();
+  return [...own, ...aboutClones].sort((a, b) => a.number - b.number);
+}
+
+function noSuchOutput(id: string): FactoryError {
+  return new FactoryError(
+    "no_such_output",
+    `There is no output "${id}".`,
+    "List them with `eslint-factory show`.",
+  );
+}
+
+async function findOutput(repository: Repository, id = ""): Promise<LocalOutput> {
+  const output = (await listOutputs(repository)).find(
+    ({ number }) => String(number) === id.replace(/^#/, ""),
+  );
+  if (!output) throw noSuchOutput(id);
+  return output;
+}
+
+export async function readOutput(
+  repository: Repository,
+  id: string,
+): Promise<LocalOutput & { patch?: string }> {
+  const item = await findOutput(repository, id);
+  return { ...item, patch: item.change && new OutputFiles(repository).patch(item.number) };
+}
+
+export async function readMemory(repository: Repository, id: string): Promise<unknown> {
+  const [{ findMemory }, { localStore }] = await Promise.all([
+    import("../delivery/memory.ts"),
+    import("./local/host.ts"),
+  ]);
+  const memory = await findMemory(localStore(repository), id);
+  if (!memory) throw noSuchOutput(id);
+  return memory;
+}
+
+/** `root` is the repository that has the branch: this one, or a fleet's clone. */
+export async function applyOutput(
+  repository: Repository,
+  id?: string,
+): Promise<{ item: LocalOutput; root: string } & Awaited<ReturnType<typeof makeBranch>>> {
+  const item = await findOutput(repository, id);
+  const { number, state, target } = item;
+  if (state === "rejected") {
+    const remedy = `Undo that first: \`eslint-factory reopen ${number}\`.`;
+    throw new FactoryError("dismissed", `Output ${number} was dismissed.`, remedy);
+  }
+  const home = target ? await openRepository(path.resolve(repository.root, target.root)) : repository;
+  return { item, root: home.root, ...(await makeBranch(home, new OutputFiles(repository), item)) };
+}
+
+export async function dismissOutput(repository: Repository, id?: string): Promise<LocalOutput> {
+  const item = await findOutput(repository, id);
+  refuseMerged(item, "Revert its commit with git if you do not want it.");
+  if (item.state !== "rejected") new OutputFiles(repository).setDismissed(item.number, true);
+  return { ...item, state: "rejected" };
+}
+
+export async function reopenOutput(
+  repository: Repository,
+  id?: string,
+): Promise<{ item: LocalOutput; wasOpen: boolean }> {
+  const before = await findOutput(repository, id);
+  refuseMerged(before, "There is nothing to reopen.");
+  const files = new OutputFiles(repository);
+  files.setDismissed(before.number, false);
+  const kept = before.state === "expired" && { kept: true };
+  const item = files.update(before.number, { state: "open", closedAt: undefined, ...kept });
+  return { item, wasOpen: before.state === "open" };
+}
+
+function refuseMerged({ number, state }: LocalOutput, remedy: string): void {
+  if (state === "merged") throw new FactoryError("merged", `Output ${number} is already merged.`, remedy);
+}

@@ -1,0 +1,41 @@
+import type { Briefing } from "../plans/briefing.ts";
+import { utcDate } from "../plans/date.ts";
+import { sameRepository } from "../plans/repository.ts";
+import type { Settings } from "../plans/settings/settings.ts";
+import type { StagedRun } from "../plans/staged.ts";
+import { workClaims, type Workplace } from "../workers/claim-loop.ts";
+import { briefWorker } from "./control/briefing.ts";
+import type { activate } from "./dispatch/activate.ts";
+import { missionFor } from "./engine.ts";
+import type { Factory } from "./factory.ts";
+
+/** All that a worker is told. It holds no credential. */
+export interface Activation {
+  briefing: Briefing;
+  settings: Settings;
+  today: string;
+}
+
+/** The trusted half of a worker's start-up, on any host. It only reads. */
+export async function prepareWorker(
+  factory: Factory,
+  { assignment, state }: Awaited<ReturnType<typeof activate>>,
+  settingsOf = factory.fleet.settingsOf,
+): Promise<Activation> {
+  const { host, settings: own } = factory;
+  const briefing = await briefWorker(factory, assignment, state);
+  // The target's settings say how to lint it, but only the factory's choose the agent.
+  const settings = sameRepository(briefing.repository, host.repository)
+    ? own
+    : { ...(await settingsOf(briefing.repository)), engine: own.engine };
+  return { briefing, settings, today: utcDate(host.run.createdAt) };
+}
+
+/** The half that runs repository code, and stages intents. */
+export function runWorker(
+  { briefing, settings, today }: Activation,
+  place: Omit<Workplace, "settings" | "today">,
+  mission = missionFor(briefing.declaration),
+): Promise<StagedRun> {
+  return workClaims(mission, briefing, { ...place, settings, today });
+}

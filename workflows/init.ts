@@ -1,0 +1,51 @@
+import type { Repository } from "../checkout/repository.ts";
+import { readSettings } from "../checkout/settings.ts";
+import { COPILOT_TOKEN } from "../factory/hosts/github/names.ts";
+import { originOf } from "../factory/hosts/origin.ts";
+import { readWorkQueueSettings } from "../factory/queue/settings.ts";
+import { checkMode, checkRepositoryName, type Mode } from "../plans/repository.ts";
+import { applyChanges, type FileChange } from "./changes.ts";
+import { planCompilation } from "./compile.ts";
+import { planMode, planStarterFiles } from "./starter-files.ts";
+
+/** Writes the settings and workflow sources that are missing, and compiles them. */
+export async function setUpActions(
+  repository: Repository,
+  options: { repo?: string; mode?: string; askMode?(): Promise<string> },
+): Promise<{ name?: string; mode: Mode; changes: FileChange[]; notices: string[]; steps: string[] }> {
+  const { root } = repository;
+  const origin = await originOf(repository);
+  const name = options.repo === undefined ? origin?.name : checkRepositoryName(options.repo);
+  const server = origin && origin.name === name ? origin.server : "github.com";
+
+  // All that is there is read first, so that bad input changes nothing.
+  const [settings, starters] = await Promise.all([
+    readSettings(root),
+    planStarterFiles(root),
+    readWorkQueueSettings(root),
+  ]);
+  const earlier = settings["control-plane"]?.defaults?.mode;
+  const mode = checkMode(options.mode ?? earlier ?? (await options.askMode?.()) ?? "review");
+  if (mode !== earlier) starters.unshift(await planMode(root, mode));
+
+  await applyChanges(root, starters);
+  const compiled = await planCompilation(root);
+  await applyChanges(root, compiled.changes);
+
+  const steps = remainingSteps(
+    mode,
+    name ? `https://${server}/${name}/settings` : "https://github.com/OWNER/NAME/settings",
+    settings.ledger?.branch,
+  );
+  return { name, mode, changes: [...starters, ...compiled.changes], notices: compiled.notices, steps };
+}
+
+function remainingSteps(mode: Mode, settingsPage: string, ledgerBranch = "work-queue"): string[] {
+  return [
+    "Commit .github, and push it to the default branch.",
+    `Turn on "Allow GitHub Actions to create and approve pull requests"${mode === "live" ? "" : " before you go live"}: ${settingsPage}/actions`,
+    `If rules cover every branch, let Actions push to ${ledgerBranch}, memory/** and eslint-factory/**: ${settingsPage}/rules`,
+    `Optional: turn on Discussions for the daily overviews, and add the secret ${COPILOT_TOKEN} to assign issues to Copilot.`,
+    "Check the set-up with `eslint-factory doctor`. `eslint-factory launch` starts the first day without waiting for the schedule.",
+  ];
+}
