@@ -1,6 +1,7 @@
-import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { licenceNotices } from "./notices.ts";
 
 const root = path.resolve(import.meta.dirname, "..");
 const manifest = JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")) as {
@@ -15,11 +16,11 @@ const children = ["checkout", "workers", "factory", "cli"].flatMap((folder) =>
 );
 
 rmSync(path.join(root, "dist"), { recursive: true, force: true });
+const common = { absWorkingDir: root, bundle: true, metafile: true, logLevel: "warning" } as const;
 const command = build({
-  absWorkingDir: root,
+  ...common,
   entryPoints: [{ in: "cli/main.ts", out: "eslint-factory" }, { in: "cli/api.ts", out: "api" }, ...children],
   outdir: "dist",
-  bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
@@ -33,13 +34,11 @@ const command = build({
   banner: {
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
-  logLevel: "warning",
 });
 
 /** These two are pasted whole into other files, so they share no chunk with the command. */
-const standalone = { absWorkingDir: root, bundle: true, logLevel: "warning" } as const;
 const evaluator = build({
-  ...standalone,
+  ...common,
   entryPoints: ["graders/evaluator/main.ts"],
   outfile: "dist/evaluator.js",
   format: "esm",
@@ -47,7 +46,7 @@ const evaluator = build({
   target: "node20.19",
 });
 const pageScript = build({
-  ...standalone,
+  ...common,
   entryPoints: ["graders/report/browser/charts.ts"],
   outfile: "dist/report-charts.js",
   format: "iife",
@@ -55,7 +54,8 @@ const pageScript = build({
   minify: true,
 });
 
-await Promise.all([command, evaluator, pageScript]);
+const metafiles = (await Promise.all([command, evaluator, pageScript])).map(({ metafile }) => metafile);
+writeFileSync(path.join(root, "dist/THIRD-PARTY-NOTICES.txt"), licenceNotices(root, metafiles));
 
 // npm publishes no lockfile, and the compiled workflows install our dependencies from this one.
 copyFileSync(path.join(root, "package-lock.json"), path.join(root, "dist/lockfile.json"));

@@ -1,4 +1,12 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { execa } from "execa";
@@ -39,6 +47,21 @@ test("the packed package, installed elsewhere, runs a day", async () => {
   expect(readdirSync(path.join(folder, "node_modules/eslint-factory-workers/schemas"))).toContain(
     "eslint-factory.schema.json",
   );
+});
+
+test("the package, and the build that init vendors from it, carry the licences of what is bundled", async () => {
+  const file = "dist/THIRD-PARTY-NOTICES.txt";
+  const notices = readFileSync(path.join(folder, "node_modules/eslint-factory-workers", file), "utf8");
+  // The command bundles the first, and only the report's page the second.
+  for (const licence of ["commander/LICENSE", "chart.js/LICENSE.md"]) {
+    expect(notices).toContain(readFileSync(packageFile(`node_modules/${licence}`), "utf8").trim());
+  }
+  expect(notices).not.toMatch(/^(vitest|eslint) \d/m);
+
+  const { root } = createRepository({ "a.js": "" });
+  await installed("-C", root, "init", "--repo", "acme/app");
+  const vendored = await execa("tar", ["-xzOf", ".github/eslint-factory/build.tgz", file], { cwd: root });
+  expect(vendored.stdout).toBe(notices.trimEnd());
 });
 
 test("the API example in the docs runs", async () => {
