@@ -2,7 +2,7 @@
 // The folder holds claude, codex and copilot. It needs Linux, and the right to make a network namespace.
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import os from "node:os";
 import path from "node:path";
@@ -105,11 +105,12 @@ async function completeClaim(preset: Preset, endpoint: NodeJS.ProcessEnv): Promi
 
 async function check(): Promise<void> {
   await execa("ip", ["link", "set", "lo", "up"]);
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => void answer(request, response)).listen(0, "127.0.0.1");
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const events = nextTurn((await json(request).catch(() => ({}))) as MessagesRequest);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
-  }).listen(0, "127.0.0.1");
+  }
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 

@@ -217,7 +217,7 @@ export async function startGitHub(options: SimulatorOptions = {}): Promise<Runni
     },
     { overrideGlobalObjects: false },
   );
-  server.on("request", listener);
+  server.on("request", (request, response) => void listener(request, response));
 
   return Object.assign(github, {
     async close() {

@@ -59,8 +59,10 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
       notifications: unpaced,
       // The handlers wait on our own clock.
       retryAfterBaseValue: 0,
+      /* eslint-disable @typescript-eslint/no-misused-promises -- The plugin awaits these, though its types say void. */
       onRateLimit: waitOut,
       onSecondaryRateLimit: waitOut,
+      /* eslint-enable @typescript-eslint/no-misused-promises */
     },
   });
 
