@@ -16,13 +16,15 @@ export interface Reply {
   exitCode?: 0 | 1 | 2;
 }
 
+/** The value of a flag that ends in `<n>` arrives as a number. */
+export type Option = [flags: string, description: string];
+
 /** A command's help. Its code is loaded only when it runs, which keeps start-up short. */
 export interface CommandSpec {
   /** Its name and arguments, such as `queue explain [work]`. */
   usage: string;
   summary: string;
-  /** The value of a flag that ends in `<n>` arrives as a number. */
-  options?: [flags: string, description: string][];
+  options?: Option[];
   examples?: string[];
   /** For steps that workflows and child processes run. */
   hidden?: boolean;

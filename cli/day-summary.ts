@@ -1,7 +1,8 @@
 import { modeOf, targetOf } from "../factory/control/route.ts";
 import type { WorkReport } from "../factory/queue/archive.ts";
+import { shortId } from "../factory/queue/ids.ts";
 import { builtInProfiles } from "../workers/registry.ts";
-import type { Item, OutputRef } from "../plans/items.ts";
+import type { Item } from "../plans/items.ts";
 import { NOTHING_TO_DO } from "../plans/staged.ts";
 import { plural } from "../prompts/markdown.ts";
 import { columns } from "./columns.ts";
@@ -36,17 +37,8 @@ export function dayReply(day: Day): Reply {
     json: {
       date: day.date,
       works: works.map(({ work_id, profile, state, reason, summary, run_id, skipped, payload }) => {
-        return {
-          work_id,
-          profile,
-          state,
-          mode: modeOf(payload),
-          repository: targetOf(payload),
-          reason,
-          summary,
-          run_id,
-          skipped,
-        };
+        const [mode, repository] = [modeOf(payload), targetOf(payload)];
+        return { work_id, profile, state, mode, repository, reason, summary, run_id, skipped };
       }),
       outputs: works.flatMap(({ work_id, outputs }) => outputs.map((output) => ({ ...output, work_id }))),
       notices: day.notices,
@@ -87,7 +79,7 @@ function nextSteps(works: WorkReport[], items: Item[]): string {
     .filter(({ id }) => open.some(({ number }) => String(number) === id));
   const pullRequest = today.find(({ type }) => type === "create_pull_request");
   const first = pullRequest ?? today[0];
-  const step = (command: string, output: OutputRef | undefined, purpose: string): string[][] =>
+  const step = (command: string, output: { id: string } | undefined, purpose: string): string[][] =>
     output ? [[`eslint-factory ${command} ${output.id}`, purpose]] : [];
   const troubled = works.find((work) => work.state !== "verified" && work.reason !== NOTHING_TO_DO);
 
@@ -98,14 +90,11 @@ function nextSteps(works: WorkReport[], items: Item[]): string {
     ...(open.length > 0
       ? [["eslint-factory show", `list all outputs (${plural(open.length, "is open", "are open")})`]]
       : []),
-    ...(troubled
-      ? [
-          [
-            `eslint-factory queue explain ${troubled.work_id.slice(0, 12)}`,
-            `see what stopped ${troubled.profile}`,
-          ],
-        ]
-      : []),
+    ...step(
+      "queue explain",
+      troubled && { id: shortId(troubled.work_id) },
+      `see what stopped ${troubled?.profile}`,
+    ),
   ];
   return steps.length > 0
     ? ["Next:", ...columns(steps, "  ")].join("\n")

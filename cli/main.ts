@@ -6,7 +6,7 @@ import manifest from "../package.json" with { type: "json" };
 import { FactoryError } from "../plans/errors.ts";
 import { parseNumber } from "../plans/options.ts";
 import type { CommandSpec } from "./command.ts";
-import { commands } from "./specs/all.ts";
+import { commands } from "./specs.ts";
 import { clearProgress, printable, progress, warn } from "./terminal.ts";
 
 const COULD_NOT = 2;

@@ -1,9 +1,9 @@
+import { FactoryError } from "../plans/errors.ts";
 import { findWorks } from "./queue/archive.ts";
 import { shortId } from "./queue/ids.ts";
 import type { LedgerView } from "./queue/ledger.ts";
 import type { Work } from "./queue/snapshot.ts";
 import { isFinished, own, type QueueState } from "./queue/state.ts";
-import { FactoryError } from "../plans/errors.ts";
 
 export const NO_QUEUE = "The queue does not exist yet.";
 export const CREATE_IT = "`eslint-factory run` creates it here, and `eslint-factory launch` on GitHub.";

@@ -2,12 +2,12 @@ import { mkdir, readFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Repository } from "../checkout/repository.ts";
+import type { Caller } from "../checkout/caller.ts";
 import type { Queue } from "../factory/factory.ts";
 import { checkRepositoryName } from "../plans/repository.ts";
 import { builtInProfiles, loadWorker } from "../workers/registry.ts";
-import { applyChanges } from "../workflows/changes.ts";
-import { planCompilation } from "../workflows/compile.ts";
+import { isChanged } from "../workflows/changes.ts";
+import { compile } from "../workflows/compile.ts";
 import { readScript, type Script } from "../workflows/evaluator/script.ts";
 import { sourcePath } from "../workflows/source.ts";
 import { adoptionOf, withRegistration } from "./adoption.ts";
@@ -17,17 +17,15 @@ import { registeredEvaluators } from "./evaluators.ts";
 import { askDefinition } from "./execute.ts";
 import { freeze } from "./freeze.ts";
 
-interface AdoptionOptions {
-  /** owner/name */
-  name: string;
-  ledger: { branch?: string; localStore: string };
+export interface AdoptionOptions {
+  /** OWNER/NAME. Default: that of the origin. */
+  repo?: string;
   /** Replace evaluators that are already frozen. */
-  again: boolean;
-  progress(message: string): void;
+  again?: boolean;
 }
 
 export interface Adoption {
-  worker: string;
+  profile: string;
   file: string;
   script: Script;
   definition: Definition;
@@ -40,49 +38,42 @@ export interface Adoption {
 
 /** Freezes and registers each evaluator, and compiles it into its lock file. `queue` is the local one. */
 export async function adoptEvaluators(
-  repository: Repository,
+  caller: Caller,
   { host, settings }: Queue,
-  { repo, again = false, progress }: { repo?: string; again?: boolean; progress(message: string): void },
+  options: AdoptionOptions,
 ): Promise<{ plan: Adoption[]; changed: boolean }> {
-  const name = checkRepositoryName(repo ?? host.repository.repository);
-  const ledger = { branch: settings.ledger?.branch, localStore: host.store.gitDir };
-  const plan = await planAdoption(repository, { name, progress, again, ledger });
-  await applyAdoption(repository.root, plan);
-  const { changes } = await planCompilation(repository.root);
-  await applyChanges(repository.root, changes);
-  const changed =
-    plan.some(({ action }) => action === "frozen") || changes.some(({ status }) => status !== "current");
-  return { plan, changed };
-}
-
-/** Writes nothing, so that one worker's refusal leaves the others unadopted too. */
-async function planAdoption(repository: Repository, options: AdoptionOptions): Promise<Adoption[]> {
+  const repository = await caller.repository();
+  const name = checkRepositoryName(options.repo ?? host.repository.repository);
   const adopted = await Promise.all(
-    builtInProfiles.map(async (worker) => ({ worker, adoption: await adoptionOf(repository, worker) })),
+    builtInProfiles.map(async (profile) => ({ profile, adoption: await adoptionOf(repository, profile) })),
   );
   const registrations = await registeredEvaluators(repository.root);
-  const ledger = { ...options.ledger, localStore: withoutHome(options.ledger.localStore) };
+  const ledger = { branch: settings.ledger?.branch, localStore: withoutHome(host.store.gitDir) };
 
   const plan: Adoption[] = [];
-  for (const { worker, adoption } of adopted) {
-    const file = registrations.get(worker) ?? evaluatorPath(worker);
-    const place = { worker, file, registered: registrations.has(worker) };
+  for (const { profile, adoption } of adopted) {
+    const file = registrations.get(profile) ?? evaluatorPath(profile);
+    const place = { profile, file, registered: registrations.has(profile) };
     // An evaluator kept anywhere else is the team's own, and never ours to replace.
-    const isReplaced = options.again && file === evaluatorPath(worker);
+    const isReplaced = options.again && file === evaluatorPath(profile);
     const kept = isReplaced ? undefined : readScript(repository.root, file);
     if (kept) {
       plan.push({ ...place, script: kept, definition: await askDefinition(kept), action: "kept" });
       continue;
     }
 
-    options.progress(`Freezing the evaluator of ${worker}`);
-    const builtIn = await loadWorker(worker);
+    caller.progress(`Freezing the evaluator of ${profile}`);
+    const builtIn = await loadWorker(profile);
     if (!builtIn) continue;
     const { measured, because } = await builtIn.baseline(repository, adoption);
-    const terms = termsOf(worker, builtIn, { repository: options.name, adoption, measured, ledger });
+    const terms = termsOf(profile, builtIn, { repository: name, adoption, measured, ledger });
     plan.push({ ...place, script: freeze(terms), definition: terms.definition, action: "frozen", because });
   }
-  return plan;
+
+  // Nothing is written until now, so that one worker's refusal leaves the others unadopted too.
+  await applyAdoption(repository.root, plan);
+  const { changes } = await compile(repository.root);
+  return { plan, changed: plan.some(({ action }) => action === "frozen") || changes.some(isChanged) };
 }
 
 /** The scripts get committed, and need not tell the world a user's name. */
@@ -91,13 +82,13 @@ function withoutHome(folder: string): string {
 }
 
 async function applyAdoption(root: string, plan: readonly Adoption[]): Promise<void> {
-  for (const { worker, file, script, action, registered } of plan) {
+  for (const { profile, file, script, action, registered } of plan) {
     if (action === "frozen") {
       await mkdir(path.dirname(path.join(root, file)), { recursive: true });
       await writeFileAtomic(path.join(root, file), script.text, { mode: 0o755 });
     }
     if (!registered) {
-      const source = path.join(root, sourcePath(worker));
+      const source = path.join(root, sourcePath(profile));
       await writeFileAtomic(source, withRegistration(await readFile(source, "utf8"), file));
     }
   }

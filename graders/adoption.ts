@@ -6,13 +6,13 @@ import { sourcePath } from "../workflows/source.ts";
 import type { Definition } from "./contract.ts";
 
 /** The commit that brought a worker's workflow onto this branch. */
-export async function adoptionOf({ root }: Repository, worker: string): Promise<Definition["adoption"]> {
-  const file = sourcePath(worker);
+export async function adoptionOf({ root }: Repository, profile: string): Promise<Definition["adoption"]> {
+  const file = sourcePath(profile);
   const head = await headCommit({ root });
   if (!(await gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `${head}:${file}`]))) {
     throw new FactoryError(
       "not_committed",
-      `${file} is not committed, so ${worker} has no adoption commit yet.`,
+      `${file} is not committed, so ${profile} has no adoption commit yet.`,
       "Run `eslint-factory init` if you have not, commit what it wrote, then adopt.",
     );
   }

@@ -1,10 +1,10 @@
 import type { Runs } from "../factory/hosts/runs.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { matches } from "../plans/schema.ts";
+import { scriptOf, type Script } from "../workflows/evaluator/script.ts";
 import { gradesArtifact } from "../workflows/runner.ts";
 import { GraderResult, type GradedRun } from "./contract.ts";
 import { resultsDocument } from "./results.ts";
-import { scriptOf, type Script } from "../workflows/evaluator/script.ts";
 
 // What a workflow run publishes about its own grading.
 

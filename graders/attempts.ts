@@ -8,7 +8,7 @@ import type { OutputRef } from "../plans/items.ts";
 export interface Attempt {
   claimId: string;
   workId: string;
-  worker: string;
+  profile: string;
   /** The repository that it worked on, as owner/name. */
   target: string;
   /** Unlike the name, this survives a rename. */
@@ -85,7 +85,7 @@ function begin(
   return {
     claimId: claim.claim_id,
     workId: work.work_id,
-    worker: work.worker_profile,
+    profile: work.worker_profile,
     target: scope?.repository ?? ownRepository,
     targetId: scope?.repository_id ?? ownRepository,
     revision: policy?.pools[work.pool]?.profiles[work.worker_profile]?.ref ?? "",

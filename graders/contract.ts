@@ -85,7 +85,7 @@ export interface GradeRequest {
   evidenceAt: string;
   case: Record<string, unknown> | null;
   event: unknown;
-  /** Our own commands have the ledger at hand, and say where. */
+  /** Where the ledger is. Our own commands set this, so that the evaluator need not fetch it. */
   config?: { ledger?: { gitDir: string; branch?: string } };
 }
 

@@ -13,7 +13,7 @@ export interface Evaluator {
   file?: string;
 }
 
-/** By worker, the file that its workflow source names. */
+/** By profile, the file that its workflow source names. */
 export async function registeredEvaluators(root: string): Promise<Map<string, string>> {
   const { workers } = await readWorkflows(root);
   return new Map(
@@ -27,30 +27,30 @@ export async function registeredEvaluators(root: string): Promise<Map<string, st
 /** The repository's own evaluator. Without one, ours serves, adopted at the worker's first run. */
 export async function currentEvaluator(
   records: Records,
-  worker: string,
+  profile: string,
   registered: string | undefined,
 ): Promise<Evaluator> {
-  const file = registered ?? evaluatorPath(worker);
+  const file = registered ?? evaluatorPath(profile);
   const script = readScript(records.repository.root, file);
   if (script) return { script, file };
-  if (registered) throw noEvaluator(worker, `${file} does not exist`);
+  if (registered) throw noEvaluator(profile, `${file} does not exist`);
 
-  const builtIn = await loadWorker(worker);
-  if (!builtIn) throw noEvaluator(worker, "its workflow names no evaluator");
-  for (const attempt of records.attempts.filter((other) => other.worker === worker)) {
+  const builtIn = await loadWorker(profile);
+  if (!builtIn) throw noEvaluator(profile, "its workflow names no evaluator");
+  for (const attempt of records.attempts.filter((other) => other.profile === profile)) {
     const commit = commitOf(records, attempt);
     if (!commit) continue;
     const adoption = { commit, adoptedAt: timestamp(attempt.startedAt) };
     const { repository } = records.host.repository;
-    return { script: freeze(termsOf(worker, builtIn, { repository, adoption, ledger: {} })) };
+    return { script: freeze(termsOf(profile, builtIn, { repository, adoption, ledger: {} })) };
   }
-  throw noEvaluator(worker, "none of its runs has recorded any evidence");
+  throw noEvaluator(profile, "none of its runs has recorded any evidence");
 }
 
-function noEvaluator(worker: string, why: string): FactoryError {
+function noEvaluator(profile: string, why: string): FactoryError {
   return new FactoryError(
     "not_measurable",
-    `${worker} cannot be graded: ${why}.`,
+    `${profile} cannot be graded: ${why}.`,
     "docs/graders.md says how a worker gets its evaluator.",
   );
 }

@@ -51,7 +51,7 @@ export function requestFor(records: Records, attempt: Attempt): GradeRequest {
       id: attempt.runId ?? "",
       attempt: 1,
       repository: host.repository.repository,
-      workflow: attempt.worker,
+      workflow: attempt.profile,
       ref: attempt.revision,
       sha: commitOf(records, attempt) ?? "",
       eventName: "workflow_dispatch",

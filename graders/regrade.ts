@@ -1,11 +1,11 @@
 import { gitBytes, gitIfPresent } from "../checkout/git.ts";
 import { FactoryError } from "../plans/errors.ts";
+import { checkedScript, type Script } from "../workflows/evaluator/script.ts";
 import { digestMismatch, readArchive } from "./archive.ts";
 import type { GradedRun, GraderResult } from "./contract.ts";
 import { currentEvaluator, registeredEvaluators } from "./evaluators.ts";
 import { requestFor, type Records } from "./records.ts";
 import { evaluate } from "./results.ts";
-import { checkedScript, type Script } from "../workflows/evaluator/script.ts";
 
 export interface Regrade {
   run: GradedRun;
@@ -34,8 +34,8 @@ export async function regrade(records: Records, runId: string): Promise<Regrade>
     return { run, result: await evaluate(archive.script, { ...request, case: original }) };
   }
 
-  const registered = (await registeredEvaluators(records.repository.root)).get(attempt.worker);
-  const { script, file } = await currentEvaluator(records, attempt.worker, registered);
+  const registered = (await registeredEvaluators(records.repository.root)).get(attempt.profile);
+  const { script, file } = await currentEvaluator(records, attempt.profile, registered);
   const committed = file && (await scriptAt(records, run.sha, file));
   return { run, result: await evaluate(committed || script, request) };
 }

@@ -1,6 +1,7 @@
 import { needsWorkflows } from "../factory/hosts/traits.ts";
-import { builtInProfiles } from "../workers/registry.ts";
 import { describeError, FactoryError } from "../plans/errors.ts";
+import { builtInProfiles } from "../workers/registry.ts";
+import { badEvaluator } from "../workflows/evaluator/script.ts";
 import { sourcePath } from "../workflows/source.ts";
 import { readArchive } from "./archive.ts";
 import type { Attempt } from "./attempts.ts";
@@ -10,7 +11,6 @@ import { askDefinition, askGrade, askGrades } from "./execute.ts";
 import { merged, readObservations, saveObservations } from "./observations.ts";
 import { requestFor, type Records } from "./records.ts";
 import { isObserved, resultOf } from "./results.ts";
-import { badEvaluator } from "../workflows/evaluator/script.ts";
 
 /** Each costs two requests to the host. */
 const MOST_ARCHIVES = 60;
@@ -21,7 +21,7 @@ export type Replay =
   | { kind: "unavailable"; why: string };
 
 export interface WorkerGrades {
-  worker: string;
+  profile: string;
   replay: Replay;
   /** Of every attempt and generation. */
   observations: Observed[];
@@ -35,44 +35,44 @@ export async function replayAll(records: Records): Promise<WorkerGrades[]> {
   ]);
   const workers = new Set([...builtInProfiles, ...registrations.keys()]);
   const all = await Promise.all(
-    [...workers].map(async (worker): Promise<WorkerGrades> => {
-      const runs = finishedRuns(records, worker);
-      const known = stored.filter(({ observation }) => observation.subject.workflow === worker);
-      if (runs.length === 0) return { worker, replay: { kind: "no_runs" }, observations: [] };
+    [...workers].map(async (profile): Promise<WorkerGrades> => {
+      const runs = finishedRuns(records, profile);
+      const known = stored.filter(({ observation }) => observation.subject.workflow === profile);
+      if (runs.length === 0) return { profile, replay: { kind: "no_runs" }, observations: [] };
       try {
-        const { replay, fresh } = await replayWorker(records, worker, runs, registrations.get(worker));
-        return { worker, replay, observations: merged([...known, ...fresh]) };
+        const { replay, fresh } = await replayWorker(records, profile, runs, registrations.get(profile));
+        return { profile, replay, observations: merged([...known, ...fresh]) };
       } catch (error) {
         if (!(error instanceof FactoryError)) throw error;
         const observations = merged([...(await published(records, runs, known)), ...known]);
-        return { worker, replay: { kind: "unavailable", why: describeError(error) }, observations };
+        return { profile, replay: { kind: "unavailable", why: describeError(error) }, observations };
       }
     }),
   );
   const observations = all.flatMap((grades) => grades.observations);
-  // Grades for another time than now would stand in for truer ones later.
+  // Store only grades as of now: those for an earlier time would replace newer ones.
   if (observations.length > 0 && records.evidenceAt === records.now)
     await saveObservations(records, merged([...stored, ...observations]));
   return all;
 }
 
 /** One attempt for each run, since a run may hold several Claims. */
-function finishedRuns({ attempts }: Records, worker: string): Attempt[] {
+function finishedRuns({ attempts }: Records, profile: string): Attempt[] {
   const finished = attempts.filter(
-    (attempt) => attempt.worker === worker && attempt.runId && attempt.endedAt,
+    (attempt) => attempt.profile === profile && attempt.runId && attempt.endedAt,
   );
   return [...new Map(finished.map((attempt) => [attempt.runId, attempt])).values()];
 }
 
 async function replayWorker(
   records: Records,
-  worker: string,
+  profile: string,
   runs: readonly Attempt[],
   registered: string | undefined,
 ): Promise<{ replay: Replay; fresh: Observed[] }> {
-  const { script, file } = await currentEvaluator(records, worker, registered);
+  const { script, file } = await currentEvaluator(records, profile, registered);
   const definition = await askDefinition(script);
-  if (file && definition.sourcePath !== sourcePath(worker)) {
+  if (file && definition.sourcePath !== sourcePath(profile)) {
     throw badEvaluator(file, `was frozen for ${definition.sourcePath}`);
   }
 

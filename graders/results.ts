@@ -1,7 +1,7 @@
 import { describeError, FactoryError } from "../plans/errors.ts";
+import type { Script } from "../workflows/evaluator/script.ts";
 import type { Definition, Grade, GradedRun, GradeRequest, GraderResult, Observed } from "./contract.ts";
 import { askDefinition, askGrade } from "./execute.ts";
-import type { Script } from "../workflows/evaluator/script.ts";
 
 function heading({ digest }: Script) {
   return {
@@ -10,7 +10,7 @@ function heading({ digest }: Script) {
     name: "Operational value",
     unit: "ratio",
     passed: null,
-    // The contract names its host this way, whoever runs it.
+    // The contract requires this id, whichever program runs the evaluator.
     implementation: { id: "gh-aw/graders", version: 1, digest },
   } as const;
 }

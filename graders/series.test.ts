@@ -24,7 +24,7 @@ function observed({
 }
 
 const series = (observations) =>
-  seriesOf({ worker: "w", replay: { kind: "replayed", digest: "new" } as never, observations });
+  seriesOf({ profile: "w", replay: { kind: "replayed", digest: "new" } as never, observations });
 
 test("attempts and generations keep their own observations, and a replay replaces its stored twin", () => {
   const replayed = observed({ value: 0 });

@@ -28,7 +28,7 @@ export const targetOf = ({ observation }: Observed): string =>
 const createdAt = ({ observation }: Observed): number =>
   Date.parse(observation.subject.createdAt ?? observation.evidenceAt);
 
-/** The newest value of each opportunity, so that offering one thing twice counts once. */
+/** The newest value of each opportunity, so that an item that was filed twice counts once. */
 function collapse(observations: readonly Observed[]): Observed[] {
   const scored = observations
     .filter(({ value }) => value !== null)
@@ -58,7 +58,7 @@ export function seriesOf(grades: WorkerGrades): Series {
   const weekOf = (observed: Observed): string =>
     utcDate(startOfISOWeek(new UTCDate(createdAt(observed))).getTime());
   return {
-    worker: grades.worker,
+    worker: grades.profile,
     replay: grades.replay,
     digest,
     generations: generations.size,

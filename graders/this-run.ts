@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { readTextIfPresent } from "../checkout/text-file.ts";
+import { timestamp } from "../plans/date.ts";
+import { embeddedScript } from "../workflows/evaluator/embedded.ts";
 import { archiveFiles } from "./archive.ts";
 import type { GradedRun, GraderResult } from "./contract.ts";
-import { embeddedScript } from "../workflows/evaluator/embedded.ts";
 import { evaluate } from "./results.ts";
-import { timestamp } from "../plans/date.ts";
 
 const MAX_EVENT_BYTES = 2 ** 20;
 

@@ -2,7 +2,7 @@ import type { TSchema } from "@sinclair/typebox";
 import { format, resolveConfig } from "prettier";
 import { packageFile } from "../checkout/package-files.ts";
 import { readTextIfPresent } from "../checkout/text-file.ts";
-import { commands } from "../cli/specs/all.ts";
+import { commands } from "../cli/specs.ts";
 import { Settings } from "../plans/settings/settings.ts";
 import { AwSettings } from "../plans/settings/work-queue.ts";
 import { codeCell } from "../prompts/markdown.ts";

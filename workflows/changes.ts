@@ -11,6 +11,8 @@ export type FileChange = { file: string } & (
   | { status: "orphaned" }
 );
 
+export const isChanged = ({ status }: FileChange): boolean => status !== "current";
+
 export async function changeTo(
   root: string,
   file: string,

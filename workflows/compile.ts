@@ -6,7 +6,7 @@ import type { DispatcherDeclaration } from "../plans/declaration.ts";
 import { agentFor } from "../plans/engine.ts";
 import { FactoryError } from "../plans/errors.ts";
 import { sha256 } from "../plans/hash.ts";
-import { changeTo, type FileChange } from "./changes.ts";
+import { applyChanges, changeTo, isChanged, type FileChange } from "./changes.ts";
 import { readWorkflows, type WorkerWorkflow, type Workflows } from "./declarations.ts";
 import { dispatcherLock } from "./jobs/dispatcher.ts";
 import { gradeJob } from "./jobs/grade.ts";
@@ -22,19 +22,21 @@ export interface Compilation {
   notices: string[];
 }
 
-/** What compiling would change, for all workflows or the named ones. It writes nothing. */
-export async function planCompilation(root: string, names: readonly string[] = []): Promise<Compilation> {
+/** Compiles all workflows, or the named ones. A dry run only says what would change. */
+export async function compile(
+  root: string,
+  { names = [] as string[], dryRun = false } = {},
+): Promise<Compilation> {
   const workflows = await installedWorkflows(root);
   const changes = [...(await lockChanges(root, workflows, names)), ...(await planVendoring(root))];
+  if (!dryRun) await applyChanges(root, changes);
   return { changes, notices: noticesOf(workflows) };
 }
 
 /** A sentence for each compiled file that differs from what this build makes of the sources and settings. */
 export async function staleLocks(root: string): Promise<string[]> {
-  const { changes } = await planCompilation(root);
-  return changes
-    .filter(({ status }) => status !== "current")
-    .map(({ file, status }) => `${file} is ${status}.`);
+  const { changes } = await compile(root, { dryRun: true });
+  return changes.filter(isChanged).map(({ file, status }) => `${file} is ${status}.`);
 }
 
 /** The repository's own sources, and ours for any built-in worker that its dispatchers list. */

@@ -13,11 +13,11 @@ import {
   type CheckResult,
 } from "../factory/hosts/github/doctor.ts";
 import type { GitHubHost } from "../factory/hosts/github/host.ts";
-import { workflowFile } from "../factory/hosts/github/names.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import type { DispatcherDeclaration, WorkerDeclaration } from "../plans/declaration.ts";
 import { staleLocks } from "./compile.ts";
 import { readDispatchers } from "./declarations.ts";
+import { lockPath } from "./ownership.ts";
 
 const liveOnly = ["create_pull_request", "assign_to_agent"];
 
@@ -60,11 +60,9 @@ async function expectationsOf(
   const workers = dispatchers.flatMap((dispatcher) => dispatcher.workers);
   const names = dispatchers.map(({ name }) => name);
   const locks = [...names, ...workers.map(({ profile }) => profile)].map(async (workflow) => {
-    const file = `.github/workflows/${workflowFile(workflow)}`;
-    return [
-      workflow,
-      existsSync(path.join(root, file)) ? await git(root, ["hash-object", "--", file]) : undefined,
-    ] as const;
+    const file = lockPath(workflow);
+    const blob = existsSync(path.join(root, file)) ? await git(root, ["hash-object", "--", file]) : undefined;
+    return [workflow, blob] as const;
   });
   const outputsOf = ({ profile, outputs }: WorkerDeclaration): string[] => {
     const isLive = allowedMode(controlPolicy(settings), host.repository.repository, profile) === "live";

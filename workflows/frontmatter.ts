@@ -33,7 +33,7 @@ export function parseFrontmatter(file: string, text: string): Frontmatter {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const document = parseDocument(parts.yaml, { lineCounter, prettyErrors: false, stringKeys: true });
-  // Syntax errors after the first are its echoes.
+  // Later syntax errors usually follow from the first, so only that one is shown.
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw invalid([`line ${lineAt(fault.pos[0])}: ${fault.message}`]);
 

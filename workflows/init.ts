@@ -2,10 +2,11 @@ import type { Repository } from "../checkout/repository.ts";
 import { readSettings } from "../checkout/settings.ts";
 import { COPILOT_TOKEN } from "../factory/hosts/github/names.ts";
 import { originOf } from "../factory/hosts/origin.ts";
+import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import { readWorkQueueSettings } from "../factory/queue/settings.ts";
 import { checkMode, checkRepositoryName, type Mode } from "../plans/repository.ts";
 import { applyChanges, type FileChange } from "./changes.ts";
-import { planCompilation } from "./compile.ts";
+import { compile } from "./compile.ts";
 import { planMode, planStarterFiles } from "./starter-files.ts";
 
 /** Writes the settings and workflow sources that are missing, and compiles them. */
@@ -29,8 +30,7 @@ export async function setUpActions(
   if (mode !== earlier) starters.unshift(await planMode(root, mode));
 
   await applyChanges(root, starters);
-  const compiled = await planCompilation(root);
-  await applyChanges(root, compiled.changes);
+  const compiled = await compile(root);
 
   const steps = remainingSteps(
     mode,
@@ -40,7 +40,7 @@ export async function setUpActions(
   return { name, mode, changes: [...starters, ...compiled.changes], notices: compiled.notices, steps };
 }
 
-function remainingSteps(mode: Mode, settingsPage: string, ledgerBranch = "work-queue"): string[] {
+function remainingSteps(mode: Mode, settingsPage: string, ledgerBranch = DEFAULT_BRANCH): string[] {
   return [
     "Commit .github, and push it to the default branch.",
     `Turn on "Allow GitHub Actions to create and approve pull requests"${mode === "live" ? "" : " before you go live"}: ${settingsPage}/actions`,

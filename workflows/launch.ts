@@ -5,8 +5,8 @@ import { workflowFile } from "../factory/hosts/github/names.ts";
 import { dispatchWorkflow } from "../factory/hosts/github/runs.ts";
 import { githubName } from "../factory/hosts/origin.ts";
 import { factoryDispatcher } from "../plans/declaration.ts";
-import { builtInProfiles } from "../workers/registry.ts";
 import { FactoryError } from "../plans/errors.ts";
+import { builtInProfiles } from "../workers/registry.ts";
 import type { DispatcherInputs } from "./runner.ts";
 
 export async function launchDispatcher(
@@ -23,33 +23,21 @@ export async function launchDispatcher(
   }
   const { client, github } = await openGitHubHost({ repo: await githubName(caller, repo) });
   const { ref = github.defaultBranch } = options;
+  const { repository } = github.identity;
   const file = workflowFile(workflow);
   const runsUrl = `${github.webUrl}/actions/workflows/${file}`;
 
   const run = await dispatchWorkflow(client, github, workflow, ref, inputs).catch((error: unknown) => {
     if (!(error instanceof GitHubError)) throw error;
-    if (error.status === 404) {
+    const { status, message, refused } = error;
+    if (status === 404) {
       const remedy = `Run \`eslint-factory init\`, then commit .github and push it to ${github.defaultBranch}.`;
-      throw new FactoryError("no_workflow", `${github.identity.repository} has no workflow ${file}.`, remedy);
+      throw new FactoryError("no_workflow", `${repository} has no workflow ${file}.`, remedy);
     }
-    if (error.status === 422)
-      throw new FactoryError(
-        "launch_refused",
-        error.message,
-        "Check --ref, and run `eslint-factory doctor`.",
-      );
-    if (error.refused) throw error;
-    throw new FactoryError(
-      "launch_uncertain",
-      error.message,
-      `It may have started all the same: see ${runsUrl}`,
-    );
+    if (status === 422)
+      throw new FactoryError("launch_refused", message, "Check --ref, and run `eslint-factory doctor`.");
+    if (refused) throw error;
+    throw new FactoryError("launch_uncertain", message, `It may have started all the same: see ${runsUrl}`);
   });
-  return {
-    repository: github.identity.repository,
-    workflow,
-    ref,
-    run_id: run?.id ?? null,
-    url: run?.url ?? runsUrl,
-  };
+  return { repository, workflow, ref, run_id: run?.id ?? null, url: run?.url ?? runsUrl };
 }

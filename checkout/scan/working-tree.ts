@@ -11,21 +11,16 @@ export interface ScanOptions {
 
 export type ScanResult = Omit<Scan, "linted" | "ruleSets" | "ruleCode"> & { files: number };
 
-export async function scanWorkingTree(caller: Caller, options: ScanOptions): Promise<Scan> {
-  const result = await scanOrFail(caller, options);
-  if (result.cause) caller.warn(`error: ${result.cause}`);
+export async function scanWorkingTree(caller: Caller, { cache = true }: ScanOptions): Promise<Scan> {
+  const { repository, progress, warn } = caller;
+  const result = await repository()
+    .then(async (opened) => scan(opened, (await readSettings(opened.root)).scan, { cache, progress }))
+    .catch((error: unknown) => {
+      if (error instanceof FactoryError) return failedScan(error);
+      throw error;
+    });
+  if (result.cause) warn(`error: ${result.cause}`);
   return result;
-}
-
-async function scanOrFail(caller: Caller, { cache = true }: ScanOptions): Promise<Scan> {
-  try {
-    const repository = await caller.repository();
-    const settings = await readSettings(repository.root);
-    return await scan(repository, settings.scan, { cache, progress: caller.progress });
-  } catch (error) {
-    if (error instanceof FactoryError) return failedScan(error);
-    throw error;
-  }
 }
 
 /** Leaves out which rules ran on which file: only the workers need that, and it is very large. */

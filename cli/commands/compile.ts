@@ -1,28 +1,20 @@
 import path from "node:path";
-import { applyChanges } from "../../workflows/changes.ts";
-import { planCompilation } from "../../workflows/compile.ts";
+import { isChanged } from "../../workflows/changes.ts";
+import { compile } from "../../workflows/compile.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { describeChanges, listChanges } from "../file-changes.ts";
 
-interface Options {
-  dryRun?: boolean;
-  check?: boolean;
-}
+type Options = { dryRun?: boolean; check?: boolean };
 
-export default async function compile({
-  args,
-  options,
-  repository,
-  warn,
-}: Invocation<Options>): Promise<Reply> {
+export default async function compileCommand(invocation: Invocation<Options>): Promise<Reply> {
+  const { args, options, repository, warn } = invocation;
   const { root } = await repository();
   const names = args.map((name) => path.basename(name, ".md"));
-  const { changes, notices } = await planCompilation(root, names);
   const dryRun = options.dryRun ?? options.check ?? false;
-  if (!dryRun) await applyChanges(root, changes);
+  const { changes, notices } = await compile(root, { names, dryRun });
 
   notices.forEach(warn);
-  const changed = changes.some(({ status }) => status !== "current");
+  const changed = changes.some(isChanged);
   const next = dryRun ? "Run `eslint-factory compile`, and commit the result." : "Commit these files.";
   return {
     json: { dry_run: dryRun, up_to_date: !(dryRun && changed), files: listChanges(changes, dryRun), notices },

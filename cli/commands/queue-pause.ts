@@ -1,6 +1,6 @@
 import { setPaused, type PauseKind } from "../../factory/dispatch/operator.ts";
 import { existing } from "../../factory/find-work.ts";
-import { FactoryError } from "../../plans/errors.ts";
+import { badOption } from "../../plans/options.ts";
 import { shorten } from "../../prompts/markdown.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { openQueue, type HostOptions } from "../open-factory.ts";
@@ -11,7 +11,7 @@ export default async function queuePause(
 ): Promise<Reply> {
   const { only, reason } = invocation.options;
   if (only !== undefined && only !== "admission" && only !== "grants") {
-    throw new FactoryError("bad_option", `--only ${only} is not known.`, "Use admission or grants.");
+    throw badOption("--only", only, "Use admission or grants.");
   }
   const controls: PauseKind[] = only ? [`${only}_paused`] : ["admission_paused", "grants_paused"];
   const queue = await openQueue(invocation, invocation.options);

@@ -8,9 +8,8 @@ import { uninitialized } from "./queue-common.ts";
 export default async function queueVerify(invocation: Invocation<HostOptions>): Promise<Reply> {
   const { host, ledger, settings } = await openQueue(invocation, invocation.options);
   if (!(await ledger.read()).state) return uninitialized({ valid: true });
-  const { lines, works, checkpoints } = verifyHistory(
-    await readSegments(host.store, settings.ledger?.branch),
-  );
+  const segments = await readSegments(host.store, settings.ledger?.branch);
+  const { lines, works, checkpoints } = verifyHistory(segments);
   return {
     json: { queue_state: "ready", valid: true, lines, works, checkpoints },
     text: () =>

@@ -2,7 +2,7 @@ import type { Capabilities, Item, ItemKind, ItemState } from "../../plans/items.
 
 type Content = Pick<Item, "title" | "body" | "data" | "receipts">;
 
-/** A pull request's change. */
+/** What a pull request changes, and the branch that holds it. */
 export interface BranchPatch {
   branch: string;
   baseCommit: string;

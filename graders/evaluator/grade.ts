@@ -31,7 +31,7 @@ export async function gradeRuns(
   history: History,
   requests: readonly GradeRequest[],
 ): Promise<Grade[]> {
-  const attempts = timelineOf(history.commits).attempts.filter(({ worker }) => worker === terms.worker);
+  const attempts = timelineOf(history.commits).attempts.filter(({ profile }) => profile === terms.worker);
   const byRun = groupBy(attempts, ({ runId }) => runId);
   const byTarget = groupBy(attempts, ({ targetId }) => targetId);
 

@@ -49,7 +49,7 @@ export function queueHealth({ attempts, files, commits }: Records): QueueHealth 
       .flatMap(([date, own]) =>
         own
           .filter((attempt) => endingOf(attempt) === "failed")
-          .map(({ worker, target, reason = "", claimId }) => ({
+          .map(({ profile: worker, target, reason = "", claimId }) => ({
             date,
             worker,
             target,

@@ -1,5 +1,5 @@
-import { embedScript } from "../evaluator/embedded.ts";
 import type { ActionsSettings } from "../../plans/settings/actions.ts";
+import { embedScript } from "../evaluator/embedded.ts";
 import { expression, type Job } from "../lock-file.ts";
 import { gradesArtifact } from "../runner.ts";
 import { factoryCommand, factoryJob, inScript, upload } from "./steps.ts";

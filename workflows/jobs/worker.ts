@@ -158,7 +158,7 @@ function keepCache(name: string): Step {
   };
 }
 
-/** Trusted. It takes nothing from `work` but the proposals, as data. */
+/** Trusted. It takes nothing from `work` but the intents, as data. */
 function settleJob({ declaration }: WorkerWorkflow, settings: ActionsSettings): Job {
   return factoryJob(settings, {
     name: "Settle",

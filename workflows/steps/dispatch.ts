@@ -1,6 +1,7 @@
 import { settingsPath } from "../../checkout/settings.ts";
 import type { DayFactory, DayOptions } from "../../factory/day.ts";
 import type { Factory } from "../../factory/factory.ts";
+import { stepVariable } from "../../factory/hosts/github/endpoints.ts";
 import type { GitHubHost } from "../../factory/hosts/github/host.ts";
 import type { Policy } from "../../factory/queue/fields.ts";
 import type { DispatcherDeclaration } from "../../plans/declaration.ts";
@@ -11,7 +12,6 @@ import { lockPath } from "../ownership.ts";
 import { POLICY_VARIABLE, REQUEST_VARIABLE, type DispatcherInputs } from "../runner.ts";
 import { sourcePath } from "../source.ts";
 import { buildFolder } from "../vendored-build.ts";
-import { stepVariable } from "./job-files.ts";
 
 const RECOMPILE = "Run `eslint-factory compile`, and commit the result.";
 

@@ -1,9 +1,9 @@
 import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { stepVariable } from "../../factory/hosts/github/endpoints.ts";
 import { STAGED_FILE } from "../../factory/hosts/github/names.ts";
 import type { Activation } from "../../factory/worker-run.ts";
 import { checkAssignment, invalidAssignment, type Assignment } from "../../plans/assignment.ts";
-import { FactoryError } from "../../plans/errors.ts";
 import type { StagedRun } from "../../plans/staged.ts";
 import { ASSIGNMENT_VARIABLE, runnerFolder, type ActivationOutputs, type RunnerFolder } from "../runner.ts";
 
@@ -11,18 +11,7 @@ import { ASSIGNMENT_VARIABLE, runnerFolder, type ActivationOutputs, type RunnerF
 
 const ACTIVATION_FILE = "activation.json";
 
-/** A variable that only a compiled workflow's step has. */
-export function stepVariable(name: string): string {
-  const value = process.env[name];
-  if (value) return value;
-  throw new FactoryError(
-    "not_in_actions",
-    `${name} is not set, so this is not a step of a compiled workflow.`,
-    "Start the factory on GitHub with `eslint-factory launch`, or here with `eslint-factory run`.",
-  );
-}
-
-/** It exists once this returns. */
+/** Creates the folder if it is missing. */
 export async function jobFolder(name: RunnerFolder): Promise<string> {
   const folder = runnerFolder(stepVariable("RUNNER_TEMP"), name);
   await mkdir(folder, { recursive: true });

@@ -3,8 +3,8 @@ import { activate } from "../../../factory/dispatch/activate.ts";
 import { prepareWorker } from "../../../factory/worker-run.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import { TARGET_BUNDLE } from "../../../workflows/runner.ts";
-import type { Invocation, Reply } from "../../command.ts";
 import { jobFolder, suppliedAssignment, writeActivation } from "../../../workflows/steps/job-files.ts";
+import type { Invocation, Reply } from "../../command.ts";
 import { openTrustedStep } from "./trusted-step.ts";
 
 export default async function activateStep(invocation: Invocation): Promise<Reply> {

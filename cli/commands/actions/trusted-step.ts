@@ -1,7 +1,7 @@
 import { describeError } from "../../../plans/errors.ts";
+import { jobFolder } from "../../../workflows/steps/job-files.ts";
 import type { Invocation } from "../../command.ts";
 import { openGitHubFactory, type GitHubFactory } from "../../open-github-factory.ts";
-import { jobFolder } from "../../../workflows/steps/job-files.ts";
 import { stepLog, type StepLog } from "./log.ts";
 
 export interface TrustedStep extends GitHubFactory, StepLog {

@@ -2,8 +2,8 @@ import { headCommit } from "../../../checkout/repository.ts";
 import { runWorker, type Activation } from "../../../factory/worker-run.ts";
 import { NOTHING_TO_DO } from "../../../plans/staged.ts";
 import type { Mission } from "../../../workers/mission.ts";
-import type { Invocation, Reply } from "../../command.ts";
 import { readActivation, writeStaged } from "../../../workflows/steps/job-files.ts";
+import type { Invocation, Reply } from "../../command.ts";
 import { oneLine, stepLog } from "./log.ts";
 
 export default async function work(invocation: Invocation): Promise<Reply> {

@@ -34,7 +34,7 @@ export function appFrom(env: NodeJS.ProcessEnv, { endpoints, clock }: Client): A
       const { token } = await appJwt({ id: id ?? "", privateKey: privateKey ?? "" });
       if (id) return createClient(endpoints, token, clock).octokit.rest.apps;
     } catch {
-      // The cause could quote the key.
+      // The cause is dropped, because it could quote the private key.
     }
     throw new FactoryError(
       "bad_app",

@@ -2,9 +2,9 @@ import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import { Octokit } from "@octokit/rest";
 import Bottleneck from "bottleneck";
+import type { GitStore } from "../../../checkout/store/store.ts";
 import { systemClock } from "../clock.ts";
 import { gitRemote } from "../git-remote.ts";
-import type { GitStore } from "../../../checkout/store/store.ts";
 import type { Clock } from "../host.ts";
 import { isEnterpriseServer, type Endpoints } from "./endpoints.ts";
 import { GitHubError } from "./errors.ts";
@@ -52,7 +52,7 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
     userAgent: "eslint-factory",
     log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
     request: { fetch: fetchWhole },
-    // Rate limits, 403 and 429, are the throttle's to wait for.
+    // The throttling plugin handles rate limits (403 and 429), so they are not retried here.
     retry: { retryAfterBaseValue: 100, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     throttle: {
       write: unpaced,

@@ -13,7 +13,7 @@ export type Clone = Required<GitStore>;
 let folder: string | undefined;
 let clones = 0;
 
-/** An empty bare clone, made on first use and gone when the process ends. Nothing cached can mislead it. */
+/** An empty bare clone, made on first use and gone when the process ends. It never holds stale refs. */
 export function newClone(client: Client, { identity }: GitHubRepository): Clone {
   if (!folder) {
     const made = (folder = mkdtempSync(path.join(os.tmpdir(), "eslint-factory-")));

@@ -22,7 +22,7 @@ interface Listed {
 const languages = ["JavaScript", "TypeScript", "Vue", "Svelte", "Astro"];
 const byOpenness = ["private", "internal", "public"];
 
-/** The ledger and the artifacts hold a target's code, whatever the mode. */
+/** Visibility matters in every mode, because the ledger and the artifacts hold a target's code. */
 export function exposure({ github }: GitHubHost, targetVisibility: string): string | undefined {
   if (byOpenness.indexOf(github.visibility) <= byOpenness.indexOf(targetVisibility)) return undefined;
   return `it is ${targetVisibility}, and the control repository is ${github.visibility}`;

@@ -32,3 +32,14 @@ export function tokenFrom(env: NodeJS.ProcessEnv): string {
     "Set GH_TOKEN, for example with: export GH_TOKEN=$(gh auth token)",
   );
 }
+
+/** A variable that only a step of a compiled workflow has. */
+export function stepVariable(name: string, env = process.env): string {
+  const value = env[name];
+  if (value) return value;
+  throw new FactoryError(
+    "not_in_actions",
+    `${name} is not set, so this is not a step of a compiled workflow.`,
+    "Start the factory on GitHub with `eslint-factory launch`, or here with `eslint-factory run`.",
+  );
+}

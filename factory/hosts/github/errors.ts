@@ -17,7 +17,7 @@ export class GitHubError extends FactoryError {
     const reason = describeError(cause).replace(/ - https?:\S+$|\.$/g, "");
     const answered = response ? status : undefined;
     const [code, remedy] = diagnose(answered, reason, response?.headers ?? {});
-    // The cause is left behind: it holds the request, and with it the body of an item.
+    // The cause is dropped, because it holds the request, and with it the body of an item.
     super(code, `GitHub failed ${request}: ${reason}${answered ? ` (${answered})` : ""}.`, remedy);
     this.status = answered;
     this.reason = reason;

@@ -17,7 +17,7 @@ import { readRepository, type GitHubRepository } from "./repository.ts";
 import { liveTracker, reviewTracker } from "./review.ts";
 import { githubTracker } from "./tracker.ts";
 
-/** Long enough for one delivery to read the policy once, and short enough for a kill switch to bite. */
+/** Long enough for one delivery to read the policy once, and short enough that turning a worker off takes effect at once. */
 const POLICY_FRESH_MS = 15_000;
 /** An App's token lasts an hour. */
 const ACCESS_FRESH_MS = 30 * 60_000;

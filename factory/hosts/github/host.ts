@@ -5,7 +5,7 @@ import type { Clock, Host } from "../host.ts";
 import type { RunIdentity, Runs } from "../runs.ts";
 import { createClient, type Client } from "./client.ts";
 import { newClone } from "./clone.ts";
-import { endpointsFrom, tokenFrom } from "./endpoints.ts";
+import { endpointsFrom, stepVariable, tokenFrom } from "./endpoints.ts";
 import { absentOn } from "./errors.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
 import { pins } from "./pins.ts";
@@ -38,7 +38,7 @@ export interface GitHubHost extends Host {
 export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<GitHubHost> {
   const { env = process.env, repo, clock = systemClock } = options;
   const endpoints = endpointsFrom(env);
-  const name = repo ?? fromActions(env, "GITHUB_REPOSITORY");
+  const name = repo ?? stepVariable("GITHUB_REPOSITORY", env);
   const client = createClient(endpoints, tokenFrom(env), clock);
   const github = await readRepository(client, name);
 
@@ -61,18 +61,8 @@ export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<G
     tracker: githubTracker(client, github, login, { copilot }),
     readLagMs: READ_LAG_MS,
     summarize: summaryFile ? (markdown) => appendFile(summaryFile, `${markdown}\n\n`) : undefined,
-    workerRevision: (paths) => revisions.equivalentOf(fromActions(env, "GITHUB_SHA"), paths),
+    workerRevision: (paths) => revisions.equivalentOf(stepVariable("GITHUB_SHA", env), paths),
   };
-}
-
-function fromActions(env: NodeJS.ProcessEnv, name: string): string {
-  const value = env[name];
-  if (value) return value;
-  throw new FactoryError(
-    "not_in_actions",
-    `${name} is not set, so this is not a GitHub Actions run.`,
-    "Start the factory on GitHub with `eslint-factory launch`, or here with `eslint-factory run`.",
-  );
 }
 
 /** The date comes from GitHub's record of the run, which a rerun on a later day does not change. */
@@ -81,9 +71,9 @@ async function actionsRun(
   { identity }: GitHubRepository,
   runs: Runs,
 ): Promise<RunIdentity> {
-  const id = fromActions(env, "GITHUB_RUN_ID");
+  const id = stepVariable("GITHUB_RUN_ID", env);
   const run = await runs.get(id);
-  const ids = [run?.repositoryId, fromActions(env, "GITHUB_REPOSITORY_ID")];
+  const ids = [run?.repositoryId, stepVariable("GITHUB_REPOSITORY_ID", env)];
   if (!run || ids.some((other) => other !== identity.repository_id)) {
     throw new FactoryError(
       "wrong_repository",
@@ -92,7 +82,14 @@ async function actionsRun(
     );
   }
   const { workflow, principal, createdAt, url } = run;
-  return { id, attempt: Number(fromActions(env, "GITHUB_RUN_ATTEMPT")), workflow, principal, createdAt, url };
+  return {
+    id,
+    attempt: Number(stepVariable("GITHUB_RUN_ATTEMPT", env)),
+    workflow,
+    principal,
+    createdAt,
+    url,
+  };
 }
 
 /** A command at a terminal is no run of GitHub's, but the ledger still records who gave it. */

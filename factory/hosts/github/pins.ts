@@ -33,7 +33,7 @@ export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone
 
     async equivalentOf(commit, paths) {
       const branches = [...(await remoteRefs(clone, `refs/heads/${PIN_PREFIX}*`))];
-      // A branch that somebody moved stands for nothing.
+      // Ignore a pin branch that somebody moved to another commit.
       const pinned = branches.filter(([ref, tip]) => ref.endsWith(pinFor(tip))).map(([, tip]) => tip);
       if (pinned.length === 0 || pinned.includes(commit)) return commit;
       await fetchCommits(clone, [commit, ...pinned], { files: false });

@@ -38,7 +38,7 @@ export const sameLogin = (a: string | undefined, b: string | undefined): boolean
 export function stateOf({ status, author, closedBy = author }: Post, facts?: Facts): ItemState {
   if (status === "done") return "completed";
   if (status !== "declined") return status;
-  // Whoever reopens an expired item and closes it again has said no.
+  // An expired item that a person reopens and closes again counts as rejected.
   return facts?.expired && sameLogin(closedBy, author) ? "expired" : "rejected";
 }
 

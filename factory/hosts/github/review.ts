@@ -52,7 +52,7 @@ export function reviewTracker(review: Review): Tracker {
   };
 }
 
-/** Going live starts afresh, except that a no given in review still stands. */
+/** In live mode the items filed in review are ignored, except those that a person rejected. */
 export function liveTracker(tracker: Tracker, reviewed?: Tracker): Tracker {
   return {
     ...tracker,
@@ -61,7 +61,7 @@ export function liveTracker(tracker: Tracker, reviewed?: Tracker): Tracker {
       const refused = [...items.filter(isStandIn), ...((await reviewed?.list()) ?? [])].filter(
         ({ state }) => state === "rejected",
       );
-      // A negative number can never be taken for one of the target's.
+      // Review items get negative numbers, so that they cannot be mistaken for the target's own.
       return [
         ...items.filter((item) => !isStandIn(item)),
         ...refused.map((item) => ({ ...asProposed(item), number: -item.number })),

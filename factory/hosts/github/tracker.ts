@@ -79,7 +79,7 @@ export function githubTracker(
   async function edit(item: Item, change: ItemEdit): Promise<Item> {
     const board = item.kind === "discussion" ? discussions : issues;
     const { post, marked, item: current } = ownItem(await board.get(item.number), item.location);
-    // A person said no since the item was read.
+    // A person rejected the item after it was read.
     if (current.state === "rejected" && item.state !== "rejected") return current;
 
     const {

@@ -38,7 +38,7 @@ export function localFleet(home: Repository, host: Host, folder?: string): Local
 
     async settingsOf(target) {
       if (isHome(target)) return readSettings(home.root);
-      // Only what a target has committed speaks for it.
+      // Read the committed settings, so that an uncommitted edit cannot grant authority.
       const { root } = await sourceOf(target);
       const blob = await gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `HEAD:${settingsPath}`]);
       return blob

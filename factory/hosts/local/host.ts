@@ -2,13 +2,14 @@ import os from "node:os";
 import path from "node:path";
 import { checkRoom } from "../../../checkout/disk.ts";
 import type { Repository } from "../../../checkout/repository.ts";
-import { systemClock } from "../clock.ts";
 import type { GitStore } from "../../../checkout/store/store.ts";
+import { factoryDispatcher } from "../../../plans/declaration.ts";
+import { systemClock } from "../clock.ts";
 import type { Clock, Host } from "../host.ts";
 import type { RunIdentity } from "../runs.ts";
 import { localIdentity, pinIdentity } from "./identity.ts";
 import { announceRun } from "./presence.ts";
-import { DISPATCHER, localRun, localRuns, newRunId, type Launcher } from "./runs.ts";
+import { localRun, localRuns, newRunId, type Launcher } from "./runs.ts";
 import { localTracker } from "./tracker.ts";
 
 export interface LocalHostOptions {
@@ -25,7 +26,7 @@ export function localStore({ stateDir }: Repository): GitStore {
 
 /** Opening the host changes nothing on disk. */
 export async function openLocalHost(repository: Repository, options: LocalHostOptions = {}): Promise<Host> {
-  const { clock = systemClock, run = localRun(DISPATCHER, newRunId(clock)), launcher } = options;
+  const { clock = systemClock, run = localRun(factoryDispatcher, newRunId(clock)), launcher } = options;
   const identity = await localIdentity(repository);
   return {
     repository: identity,
@@ -40,7 +41,7 @@ export async function openLocalHost(repository: Repository, options: LocalHostOp
 
 /** Call this before the first write, so that other runs can tell whether this one is still alive. */
 export async function becomeDispatcher(repository: Repository, host: Host): Promise<void> {
-  // Or the day would spend all its attempts, and stay failed once there is room.
+  // Check disk space first: a full disk would use up the day's attempts.
   checkRoom(repository.gitDir);
   checkRoom(os.tmpdir());
   pinIdentity(repository, host.repository);

@@ -78,7 +78,7 @@ export class OutputFiles {
     return this.#read(number);
   }
 
-  /** A person's no has a file of its own, so that a delivery in progress cannot overwrite it. */
+  /** A dismissal has a file of its own, so that a delivery in progress cannot overwrite it. */
   setDismissed(number: number, dismissed: boolean): void {
     if (dismissed) writeFileSync(this.#file(number, "dismissed"), "");
     else rmSync(this.#file(number, "dismissed"), { force: true });

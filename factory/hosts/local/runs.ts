@@ -5,6 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../../../checkout/repository.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import { DAY_MS } from "../../../plans/date.ts";
+import { factoryDispatcher } from "../../../plans/declaration.ts";
 import { describeError } from "../../../plans/errors.ts";
 import type { Clock } from "../host.ts";
 import type { NativeRun, RunIdentity, Runs, WorkerRoute } from "../runs.ts";
@@ -23,8 +24,6 @@ export function localRun(workflow: string, id: string): RunIdentity {
 }
 
 export const newRunId = (clock: Clock): string => `${clock.now()}${randomInt(100, 1000)}`;
-
-export const DISPATCHER = "eslint-factory-dispatcher";
 
 interface RunRecord extends NativeRun {
   /** The dispatcher run whose child it is. */
@@ -65,7 +64,7 @@ export function localRuns(
 
   async function get(runId: string): Promise<NativeRun | undefined> {
     if (!/^\d{4,}$/.test(runId)) return undefined;
-    const dispatcher = { ...native(localRun(DISPATCHER, runId)), parent: runId };
+    const dispatcher = { ...native(localRun(factoryDispatcher, runId)), parent: runId };
     const { parent, ...run } = (await readJson<RunRecord>(runId, "run.json")) ?? dispatcher;
     run.ended ??= endings.get(runId);
     // A worker dies with its dispatcher. Should it linger, it can write nothing but its own folder.

@@ -70,7 +70,7 @@ export function localTracker(
 
     async edit({ number }, { comment, labels = [], assignToAgent, ...edit }) {
       const current = files.get(number);
-      // Expiry has no receipt and no fence, so two runs can both ask for it.
+      // Two runs can expire the same item, because expiry has no receipt and takes no lock.
       if (edit.state === "expired" && current && current.state !== "open") return current;
       return files.update(number, {
         ...edit,
