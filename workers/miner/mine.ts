@@ -6,7 +6,7 @@ import { measure } from "./filters/measure.ts";
 import { rank, type Ranked } from "./filters/rank.ts";
 import { rejectionReason, rejectionByEdits } from "./filters/rejections.ts";
 import { thresholdsFor } from "./filters/thresholds.ts";
-import { tryRule, type RuleTrial } from "./filters/trial.ts";
+import type { RuleTrial } from "./filters/trial.ts";
 import { readHistory } from "./history/history.ts";
 import { Memo } from "./memo.ts";
 import { keyOf, namesFor } from "./rule/names.ts";
@@ -79,6 +79,8 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
       [...(settings.skip ?? []), ...rules.map((rule) => rule.name)].includes(ruleName) ||
       isConfigured(ranked, ruleName, files);
     if ((skipsDormant && ranked.isDormant) || known?.has(key) || isSettled(name)) continue;
+    // Loaded here, so that a run with no rule does not pay for loading the type stripper.
+    const { tryRule } = await import("./filters/trial.ts");
     const tried = tryRule(ranked, context, fileMemo);
     if (!tried || (tried.stockRule && isSettled(tried.stockRule))) continue;
     rules.push({ ...ranked, ...tried, key, name: tried.stockRule ?? name });

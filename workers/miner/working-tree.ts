@@ -7,7 +7,6 @@ import { readTextIfPresent } from "../../checkout/text-file.ts";
 import { checkCount } from "../../plans/options.ts";
 import { plural } from "../../prompts/markdown.ts";
 import { mine, type MinedRule } from "./mine.ts";
-import { ruleSource } from "./rule/source.ts";
 import { summarise, type RuleSummary } from "./summary.ts";
 import { readWorkingTree, type Files } from "./tree/files.ts";
 
@@ -46,6 +45,7 @@ export async function mineWorkingTree(caller: Caller, { out, limit = 10 }: MineO
 /** A file that is there with other contents may be a person's edit, so the new one goes beside it. */
 async function writeRules(rules: MinedRule[], folder: string, files: Files): Promise<string[]> {
   const { formatCode, styleOf } = await import("./proposal/style.ts");
+  const { ruleSource } = await import("./rule/source.ts");
   const style = styleOf(files);
   await mkdir(folder, { recursive: true });
   const modules: string[] = [];

@@ -159,17 +159,13 @@ export async function rerunFindings(
   reproducers: readonly Reproducer[],
 ): Promise<Rerun[]> {
   const workspaces = await openWorkspaces(repository, settings);
-  const reruns = new Map<Reproducer, Rerun>();
+  const reruns = new Map<Reproducer | undefined, Rerun>();
   for (const workspace of workspaces) {
     const own = reproducers.filter(({ filename }) => workspaceFor(workspaces, filename) === workspace);
-    const answers = await ask(workspace, "rerun", own);
-    for (const [index, reproducer] of own.entries()) {
-      const answer = answers[index];
-      if (answer)
-        reruns.set(
-          reproducer,
-          "reply" in answer ? answer.reply : { status: "unknown", reason: answer.failure.message },
-        );
+    for (const [index, answer] of (await ask(workspace, "rerun", own)).entries()) {
+      const rerun: Rerun =
+        "reply" in answer ? answer.reply : { status: "unknown", reason: answer.failure.message };
+      reruns.set(own[index], rerun);
     }
   }
   return reproducers.flatMap((reproducer) => reruns.get(reproducer) ?? []);

@@ -35,17 +35,14 @@ const handlers: { [Kind in Task]: (request: Tasks[Kind]["request"]) => Promise<T
   async examine(request) {
     const subject = await subjectOf(request, request.examples, request.sourceText);
     if (!subject) {
-      throw request.module
-        ? new FactoryError(
-            "no_rule",
-            `${request.module} exports no ESLint rule.`,
-            "Name a file that exports an object with a create function.",
-          )
-        : new FactoryError(
-            "no_rule",
-            `The ESLint config has no rule named ${request.rule}.`,
-            "Use the id that ESLint prints, such as plugin/name, or the path of the rule's file.",
-          );
+      const { module, rule } = request;
+      const problem = module
+        ? `${module} exports no ESLint rule.`
+        : `The ESLint config has no rule named ${rule}.`;
+      const remedy = module
+        ? "Name a file that exports an object with a create function."
+        : "Use the id that ESLint prints, such as plugin/name, or the path of the rule's file.";
+      throw new FactoryError("no_rule", problem, remedy);
     }
     return (await import("./search/examine.ts")).examine(
       subject,

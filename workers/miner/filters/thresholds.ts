@@ -21,27 +21,17 @@ export interface Thresholds {
 
 /** A long history needs more evidence: more patterns recur by chance, and more things share a name. */
 export function thresholdsFor(commits: number): Thresholds {
-  return commits < 100
-    ? {
-        edits: 3,
-        files: 2,
-        score: 0,
-        leftovers: Infinity,
-        helperAdoption: 0.25,
-        filesForScope: 5,
-        trustsPlainWords: true,
-        guardsAnyForm: true,
-      }
-    : {
-        edits: 5,
-        files: 3,
-        score: 5,
-        leftovers: 2,
-        helperAdoption: 0.6,
-        filesForScope: 1,
-        trustsPlainWords: false,
-        guardsAnyForm: false,
-      };
+  const isShort = commits < 100;
+  return {
+    edits: isShort ? 3 : 5,
+    files: isShort ? 2 : 3,
+    score: isShort ? 0 : 5,
+    leftovers: isShort ? Infinity : 2,
+    helperAdoption: isShort ? 0.25 : 0.6,
+    filesForScope: isShort ? 5 : 1,
+    trustsPlainWords: isShort,
+    guardsAnyForm: isShort,
+  };
 }
 
 export const commitsOf = (edits: readonly PastEdit[]): number =>

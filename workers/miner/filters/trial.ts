@@ -29,11 +29,11 @@ export interface RuleTrial {
 /** Runs the written rule under ESLint. Undefined if it is wrong about its examples, or all that it finds is silenced. */
 export function tryRule(survey: Survey, { root, tree }: MiningContext, memo: Memo): RuleTrial | undefined {
   const { convention, scope, sites } = survey;
-  const source = ruleSource(survey, scope, "commonjs");
-  const id = sha256(source).slice(0, 12);
+  const id = sha256(JSON.stringify([convention, scope])).slice(0, 12);
   let rule: Rule.RuleModule | undefined;
+  const written = (): Rule.RuleModule => (rule ??= loadRule(ruleSource(survey, scope, "commonjs")));
   const linesIn = (file: string, text: string): number[] | undefined =>
-    unlessTooDeep(() => lint(root, file, text, (rule ??= loadRule(source))))?.map(({ line }) => line);
+    unlessTooDeep(() => lint(root, file, text, written()))?.map(({ line }) => line);
 
   const inScope = picomatch(scope.files, { dot: true });
   const reported = distinct(sites.map(({ file }) => file)).filter((file) => inScope(file));

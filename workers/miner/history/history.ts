@@ -76,17 +76,8 @@ export async function readHistory(
     const diff = memo.get<CommitDiff | null>(hash);
     if (!diff) return [];
     const daysOld = (newest - seconds) / SECONDS_A_DAY;
-    return {
-      diff,
-      commit: {
-        hash,
-        position,
-        daysOld,
-        subject,
-        size: diff.size,
-        touchesLintConfig: diff.touchesLintConfig,
-      },
-    };
+    const { size, touchesLintConfig } = diff;
+    return { diff, commit: { hash, position, daysOld, subject, size, touchesLintConfig } };
   });
   const compared = await compareFiles(
     root,

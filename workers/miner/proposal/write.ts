@@ -58,16 +58,9 @@ export async function stageRule(
   const contents: Record<string, string> = registration.edited ? { [config]: registration.edited } : {};
   if (written) {
     const eslintMajor = eslintMajorFor(found.file) ?? (found.format === "flat" ? 9 : 8);
-    contents[layout.ruleFile] = await formatCode(
-      layout.ruleFile,
-      ruleSource(mined, mined.scope, layout.dialect),
-      style,
-    );
-    contents[layout.testFile] = await formatCode(
-      layout.testFile,
-      testSource(copy.root, mined, layout, eslintMajor),
-      style,
-    );
+    const { ruleFile, testFile, dialect } = layout;
+    contents[ruleFile] = await formatCode(ruleFile, ruleSource(mined, mined.scope, dialect), style);
+    contents[testFile] = await formatCode(testFile, testSource(copy.root, mined, layout, eslintMajor), style);
     contents[layout.docsFile] =
       `${render("miner/rule-docs", { ...summarise(mined), example: mined.examples[0] })}\n`;
   }

@@ -57,9 +57,8 @@ export class Modules {
     const packageName = this.packageOf(file);
     const reaches = (user: string, { modules: [module = ""] }: ImportOrigin): boolean => {
       if (module.startsWith("./")) return modules.has(module);
-      const target = this.aliases(user, module)
-        .map(moduleOfFile)
-        .find((one) => this.files.has(one));
+      const targets = this.aliases(user, module).map(moduleOfFile);
+      const target = targets.find((one) => this.files.has(one));
       if (target && modules.has(target)) return true;
       // Bundlers and frameworks define aliases such as `@/` and `$lib/` in code, which is never run here.
       const aliased = /^(?:[@~]\/|[#$]\w*\/?|src\/)(.+?)(?:\.[cm]?[jt]sx?)?$/.exec(module)?.[1];

@@ -128,12 +128,8 @@ export class Search {
     const typed = planned.some(({ typescript }) => typescript) ? this.inTypeScript(origin) : undefined;
     for (const variation of planned) {
       const start = variation.typescript ? typed : origin;
-      if (start)
-        this.queue.push({
-          origin: start,
-          variation,
-          changes: variation.vary(start.base)[Symbol.iterator](),
-        });
+      if (!start) continue;
+      this.queue.push({ origin: start, variation, changes: variation.vary(start.base)[Symbol.iterator]() });
     }
   }
 

@@ -6,14 +6,16 @@ import { fill, type Variation } from "./variation.ts";
 
 // The same code in other surroundings. `$` is the reported expression or statement.
 
-/** Replaces the whole statement by a template around the reported expression. */
-const asStatement = (templates: string[]): Variation["vary"] =>
+/** Replaces the whole statement by each template, filled with the reported expression or statement. */
+const inPlaceOfStatement = (part: "expression" | "statement", templates: string[]): Variation["vary"] =>
   function* (base) {
-    const { expression, statement } = base;
-    if (!expression || !statement || !base.reported) return;
-    for (const template of templates)
-      yield { edits: [replace(statement, fill(template, base.text(expression)))] };
+    const { [part]: node, statement } = base;
+    if (!node || !statement || !base.reported) return;
+    for (const template of templates) yield { edits: [replace(statement, fill(template, base.text(node)))] };
   };
+const asStatement = (templates: string[]): Variation["vary"] => inPlaceOfStatement("expression", templates);
+const aroundStatement = (templates: string[]): Variation["vary"] =>
+  inPlaceOfStatement("statement", templates);
 
 const aroundExpression = (templates: string[]): Variation["vary"] =>
   function* ({ expression, source, reported }) {
@@ -22,14 +24,6 @@ const aroundExpression = (templates: string[]): Variation["vary"] =>
       ? source.getText(expression)
       : operandText(source, expression);
     for (const template of templates) yield { edits: [replace(expression, fill(template, text))] };
-  };
-
-const aroundStatement = (templates: string[]): Variation["vary"] =>
-  function* (base) {
-    const { statement } = base;
-    if (!statement || !base.reported) return;
-    for (const template of templates)
-      yield { edits: [replace(statement, fill(template, base.text(statement)))] };
   };
 
 /** For fixes that unwrap a statement, such as one under a label or in a block. */
