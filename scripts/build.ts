@@ -1,30 +1,25 @@
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { globSync } from "tinyglobby";
+import manifest from "../package.json" with { type: "json" };
 import { licenceNotices } from "./notices.ts";
 
 const root = path.resolve(import.meta.dirname, "..");
-const manifest = JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")) as {
-  dependencies: Record<string, string>;
-};
 
 /** Every `NAME.child.ts` runs as its own process or thread, so each is an entry point. */
-const children = ["checkout", "workers", "factory", "cli"].flatMap((folder) =>
-  readdirSync(path.join(root, folder), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".child.ts"))
-    .map((file) => ({ in: path.join(folder, file), out: path.basename(file, ".ts") })),
-);
+const children = globSync("{checkout,workers,factory,cli}/**/*.child.ts", { cwd: root })
+  .sort()
+  .map((file) => ({ in: file, out: path.basename(file, ".ts") }));
 
 rmSync(path.join(root, "dist"), { recursive: true, force: true });
 const common = { absWorkingDir: root, bundle: true, metafile: true, logLevel: "warning" } as const;
+const forNode = { ...common, format: "esm", platform: "node", target: "node20.19" } as const;
 const command = build({
-  ...common,
+  ...forNode,
   entryPoints: [{ in: "cli/main.ts", out: "eslint-factory" }, { in: "cli/api.ts", out: "api" }, ...children],
   outdir: "dist",
   splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
   mainFields: ["module", "main"],
   // Everything else is bundled: start-up is faster and users install a handful of packages.
   // TypeBox is installed only because the API's declarations mention it.
@@ -38,12 +33,9 @@ const command = build({
 
 /** These two are pasted whole into other files, so they share no chunk with the command. */
 const evaluator = build({
-  ...common,
+  ...forNode,
   entryPoints: ["graders/evaluator/main.ts"],
   outfile: "dist/evaluator.js",
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
 });
 const pageScript = build({
   ...common,

@@ -16,11 +16,8 @@ export function licenceNotices(root: string, builds: readonly Metafile[]): strin
 function noticeOf(folder: string): string {
   const read = (name: string): string => readFileSync(path.join(folder, name), "utf8").trim();
   const { name, version } = JSON.parse(read("package.json")) as { name: string; version: string };
-  const texts = (pattern: RegExp): string[] =>
-    readdirSync(folder)
-      .filter((file) => pattern.test(file))
-      .sort()
-      .map(read);
+  const names = readdirSync(folder).sort();
+  const texts = (pattern: RegExp): string[] => names.filter((file) => pattern.test(file)).map(read);
   const files = texts(/^(licen[cs]e|copying)/i);
   // Some packages print their licence only as a section of the README.
   const licence =

@@ -25,9 +25,9 @@ export function controlledWriter(control: Control): DeliveryWriter {
     // Check the policy again, because a crash can leave days between the check and the writes.
     deliver: async (delivery) => (await writerFor(await permission(delivery))).deliver(delivery),
     // Readback needs no permission: an item that was written counts, even if policy now forbids it.
-    readBack: async (delivery) =>
-      (await writerFor(routeOf(control.host, await currentPolicy(control), delivery.claim.work))).readBack(
-        delivery,
-      ),
+    async readBack(delivery) {
+      const route = routeOf(control.host, await currentPolicy(control), delivery.claim.work);
+      return (await writerFor(route)).readBack(delivery);
+    },
   };
 }

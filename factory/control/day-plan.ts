@@ -20,7 +20,7 @@ export interface DayRequest {
   reviewRepository?: string;
 }
 
-export interface AllowedWorkers {
+export interface DayWorkers {
   policy: ControlPolicy;
   workers: WorkerDeclaration[];
   skippedWorkers: (Refusal & { profile: string })[];
@@ -28,16 +28,16 @@ export interface AllowedWorkers {
   withdraw: Retirement;
 }
 
-export interface DayPlan extends AllowedWorkers {
+export interface DayPlan extends DayWorkers {
   nodes: readonly WorkNode[];
 }
 
 /** Which of a dispatcher's workers may run on the date, and why the others may not. */
-export async function allowedWorkers(
+export async function dayWorkers(
   control: Control,
   dispatcher: DispatcherDeclaration,
   request: DayRequest,
-): Promise<AllowedWorkers> {
+): Promise<DayWorkers> {
   const policy = await currentPolicy(control);
   const stopped = new Map<string, Refusal>();
   for (const { profile } of dispatcher.workers) {
@@ -90,7 +90,7 @@ export async function planOwnDay(
 ): Promise<DayPlan> {
   const { repository } = control.host;
   refuseFleetRequest(repository.repository, request);
-  const allowed = await allowedWorkers(control, dispatcher, request);
+  const allowed = await dayWorkers(control, dispatcher, request);
   const workers = allowed.workers.map((worker) => ({
     ...worker,
     mode: effectiveMode(allowed.policy, repository.repository, worker.profile, request.mode),

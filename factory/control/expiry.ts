@@ -1,5 +1,3 @@
-import type { Payload } from "../../plans/assignment.ts";
-import type { WorkerDeclaration } from "../../plans/declaration.ts";
 import { describeError } from "../../plans/errors.ts";
 import { expireItems } from "../delivery/expiry.ts";
 import { authorize, type Control } from "./authorize.ts";
@@ -18,20 +16,14 @@ export async function expireOutputs(control: Control, { nodes, workers }: DayPla
   );
   for (const declaration of expiring) {
     for (const { payload } of nodes.filter((node) => node.worker_profile === declaration.profile)) {
-      await expireOnTarget(control, declaration, payload).catch((error: unknown) =>
-        notices.add(`The expired items of ${targetOf(payload)} were not closed. ${describeError(error)}`),
-      );
+      try {
+        const route = await authorize(control, declaration.profile, payload);
+        if (isRefusal(route)) continue;
+        await expireItems((await routedHost(control, route)).tracker, declaration, control.host.clock.now());
+      } catch (error) {
+        notices.add(`The expired items of ${targetOf(payload)} were not closed. ${describeError(error)}`);
+      }
     }
   }
   return [...notices];
-}
-
-async function expireOnTarget(
-  control: Control,
-  declaration: WorkerDeclaration,
-  payload: Payload,
-): Promise<void> {
-  const route = await authorize(control, declaration.profile, payload);
-  if (isRefusal(route)) return;
-  await expireItems((await routedHost(control, route)).tracker, declaration, control.host.clock.now());
 }

@@ -8,13 +8,7 @@ import { findWorks } from "../queue/archive.ts";
 import { workId } from "../queue/ids.ts";
 import type { Ledger } from "../queue/ledger.ts";
 import type { Control } from "./authorize.ts";
-import {
-  allowedWorkers,
-  effectiveMode,
-  type AllowedWorkers,
-  type DayPlan,
-  type DayRequest,
-} from "./day-plan.ts";
+import { dayWorkers, effectiveMode, type DayWorkers, type DayPlan, type DayRequest } from "./day-plan.ts";
 import { takeTurns } from "./rotation.ts";
 import { runUrl } from "./route.ts";
 import { selectTargets, type Cap, type Selection } from "./selection.ts";
@@ -39,7 +33,7 @@ export async function planFleetDay(
 ): Promise<FleetPlan> {
   const { host, ledger } = control;
   const { date, dryRun = false } = request;
-  const allowed = await allowedWorkers(control, dispatcher, request);
+  const allowed = await dayWorkers(control, dispatcher, request);
   const central = host.repository.repository;
   const reviewRepository = request.reviewRepository ?? allowed.policy.reviewRepository ?? central;
   const candidates = await discover(control, allowed, request, reviewRepository);
@@ -80,7 +74,7 @@ export async function planFleetDay(
 
 async function discover(
   { host, fleet }: Control,
-  { policy }: AllowedWorkers,
+  { policy }: DayWorkers,
   { target }: FleetRequest,
   reviewRepository: string,
 ): Promise<Candidate[]> {
@@ -118,7 +112,7 @@ async function discover(
   );
 }
 
-function capsOf({ workers }: AllowedWorkers, { maxRepositories, dispatchLimit }: FleetRequest): Cap[] {
+function capsOf({ workers }: DayWorkers, { maxRepositories, dispatchLimit }: FleetRequest): Cap[] {
   if (workers.length === 0) return [{ count: 0, source: "having no worker to run" }];
   return [
     ...(maxRepositories ? [{ count: maxRepositories, source: "--max-repos" }] : []),

@@ -42,11 +42,7 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
       items,
       memory: memory &&
         memoryIntent && {
-          location: {
-            store: host.store,
-            declaration: memory,
-            repositoryId: host.repository.repository_id,
-          },
+          location: { store: host.store, declaration: memory, repositoryId: host.repository.repository_id },
           snapshot: memoryIntent.memory,
         },
     };

@@ -29,6 +29,7 @@ const refPrefix = ({ declaration, repositoryId }: MemoryLocation): string =>
 const nameOf = ({ claim_id, work }: ClaimMember): string =>
   `${work.factory_date ?? "0000-00-00"}-${sha256(claim_id).slice(0, 12)}`;
 
+const refOf = (location: MemoryLocation, claim: ClaimMember): string => refPrefix(location) + nameOf(claim);
 const fileOf = (memory: Json): string => `${canonical(memory)}\n`;
 
 /** Creates the Claim's ref. One that exists is never moved. */
@@ -40,12 +41,7 @@ export async function saveMemory(
 ): Promise<void> {
   const files = { [location.declaration.path]: fileOf(memory) };
   const message = `Memory of Claim ${claim.claim_id}`;
-  await commitFiles(location.store, refPrefix(location) + nameOf(claim), {
-    parent: undefined,
-    files,
-    message,
-    at,
-  });
+  await commitFiles(location.store, refOf(location, claim), { parent: undefined, files, message, at });
 }
 
 /** Undefined if the Claim's ref is absent. Otherwise its commit, tree and blob must be exactly what was staged. */
@@ -55,7 +51,7 @@ export async function readBackMemory(
   memory: Json,
 ): Promise<OutputRef | undefined> {
   const { store, declaration } = location;
-  const ref = refPrefix(location) + nameOf(claim);
+  const ref = refOf(location, claim);
   const commit = await readRef(store, ref);
   if (!commit) return undefined;
 
@@ -88,30 +84,20 @@ export async function restoreMemory(location: MemoryLocation): Promise<Json[]> {
   const refs = await listRefs(store, [`${refPrefix(location)}*`, legacyRef]);
 
   const commits: string[] = [];
-  for (const ref of refs
-    .filter((name) => name !== legacyRef)
-    .sort()
-    .reverse()
-    .slice(0, RESTORED_SNAPSHOTS)) {
+  const sorted = refs.filter((name) => name !== legacyRef).sort();
+  for (const ref of sorted.slice(-RESTORED_SNAPSHOTS).reverse())
     commits.push((await readRef(store, ref)) ?? ref);
-  }
   const room = RESTORED_SNAPSHOTS - commits.length;
   const legacyTip =
     room > 0 && refs.includes(legacyRef) && (await readRef(store, legacyRef, { history: true }));
   if (legacyTip) {
-    const log = await git(
-      store.gitDir,
-      ["rev-list", `--max-count=${room}`, legacyTip, "--", declaration.path],
-      inStore(store),
-    );
+    const args = ["rev-list", `--max-count=${room}`, legacyTip, "--", declaration.path];
+    const log = await git(store.gitDir, args, inStore(store));
     commits.push(...log.split("\n").filter(Boolean));
   }
 
-  const blobs = await readBlobs(
-    store,
-    commits.map((commit) => `${commit}:${declaration.path}`),
-  );
-  return blobs.flatMap(parseSnapshot);
+  const files = commits.map((commit) => `${commit}:${declaration.path}`);
+  return (await readBlobs(store, files)).flatMap(parseSnapshot);
 }
 
 /** The snapshot that a Result lists under `id`. */

@@ -85,14 +85,11 @@ function creationStep(
       item.state !== "merged" &&
       (item.key === key || sameWords(item.title, title)),
   );
-  const existing = duplicates.find((item) => item.state === "open") ?? duplicates[0];
-  if (existing?.kind === "discussion" && existing.state === "open")
-    return editIfOpen(existing, changes(existing, { title, body, data }), receipt);
-  if (existing)
-    return {
-      kind: "skipped",
-      why: `"${title}" was not filed again: ${existing.location} is ${existing.state}`,
-    };
+  const same = duplicates.find((item) => item.state === "open") ?? duplicates[0];
+  if (same?.kind === "discussion" && same.state === "open")
+    return editIfOpen(same, changes(same, { title, body, data }), receipt);
+  if (same)
+    return { kind: "skipped", why: `"${title}" was not filed again: ${same.location} is ${same.state}` };
 
   const declared = declaration.outputs[intent.type];
   const newItem: NewItem = {
@@ -158,11 +155,8 @@ function assignmentStep(
     : { kind: "skipped", why: `${issue_number} was not filed, so it was not assigned` };
 }
 
-function withOwnIssue(
-  { items, declaration }: DeliveryState,
-  number: number,
-  step: (item: Item) => Step,
-): Step {
+function withOwnIssue(state: DeliveryState, number: number, step: (item: Item) => Step): Step {
+  const { items, declaration } = state;
   const item = items.find(
     (other) => other.kind === "issue" && other.number === number && other.worker === declaration.profile,
   );

@@ -1,6 +1,6 @@
 import type { WorkNode } from "../../plans/assignment.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
-import { definitionOf, isSameWork, passingRefusals, planAdmission } from "../queue/admission.ts";
+import { definitionOf, isSameWork, temporaryRefusals, planAdmission } from "../queue/admission.ts";
 import { findWorks } from "../queue/archive.ts";
 import type { Policy } from "../queue/fields.ts";
 import { workId } from "../queue/ids.ts";
@@ -45,8 +45,8 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
   const fresh = nodes.filter((node) => !admitted.has(workId(node)));
   let { state } = view;
   if (state) {
-    const crowded = fresh.length > roomFor(state, policy, fresh);
-    const graceDays = crowded || policyChange(state, policy) ? 0 : 1;
+    const isFull = fresh.length > roomFor(state, policy, fresh);
+    const graceDays = isFull || policyChange(state, policy) ? 0 : 1;
     state = await retire(session, state, supersededBy(fresh, graceDays));
     state = await updatePolicy(session, state, policy);
   }
@@ -62,7 +62,7 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
     if (code === "work_conflict" && (await session.ledger.read()).state?.head !== state?.head) {
       return admitPlan(session, policy, nodes);
     }
-    if (!passingRefusals.includes(code)) throw error;
+    if (!temporaryRefusals.includes(code)) throw error;
     session.notice?.(describeError(error));
   }
 }

@@ -4,14 +4,14 @@ import { cancelClaim, type Cancellation } from "../queue/cancellation.ts";
 import { assignmentOf } from "../queue/grant.ts";
 import type { Operation, OperationOf } from "../queue/records.ts";
 import type { Dispatch, Launch } from "../queue/snapshot.ts";
-import { openWorks, profilePolicyOf, sameRun, type QueueState } from "../queue/state.ts";
+import { openWorks, policyFor, sameRun, type QueueState } from "../queue/state.ts";
 import { endOf, mismatchOf } from "./native-run.ts";
 import { ownRun, write, type Session } from "./session.ts";
 
 type SentLaunch = Extract<Launch, { sender: unknown }>;
 
 /** What became of a launch that was sent. */
-type Finding =
+type LaunchStatus =
   | { state: "bound"; runId: string }
   | { state: "uncertain" | "unresolved"; evidence: string; runId?: string }
   | { state: "rejected"; evidence: string; cancellation: Cancellation };
@@ -28,27 +28,27 @@ export async function launch(session: Session, dispatch: Dispatch): Promise<bool
   if (kind !== "committed" || !state?.dispatches.has(dispatch_id)) return false;
 
   session.progress?.(`Starting ${dispatch.worker_profile}`);
-  const { workflow, ref } = profilePolicyOf(state, dispatch);
+  const { workflow, ref } = policyFor(state, dispatch);
   const outcome = await host.runs
     .launch(assignmentOf(state, dispatch), { workflow, ref })
     .catch((error: unknown): LaunchOutcome => ({ kind: "uncertain", reason: describeError(error) }));
-  await record(session, "dispatcher", dispatch, await findingOf(session, state, dispatch, outcome));
+  await record(session, "dispatcher", dispatch, await statusOf(session, state, dispatch, outcome));
   return true;
 }
 
-async function findingOf(
+async function statusOf(
   { host }: Session,
   state: QueueState,
   dispatch: Dispatch,
   outcome: LaunchOutcome,
-): Promise<Finding> {
+): Promise<LaunchStatus> {
   if (outcome.kind === "uncertain") return { state: "uncertain", evidence: outcome.reason };
   if (outcome.kind === "rejected") return rejection("launch_rejected", outcome.reason, "after_backoff");
   const { runId } = outcome;
   // If the run cannot be read just now, the reconciler reads it later.
   const run = await host.runs.get(runId).catch(() => undefined);
   const evidence = run
-    ? mismatchOf(host, run, dispatch.dispatch_id, profilePolicyOf(state, dispatch))
+    ? mismatchOf(host, run, dispatch.dispatch_id, policyFor(state, dispatch))
     : `Run ${runId} could not be read yet.`;
   return evidence === undefined ? { state: "bound", runId } : { state: "uncertain", evidence, runId };
 }
@@ -65,7 +65,7 @@ export async function recoverLaunch(
   const stillSending = sent.state === "started" && !sameRun(sent.sender, ownRun(host));
   if (stillSending && !(await endOf(host, sent.sender))) return;
 
-  const { workflow, ref } = profilePolicyOf(state, dispatch);
+  const { workflow, ref } = policyFor(state, dispatch);
   const route = { workflow, ref };
   const reported = sent.reported_run === undefined ? undefined : await host.runs.get(sent.reported_run);
   const { runs, conclusive } = reported
@@ -78,18 +78,18 @@ export async function recoverLaunch(
     ? (mismatches[0] ?? `${runs.length} runs carry this dispatch's id.`)
     : (sent.evidence ?? "No run was found for it.");
 
-  let finding: Finding = { state: "unresolved", evidence };
+  let status: LaunchStatus = { state: "unresolved", evidence };
   if (only && runs.length === 1 && mismatches.length === 0) {
-    finding = { state: "bound", runId: only.id };
+    status = { state: "bound", runId: only.id };
   } else if (conclusive && runs.every((run) => run.ended)) {
     // None of these runs was bound, so none of them can have written anything.
     const interrupted = !only && sent.state === "started";
-    finding = rejection("launch_lost", evidence, interrupted ? "at_once" : "after_backoff");
+    status = rejection("launch_lost", evidence, interrupted ? "at_once" : "after_backoff");
   }
-  if (finding.state !== sent.state) await record(session, "reconciler", dispatch, finding);
+  if (status.state !== sent.state) await record(session, "reconciler", dispatch, status);
 }
 
-function rejection(reason: string, evidence: string, retry: Cancellation["retry"]): Finding {
+function rejection(reason: string, evidence: string, retry: Cancellation["retry"]): LaunchStatus {
   return { state: "rejected", evidence, cancellation: { reason, summary: evidence.toWellFormed(), retry } };
 }
 
@@ -97,25 +97,25 @@ async function record(
   session: Session,
   by: "dispatcher" | "reconciler",
   dispatch: Dispatch,
-  finding: Finding,
+  status: LaunchStatus,
 ): Promise<void> {
   const { dispatch_id } = dispatch;
-  const runId = "runId" in finding ? finding.runId : undefined;
+  const runId = "runId" in status ? status.runId : undefined;
   const operation: OperationOf<"Dispatch"> = {
     kind: "Dispatch",
     dispatch_id,
-    state: finding.state,
+    state: status.state,
     run: runId === undefined ? undefined : { run_id: runId, run_attempt: 1 },
-    evidence: "evidence" in finding ? finding.evidence.toWellFormed() : undefined,
+    evidence: "evidence" in status ? status.evidence.toWellFormed() : undefined,
   };
-  const role = finding.state === "rejected" ? "reconciler" : by;
+  const role = status.state === "rejected" ? "reconciler" : by;
   await write(session, [role, "launch", operation], (state, at): Operation[] => {
     const current = state.dispatches.get(dispatch_id)?.launch;
-    if (!current || !("sender" in current) || current.state === finding.state) return [];
-    if (finding.state !== "rejected") return [operation];
+    if (!current || !("sender" in current) || current.state === status.state) return [];
+    if (status.state !== "rejected") return [operation];
     return [
       operation,
-      ...openWorks(state, dispatch).flatMap((work) => cancelClaim(state, work, finding.cancellation, at)),
+      ...openWorks(state, dispatch).flatMap((work) => cancelClaim(state, work, status.cancellation, at)),
       { kind: "Release", dispatch_id, evidence: { kind: "not_launched" } },
     ];
   });

@@ -17,16 +17,16 @@ export async function retire(
   from: QueueState,
   reasonFor: Retirement,
 ): Promise<QueueState> {
-  const doomedIn = (state: QueueState): { work: Work; reason: string }[] =>
+  const toCancel = (state: QueueState): { work: Work; reason: string }[] =>
     unfinishedWorks(state).flatMap((work) => {
       const reason = work.status.state === "completed" ? undefined : reasonFor(work, state);
       return reason === undefined ? [] : { work, reason };
     });
 
   let state = from;
-  while (doomedIn(state).length > 0) {
+  while (toCancel(state).length > 0) {
     const after = await write(access, ["dispatcher", "retire", state.head], (latest, at) =>
-      doomedIn(latest)
+      toCancel(latest)
         // A claimed Work takes two operations.
         .slice(0, queueLimits.operationsPerCommit / 2)
         .flatMap(({ work, reason }) => cancelWork(latest, work, reason, at)),
@@ -51,13 +51,13 @@ export const orphaned: Retirement = (work, state) => {
  * would only repeat itself. Work up to `graceDays` older is left to run.
  */
 export function supersededBy(nodes: readonly WorkNode[], graceDays: number): Retirement {
-  const laneOf = ({ pool, worker_profile, fairness_key, node_key }: WorkDefinition): string =>
+  const jobOf = ({ pool, worker_profile, fairness_key, node_key }: WorkDefinition): string =>
     JSON.stringify([pool, worker_profile, fairness_key, node_key]);
   const dayOf = ({ payload }: WorkDefinition): number => dayNumber(payload.factory_date ?? "");
-  const today = new Map(nodes.map(definitionOf).map((node) => [laneOf(node), dayOf(node)]));
+  const today = new Map(nodes.map(definitionOf).map((node) => [jobOf(node), dayOf(node)]));
   return (work) => {
     const isStale =
-      work.status.state === "available" && (today.get(laneOf(work)) ?? NaN) - dayOf(work) > graceDays;
+      work.status.state === "available" && (today.get(jobOf(work)) ?? NaN) - dayOf(work) > graceDays;
     return isStale ? "superseded" : undefined;
   };
 }

@@ -14,22 +14,13 @@ import type { Work } from "./snapshot.ts";
 import { own, unfinishedWorks, type QueueState } from "./state.ts";
 
 /** Refusals that end with time or when an operator resumes the queue. The nodes themselves are valid. */
-export const passingRefusals = ["admission_paused", "pending_limit", "policy_pending"];
+export const temporaryRefusals = ["admission_paused", "pending_limit", "policy_pending"];
 
 export function definitionOf(node: WorkNode): WorkDefinition {
   const { graph_id, node_key, worker_profile, payload } = node;
   const { pool = "default", priority = 3, fairness_key = "", depends_on = [] } = node;
-  return {
-    work_id: workId(node),
-    graph_id,
-    node_key,
-    pool,
-    priority,
-    fairness_key,
-    worker_profile,
-    payload,
-    depends_on,
-  };
+  const work_id = workId(node);
+  return { work_id, graph_id, node_key, pool, priority, fairness_key, worker_profile, payload, depends_on };
 }
 
 export function isSameWork(a: WorkNode, b: WorkNode): boolean {
@@ -58,15 +49,11 @@ export async function planAdmission(
   const added = new Map<string, WorkDefinition & { archived_results?: ResultRef[] }>();
   for (const work of definitions) {
     const existing = known.get(work.work_id) ?? added.get(work.work_id);
-    if (existing && !isSameWork(existing, work)) {
-      throw refusal(
-        "work_conflict",
-        work,
-        "was already admitted with other content",
-        "Give it a new node_key.",
-      );
+    if (existing && isSameWork(existing, work)) continue;
+    if (existing) {
+      const problem = "was already admitted with other content";
+      throw refusal("work_conflict", work, problem, "Give it a new node_key.");
     }
-    if (existing) continue;
     checkNode(work, state?.policy ?? wanted, wanted);
     const archived = predecessorsOf(work)
       .filter((id) => !state?.works.has(id) && !added.has(id))
@@ -83,25 +70,17 @@ export async function planAdmission(
 
 function checkNode(work: WorkDefinition, installed: Policy, wanted: Policy): void {
   if (canonicalBytes(work.payload) > queueLimits.payloadBytes) {
-    throw refusal(
-      "payload_too_large",
-      work,
-      `has a payload over ${queueLimits.payloadBytes} bytes`,
-      "Shorten it.",
-    );
+    const problem = `has a payload over ${queueLimits.payloadBytes} bytes`;
+    throw refusal("payload_too_large", work, problem, "Shorten it.");
   }
   const routes = (policy: Policy): unknown =>
     own(own(policy.pools, work.pool)?.profiles ?? {}, work.worker_profile);
   if (routes(installed)) return;
   const problem = `needs worker "${work.worker_profile}" in pool "${work.pool}", which the installed Policy lacks`;
-  throw routes(wanted)
-    ? refusal(
-        "policy_pending",
-        work,
-        problem,
-        "The new Policy is installed as soon as the queue has drained.",
-      )
-    : refusal("unknown_worker", work, problem, "Declare that worker, or correct the node.");
+  if (!routes(wanted))
+    throw refusal("unknown_worker", work, problem, "Declare that worker, or correct the node.");
+  const remedy = "The new Policy is installed as soon as the queue has drained.";
+  throw refusal("policy_pending", work, problem, remedy);
 }
 
 function archivedResult(work: WorkDefinition, id: string, predecessor: Work | undefined): ResultRef {

@@ -20,15 +20,9 @@ export function cancelClaim(
   const { max_attempts, backoff_seconds } = poolOf(state, work.pool).retry;
   const { work_id } = work;
   const retry_not_before = retry === "at_once" ? at : at + backoff_seconds * 1000;
+  const { claim_id } = lastClaim(work);
   const operations: Operation[] = [
-    {
-      kind: "ClaimCancellation",
-      work_id,
-      claim_id: lastClaim(work).claim_id,
-      reason,
-      summary,
-      retry_not_before,
-    },
+    { kind: "ClaimCancellation", work_id, claim_id, reason, summary, retry_not_before },
   ];
   if (retry === "never" || work.claims.length >= max_attempts) {
     operations.push({ kind: "WorkCancellation", work_id, reason });

@@ -6,15 +6,7 @@ import { queueLimits } from "./format.ts";
 import type { OperationOf } from "./records.ts";
 import { pickWinner, type Winner } from "./scheduler.ts";
 import type { Dispatch, Work } from "./snapshot.ts";
-import {
-  copyOf,
-  dispatchesIn,
-  observationOf,
-  poolOf,
-  profilePolicyOf,
-  workOf,
-  type QueueState,
-} from "./state.ts";
+import { copyOf, dispatchesIn, observationOf, poolOf, policyFor, workOf, type QueueState } from "./state.ts";
 
 export interface GrantRequest {
   pool: string;
@@ -135,7 +127,7 @@ export function recordClaim(state: QueueState, { work, strides, dispatch, operat
 function isCompatible(state: QueueState, group: Dispatch, work: Work): boolean {
   return (
     group.worker_profile === work.worker_profile &&
-    group.members.length < profilePolicyOf(state, work).max_claims &&
+    group.members.length < policyFor(state, work).max_claims &&
     group.members.every((member) => workOf(state, member.work_id).fairness_key === work.fairness_key)
   );
 }

@@ -55,10 +55,7 @@ export function poolOf(state: QueueState, name: string): Pool {
   return pool;
 }
 
-export function profilePolicyOf(
-  state: QueueState,
-  of: { pool: string; worker_profile: string },
-): ProfilePolicy {
+export function policyFor(state: QueueState, of: { pool: string; worker_profile: string }): ProfilePolicy {
   const policy = own(poolOf(state, of.pool).profiles, of.worker_profile);
   must(policy, `pool "${of.pool}" has no worker "${of.worker_profile}"`);
   return policy;

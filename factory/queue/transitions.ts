@@ -12,7 +12,7 @@ import {
   observationKey,
   openWorks,
   ownedBy,
-  profilePolicyOf,
+  policyFor,
   sameRun,
   workOf,
   type QueueState,
@@ -48,7 +48,7 @@ export const transitions: { [Kind in Exclude<OperationKind, "Checkpoint">]: Tran
       must(work.work_id === workId(work), "a work_id does not derive from its graph and node");
       must(!state.works.has(work.work_id), `Work ${work.work_id} was admitted twice`);
       must(canonicalBytes(work.payload) <= queueLimits.payloadBytes, "a payload is over its limit");
-      profilePolicyOf(state, work);
+      policyFor(state, work);
       // Edges point only backwards, so there can be no cycle.
       for (const edge of work.depends_on) {
         if (edge.kind === "work" && !work.archived_results?.some((ref) => ref.work_id === edge.work_id)) {
