@@ -1,7 +1,6 @@
 import { existing } from "../../factory/find-work.ts";
-import { describeOperation, eventsOfRun } from "../../factory/queue/audit.ts";
+import { describeOperation, eventsOfRun, outcomeOf } from "../../factory/queue/audit.ts";
 import { readHistory } from "../../factory/queue/history.ts";
-import type { Operation } from "../../factory/queue/records.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { columns } from "../columns.ts";
 import type { Invocation, Reply } from "../command.ts";
@@ -21,19 +20,7 @@ export default async function audit(invocation: Invocation<HostOptions>): Promis
     );
   }
 
-  const operations = events.map((event) => event.operation);
-  const count = (test: (operation: Operation) => boolean): number => operations.filter(test).length;
-  const totals = {
-    admitted: count(({ kind }) => kind === "Work"),
-    launched: count((operation) => operation.kind === "Dispatch" && operation.state === "bound"),
-    verified: count(({ kind }) => kind === "Result"),
-    cancelled: count(({ kind }) => kind === "ClaimCancellation"),
-    delivery_failed: count(({ kind }) => kind === "DeliveryFailure"),
-    released: count(({ kind }) => kind === "Release"),
-  };
-  const outputs = operations.flatMap((operation) =>
-    operation.kind === "Result" ? operation.evidence.outputs : [],
-  );
+  const { totals, outputs } = outcomeOf(events);
   return {
     json: { run_id: runId, ...totals, outputs, events },
     text: () =>

@@ -33,6 +33,30 @@ export function eventsOfRun(commits: readonly QueueCommit[], runId: string): Aud
   });
 }
 
+export interface RunOutcome {
+  totals: Record<string, number>;
+  outputs: Extract<Operation, { kind: "Result" }>["evidence"]["outputs"];
+}
+
+/** How many Works and launches these events moved on, and what they delivered. */
+export function outcomeOf(events: readonly AuditEvent[]): RunOutcome {
+  const operations = events.map((event) => event.operation);
+  const count = (wanted: Operation["kind"]): number =>
+    operations.filter(({ kind }) => kind === wanted).length;
+  const totals = {
+    admitted: count("Work"),
+    launched: operations.filter((one) => one.kind === "Dispatch" && one.state === "bound").length,
+    verified: count("Result"),
+    cancelled: count("ClaimCancellation"),
+    delivery_failed: count("DeliveryFailure"),
+    released: count("Release"),
+  };
+  return {
+    totals,
+    outputs: operations.flatMap((one) => (one.kind === "Result" ? one.evidence.outputs : [])),
+  };
+}
+
 /** One line about an operation, without its kind. */
 export function describeOperation(operation: Operation): string {
   const work = "work_id" in operation ? shortId(operation.work_id) : "";
