@@ -1,22 +1,33 @@
 import type { Caller } from "../checkout/caller.ts";
 import type { DayFactory } from "../factory/day.ts";
-import type { Declared, Queue } from "../factory/factory.ts";
+import type { Declared, Factory, Queue } from "../factory/factory.ts";
 import { openLocalFactory } from "../factory/hosts/local/factory.ts";
 import type { Workflows } from "../workflows/declarations.ts";
+
+// The one file where a command's host is chosen. Octokit is loaded only if it is needed.
 
 export interface HostOptions {
   /** OWNER/NAME on GitHub. Without it, the local host is used. */
   repo?: string;
 }
 
-/** The one place where a command's host is chosen. Octokit is loaded only if it is needed. */
+export interface FleetOptions extends HostOptions {
+  /** The folder that holds a local fleet's clones. */
+  clones?: string;
+}
+
 export async function openQueue(caller: Caller, { repo }: HostOptions = {}): Promise<Queue> {
   if (repo !== undefined) return (await import("./open-github-factory.ts")).openGitHubQueue(repo);
   const repository = await caller.repository();
   return openLocalFactory(repository, declaredIn(repository.root));
 }
 
-export async function openDay(caller: Caller, fleet?: { clones?: string }): Promise<DayFactory> {
+export async function openFactory(caller: Caller, { repo, clones }: FleetOptions): Promise<Factory> {
+  if (repo === undefined) return openDay(caller, { clones });
+  return (await import("./open-github-factory.ts")).openGitHubFactory(await caller.repository(), { repo });
+}
+
+export async function openDay(caller: Caller, fleet?: Pick<FleetOptions, "clones">): Promise<DayFactory> {
   const { openLocalDay } = await import("../factory/hosts/local/day.ts");
   const repository = await caller.repository();
   return openLocalDay(caller, repository, declaredIn(repository.root), fleet);
