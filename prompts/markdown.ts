@@ -31,7 +31,9 @@ export function plainText(text: string): string {
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
+  // `toLocaleString` would load locale data, which slows down every short command.
+  const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${count === 1 ? noun : nouns}`;
 }
 
 export function shorten(text: string, length: number): string {
