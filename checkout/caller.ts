@@ -6,9 +6,9 @@ export interface Caller {
   /** Paths in the options are relative to this folder. */
   cwd: string;
   repository(): Promise<Repository>;
-  /** A line that the next one may replace. */
+  /** Reports progress. A terminal may overwrite it with the next message. */
   progress(message: string): void;
-  /** A line that stays. */
+  /** Reports a warning, which is never overwritten. */
   warn(message: string): void;
   /** An option as this caller writes it, for error messages: `--limit` or `limit`. */
   optionName(key: string): string;

@@ -4,11 +4,11 @@ import os from "node:os";
 import path from "node:path";
 import { onExit } from "signal-exit";
 
-/** Lends a temporary folder, and removes it afterwards, also on Ctrl-C. */
+/** Calls a function with a temporary folder, and removes the folder afterwards, also on Ctrl-C. */
 export async function withTempFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = await realpath(await mkdtemp(path.join(os.tmpdir(), "eslint-factory-")));
   const options = { recursive: true, force: true, maxRetries: 5 };
-  // Last, so that programs writing to the folder are dead first.
+  // This exit handler runs last, after those that kill the programs that write to the folder.
   const forget = onExit(() => rmSync(folder, options), { alwaysLast: true });
   try {
     return await use(folder);
@@ -23,6 +23,6 @@ export function killGroup(pid: number | undefined, signal: NodeJS.Signals = "SIG
   try {
     if (pid !== undefined) process.kill(process.platform === "win32" ? pid : -pid, signal);
   } catch {
-    // It has already gone.
+    // The process group has already exited.
   }
 }

@@ -8,7 +8,7 @@ export function diskFull(folder?: string): FactoryError {
   return new FactoryError("disk_full", `${disk} is full.`, "Free some space and run this again.");
 }
 
-/** Refuses to start what a full disk would stop halfway. */
+/** Throws if the disk is nearly full, so that work does not fail halfway. */
 export function checkRoom(folder: string): void {
   const { blocks, bavail, bsize } = statfsSync(folder);
   // A file system without a size limit reports no blocks at all.

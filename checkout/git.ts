@@ -78,7 +78,7 @@ export function gitBytes(cwd: string, args: readonly string[], options: GitOptio
   });
 }
 
-/** Only git's own answers are a `GitError`, since callers take some of those for a no. */
+/** Only a failure that git itself reports is a `GitError`, since callers read some of those as "not found". */
 function failureOf(
   { code }: ExecFileException,
   cwd: string,

@@ -11,7 +11,7 @@ export interface Installation {
 
 const npmFlags = ["--no-audit", "--no-fund"];
 
-/** In order of trust: a package-lock.json beside another manager's lockfile is usually a stray. */
+/** The first match wins: a package-lock.json beside another manager's lockfile is usually there by mistake. */
 const lockfiles = [
   { file: "pnpm-lock.yaml", manager: "pnpm" },
   { file: "yarn.lock", manager: "yarn" },

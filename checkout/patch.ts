@@ -12,7 +12,7 @@ export interface ChangedFile {
 // The user's apply settings must not reject or rewrite a patch that was verified as it stands.
 const apply = ["apply", "--cached", "--whitespace=nowarn", "--no-ignore-whitespace"];
 
-/** Lends an index of `commit` that is not the user's. With `quarantine`, new objects are thrown away with it. */
+/** Calls a function with a temporary index of `commit`. With `quarantine`, new objects are temporary too. */
 function withIndexOf<Result>(
   gitDir: string,
   commit: string,

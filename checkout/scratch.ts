@@ -10,7 +10,7 @@ import { linkPackages } from "./scratch/packages.ts";
 import { relocatePnp } from "./scratch/pnp.ts";
 
 /**
- * Lends a disposable checkout of `commit`, with its history, the installed packages and ignored build output.
+ * Calls a function with a temporary checkout of `commit`: its history, installed packages and ignored build output.
  * It has its own index and refs, so nothing done there reaches the user's repository.
  * An `isolated` copy is for the user's own commands: it has packages of its own, and no stale build output.
  */

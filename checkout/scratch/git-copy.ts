@@ -15,7 +15,7 @@ interface CheckoutSetup {
   files: (readonly [name: string, text: string])[];
 }
 
-/** All besides the commit that decides what a copy holds. */
+/** The git settings and files that, along with the commit, decide what a copy holds. */
 export async function checkoutSetup(root: string): Promise<CheckoutSetup> {
   const [settings, paths] = await Promise.all([
     gitIfPresent(root, ["config", "--get-regexp", checkoutKeys]),

@@ -69,7 +69,7 @@ function namesIn(folder: string): string[] {
     // Another repository or worktree is not this one's output.
     return names.includes(".git") ? [] : names.filter((name) => !notOutput.test(name));
   } catch {
-    // Such as a database's folder, which belongs to another user.
+    // Skip a folder that cannot be read, such as a database's that belongs to another user.
     return [];
   }
 }

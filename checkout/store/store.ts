@@ -2,6 +2,6 @@
 export interface GitStore {
   /** A bare repository on this machine. It is created by the first write. */
   gitDir: string;
-  /** When set, this is the authority and `gitDir` only a cache of it. `env` carries its credentials to git. */
+  /** When set, the remote holds the data and `gitDir` is only a cache. `env` carries its credentials to git. */
   remote?: { url: string; env: NodeJS.ProcessEnv };
 }

@@ -67,7 +67,7 @@ export async function tidyStore(store: GitStore): Promise<void> {
   await git(store.gitDir, args, inStore(store)).catch(() => {});
 }
 
-/** A locked ref is not a lost race: it may never move, and a caller that only creates it would not retry. */
+/** A locked ref does not mean that another writer won: it may never move, so wait for the lock here. */
 async function waitOutLock(lock: string): Promise<void> {
   for (;;) {
     const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;

@@ -58,14 +58,14 @@ async function gatePullRequest(
   if (edited.length > fixFiles) refuse(`A fix may edit ${fixFiles} files`, "Fix fewer files.");
   const allowed = new Set(base.diagnostics.map(({ file }) => file));
   const verdict = await verifyFix(copy, [...added, ...edited], { commit, base, settings, allowed, progress });
-  // Its description covers the whole change, so none of it may be left out.
+  // The agent's description covers the whole change, so refuse it if any file was left out.
   const [failed] = verdict.leftOut;
   if (failed) refuse(`The edit of ${failed.file} ${failed.reason}`, UNDO);
   if (verdict.kind === "refused") refuse(`The fix ${verdict.reason}`, "Correct it and call again.");
 
   const debt = arrangeDebt(base, await readOwners(source.root, commit));
   const backlog = await readBacklog(context, debt);
-  // A fix that was turned down must not come back inside another.
+  // Refuse a fix that includes findings of an open or rejected pull request.
   const settled = verdict.removed.find((finding) => backlog.covered.pull_request.has(finding));
   if (settled)
     refuse(`A fix of ${settled.ruleId} in ${settled.file} is open already, or was turned down`, UNDO);

@@ -13,16 +13,16 @@ export interface TrackedItem {
   item: Item;
   record: ItemRecord;
   progress: Progress;
-  /** Open, or written to lately. */
+  /** Whether it is open, or was written within `RECENT_DAYS`. */
   recent: boolean;
 }
 
-/** What was filed earlier, held against today's scan. */
+/** The items filed earlier, compared with today's scan. */
 export interface Backlog {
   tracked: TrackedItem[];
   /** Scope keys that get no new item, each with the reason. */
   declined: Map<string, string>;
-  /** Findings that an item of this kind already speaks for. */
+  /** Findings that are already in an item of this kind. */
   covered: Record<"issue" | "pull_request", Set<Diagnostic>>;
 }
 
@@ -60,7 +60,7 @@ async function trackItems(
     if (!matches(ItemRecord, record)) continue;
     const recent = item.state === "open" || dayNumber(date) - dayNumber(record.date) <= RECENT_DAYS;
     const moves = await movesSince(recent ? record.commit : undefined);
-    // The same mistake in a new file is new debt, and no sign that a finished item was undone.
+    // For a finished item, follow only renames: the same mistake in a new file is new debt.
     const finished = item.state === "merged" || (item.state === "completed" && record.resolved);
     const progress = progressOf(record, debt, finished ? renamesOnly(moves) : moves);
     tracked.push({ item, record, recent, progress });
@@ -76,7 +76,7 @@ function noteItem({ declined, covered }: Backlog, { item, record, progress }: Tr
   }
   if (item.state === "completed" && record.resolved) return;
 
-  // A person closed or merged it, so its very findings never come back: that would be a duplicate, or undo a revert.
+  // A person closed or merged it. Filing the same findings again would be a duplicate, or would undo a revert.
   const identities = new Set(record.files.flatMap((file) => file.identities));
   const unchanged = progress.open.filter(({ identity }) => identities.has(identity));
   for (const finding of unchanged) Object.values(covered).forEach((findings) => findings.add(finding));
@@ -100,7 +100,7 @@ function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, deb
   }));
 }
 
-/** An open fix whose findings have gone some other way. It holds back no other work. */
+/** Whether this is an open pull request whose findings are all gone. It blocks no other work. */
 export function isObsolete({ item, progress: { open, fixed, silenced } }: TrackedItem): boolean {
   const allGone = open.length === 0 && fixed.length + silenced.length > 0;
   return item.kind === "pull_request" && item.state === "open" && allGone;

@@ -22,7 +22,7 @@ export interface Debt {
   groups: Map<string, Group>;
   reported(rule: string, file: string): Diagnostic[];
   suppressed(rule: string, file: string): Diagnostic[];
-  /** In any file, the reported ones first. */
+  /** The findings with this identity in any file, reported ones before suppressed ones. */
   withIdentity(identity: string): Diagnostic[];
 }
 
@@ -30,7 +30,7 @@ export function scopeKey({ rule, owner }: Scope): string {
   return abbreviate(`debt:${rule}:${owner}`, 400);
 }
 
-/** Shortens a text without making it equal to another. */
+/** Shortens a text so that different texts stay different. */
 export function abbreviate(text: string, length: number): string {
   return text.length <= length ? text : `${shorten(text, length - 8)}${sha256(text).slice(0, 8)}`;
 }

@@ -23,7 +23,7 @@ const DiscussionRecord = Type.Object({
   ),
 });
 
-/** The one overview. It names no open item, so that filing one is no reason to rewrite it. */
+/** Plans the overview discussion. It lists no open items, so filing one does not cause an update. */
 export function planDiscussion(
   context: IssueContext,
   { scan, groups }: Debt,
@@ -34,7 +34,7 @@ export function planDiscussion(
   const earlier = context.items.filter((item) => item.kind === "discussion" && item.key === KEY);
   const current = earlier.find(({ state }) => state === "open");
   if (!current && (earlier.length > 0 || groups.size === 0)) return [];
-  // An outage is no news about the debt.
+  // A scan that failed without findings says nothing about the debt, so leave the discussion as it is.
   if (scan.verdict === "failed" && groups.size === 0) return [];
   const record = matches(DiscussionRecord, current?.data) ? current.data : undefined;
 
@@ -58,7 +58,7 @@ export function planDiscussion(
       ...trend.filter(({ date }) => date !== context.date),
       { date: context.date, findings: total, suppressed },
     ];
-    // The first point stays, as the start of the story.
+    // Keep the first point, so that the trend always shows the starting count.
     trend = points.filter((_, index) => index === 0 || index > points.length - TREND_POINTS);
   }
 

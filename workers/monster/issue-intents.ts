@@ -71,18 +71,18 @@ export function updateIssue(
   context: IssueContext,
   debt: Debt,
   { item, record, progress }: TrackedItem,
-  newcomers: readonly Diagnostic[],
+  newFindings: readonly Diagnostic[],
   delegate: boolean,
 ): Planned | undefined {
-  // Newcomers join only if all of them fit, so that a large group's issue can ever be finished.
-  const added = trackFiles(debt, record.rule, newcomers);
+  // Add new findings only if all of them fit. Otherwise a large group would refill its issue for ever.
+  const added = trackFiles(debt, record.rule, newFindings);
   const grows =
     !item.assignedToAgent &&
-    evidenceIds(record.files).length + newcomers.length <= capsOf(context).issueSize &&
+    evidenceIds(record.files).length + newFindings.length <= capsOf(context).issueSize &&
     fitsRecord([...record.files, ...added]);
   const known = record.files.map((tracked) => withTodaysOptions(debt, record.rule, tracked));
   const files = grows ? withAdded(known, added) : known;
-  const open = grows ? inSourceOrder([...progress.open, ...newcomers]) : progress.open;
+  const open = grows ? inSourceOrder([...progress.open, ...newFindings]) : progress.open;
 
   const { digest, ...text } = issueText(record, { ...progress, open }, debt, context);
   const sameOptions = known.every(({ options }, index) => options === record.files[index]?.options);
@@ -96,7 +96,7 @@ export function updateIssue(
   };
 }
 
-/** A change to the rule that hid nothing in a file must not make its later fixes count as silenced. */
+/** Records today's options if the file's findings all remain, so that later fixes do not count as silenced. */
 function withTodaysOptions(debt: Debt, rule: string, tracked: TrackedFile): TrackedFile {
   const reported = new Set(debt.reported(rule, tracked.file).map(({ identity }) => identity));
   const intact = tracked.identities.every((identity) => reported.has(identity));

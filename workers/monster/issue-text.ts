@@ -13,7 +13,7 @@ export interface IssueSetting {
   launcher: string;
 }
 
-/** The digest leaves out the commit and line numbers, so that code moving about causes no write. */
+/** The digest leaves out the commit and line numbers, so that moving code does not update the issue. */
 export function issueText(
   record: ItemRecord,
   { open, fixed, silenced }: Progress,

@@ -18,7 +18,7 @@ export function planIssues(day: Day): Planned {
   const { context, debt, backlog } = day;
   if (!context.capabilities.issues) return { intents: [], assigned: [] };
 
-  // After a failed scan, an issue's counts could only be wrong.
+  // A failed scan has incomplete counts, so no issue is updated or closed.
   const known = debt.scan.verdict === "failed" ? [] : backlog.tracked;
   const open = known.filter(({ item }) => item.kind === "issue" && item.state === "open");
   const isDone = ({ progress }: TrackedItem): boolean =>
@@ -48,7 +48,7 @@ export function planIssues(day: Day): Planned {
 function groupsToFile(day: Day, closing: number): Group[] {
   const { context, debt, backlog, fixKeys } = day;
   const caps = capsOf(context);
-  // A place stays free for the next fix, or issues would shut fixes out for good.
+  // Reserve one open item for a pull request, so that issues cannot use up the whole cap.
   const keptForFixes = Math.max(fixKeys.length, caps.openFixes > 0 && caps.open > 1 ? 1 : 0);
   const room = caps.open - keptForFixes - openItems(context.items, "issue").length + closing;
   if (room <= 0) return [];
@@ -63,7 +63,7 @@ function groupsToFile(day: Day, closing: number): Group[] {
     .slice(0, Math.min(room, allowance(context.contract, "create_issue")));
 }
 
-/** The stalest first, in case the contract cannot take them all. */
+/** Updates the least recently written issues first, since the contract limits the number of updates. */
 function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number): Planned[] {
   const { context, debt, backlog, fixKeys } = day;
   const stalestFirst = open.toSorted((a, b) => a.record.date.localeCompare(b.record.date));
@@ -74,13 +74,13 @@ function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number
   return stalestFirst
     .flatMap((entry) => {
       const group = debt.groups.get(entry.item.key);
-      const newcomers = group && !backlog.declined.has(entry.item.key) ? unclaimed(day, group) : [];
-      return updateIssue(context, debt, entry, newcomers, delegated.includes(entry)) ?? [];
+      const newFindings = group && !backlog.declined.has(entry.item.key) ? unclaimed(day, group) : [];
+      return updateIssue(context, debt, entry, newFindings, delegated.includes(entry)) ?? [];
     })
     .slice(0, allowance(context.contract, "update_issue"));
 }
 
-/** The findings that no item speaks for. While a group has a fix open, later fixes will take its fixable ones. */
+/** The findings that are in no item. While a group has a fix open, its fixable ones are left for later fixes. */
 function unclaimed({ backlog: { covered, tracked }, fixKeys }: Day, group: Group): Diagnostic[] {
   const key = scopeKey(group);
   const beingFixed =

@@ -8,7 +8,7 @@ export interface Moves {
   mayHaveMoved(from: string, to: string): boolean;
 }
 
-/** Without a base, as for an item too old to be worth a diff, only the code of a deleted file can have moved. */
+/** Gives the moves since a base commit. Without a base, only code from a deleted file counts as moved. */
 export async function openHistory(root: string, commit: string): Promise<(base?: string) => Promise<Moves>> {
   const present = new Set(await gitRecords(root, ["ls-tree", "-r", "-z", "--name-only", commit]));
   const diffs = new Map<string | undefined, Changes | undefined>();

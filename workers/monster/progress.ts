@@ -24,10 +24,10 @@ export function progressOf(record: ItemRecord, debt: Debt, moves: Moves): Progre
       debt
         .withIdentity(identity)
         .find(
-          (twin) =>
-            !taken.has(twin) && !ownFiles.has(twin.file) && moves.mayHaveMoved(tracked.file, twin.file),
+          (match) =>
+            !taken.has(match) && !ownFiles.has(match.file) && moves.mayHaveMoved(tracked.file, match.file),
         );
-    /** Whether the finding is still there, in the open or hidden. */
+    /** Whether the finding is still there, either reported or suppressed. */
     const remains = (identity: string, finding: Diagnostic | undefined): boolean => {
       if (!finding) return false;
       taken.add(finding);
@@ -36,7 +36,7 @@ export function progressOf(record: ItemRecord, debt: Debt, moves: Moves): Progre
         progress.silenced.push({ id: evidenceId(tracked.file, identity), file: tracked.file, how: HIDDEN });
       return true;
     };
-    // Git misses the rename of a file that was also much edited, but a finding that survived gives it away.
+    // Git misses the rename of a heavily edited file, so also look for its findings in other files.
     const file =
       tracked.file in debt.scan.linted
         ? tracked.file
@@ -47,7 +47,8 @@ export function progressOf(record: ItemRecord, debt: Debt, moves: Moves): Progre
     const byIdentity = new Map(untaken([...reported, ...suppressed]).map((one) => [one.identity, one]));
     const missing = tracked.identities.filter((identity) => !remains(identity, byIdentity.get(identity)));
 
-    // Editing a line changes its identity, so findings beyond the known others stand for missing ones.
+    // Editing a line changes a finding's identity. So if the file has more other findings than were
+    // recorded, take the extra ones to be the item's missing findings.
     const edited = [
       ...untaken(suppressed).slice(tracked.suppressed),
       ...untaken(reported).slice(tracked.others),

@@ -4,7 +4,7 @@ import { groupBy } from "../../plans/group-by.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { Debt } from "./debt.ts";
 
-/** One file's share of an item, and how things stood there when it was assigned. */
+/** An item's findings in one file, and that file's state when they were assigned. */
 const TrackedFile = Type.Object({
   file: Type.String(),
   identities: Type.Array(Type.String()),
@@ -24,14 +24,14 @@ export const ItemRecord = Type.Object({
   part: Type.Integer(),
   /** The factory date of the last write. */
   date: Type.String(),
-  /** Renames are followed from here. */
+  /** The commit from which renames are followed. */
   commit: Type.String(),
   files: Type.Array(TrackedFile),
-  /** Of what an issue says. It is rewritten only when this changes. */
+  /** A digest of the issue's text. The issue is updated only when this changes. */
   digest: Type.Optional(Type.String()),
   /** Closed by a scan, not by a person. */
   resolved: Type.Optional(Type.Boolean()),
-  /** Handed to an agent once. A person who takes it back is not overruled. */
+  /** Whether it was ever assigned to an agent. If a person unassigns it, it is not assigned again. */
   delegated: Type.Optional(Type.Boolean()),
   /** The suppression files that a pull request changes. */
   pruned: Type.Optional(Type.Array(Type.String())),
@@ -40,7 +40,7 @@ export type ItemRecord = Static<typeof ItemRecord>;
 
 export const digestOf = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
 
-/** A finding's name in the evidence. A scan's fingerprint will not do: fixing a twin elsewhere renumbers it. */
+/** A finding's id in the evidence. Unlike a fingerprint, it stays when an identical finding elsewhere is fixed. */
 export const evidenceId = (file: string, identity: string): string => digestOf([file, identity]);
 
 export function evidenceIds(files: readonly TrackedFile[]): string[] {
@@ -48,7 +48,7 @@ export function evidenceIds(files: readonly TrackedFile[]): string[] {
 }
 
 /**
- * Of the rule's options in a file and, if it is the repository's own, of its code. Empty where the rule is off.
+ * A digest of the rule's options in a file and, for an own rule, of its code. Empty where the rule is off.
  * Severity is left out, since a warning is still a finding.
  */
 export function optionsDigest({ scan }: Pick<Debt, "scan">, rule: string, file: string): string {

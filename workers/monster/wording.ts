@@ -6,7 +6,7 @@ import { limits } from "../../plans/intents.ts";
 import { codeCell, inlineCode, plainText, shellWord, shorten } from "../../prompts/markdown.ts";
 import { abbreviate, type Debt, type Scope } from "./debt.ts";
 
-/** Ends a title. With the rule, it tells any two items of a kind apart. */
+/** The end of a title. Together with the rule, it makes the title unique among items of one kind. */
 export function titleSuffix({ owner }: Scope, part: number): string {
   return `${owner && ` owned by ${abbreviate(owner, 80)}`}${part > 1 ? ` (part ${part})` : ""}`;
 }
