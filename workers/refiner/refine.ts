@@ -10,7 +10,7 @@ import { readSourceAndExamples } from "./examples/gather.ts";
 import type { StatedExample } from "./finding.ts";
 import type { Answer, Examination, ExamineRequest, OwnRule, Rerun, RuleRef } from "./protocol.ts";
 import type { Reproducer } from "./reproducer.ts";
-import { ruleNameOf } from "./rule-id.ts";
+import { ruleNameOf, withoutTestSuffix } from "./rule-id.ts";
 import { ask, isSourceFile, workspaceFor, openWorkspaces, type Workspace } from "./workspace.ts";
 
 export const DEFAULT_SECONDS = 2.2;
@@ -37,28 +37,36 @@ export function replyOf<Reply>(answer: Answer<Reply> | undefined): Reply {
   throw new FactoryError(answer.failure.code, answer.failure.message, answer.failure.remedy);
 }
 
+/** Patterns for `git grep`: a rule has a `create` function and reports, and a test starts a runner or asserts. */
+const RULE_CODE = [
+  "(^|[^.[:alnum:]])create['\"]?[[:space:]]*[(:,=]|exports\\.create|\\(context\\)",
+  "[rR]eport[[:alnum:]]*\\(|messageId",
+];
+const TEST_CODE = "RuleTester|[tT]ester\\.run\\(|^(await )?(describe|suite|it|test|assert|expect)[.(]";
+
 /** The files that look as if they define a rule: in a commit, or else in the working tree. */
 export async function ruleCandidates(root: string, commit?: string): Promise<string[]> {
-  const patterns = [
-    "-e",
-    "(^|[^.[:alnum:]])create['\"]?[[:space:]]*[(:,=]|exports\\.create|\\(context\\)",
-    "-e",
-    "[rR]eport[[:alnum:]]*\\(|messageId",
-  ];
+  const filesWith = async (patterns: string[], pathspecs: string[]): Promise<string[]> => {
+    const search = ["grep", "-lzIE", "--all-match", ...patterns.flatMap((pattern) => ["-e", pattern])];
+    const found = await gitIfPresent(root, [...search, commit ?? "--untracked", "--", ...pathspecs]);
+    return (found?.split("\0").slice(0, -1) ?? []).map((file) =>
+      commit ? file.slice(commit.length + 1) : file,
+    );
+  };
   const sources = ["*.js", "*.cjs", "*.mjs", "*.ts", "*.cts", "*.mts", ":(exclude,glob)**/node_modules/**"];
-  const found = await gitIfPresent(root, [
-    "grep",
-    "-lzIE",
-    "--all-match",
-    ...patterns,
-    commit ?? "--untracked",
-    "--",
-    ...sources,
-  ]);
-  const files = (found?.split("\0").slice(0, -1) ?? []).map((file) =>
-    commit ? file.slice(commit.length + 1) : file,
+  const files = (await filesWith(RULE_CODE, sources)).filter(isSourceFile);
+  // `no-focused-test.js` may be a rule or the test of `no-focused`, so its text decides.
+  const unclear = files.filter(
+    (file) => /-(test|spec)\.\w+$/.test(file) && !isTestFile(withoutTestSuffix(file)),
   );
-  return files.filter((file) => isSourceFile(file) && !isTestFile(file));
+  const tests =
+    unclear.length > 0
+      ? await filesWith(
+          [TEST_CODE],
+          unclear.map((file) => `:(literal)${file}`),
+        )
+      : [];
+  return files.filter((file) => (unclear.includes(file) ? !tests.includes(file) : !isTestFile(file)));
 }
 
 /** An own rule, and the lint root in which it runs. */

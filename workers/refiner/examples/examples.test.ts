@@ -51,3 +51,10 @@ it("finds tests and docs by the rule's name or its file's", () => {
   const others = ["lib/no-sleep.js", "tests/no-sleeping.js"];
   expect(companionsOf([...companions, ...others], "local/no-sleep")).toEqual(companions);
 });
+
+it("finds the tests and docs of a rule whose own name ends like a test's", () => {
+  const file = "rules/no-focused-test.js";
+  const companions = ["tests/no-focused-test.js", "rules/no-focused-test.test.js", "docs/no-focused-test.md"];
+  const files = [file, ...companions, "docs/no-focused.md"];
+  expect(companionsOf(files, "local/no-focused-test", file)).toEqual(companions);
+});

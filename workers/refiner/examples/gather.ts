@@ -4,7 +4,7 @@ import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import type { StatedExample } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import type { RuleRef } from "../protocol.ts";
-import { ruleNameOf, splitRuleId } from "../rule-id.ts";
+import { ruleNameOf, splitRuleId, withoutTestSuffix } from "../rule-id.ts";
 import { isSourceFile, type Workspace } from "../workspace.ts";
 
 const MOST_EXAMPLES = 400;
@@ -69,5 +69,8 @@ export function companionsOf(files: readonly string[], rule: string, file?: stri
   const names = [splitRuleId(rule).name, ...(file ? [ruleNameOf(file)] : [])].map(bare);
   const isCompanion = (each: string): boolean =>
     isSourceFile(each) ? isTestFile(each) : /\.mdx?$/.test(each);
-  return files.filter((each) => isCompanion(each) && names.includes(bare(ruleNameOf(each))));
+  const bearsName = (each: string): boolean => names.includes(bare(ruleNameOf(each)));
+  return files.filter(
+    (each) => each !== file && isCompanion(each) && [each, withoutTestSuffix(each)].some(bearsName),
+  );
 }
