@@ -48,6 +48,7 @@ function madeUpScan(fileCount: number): Scan {
     suppressedDiagnostics: [],
     linted: Object.fromEntries(files.map((file) => [file, "all"])),
     ruleSets: { all: {} },
+    scope: "",
     ruleCode: {},
     unknown: [],
     rules: {},

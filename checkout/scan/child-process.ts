@@ -20,7 +20,7 @@ export function runInLintRoot(
   return runProgram([process.execPath, ...flags, childScript(name), ...args], {
     cwd,
     input,
-    env: { ...withoutCredentials(), PWD: cwd },
+    env: { ...withoutCredentials(), ...root.env, PWD: cwd },
     timeoutMs: root.timeoutSeconds * 1000,
   });
 }

@@ -9,8 +9,13 @@ export interface Engine {
   /** Set up by ESLint's own command line, so flat or legacy as it chooses, with every flag applied. */
   eslint: ESLint;
   version: string;
-  /** The absolute paths that these patterns would lint, found without parsing anything. */
-  findFiles(patterns: string[]): Promise<string[]>;
+  /**
+   * The absolute paths that these patterns would lint, found without parsing anything. For a narrowed root,
+   * pass its `within` too.
+   */
+  findFiles(patterns: string[], within?: string[]): Promise<string[]>;
+  /** Those of these absolute paths that no ignore rule covers, whether or not a config applies to them. */
+  notIgnored(files: string[]): Promise<string[]>;
   /** Lints one of the files that were found, exactly as the command would. */
   lint(file: string, text: string, choice?: RuleChoice): Linted;
 }
@@ -25,7 +30,12 @@ export interface RuleChoice {
 export interface Linted extends Linter.FixReport {
   suppressedMessages: Linter.SuppressedLintMessage[];
   parsed: SourceCode | undefined;
+  /** Why no rule could run on the file. ESLint also marks lesser troubles as `fatal`, and those are findings. */
+  unparsed: Linter.LintMessage | undefined;
 }
+
+export const isParseError = ({ fatal, message }: Linter.LintMessage): boolean =>
+  fatal === true && /^(Parsing error|Preprocessing error|Configured parser)/.test(message);
 
 type EngineClass = typeof ESLint | undefined;
 
@@ -59,7 +69,7 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
       const { lintFiles } = engineClass.prototype;
       engineClass.prototype.lintFiles = function (this: ESLint) {
         engineClass.prototype.lintFiles = lintFiles;
-        resolve({ eslint: this, version, ...deferLinting(this, api.Linter.prototype) });
+        resolve({ eslint: this, version, ...deferLinting(this, api.Linter.prototype, version) });
         return new Promise(() => {});
       };
     }
@@ -71,7 +81,11 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
  * ESLint has no call that only lists files, and one throwing rule loses it every result. But each version
  * hands each file to `verifyAndFix`, so we note those calls as it walks, and make them later one by one.
  */
-function deferLinting(eslint: ESLint, linterPrototype: Linter): Pick<Engine, "findFiles" | "lint"> {
+function deferLinting(
+  eslint: ESLint,
+  linterPrototype: Linter,
+  version: string,
+): Omit<Engine, "eslint" | "version"> {
   const calls = new Map<
     string,
     { linter: Linter; config: Linter.Config | Linter.Config[]; options: Linter.FixOptions }
@@ -85,26 +99,65 @@ function deferLinting(eslint: ESLint, linterPrototype: Linter): Pick<Engine, "fi
     return { fixed: false, output: "", messages: [] };
   };
 
+  const list = (patterns: string[]): Promise<ESLint.LintResult[]> => {
+    listing = true;
+    return withQuickReads(() => eslint.lintFiles(patterns)).finally(() => (listing = false));
+  };
+  // Only the class for flat configs can look for its one file.
+  const isFlat = "findConfigFile" in eslint;
+
   return {
-    async findFiles(patterns) {
-      listing = true;
-      const results = await withQuickReads(() => eslint.lintFiles(patterns)).finally(() => (listing = false));
-      return results.flatMap(({ filePath }) => (calls.has(filePath) ? filePath : [])).sort();
+    async findFiles(patterns, within) {
+      // A legacy config treats a file that is named unlike one that it comes upon, by extension and leading dot.
+      const chosen = within && !isFlat ? new Set(patterns) : undefined;
+      const found = (await list(chosen && within ? within : patterns)).map(({ filePath }) => filePath);
+      return found.filter((file) => calls.has(file) && (chosen?.has(file) ?? true)).sort();
+    },
+    async notIgnored(files) {
+      // A flat config also calls a file ignored if nothing in it applies. Only the warning tells the two apart,
+      // and in version 8 not even that: there we ask about a JavaScript file of the same name.
+      if (isFlat && parseInt(version) > 8) {
+        const results = files.length > 0 ? await list(files) : [];
+        const isIgnored = ({ message }: Linter.LintMessage): boolean =>
+          !message.includes("no matching config");
+        return results.flatMap(({ filePath, messages }) => (messages.some(isIgnored) ? [] : filePath));
+      }
+      const ignored = await Promise.all(
+        files.map((file) => eslint.isPathIgnored(isFlat ? `${file}.js` : file)),
+      );
+      return files.filter((_, index) => !ignored[index]);
     },
     lint(file, text, choice) {
       const call = calls.get(file);
       if (!call) throw new Error(`${file} is not among the files that were found.`);
       const { linter, config, options } = call;
-      const report = linter.verifyAndFix(text, config, { ...options, ...choice } as Linter.FixOptions);
+      let hasBlocks = false;
+      const filterCodeBlock = (name: string, block: string): boolean => {
+        hasBlocks = true;
+        return options.filterCodeBlock?.(name, block) ?? true;
+      };
+      const report = linter.verifyAndFix(text, config, {
+        ...options,
+        filterCodeBlock,
+        ...choice,
+      } as Linter.FixOptions);
       // ESLint before 8.8 does not list suppressed messages.
       const { getSuppressedMessages } = linter as {
         getSuppressedMessages?(): Linter.SuppressedLintMessage[];
       };
-      return {
-        ...report,
-        suppressedMessages: getSuppressedMessages?.call(linter) ?? [],
-        parsed: linter.getSourceCode(),
-      };
+      const suppressedMessages = getSuppressedMessages?.call(linter) ?? [];
+      const parsed = linter.getSourceCode();
+
+      let unparsed = report.messages.find(isParseError);
+      if (unparsed && hasBlocks) {
+        // A processor cut blocks out of the file, as from Markdown. It is broken only if it fails without them.
+        const isWhole = (_name: string, block: string): boolean =>
+          block === report.output.replace(/^\uFEFF/, "");
+        unparsed = linter
+          .verify(report.output, config, { ...options, filterCodeBlock: isWhole })
+          .find(isParseError);
+      }
+      return { ...report, suppressedMessages, parsed, unparsed };
     },
   };
 }

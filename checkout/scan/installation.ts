@@ -34,6 +34,10 @@ export function findConfig(folder: string): { format: "flat" | "legacy"; file: s
   return legacy ? { format: "legacy", file: legacy } : undefined;
 }
 
+export function namesItsConfig(flags: readonly string[]): boolean {
+  return flags.some((flag) => /^(-c|--config|--no-config-lookup|--no-eslintrc)(=|$)/.test(flag));
+}
+
 /** Node's flags for a child that resolves packages as the folder's own code does. Undefined without ESLint. */
 export function nodeFlagsForEslint(folder: string): string[] | undefined {
   const nearest = findUp(folder, [".pnp.cjs", "node_modules/eslint/package.json"]);

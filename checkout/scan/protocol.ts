@@ -13,6 +13,10 @@ export interface LintJob {
   places: Places;
   flags: string[];
   patterns: string[];
+  /** Where `patterns` are chosen files, only those count that these patterns would lint. */
+  within?: string[];
+  /** The repository-relative files to tell about if they are neither linted nor ignored. */
+  expected: string[];
   /** Events go here, a JSON line each: plugins may print to stdout, and a file outlives a killed child. */
   eventsFile: string;
 }
@@ -38,7 +42,7 @@ export type FileResult =
   { state: "linted"; ruleSet: string; reports: Report[] } | { state: UnknownFile["reason"]; detail: string };
 
 export type LintEvent =
-  | { type: "found"; eslintVersion: string; files: string[] }
+  | { type: "found"; eslintVersion: string; files: string[]; leftOut: string[] }
   /** The first of a traced run's inputs, as soon as they are known. */
   | { type: "loaded"; inputs: Input[] }
   | { type: "rule-set"; key: string; rules: RuleSet }

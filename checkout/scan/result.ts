@@ -3,6 +3,8 @@ export interface Diagnostic {
   file: string;
   /** Null for ESLint's own reports, such as an unused disable comment. */
   ruleId: string | null;
+  /** The rule that the config or a comment names and ESLint cannot find. `ruleId` is then null. */
+  missingRule?: string;
   line: number;
   column: number;
   endLine?: number;
@@ -69,8 +71,16 @@ export interface Scan {
   unknown: UnknownFile[];
   /** Of the rules that reported something. */
   rules: Record<string, RuleInfo>;
-  /** Where and how ESLint ran. `eslint ...flags ...patterns` in `directory` reproduces it. */
-  roots: { directory: string; patterns: string[]; flags: string[]; eslintVersion?: string }[];
+  /** One line on what was linted, and where that came from. Empty if ESLint found no file. */
+  scope: string;
+  /** Where and how ESLint ran. `eslint ...flags ...patterns` in `directory`, with `env`, reproduces it. */
+  roots: {
+    directory: string;
+    patterns: string[];
+    flags: string[];
+    env?: Record<string, string>;
+    eslintVersion?: string;
+  }[];
   /** How many files' results came from the cache. */
   reused: number;
 }
@@ -78,7 +88,23 @@ export interface Scan {
 /** Stands in for a rule where ESLint names none, as for an unused disable comment. */
 export const DIRECTIVES = "eslint-directives";
 
-export const ruleOf = ({ ruleId }: Diagnostic): string => ruleId ?? DIRECTIVES;
+/** Stands in for a rule where the config or a comment names one that ESLint cannot find. */
+export const CONFIG = "eslint-config";
+
+export const ruleOf = ({ ruleId, missingRule }: Diagnostic): string =>
+  ruleId ?? (missingRule ? CONFIG : DIRECTIVES);
+
+/** ESLint reports a rule that it cannot find as if that rule had spoken. */
+export function missingRuleOf({
+  ruleId,
+  message,
+}: Pick<Diagnostic, "ruleId" | "message">): string | undefined {
+  const openings = [
+    `Definition for rule '${ruleId}' was not found`,
+    `Rule '${ruleId}' was removed and replaced`,
+  ];
+  return ruleId && openings.some((opening) => message.startsWith(opening)) ? ruleId : undefined;
+}
 
 /** The rules that ran on a file, after its inline config. Undefined if it is ignored, gone or unknown. */
 export function rulesFor(scan: Scan, file: string): RuleSet | undefined {

@@ -9,11 +9,13 @@ export interface RootResult {
   ruleCode: Record<string, string>;
   rules: Record<string, RuleInfo>;
   reused: number;
+  /** In a guessed scope, the tracked source files that were not linted and that no ignore rule covers. */
+  leftOut: string[];
   /** Why ESLint did not get to the end. */
   failure?: ScanFailure;
 }
 
 export function emptyResult(failure?: ScanFailure): RootResult {
   const why = failure && { code: failure.code, message: failure.message, remedy: failure.remedy };
-  return { files: {}, ruleSets: {}, ruleCode: {}, rules: {}, reused: 0, failure: why };
+  return { files: {}, ruleSets: {}, ruleCode: {}, rules: {}, reused: 0, leftOut: [], failure: why };
 }

@@ -10,6 +10,7 @@ import type { FileResult, Input, LintEvent, LintJob, LintTask, TracedInputs } fr
 import { emptyResult, type RootResult } from "./root-result.ts";
 import type { LintRoot } from "./roots.ts";
 import { ruleCodeOf } from "./rule-code.ts";
+import { trackedSources } from "./scope/left-out.ts";
 
 export interface EslintRun {
   result: RootResult;
@@ -42,7 +43,13 @@ export function runEslint(
   return withTempFolder(async (folder) => {
     const eventsFile = path.join(folder, "events.jsonl");
     const places = placesOf(repository);
-    const job: LintJob = { task, places, flags: root.flags, patterns: root.patterns, eventsFile };
+    const { patterns, within } = root;
+    // A script's pattern may name what only a build makes, or what has long gone.
+    const flags =
+      root.origin.kind === "settings" ? root.flags : [...root.flags, "--no-error-on-unmatched-pattern"];
+    const isGuess = root.guessed && patterns[0] === ".";
+    const expected = isGuess ? await trackedSources(repository.root, root.directory) : [];
+    const job: LintJob = { task, places, flags, patterns, within, expected, eventsFile };
     const watcher = setInterval(() => {
       const loaded = readEvents(eventsFile).find((event) => event.type === "loaded");
       if (loaded || !onLoaded) clearInterval(watcher);
@@ -75,6 +82,7 @@ function collect(events: readonly LintEvent[], earlier: RootResult): EslintRun {
     switch (event.type) {
       case "found":
         result.eslintVersion = event.eslintVersion;
+        result.leftOut = event.leftOut;
         for (const file of event.files) result.files[file] = notReached;
         break;
       case "rule-set":

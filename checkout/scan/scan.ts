@@ -6,13 +6,16 @@ import { unprovable } from "./cache/facts.ts";
 import { noFilesRemedy } from "./failure.ts";
 import type { Scan } from "./result.ts";
 import { emptyResult } from "./root-result.ts";
-import { lintRoots, narrowTo, obstacleIn, type LintRoot } from "./roots.ts";
+import { depthOf, lintRoots, narrowTo, obstacleIn, pointedAt, rootOf, type LintRoot } from "./roots.ts";
+import { trackedSources } from "./scope/left-out.ts";
 import { applySuppressions } from "./suppressions.ts";
 import { conclude, type ScannedRoot } from "./verdict.ts";
 
 export interface ScanOptions {
   /** Lint only these repository-relative files, afresh. Compare such a scan to another by file and `identity`. */
   files?: readonly string[];
+  /** Lint `files` even if a whole scan would not reach them. They must exist. */
+  beyondScope?: boolean;
   /** Run and report only this rule, afresh. */
   onlyRule?: string;
   /** False neither reads nor writes the cache. */
@@ -29,16 +32,48 @@ export async function scan(
   return conclude(await scanRoots(repository, settings, options));
 }
 
+type ProvenRoot = ScannedRoot & ProvenResult;
+
+/** One root at a time: typed linting needs all the memory there is. */
 export async function scanRoots(
   repository: Repository,
   settings: ScanSettings | undefined,
   options: ScanOptions = {},
-): Promise<(ScannedRoot & ProvenResult)[]> {
+): Promise<ProvenRoot[]> {
   const roots = await lintRoots(repository, settings);
-  const scanned = [];
-  // One at a time: typed linting needs all the memory there is.
-  for (const root of roots) {
-    const narrowed = options.files ? narrowTo(repository, roots, root, options.files) : root;
+  if (options.files) return scanChosen(repository, roots, options.files, options);
+  const scanned: ProvenRoot[] = [];
+  for (const root of roots)
+    scanned.push({ root, ...(await scanRoot(repository, root, options).catch(asFailure)) });
+
+  const isEmpty = ({ result }: ProvenRoot): boolean => Object.keys(result.files).length === 0;
+  for (const one of scanned) {
+    // A workspace often has a package with a lint script and nothing to lint.
+    const isExcused = one.root.origin.kind === "script" && !scanned.every(isEmpty);
+    if (isEmpty(one) && !isExcused) one.result.failure ??= emptyResult(nothingLinted(one.root)).failure;
+  }
+  const [first] = scanned;
+  if (first && roots.every(({ origin, directory }) => origin.kind === "default" && directory !== ".")) {
+    const outside = (await trackedSources(repository.root, ".")).filter((file) => !rootOf(roots, file));
+    first.result = { ...first.result, leftOut: [...first.result.leftOut, ...outside] };
+  }
+  return scanned;
+}
+
+/** Inner roots go first. As in a whole scan, a file that they ignore is left to the outer ones. */
+async function scanChosen(
+  repository: Repository,
+  roots: readonly LintRoot[],
+  files: readonly string[],
+  options: ScanOptions,
+): Promise<ProvenRoot[]> {
+  const scanned: ProvenRoot[] = [];
+  for (const root of roots.toSorted((a, b) => depthOf(b) - depthOf(a))) {
+    const inner = scanned.filter((one) => depthOf(one.root) > depthOf(root));
+    const left = files.filter((file) => !inner.some(({ result }) => file in result.files));
+    const narrowed = options.beyondScope
+      ? pointedAt(repository, roots, root, files)
+      : narrowTo(repository, [root], root, left);
     if (narrowed) scanned.push({ root, ...(await scanRoot(repository, narrowed, options).catch(asFailure)) });
   }
   return scanned;
@@ -53,7 +88,6 @@ async function scanRoot(repository: Repository, root: LintRoot, options: ScanOpt
   const { result, facts } = await (cache && !files && !onlyRule
     ? lintCached(repository, root, announce)
     : lintAfresh(repository, root, announce, onlyRule));
-  if (!files && !result.failure && Object.keys(result.files).length === 0) throw nothingLinted(root);
   return { result: await applySuppressions(repository, root, result), facts };
 }
 
@@ -72,7 +106,7 @@ async function lintAfresh(
   };
 }
 
-function nothingLinted({ directory }: LintRoot): FactoryError {
+function nothingLinted({ directory }: Pick<LintRoot, "directory">): FactoryError {
   const message = `ESLint linted no files in ${directory === "." ? "this repository" : directory}.`;
   return new FactoryError("no_files", message, noFilesRemedy);
 }

@@ -14,7 +14,7 @@ export function describeScan(scan: Scan, { all = false }: { all?: boolean }): st
     firstOf(scan.diagnostics.map(describeDiagnostic)),
     firstOf(scan.unknown.map(({ file, detail }) => `${file}  unknown  ${detail.split("\n", 1)[0]}`)),
     firstOf(countsByRule(scan.diagnostics)),
-    [verdictOf(scan)],
+    [scan.scope, verdictOf(scan)].filter(Boolean),
   ];
   return sections
     .filter((lines) => lines.length > 0)

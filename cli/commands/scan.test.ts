@@ -17,6 +17,7 @@ test("findings exit 1, as text, JSON and SARIF; a clean tree exits 0", async () 
     "",
     "      1  no-var (1 fixable)",
     "",
+    "Linted `.`, because there is no lint script.",
     "Findings: 0 errors, 1 warning and 1 suppressed in 2 files.",
   ]);
 

@@ -5,7 +5,9 @@ const words = (description: string) =>
   Type.Optional(Type.Array(Type.String({ minLength: 1 }), { description }));
 
 const howToLint = {
-  patterns: words('Files, folders or globs to lint, relative to the lint root. Default: ["."].'),
+  patterns: words(
+    'Files, folders or globs to lint, relative to the lint root. Default: what the lint script lints, or ["."].',
+  ),
   flags: words('Flags for ESLint\'s command line, one word each, such as ["--ext", ".js,.ts"].'),
   "timeout-seconds": Type.Optional(
     Type.Number({
@@ -32,7 +34,7 @@ export const ScanSettings = closed({
     Type.Array(RootSettings, {
       minItems: 1,
       description:
-        "The folders to run ESLint in. Default: the repository or, if it has no ESLint config, each package that has one.",
+        "The folders to run ESLint in. Default: where the lint scripts run it. Setting this, patterns or flags turns the reading of scripts off.",
     }),
   ),
   ...howToLint,

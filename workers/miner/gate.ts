@@ -112,7 +112,7 @@ async function checkExamples(
   const files = snippets.map(({ file }) => file);
   const { diagnostics, unknown } = await restoring(copy, files, async () => {
     await Promise.all(snippets.map(({ file, code }) => writeFile(path.join(copy.root, file), code)));
-    return scan(copy, settings, { files: [...files, ...reported] });
+    return scan(copy, settings, { files: [...files, ...reported], beyondScope: true });
   });
 
   const rulesOn = (file: string, line?: number): (string | null)[] =>

@@ -80,5 +80,8 @@ function summarise(scan: Scan, intents: readonly OutputIntent[], fix: FixOutcome
     ],
     failed: [`The scan failed, so nothing was closed. ${scan.cause?.replace(/\s*\n\s*/g, " ")}`],
   }[scan.verdict];
-  return [...sentences, fix.kind === "refused" && `No fix today: ${fix.reason}.`].filter(Boolean).join(" ");
+  const scope = !scan.cause?.includes(scan.scope) && scan.scope;
+  return [scope, ...sentences, fix.kind === "refused" && `No fix today: ${fix.reason}.`]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -6,6 +6,7 @@ import { Slot } from "./store.ts";
 
 interface Entry {
   result: RootResult;
+  patterns: string[];
   /** While `shared` holds, a file's result stands as long as its key does. */
   keys: Record<string, string>;
   shared: Facts;
@@ -26,12 +27,15 @@ export async function lintCached(
   root: LintRoot,
   onLint: () => void,
 ): Promise<ProvenResult> {
-  const slot = new Slot<Entry>(repository, ["root", root.directory, root.patterns, root.flags]);
-  const first = await consult(repository, slot);
+  const { directory, patterns, flags, env, origin, guessed } = root;
+  // A script's patterns change whenever its glob matches a new file, and the other files' results still stand.
+  const named = origin.kind === "settings" ? patterns : guessed;
+  const slot = new Slot<Entry>(repository, ["root", directory, named, flags, env]);
+  const first = await consult(repository, slot, patterns);
   if (first.state === "current") return replay(first.entry);
 
   return slot.exclusively(async (waited) => {
-    const found = waited ? await consult(repository, slot) : first;
+    const found = waited ? await consult(repository, slot, patterns) : first;
     if (found.state === "current") return replay(found.entry);
     onLint();
     const { runEslint } = await import("../run-eslint.ts");
@@ -54,6 +58,7 @@ export async function lintCached(
     const whole = observer.record(inputs.whole);
     await slot.write({
       result,
+      patterns,
       keys,
       shared,
       whole,
@@ -66,7 +71,7 @@ export async function lintCached(
 
 type Finding = { stamps?: Stamps } & ({ state: "useless" } | { state: "current" | "outdated"; entry: Entry });
 
-async function consult(repository: Repository, slot: Slot<Entry>): Promise<Finding> {
+async function consult(repository: Repository, slot: Slot<Entry>, patterns: string[]): Promise<Finding> {
   const entry = await slot.read();
   if (!entry) return { state: "useless" };
   const observer = new Observer(repository, entry.stamps);
@@ -77,7 +82,8 @@ async function consult(repository: Repository, slot: Slot<Entry>): Promise<Findi
   const tree = await pendingTree;
   const { stamps } = observer;
   if (!sharedHolds) return { state: "useless", stamps };
-  return { state: wholeHolds && tree === entry.tree ? "current" : "outdated", entry, stamps };
+  const isSame = wholeHolds && tree === entry.tree && entry.patterns.join("\0") === patterns.join("\0");
+  return { state: isSame ? "current" : "outdated", entry, stamps };
 }
 
 function replay({ result, shared, whole }: Entry): ProvenResult {

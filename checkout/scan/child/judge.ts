@@ -3,9 +3,10 @@ import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import type { ESLint, Linter } from "eslint";
 import { describeError } from "../../../plans/errors.ts";
 import { sha256 } from "../../../plans/hash.ts";
-import type { Engine, Linted, RuleChoice } from "../engine.ts";
+import { isParseError, type Engine, type Linted, type RuleChoice } from "../engine.ts";
 import { portableText, relativePath } from "../places.ts";
 import type { FileResult, LintEvent, LintJob, LintTask } from "../protocol.ts";
+import { missingRuleOf } from "../result.ts";
 import { reportsOf } from "./reports.ts";
 import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
@@ -45,16 +46,19 @@ export class Judge {
   #lint({ file, text, config }: Source): FileResult {
     const { task } = this.job;
     const linted = this.engine.lint(file, text, choiceFor(task));
-    const fatal = linted.messages.find((message) => message.fatal);
-    if (fatal) {
+    const { unparsed } = linted;
+    if (unparsed) {
       return {
         state: "unparsed",
-        detail: this.#tidy(fatal.message) + (fatal.line ? ` (line ${fatal.line})` : ""),
+        detail: this.#tidy(unparsed.message) + (unparsed.line ? ` (line ${unparsed.line})` : ""),
       };
     }
-    if (linted.fixed) this.#write(file, linted.output);
+    if (linted.fixed && !linted.messages.some(isParseError)) this.#write(file, linted.output);
     this.#tellRules(file, linted);
-    const ruleSet = this.#tellRuleSet(config, text);
+    const missing = [...linted.messages, ...linted.suppressedMessages].flatMap(
+      (one) => missingRuleOf(one) ?? [],
+    );
+    const ruleSet = this.#tellRuleSet(config, text, missing);
     const reports = reportsOf(linted, (message) => this.#tidy(message));
     const only = task.kind === "lint" ? task.onlyRule : undefined;
     return {
@@ -85,8 +89,9 @@ export class Judge {
     }
   }
 
-  #tellRuleSet(config: Linter.Config, text: string): string {
-    const inline = inlineConfigOf(text);
+  /** A rule that ESLint could not find did not run, whatever the config says. */
+  #tellRuleSet(config: Linter.Config, text: string, missing: readonly string[]): string {
+    const inline = inlineConfigOf(text) + missing.map((ruleId) => `,${ruleId}: off`).join("");
     const known = !inline && this.#ruleSetKeys.get(config);
     if (known) return known;
     const written = this.#tidy(JSON.stringify(ruleSetOf(config, inline)));

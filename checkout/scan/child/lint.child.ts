@@ -1,4 +1,5 @@
-import { openSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { json } from "node:stream/consumers";
 import { openEngine, type Engine } from "../engine.ts";
 import { relativePath } from "../places.ts";
@@ -16,8 +17,18 @@ const isCode = ([kind]: Input): boolean => kind === "content";
 
 async function start(): Promise<{ engine: Engine; judge: Judge; files: string[] }> {
   const engine = await openEngine(job.flags);
-  const files = await engine.findFiles(job.patterns);
-  emit({ type: "found", eslintVersion: engine.version, files: files.map(nameOf) });
+  const files = await engine.findFiles(job.patterns, job.within);
+  const found = new Set(files);
+  const missed = job.expected
+    .map((file) => path.join(job.places.root, file))
+    .filter((file) => !found.has(file));
+  const leftOut = await engine.notIgnored(missed.filter((file) => existsSync(file)));
+  emit({
+    type: "found",
+    eslintVersion: engine.version,
+    files: files.map(nameOf),
+    leftOut: leftOut.map(nameOf),
+  });
   return { engine, files, judge: new Judge(job, engine, emit) };
 }
 

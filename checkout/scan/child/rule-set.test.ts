@@ -13,5 +13,5 @@ test.each([
   ],
   ["/* eslint-disable semi */", { eqeqeq: [2, "always"], semi: [1] }],
 ])("the rules of a file that says %s", (text, rules) => {
-  expect(ruleSetOf(config, inlineConfigOf(text))).toEqual(rules);
+  expect(ruleSetOf(config, inlineConfigOf(text))).toEqual({ ...rules, "eslint-config": [2] });
 });

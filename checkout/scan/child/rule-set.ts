@@ -1,5 +1,5 @@
 import type { Linter } from "eslint";
-import { DIRECTIVES, type RuleSet } from "../result.ts";
+import { CONFIG, DIRECTIVES, type RuleSet } from "../result.ts";
 
 const severities: Record<string, 1 | 2> = { 1: 1, warn: 1, true: 1, 2: 2, error: 2 };
 const inlineConfig = /\/\*\s*eslint\s([^]*?)\*\//g;
@@ -13,6 +13,7 @@ export function ruleSetOf(config: Linter.Config, inline = ""): RuleSet {
   // A legacy config has these options at its top.
   const linterOptions = config.linterOptions ?? (config as Linter.LinterOptions);
   entries.set(DIRECTIVES, [linterOptions.reportUnusedDisableDirectives]);
+  entries.set(CONFIG, [2]);
   for (const { ruleId, severity, options } of inlineSettings(inline)) {
     entries.set(ruleId, [severity, ...(options ? [options] : (entries.get(ruleId)?.slice(1) ?? []))]);
   }

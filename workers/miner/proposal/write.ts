@@ -101,7 +101,14 @@ export async function stageRule(
         ? settings.scan
         : {
             ...settings.scan,
-            roots: [{ ...own, directory: root.directory, flags: [...root.flags, ...flags] }],
+            roots: [
+              {
+                ...own,
+                directory: root.directory,
+                patterns: root.patterns,
+                flags: [...root.flags, ...flags],
+              },
+            ],
           },
   };
 }
