@@ -79,7 +79,7 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
       [...(settings.skip ?? []), ...rules.map((rule) => rule.name)].includes(ruleName) ||
       isConfigured(ranked, ruleName, files);
     if ((skipsDormant && ranked.isDormant) || known?.has(key) || isSettled(name)) continue;
-    // Loaded here, so that a run with no rule does not pay for loading the type stripper.
+    // Loaded here, so that a run with no rule does not load the code that writes rules.
     const { tryRule } = await import("./filters/trial.ts");
     const tried = tryRule(ranked, context, fileMemo);
     if (!tried || (tried.stockRule && isSettled(tried.stockRule))) continue;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { transform } from "sucrase";
+import { transformSync } from "oxc-transform";
 import { packageFile } from "../../../checkout/package-files.ts";
 import { startOf } from "../syntax/nodes.ts";
 import { parseFile, wordsOf } from "../syntax/parse.ts";
@@ -32,9 +32,16 @@ function readHelpers(helperFile: string): Helper[] {
   });
 }
 
-/** Sucrase keeps comments and blank lines, which a rule's reader needs. */
-const withoutTypes = (code: string): string =>
-  transform(code, { transforms: ["typescript"], disableESTransforms: true }).code;
+/**
+ * Oxc drops blank lines, so comments hold their places. It also breaks every object after its brace, which
+ * Prettier would keep, so those breaks are removed.
+ */
+function withoutTypes(code: string): string {
+  return transformSync("helper.ts", code.replace(/\n\r?\n/g, "\n// BLANK\n"))
+    .code.replace(/\t*\/\/ BLANK$/gm, "")
+    .replace(/\{\n\t*/g, "{ ")
+    .trimEnd();
+}
 
 /** The source of every helper that `code` needs, directly or through another. */
 export function helpersFor(code: string, language: "typescript" | "javascript"): string[] {

@@ -1,4 +1,4 @@
-import { transform } from "sucrase";
+import { moduleRunnerTransformSync, transformSync } from "oxc-transform";
 import type { AppliedFix, Trial } from "../runner/trial.ts";
 import { isDeclared, languageGlobals, referencesOf } from "../syntax/names.ts";
 import { is, nodesOf, roleOf, type Node, type Source } from "../syntax/nodes.ts";
@@ -125,12 +125,21 @@ function valueForUse(name: string, use: Node): string | undefined {
   return /^(callee|object|tag|superClass)$/.test(roleOf(use)) ? `stub("${name}")` : undefined;
 }
 
+/** What Oxc's compiled modules expect to find, in terms of the sandbox's `require`. */
+const MODULE_NAMES = `"use strict";
+var __vite_ssr_exports__ = {}, __vite_ssr_exportAll__ = () => {};
+var __vite_ssr_import__ = (source) => require(source), __vite_ssr_dynamic_import__ = async (source) => require(source);`;
+
 /** The sandbox runs scripts, so types and module syntax are compiled away. */
 function plainScript(source: Source): string {
   if (!nodesOf(source).some(({ type }) => /^(TS|Import|Export)/.test(type))) return source.text;
-  try {
-    return transform(source.text, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
-  } catch {
-    return source.text;
-  }
+  const untyped = transformSync("snippet.ts", source.text);
+  if (untyped.errors.length > 0) return source.text;
+  // A stub needs no waiting, and a script cannot wait.
+  const body = moduleRunnerTransformSync("snippet.js", untyped.code).code.replaceAll(
+    "await __vite_ssr_import__(",
+    "__vite_ssr_import__(",
+  );
+  // The `exports` stub logs what is copied to it. A declaration leaves the snippet's last value as the result.
+  return `${MODULE_NAMES}\n${body}\nvar __exported = Object.assign(exports, __vite_ssr_exports__);`;
 }

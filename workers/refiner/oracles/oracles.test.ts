@@ -118,6 +118,19 @@ describe("faults against a control", () => {
     );
   });
 
+  it.each([
+    ["$0 - 1", 'import { log } from "log"; log(+old(a as number));', 'runs `require("log"); log.log(2)`'],
+    ["$0 - 1", "export default old(a!);", "exports.default = 1"],
+    ["$0 - 1", "enum E { A = 5 } const b = old(E.A);", "gives {b: 4"],
+    ["$0", 'import log from "log"; export const b: number = old(log(a));', undefined],
+  ])("runs the fix %j of the typed module %j", async (template, code, expected) => {
+    const lint = await trialsOf(rewriting(template));
+    const trial = lint(`function old(x) { return x; }\n${code}`, "example.ts");
+    expect(oracles["behaviour-change"](trial, undefined)?.observed).toEqual(
+      expected && expect.stringContaining(expected),
+    );
+  });
+
   it("accepts a fix that changes behaviour on purpose", async () => {
     const lint = await trialsOf(rewriting("next($0)"));
     expect(oracles["behaviour-change"](lint("old(track(a));"), lint("old(a);"))).toBeUndefined();
