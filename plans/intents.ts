@@ -44,6 +44,11 @@ export const outputSchemas = {
     issue_number: issueNumber,
     body: Type.Optional(body),
     duplicate_of: Type.Optional(issueNumber),
+    obsolete: Type.Optional(
+      Type.Boolean({
+        description: "It is not done, but no longer applies. Only so can a pull request be closed.",
+      }),
+    ),
     data,
   }),
   /** An open discussion with the same key is rewritten in place. */

@@ -6,8 +6,9 @@ export type ItemKind = "issue" | "pull_request" | "discussion";
  * - `completed`: closed as done. That proves nothing about the code.
  * - `rejected`: a person said no (closed unmerged, or as not planned). Final until they reopen it.
  * - `expired`: closed by the factory for its age, and not filed again.
+ * - `withdrawn`: closed by its worker because it no longer applies. That is neither done nor a no.
  */
-export type ItemState = "open" | "completed" | "merged" | "rejected" | "expired";
+export type ItemState = "open" | "completed" | "merged" | "rejected" | "expired" | "withdrawn";
 
 /** An issue, pull request or discussion that the factory wrote, as it stands now. */
 export interface Item {

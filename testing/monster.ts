@@ -32,7 +32,10 @@ export function monsterDays(root: string, briefing: Partial<Briefing> = {}): Mon
 
   function keep(intent: OutputIntent): void {
     if (intent.type === "update_issue" || intent.type === "close_issue") {
-      const changes = intent.type === "close_issue" ? { state: "completed", data: intent.data } : intent;
+      const changes =
+        intent.type === "close_issue"
+          ? { state: intent.obsolete ? "withdrawn" : "completed", data: intent.data }
+          : intent;
       Object.assign(items[intent.issue_number - 1] ?? {}, changes);
     } else if (
       intent.type === "create_issue" ||

@@ -57,14 +57,15 @@ async function applyToCopy(
 
 /** An issue that tracks findings closes only when a scan shows them gone, whatever the agent says. */
 function gateClosing({ items }: MissionContext, intent: AgentIntent, proposals: readonly Intent[]): Intent {
-  const item = items.find(({ kind, number }) => kind === "issue" && number === intent.issue_number);
+  const item = items.find(({ kind, number }) => kind !== "discussion" && number === intent.issue_number);
   if (!item)
     refuse(
       `Issue ${String(intent.issue_number)} is not one of this worker's`,
       "Use a number from the prompt's items.",
     );
-  if (item.data === undefined || (intent.type === "update_issue" && intent.status !== "closed"))
-    return intent as Intent;
+  const isFreeToEdit =
+    item.data === undefined || (intent.type === "update_issue" && intent.status !== "closed");
+  if (item.kind === "issue" && isFreeToEdit) return intent as Intent;
   const proven = proposals.find(
     (other) => other.type === "close_issue" && "issue_number" in other && other.issue_number === item.number,
   );

@@ -21,7 +21,7 @@ export const finishSchema = closed({
 export const descriptions: Record<OutputType, string> = {
   create_issue: "Proposes an issue.",
   update_issue: "Proposes a change to one of this worker's issues.",
-  close_issue: "Proposes closing one of this worker's issues.",
+  close_issue: "Proposes closing one of this worker's issues, or an obsolete pull request.",
   create_discussion: "Proposes a discussion.",
   create_pull_request: "Proposes the present changes of your working folder as a draft pull request.",
   assign_to_agent: "Proposes handing one of this worker's issues to a coding agent.",

@@ -110,6 +110,17 @@ describe("items", () => {
     });
   });
 
+  test("that are pull requests close only as obsolete, and may be replaced at once", async () => {
+    const { host, send, writer, delivery } = await setUp();
+    const patch = "--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-let a;\n+let b;\n";
+    const fix = issue("fix", { type: "create_pull_request", branch: "fix", base_commit: base, patch });
+    const close = { type: "close_issue", issue_number: 1 };
+    await send(fix);
+    expect(await writer.check(delivery(close))).toEqual([expect.stringContaining("is not one that")]);
+    await send({ ...close, obsolete: true }, fix);
+    expect(await host.tracker.list()).toMatchObject([{ state: "withdrawn" }, { state: "open" }]);
+  });
+
   test("that a person dismissed cannot be reopened or edited by a worker", async () => {
     const { send, files, writer, delivery } = await setUp();
     await send(issue("a"));

@@ -52,11 +52,7 @@ export function nextStep(state: DeliveryState, intent: OutputIntent): Step {
     case "update_issue":
       return withOwnIssue(state, intent.issue_number, (item) => updateStep(item, intent, receipt));
     case "close_issue":
-      return withOwnIssue(state, intent.issue_number, (item) => {
-        const duplicate = intent.duplicate_of && `Duplicate of #${intent.duplicate_of}.`;
-        const comment = [intent.body, duplicate].filter(Boolean).join("\n\n") || undefined;
-        return editIfOpen(item, { state: "completed", comment, data: intent.data }, receipt);
-      });
+      return closingStep(state, intent, receipt);
     case "assign_to_agent":
       return assignmentStep(state, intent, receipt);
     default:
@@ -76,13 +72,12 @@ function creationStep(
   if (!capabilities[needs]) return { kind: "skipped", why: `"${intent.title}" was not filed: ${lack}` };
 
   const { title, body, data, key = normalise(title) } = intent;
-  // A completed or merged item may be filed again. An open, rejected or expired one may not.
+  // A completed, merged or withdrawn item may be filed again.
   const duplicates = items.filter(
     (item) =>
       item.kind === kind &&
       item.worker === declaration.profile &&
-      item.state !== "completed" &&
-      item.state !== "merged" &&
+      ["open", "rejected", "expired"].includes(item.state) &&
       (item.key === key || sameWords(item.title, title)),
   );
   const same = duplicates.find((item) => item.state === "open") ?? duplicates[0];
@@ -131,6 +126,15 @@ function updateStep(
   return editIfOpen(item, status === "closed" ? { ...edit, state: "completed" } : edit, receipt);
 }
 
+function closingStep(state: DeliveryState, intent: IntentOf<"close_issue">, receipt: string): Step {
+  const { issue_number, body, duplicate_of, obsolete, data } = intent;
+  const comment =
+    [body, duplicate_of && `Duplicate of #${duplicate_of}.`].filter(Boolean).join("\n\n") || undefined;
+  const close = (item: Item): Step =>
+    editIfOpen(item, { state: obsolete ? "withdrawn" : "completed", comment, data }, receipt);
+  return withOwnIssue(state, issue_number, close, obsolete ? ["issue", "pull_request"] : ["issue"]);
+}
+
 function assignmentStep(
   state: DeliveryState,
   { issue_number, agent = "copilot" }: IntentOf<"assign_to_agent">,
@@ -155,10 +159,15 @@ function assignmentStep(
     : { kind: "skipped", why: `${issue_number} was not filed, so it was not assigned` };
 }
 
-function withOwnIssue(state: DeliveryState, number: number, step: (item: Item) => Step): Step {
+function withOwnIssue(
+  state: DeliveryState,
+  number: number,
+  step: (item: Item) => Step,
+  kinds: readonly ItemKind[] = ["issue"],
+): Step {
   const { items, declaration } = state;
   const item = items.find(
-    (other) => other.kind === "issue" && other.number === number && other.worker === declaration.profile,
+    (other) => kinds.includes(other.kind) && other.number === number && other.worker === declaration.profile,
   );
   return item
     ? step(item)

@@ -158,6 +158,20 @@ describe.each(Object.keys(places))("the %s host", (name) => {
     expect(await tracker.stateOf("issue", items[0]!.number)).toBe("rejected");
   });
 
+  test("tells what a worker withdrew from a person's no", async () => {
+    const { tracker, commit, reopen, reject } = await setUp();
+    const states = async () => (await tracker.list()).map(({ state }) => state);
+    const items = [];
+    for (const kind of kinds.slice(0, 2)) items.push(await tracker.create(draftOf(kind, commit)));
+
+    for (const item of items) await tracker.edit(item, { state: "withdrawn", comment: "Obsolete." });
+    expect(await states()).toEqual(["withdrawn", "withdrawn"]);
+    for (const item of items) await reopen(item);
+    expect(await states()).toEqual(["open", "open"]);
+    for (const item of items) await reject(item);
+    expect(await states()).toEqual(["rejected", "rejected"]);
+  });
+
   test("sees a pull request merged", async () => {
     const { tracker, commit, merge } = await setUp();
     const item = await tracker.create(draftOf("pull_request", commit));

@@ -18,7 +18,7 @@ export interface NewItem extends Content, Pick<Item, "worker" | "key"> {
 }
 
 export interface ItemEdit extends Partial<Content> {
-  state?: Extract<ItemState, "open" | "completed" | "expired">;
+  state?: Extract<ItemState, "open" | "completed" | "expired" | "withdrawn">;
   /** Added to those it has. */
   labels?: string[];
   /** Says why it is being closed. */

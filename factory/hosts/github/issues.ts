@@ -9,7 +9,12 @@ import { isCopilot } from "./copilot.ts";
 type Issue = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
 
 const PAGE = 100;
-const closeReasons = { open: "reopened", completed: "completed", expired: "not_planned" } as const;
+const closeReasons = {
+  open: "reopened",
+  completed: "completed",
+  expired: "not_planned",
+  withdrawn: "not_planned",
+} as const;
 
 export interface IssueBoard extends Board {
   create(text: Text, labels: string[]): Promise<Post>;

@@ -22,6 +22,8 @@ const Facts = Type.Object({
   branch: Type.Optional(Type.String()),
   /** The factory once closed it for its age. */
   expired: Type.Optional(Type.Boolean()),
+  /** Its worker once closed it as obsolete. */
+  withdrawn: Type.Optional(Type.Boolean()),
 });
 export type Facts = Static<typeof Facts>;
 

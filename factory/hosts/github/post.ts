@@ -38,8 +38,10 @@ export const sameLogin = (a: string | undefined, b: string | undefined): boolean
 export function stateOf({ status, author, closedBy = author }: Post, facts?: Facts): ItemState {
   if (status === "done") return "completed";
   if (status !== "declined") return status;
-  // An expired item that a person reopens and closes again counts as rejected.
-  return facts?.expired && sameLogin(closedBy, author) ? "expired" : "rejected";
+  // An item that a person reopens and closes again counts as rejected, whatever the factory did before.
+  if (!sameLogin(closedBy, author)) return "rejected";
+  if (facts?.withdrawn) return "withdrawn";
+  return facts?.expired ? "expired" : "rejected";
 }
 
 export function itemOf(post: Post, { title, body, facts }: Marked): Item {

@@ -81,6 +81,7 @@ export function githubTracker(
     const { post, marked, item: current } = ownItem(await board.get(item.number), item.location);
     // A person rejected the item after it was read.
     if (current.state === "rejected" && item.state !== "rejected") return current;
+    if (change.state === "withdrawn" && current.state === "merged") return current;
 
     const {
       title = current.title,
@@ -89,7 +90,12 @@ export function githubTracker(
       receipts = current.receipts,
       state,
     } = change;
-    const facts = { ...marked.facts, data, receipts, ...(state === "expired" && { expired: true }) };
+    const facts = {
+      ...marked.facts,
+      data,
+      receipts,
+      ...((state === "expired" || state === "withdrawn") && { [state]: true }),
+    };
     const text = mark({ title, body, facts }, { unlink });
     if (item.kind !== "discussion") await issues.addLabels(item.number, change.labels ?? []);
     if (change.assignToAgent && !post.assignedToAgent)
