@@ -2,7 +2,7 @@ import { FactoryError } from "../../plans/errors.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import type { Repository } from "../repository.ts";
 import { lintCached, type ProvenResult } from "./cache/cached-lint.ts";
-import { unprovable } from "./cache/facts.ts";
+import { Observer, unprovable } from "./cache/facts.ts";
 import { noFilesRemedy } from "./failure.ts";
 import type { Scan } from "./result.ts";
 import { emptyResult } from "./root-result.ts";
@@ -43,8 +43,9 @@ export async function scanRoots(
   const roots = await lintRoots(repository, settings);
   if (options.files) return scanChosen(repository, roots, options.files, options);
   const scanned: ProvenRoot[] = [];
+  const observer = new Observer(repository);
   for (const root of roots)
-    scanned.push({ root, ...(await scanRoot(repository, root, options).catch(asFailure)) });
+    scanned.push({ root, ...(await scanRoot(repository, root, options, observer).catch(asFailure)) });
 
   const isEmpty = ({ result }: ProvenRoot): boolean => Object.keys(result.files).length === 0;
   for (const one of scanned) {
@@ -79,14 +80,20 @@ async function scanChosen(
   return scanned;
 }
 
-async function scanRoot(repository: Repository, root: LintRoot, options: ScanOptions): Promise<ProvenResult> {
+/** Without an observer, as for chosen files, the cache is not used. */
+async function scanRoot(
+  repository: Repository,
+  root: LintRoot,
+  options: ScanOptions,
+  observer?: Observer,
+): Promise<ProvenResult> {
   const obstacle = obstacleIn(repository, root);
   if (obstacle) throw obstacle;
   const announce = (): void =>
     options.progress?.(root.directory === "." ? "Running ESLint" : `Running ESLint in ${root.directory}`);
-  const { files, onlyRule, cache = true } = options;
-  const { result, facts } = await (cache && !files && !onlyRule
-    ? lintCached(repository, root, announce)
+  const { onlyRule, cache = true } = options;
+  const { result, facts } = await (cache && observer && !onlyRule
+    ? lintCached(repository, root, announce, observer)
     : lintAfresh(repository, root, announce, onlyRule));
   return { result: await applySuppressions(repository, root, result), facts };
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -12,10 +12,15 @@ import type { LintRoot } from "./roots.ts";
 /** ESLint's bulk suppressions: how many errors of each rule each file may have. */
 type Allowances = Record<string, Record<string, { count: number }>>;
 
-function locate({ directory, flags }: LintRoot): string {
+function locate(repository: Repository, { directory, flags }: LintRoot): string {
   const options = { "suppressions-location": { type: "string" } } as const;
   const named = parseArgs({ args: flags, options, strict: false }).values["suppressions-location"];
-  return path.posix.join(directory, String(named ?? "eslint-suppressions.json"));
+  const location = path.posix.join(directory, String(named ?? "eslint-suppressions.json"));
+  const folder = path.join(repository.root, location);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return location;
+  // In a folder, ESLint names the file by a hash of the checkout's path, which a copy does not share.
+  const name = readdirSync(folder).find((entry) => entry.startsWith("suppressions_"));
+  return path.posix.join(location, name ?? "suppressions_");
 }
 
 async function read(repository: Repository, file: string): Promise<{ text: string; allowed: Allowances }> {
@@ -52,7 +57,7 @@ export async function applySuppressions(
 ): Promise<RootResult> {
   if (!hasSuppressions(result.eslintVersion)) return result;
   const files = { ...result.files };
-  for (const [name, counts] of Object.entries((await read(repository, locate(root))).allowed)) {
+  for (const [name, counts] of Object.entries((await read(repository, locate(repository, root))).allowed)) {
     const file = path.posix.join(root.directory, name);
     const found = files[file];
     if (found?.state !== "linted") continue;
@@ -75,7 +80,7 @@ export async function lowerSuppressions(
   root: LintRoot,
   result: RootResult,
 ): Promise<string | undefined> {
-  const file = locate(root);
+  const file = locate(repository, root);
   if (!hasSuppressions(result.eslintVersion) || !existsSync(path.join(repository.root, file)))
     return undefined;
   const { text, allowed } = await read(repository, file);

@@ -28,9 +28,12 @@ describe("the lint script", () => {
     expect(await scan(repository)).toMatchObject({ verdict: "clean", suppressed: 1 });
     repo.write({ "src/new.js": "var c;" });
     expect(await scan(repository)).toMatchObject({ diagnostics: [{ file: "src/new.js" }], reused: 1 });
-    repo.write({ "package.json": script("eslint lib --suppressions-location quality/known.json") });
+    repo.write({
+      "package.json": script("eslint lib --suppressions-location quality/"),
+      "quality/suppressions_1a2b": JSON.stringify({ "lib/b.js": { "no-var": { count: 1 } } }),
+    });
     expect(await scan(repository)).toMatchObject({
-      diagnostics: [{ file: "lib/b.js" }],
+      suppressedDiagnostics: [{ file: "lib/b.js" }],
       scope: 'Linted `lib`, from the "lint" script of package.json.',
     });
   });
@@ -98,6 +101,17 @@ describe("without a lint script", () => {
       failures: [{ code: "source_left_out" }],
       cause: expect.stringContaining(`leaves out ${share} source files, such as src/b.ts`),
     });
+  });
+
+  test("source outside every configured package is left out too", async () => {
+    const { repository } = await open({
+      ...sources,
+      "web/package.json": "{}",
+      "web/eslint.config.mjs": config,
+    });
+    expect((await scan(repository)).cause).toContain(
+      "Linted `web`, because there is no lint script. That leaves out 5 of 6",
+    );
   });
 
   test("source that is ignored by its extension is not left out", async () => {

@@ -21,21 +21,22 @@ export interface ProvenResult {
   facts: Facts;
 }
 
-/** Lints one root, reusing whatever is proven to be unchanged. */
+/** Lints one root, reusing whatever is proven to be unchanged. A scan's roots share `observer`, as they do most facts. */
 export async function lintCached(
   repository: Repository,
   root: LintRoot,
   onLint: () => void,
+  observer: Observer,
 ): Promise<ProvenResult> {
   const { directory, patterns, flags, env, origin, guessed } = root;
   // A script's patterns change whenever its glob matches a new file, and the other files' results still stand.
   const named = origin.kind === "settings" ? patterns : guessed;
   const slot = new Slot<Entry>(repository, ["root", directory, named, flags, env]);
-  const first = await consult(repository, slot, patterns);
+  const first = await consult(observer, slot, patterns);
   if (first.state === "current") return replay(first.entry);
 
   return slot.exclusively(async (waited) => {
-    const found = waited ? await consult(repository, slot, patterns) : first;
+    const found = waited ? await consult(new Observer(repository), slot, patterns) : first;
     if (found.state === "current") return replay(found.entry);
     onLint();
     const { runEslint } = await import("../run-eslint.ts");
@@ -51,11 +52,11 @@ export async function lintCached(
     if (!inputs) return { result, facts: unprovable };
 
     const stamps = { ...found.stamps, ...ahead.stamps };
-    const observer = new Observer(repository, stamps, inputs.since);
-    const tree = observer.tree();
+    const after = new Observer(repository, stamps, inputs.since);
+    const tree = after.tree();
     // Reused results rest on what their own run loaded, which this run may not have.
-    const shared = observer.record(inputs.shared, result.reused > 0 ? earlier?.shared : {});
-    const whole = observer.record(inputs.whole);
+    const shared = after.record(inputs.shared, result.reused > 0 ? earlier?.shared : {});
+    const whole = after.record(inputs.whole);
     await slot.write({
       result,
       patterns,
@@ -63,7 +64,7 @@ export async function lintCached(
       shared,
       whole,
       tree: await tree,
-      stamps: { ...stamps, ...observer.stamps },
+      stamps: { ...stamps, ...after.stamps },
     });
     return { result, facts: { ...shared, ...whole } };
   });
@@ -71,16 +72,16 @@ export async function lintCached(
 
 type Finding = { stamps?: Stamps } & ({ state: "useless" } | { state: "current" | "outdated"; entry: Entry });
 
-async function consult(repository: Repository, slot: Slot<Entry>, patterns: string[]): Promise<Finding> {
+async function consult(observer: Observer, slot: Slot<Entry>, patterns: string[]): Promise<Finding> {
   const entry = await slot.read();
   if (!entry) return { state: "useless" };
-  const observer = new Observer(repository, entry.stamps);
+  observer.learn(entry.stamps);
   // Git lists the tree while we look at the rest.
   const pendingTree = observer.tree();
   const sharedHolds = observer.holds(entry.shared);
   const wholeHolds = observer.holds(entry.whole);
   const tree = await pendingTree;
-  const { stamps } = observer;
+  const stamps = Object.fromEntries(Object.entries(observer.stamps).filter(([file]) => file in entry.stamps));
   if (!sharedHolds) return { state: "useless", stamps };
   const isSame = wholeHolds && tree === entry.tree && entry.patterns.join("\0") === patterns.join("\0");
   return { state: isSame ? "current" : "outdated", entry, stamps };

@@ -27,15 +27,22 @@ const digestOf = (content: string | Uint8Array): string => sha256(content).slice
 export class Observer {
   readonly stamps: Stamps = {};
   readonly #places: Places;
+  readonly #earlier: Stamps;
   readonly #seen = new Map<string, string | null>();
   #tree?: Promise<string | null>;
 
   constructor(
     private readonly repository: Repository,
-    private readonly earlier: Stamps = {},
+    earlier: Stamps = {},
     private readonly since = Infinity,
   ) {
     this.#places = placesOf(repository);
+    this.#earlier = { ...earlier };
+  }
+
+  /** Takes note of more stamps from an earlier look. */
+  learn(stamps: Stamps): void {
+    Object.assign(this.#earlier, stamps);
   }
 
   /** It looks on past a difference, so that `stamps` has every file. */
@@ -121,7 +128,7 @@ export class Observer {
   #digest(target: string, file: string, { size, ino, mtimeMs, ctimeMs }: Stats): string {
     const stamp = `${size} ${ino} ${mtimeMs} ${ctimeMs}`;
     if (size > LARGEST_HASHED) return stamp;
-    const [knownStamp, knownDigest] = this.earlier[target] ?? [];
+    const [knownStamp, knownDigest] = this.#earlier[target] ?? [];
     const digest = (stamp === knownStamp && knownDigest) || digestOf(readFileSync(file));
     if (ctimeMs < Date.now() - CLOCK_STEP_MS) this.stamps[target] = [stamp, digest];
     return digest;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { relativePath } from "../places.ts";
+import { isWithin, relativePath } from "../places.ts";
 import { hasOption, isKnown, splitOptions, type CommandLine, type Place } from "./steps.ts";
 
 /** One run of ESLint that a script asks for. */
@@ -51,14 +51,14 @@ export function eslintCommand(
   // The same command must come of a scratch copy, which lies elsewhere.
   const portable = (word: string): string =>
     word.replace(/^([^/]*=)?(\/.*)/s, (whole, name: string | undefined, file: string) =>
-      file.startsWith(root) ? (name ?? "") + relativePath(folder, path.resolve(file)) : whole,
+      isWithin(root, file) ? (name ?? "") + relativePath(folder, path.resolve(file)) : whole,
     );
   // The short options of ESLint's own parser also take their value after an equals sign.
   const line = splitOptions(
     args.map((arg) => portable(arg.replace(/^(-\w)=/, "$1"))),
     eslintValueOptions,
   );
-  if (hasOption(line, ...otherJobs) || /^\.\.(\/|$)/.test(directory)) return undefined;
+  if (hasOption(line, ...otherJobs) || !isWithin(root, folder)) return undefined;
   const patterns = [...line.operands, ...line.rest].filter(Boolean);
   const computed = !patterns.every(isKnown);
   return {
@@ -66,6 +66,10 @@ export function eslintCommand(
     patterns: computed ? [] : patterns,
     computed,
     flags: reportFlagsOf(line),
-    env: Object.fromEntries(Object.entries(env).filter(([name]) => !leftOutVariable.test(name))),
+    env: Object.fromEntries(
+      Object.entries(env).flatMap(([name, value]) =>
+        leftOutVariable.test(name) ? [] : [[name, portable(value)]],
+      ),
+    ),
   };
 }

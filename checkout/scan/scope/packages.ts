@@ -1,6 +1,7 @@
 import path from "node:path";
 import { gitRecords } from "../../git.ts";
 import { readTextIfPresent } from "../../text-file.ts";
+import { isWithin } from "../places.ts";
 
 export interface Manifest {
   name?: unknown;
@@ -46,7 +47,7 @@ export class Packages {
   constructor(readonly root: string) {}
 
   holds(file: string): boolean {
-    return path.relative(this.root, file).split(path.sep)[0] !== "..";
+    return isWithin(this.root, file);
   }
 
   async at(folder: string): Promise<Package | undefined> {

@@ -60,6 +60,7 @@ describe("one package", () => {
     ["pnpm -C web lint extra", "web: app extra"],
     ["yarn eslint src", ".: src"],
     ["dotenv -e .env -- pnpm exec eslint src", ".: src"],
+    ['check() { eslint "$1"; check x; }; check src; check lib', ".: src lib"],
     ["sh -c 'eslint src'", ".: src"],
     ["cd web && ../tools/lint.sh src 'my lib'", ".: src my lib"],
     ["bash tools/again.sh", ".: src"],
@@ -104,13 +105,22 @@ describe("one package", () => {
     [manifest({}), "`.`, because there is no lint script"],
     ["{ broken", "`.`, because package.json is not valid JSON"],
     [manifest({ lint: "biome check" }), "`.`, because the scripts of package.json run Biome, not ESLint"],
-    ...["node scripts/eslint.js x", "eslint 'src", "cd $(cat dir) && eslint a", "eslint --version"].map(
-      (lint) => [
-        manifest({ lint }),
-        '`.`, because no ESLint command could be read from the "lint" script of package.json',
-      ],
-    ),
-    ...["eslint $(touch ran)", "git ls-files | xargs -n 9 eslint"].map((lint) => [
+    ...[
+      "node scripts/eslint.js x",
+      "eslint 'src",
+      "cd $(cat dir) && eslint a",
+      "eslint --version",
+      "cd $(x) && cd .. && eslint a",
+      "npm --prefix $(x) run a; turbo --cwd $(x) a; sh $(x); next lint $(x)",
+    ].map((lint) => [
+      manifest({ lint }),
+      '`.`, because no ESLint command could be read from the "lint" script of package.json',
+    ]),
+    ...[
+      "eslint $(touch ran)",
+      "git ls-files | xargs -n 9 eslint",
+      "ls | while read f; do eslint $f; done",
+    ].map((lint) => [
       manifest({ lint }),
       '`.`, because only running the "lint" script of package.json would tell which files it lints',
     ]),

@@ -1,6 +1,5 @@
-import path from "node:path";
 import { forEachChild, parse, type Command, type SyntaxNode } from "unbash";
-import { isKnown, UNKNOWN, type Place, type Step } from "./steps.ts";
+import { folderAfter, isKnown, UNKNOWN, type Place, type Step } from "./steps.ts";
 import { expandWord, textOf, type WordContext } from "./words.ts";
 
 export interface ShellSetUp extends Omit<WordContext, "folder"> {
@@ -10,6 +9,7 @@ export interface ShellSetUp extends Omit<WordContext, "folder"> {
 interface State extends WordContext {
   variables: Map<string, string>;
   exported: Set<string>;
+  functions: Map<string, SyntaxNode>;
 }
 
 /** The commands that a shell script could run, on any of its branches. Nothing is run. */
@@ -22,6 +22,7 @@ export async function commandsIn(text: string, { place, ...setUp }: ShellSetUp):
     folder: place.folder,
     variables,
     exported: new Set(Object.keys(place.env)),
+    functions: new Map(),
   });
 }
 
@@ -29,12 +30,14 @@ const forked = (state: State): State => ({
   ...state,
   variables: new Map(state.variables),
   exported: new Set(state.exported),
+  functions: new Map(state.functions),
 });
 
 async function walk(node: SyntaxNode, state: State): Promise<Step[]> {
   const steps: Step[] = [];
   if (node.type === "Command") return run(node, state);
-  if (node.type === "Word") return [];
+  if (node.type === "Function") state.functions.set(node.name.value, node.body);
+  if (node.type === "Word" || node.type === "Function") return [];
   if (node.type === "For") {
     const values = await Promise.all((node.wordlist ?? []).map((word) => expandWord(word, state)));
     for (const value of values.flat()) {
@@ -67,7 +70,15 @@ async function run(command: Command, state: State): Promise<Step[]> {
   });
   const words = (await Promise.all(expanded)).flat();
   if (changesState(words, state)) return [];
-  const exported = [...state.variables].filter(([name]) => state.exported.has(name));
+  const [name = ""] = words;
+  const body = state.functions.get(name);
+  if (body) {
+    const inner = { ...forked(state), args: [state.args[0] ?? "", ...words.slice(1)] };
+    // A function that calls itself would never end.
+    inner.functions.delete(name);
+    return walk(body, inner);
+  }
+  const exported = [...state.variables].filter(([variable]) => state.exported.has(variable));
   const env = Object.fromEntries([...exported, ...assigned].filter(([, value]) => isKnown(value)));
   return [{ kind: "command", place: { folder: state.folder, env }, words }];
 }
@@ -77,9 +88,10 @@ function changesState([name, ...args]: string[], state: State): boolean {
     const last = name === "popd" ? "-" : args.at(-1);
     const target = (last === "-" ? state.variables.get("OLDPWD") : last) ?? UNKNOWN;
     state.variables.set("OLDPWD", state.folder);
-    state.folder = isKnown(target) ? path.resolve(state.folder, target) : UNKNOWN;
+    state.folder = folderAfter(state.folder, target);
     return true;
   }
+  if (name === "read") for (const variable of args) state.variables.set(variable, UNKNOWN);
   if (name !== "export" && name !== "local" && name !== "readonly") return false;
   for (const arg of args) {
     const [, variable = arg, value] = /^(\w+)=(.*)/s.exec(arg) ?? [];

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { parseArgs } from "node:util";
 import type { Package, Packages } from "./packages.ts";
 
@@ -5,6 +6,10 @@ import type { Package, Packages } from "./packages.ts";
 export const UNKNOWN = "\0";
 
 export const isKnown = (word: string): boolean => !word.includes(UNKNOWN);
+
+/** Where these changes of folder lead. Resolving alone would let ".." hide an unknown one. */
+export const folderAfter = (...folders: string[]): string =>
+  folders.every(isKnown) ? path.resolve(...folders) : UNKNOWN;
 
 /** Where a command would run. */
 export interface Place {

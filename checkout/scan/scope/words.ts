@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from "unbash";
-import { isKnown, UNKNOWN } from "./steps.ts";
+import { folderAfter, isKnown, UNKNOWN } from "./steps.ts";
 
 export interface WordContext {
   folder: string;
@@ -121,7 +121,7 @@ function outputOf(script: ParsedScript | undefined, context: WordContext): strin
     if (command.name.value === "dirname" && isKnown(last)) return path.dirname(last);
     if (last === "--show-toplevel") return context.root;
     if (command.name.value !== "cd") break;
-    folder = path.resolve(folder, last);
+    folder = folderAfter(folder, last);
   }
   return UNKNOWN;
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { readTextIfPresent } from "../../../text-file.ts";
 import { findConfig, manifestMentions } from "../../installation.ts";
 import { eslintValueOptions, reportFlagsOf } from "../eslint-command.ts";
-import { hasOption, splitOptions, valuesOf, type CommandLine, type Reader } from "../steps.ts";
+import { folderAfter, hasOption, splitOptions, valuesOf, type CommandLine, type Reader } from "../steps.ts";
 
 const existing = (folder: string, names: string[]): string[] =>
   names.filter((name) => existsSync(path.join(folder, name)));
@@ -20,7 +20,7 @@ function flagsFor(line: CommandLine, folder: string, extensions: string): string
 export const next: Reader = async ([verb, ...args], place) => {
   if (verb !== "lint") return [];
   const line = splitOptions(args, `${eslintValueOptions} dir:d file`);
-  const folder = path.resolve(place.folder, line.operands[0] ?? ".");
+  const folder = folderAfter(place.folder, line.operands[0] ?? ".");
   const named = [...(line.options.get("dir") ?? (await nextDirectories(folder))), ...valuesOf(line, "file")];
   const patterns = existing(folder, named.length > 0 ? named : ["app", "pages", "components", "lib", "src"]);
   const flags = flagsFor(line, folder, ".js,.mjs,.cjs,.jsx,.ts,.mts,.cts,.tsx");

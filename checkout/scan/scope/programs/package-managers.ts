@@ -1,6 +1,6 @@
-import path from "node:path";
 import { scriptsOf, type Package, type Packages } from "../packages.ts";
 import {
+  folderAfter,
   hasOption,
   runIn,
   splitOptions,
@@ -15,7 +15,7 @@ import { excluding, select, workspaceAround } from "../workspaces.ts";
 const upToOperand = { endAtOperand: true };
 
 function moved(place: Place, line: CommandLine, ...options: string[]): Place {
-  return { ...place, folder: path.resolve(place.folder, ...valuesOf(line, ...options)) };
+  return { ...place, folder: folderAfter(place.folder, ...valuesOf(line, ...options)) };
 }
 
 async function here(packages: Packages, { folder }: Place): Promise<Package[]> {

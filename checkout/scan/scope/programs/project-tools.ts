@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { findConfig } from "../../installation.ts";
-import { relativePath } from "../../places.ts";
+import { isWithin, relativePath } from "../../places.ts";
 import { readJson, scriptsOf, stringsIn, type Package, type Packages } from "../packages.ts";
 import { runIn, splitOptions, valuesOf, type Place, type Reader, type Step } from "../steps.ts";
 import { excluding, select, workspaceAround } from "../workspaces.ts";
@@ -84,7 +84,7 @@ function nxRequest(args: string[]): { tasks: string[]; filters: string[] } {
 
 async function nxProjects(packages: Packages, top: string): Promise<NxProject[]> {
   const { members } = await workspaceAround(packages, top);
-  const described = (await packages.foldersWith("project.json")).filter((folder) => folder.startsWith(top));
+  const described = (await packages.foldersWith("project.json")).filter((folder) => isWithin(top, folder));
   const folders = new Set([...described, ...members.map(({ folder }) => folder)]);
   return Promise.all(
     [...folders].map(async (folder) => {

@@ -2,7 +2,7 @@ import path from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { readJson, scriptsOf, stringsIn } from "../packages.ts";
-import { runIn, splitOptions, valuesOf, type Reader, type Step } from "../steps.ts";
+import { folderAfter, runIn, splitOptions, valuesOf, type Reader, type Step } from "../steps.ts";
 import { excluding, select, workspaceAround } from "../workspaces.ts";
 
 /** In its patterns a colon divides a script's name as a slash does a path. */
@@ -49,7 +49,9 @@ type TurboTasks = Record<string, { dependsOn?: unknown } | undefined>;
 export const turbo: Reader = async (args, from, packages) => {
   const valued = "filter:F cwd concurrency output-logs log-order log-prefix cache-dir env-mode ui";
   const line = splitOptions(args, valued);
-  const workspace = await workspaceAround(packages, path.resolve(from.folder, ...valuesOf(line, "cwd")));
+  const folder = folderAfter(from.folder, ...valuesOf(line, "cwd"));
+  if (!packages.holds(folder)) return [];
+  const workspace = await workspaceAround(packages, folder);
   const config = await readJson<{ tasks?: TurboTasks; pipeline?: TurboTasks }>(
     path.join(workspace.top, "turbo.json"),
     parseJsonc,

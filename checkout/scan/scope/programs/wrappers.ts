@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import path from "node:path";
 import { readTextIfPresent } from "../../../text-file.ts";
 import {
+  folderAfter,
   hasOption,
   isKnown,
   splitOptions,
@@ -58,9 +58,9 @@ export const shell: Reader = async (args, place, packages) => {
   const line = splitOptions(args, "option:o", upToOperand);
   const [first = "", ...others] = line.rest;
   if (hasOption(line, "c")) return [{ kind: "shell", place, text: first, args: others }];
-  const file = path.resolve(place.folder, first);
-  const isFile = isKnown(file) && packages.holds(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
+  const file = folderAfter(place.folder, first);
+  const isFile = packages.holds(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
   const text = isFile ? await readTextIfPresent(file) : undefined;
-  const isShell = text && (!text.startsWith("#!") || /^#!.*\b(ba|da|z)?sh\b/.test(text));
+  const isShell = text && isKnown(text) && (!text.startsWith("#!") || /^#!.*\b(ba|da|z)?sh\b/.test(text));
   return isShell ? [{ kind: "shell", place, text, args: [file, ...others] } satisfies Step] : [];
 };
