@@ -47,7 +47,7 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
   const load = requireFromLintRoot();
   const manifest = load.resolve("eslint/package.json");
   const { version } = load(manifest) as { version: string };
-  if (parseInt(version) < 8) throw new Error(`ESLint ${version} is too old. Upgrade to version 8 or later.`);
+  if (parseInt(version) < 8) throw new Error(`ESLint ${version} is too old.`);
   if (parseInt(version) === 9 && findConfig(process.cwd())?.format === "legacy") {
     process.env.ESLINT_USE_FLAT_CONFIG ??= "false";
   }

@@ -26,6 +26,8 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
     const { code, message, remedy } = diskFull(os.tmpdir());
     return { code, message, remedy };
   }
+  const tooOld = /^Error: (ESLint \S+ is too old\.)/m.exec(exit.stderr)?.[1];
+  if (tooOld) return { code: "eslint_failed", message: tooOld, remedy: "Upgrade to version 8 or later." };
   const said = essenceOf(portableText(places, exit.stderr));
   const message = `${eslint} failed: ${said || `it ended with ${exit.signal ?? `exit code ${exit.exitCode}`}.`}`;
   if (/Cannot find (module|package)|couldn't find the (plugin|config) "/.test(said)) {

@@ -165,6 +165,13 @@ describe("what ESLint marks as fatal", () => {
   });
 });
 
+test("an ESLint before version 8 is named as the cause", async () => {
+  const repo = createRepository({ ".eslintrc.json": legacyConfig }, { installed: false });
+  repo.write({ "node_modules/eslint/package.json": '{ "version": "7.32.0" }' });
+  const { cause } = await scan(await openRepository(repo.root));
+  expect(cause).toBe("ESLint 7.32.0 is too old.\nUpgrade to version 8 or later.");
+});
+
 test("a rule that ESLint cannot find is a problem of the config", async () => {
   const { repo, repository } = await open(
     {
