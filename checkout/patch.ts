@@ -1,6 +1,6 @@
 import path from "node:path";
 import { withTempFolder } from "./cleanup.ts";
-import { git, GitError, gitRecords, type GitOptions } from "./git.ts";
+import { factoryIdentity, git, GitError, gitRecords, type GitOptions } from "./git.ts";
 
 export interface ChangedFile {
   path: string;
@@ -76,4 +76,15 @@ export function commitPatch(
       env: { ...options.env, ...identity },
     });
   });
+}
+
+/** The user's own, if git knows one. */
+export async function commitIdentity({ root }: { root: string }): Promise<NodeJS.ProcessEnv> {
+  try {
+    await Promise.all(["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].map((name) => git(root, ["var", name])));
+    return {};
+  } catch (error) {
+    if (error instanceof GitError) return factoryIdentity;
+    throw error;
+  }
 }

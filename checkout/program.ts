@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
 import { killGroup } from "./cleanup.ts";
@@ -8,6 +9,8 @@ export interface ProgramOptions {
   /** The whole environment. By default ours, less credentials. */
   env?: NodeJS.ProcessEnv;
   input?: string;
+  /** Told of each line of its output, as it comes. */
+  onLine?(line: string): void;
 }
 
 export interface ProgramResult {
@@ -34,7 +37,7 @@ export function withoutCredentials(env: NodeJS.ProcessEnv = process.env): NodeJS
 /** Runs repository code or an agent. Nothing it starts outlives its time limit, its exit or ours. */
 export async function runProgram(
   [program = "", ...args]: readonly string[],
-  { cwd, timeoutMs, env = withoutCredentials(), input = "" }: ProgramOptions,
+  { cwd, timeoutMs, env = withoutCredentials(), input = "", onLine }: ProgramOptions,
 ): Promise<ProgramResult> {
   const child = execa(program, args, {
     cwd,
@@ -45,6 +48,7 @@ export async function runProgram(
     reject: false,
     maxBuffer: 500_000_000,
   });
+  if (onLine) createInterface({ input: child.stdout }).on("line", onLine);
   const kill = (): void => killGroup(child.pid);
   let timedOut = false;
   const timer = setTimeout(() => {

@@ -1,8 +1,9 @@
-import { constants, copyFileSync, mkdirSync } from "node:fs";
+import { constants, copyFileSync, cpSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { withTempFolder } from "./cleanup.ts";
 import { git, gitBytes, gitRecords } from "./git.ts";
 import type { Repository } from "./repository.ts";
+import { inPackages } from "./scan/places.ts";
 import { generatedFiles, localFiles } from "./scratch/ignored-files.ts";
 import { copyCommit, ignoreInCopy } from "./scratch/git-copy.ts";
 import { copyPackages } from "./scratch/package-copies.ts";
@@ -12,7 +13,7 @@ import { relocatePnp } from "./scratch/pnp.ts";
 /**
  * Calls a function with a temporary checkout of `commit`: its history, installed packages and ignored build output.
  * It has its own index and refs, so nothing done there reaches the user's repository.
- * An `isolated` copy is for the user's own commands: it has packages of its own, and no stale build output.
+ * An `isolated` copy is for the user's own commands: it has packages of its own, and every git-ignored file.
  */
 export function withScratchCopy<Result>(
   repository: Repository,
@@ -67,11 +68,32 @@ async function carry(source: string, root: string, files: readonly string[]): Pr
   return carried;
 }
 
+/** Makes a copy of `commit` hold what another working tree has changed since, new files included. */
+export async function copyChanges(source: string, copy: string, commit: string): Promise<void> {
+  const listed = await Promise.all([
+    gitRecords(source, ["diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules", commit]),
+    gitRecords(source, ["ls-files", "-z", "--others", "--exclude-standard"]),
+  ]);
+  // A name that ends in a slash is another repository.
+  for (const file of listed.flat().filter((name) => !name.endsWith("/") && !inPackages(name))) {
+    const [from, to] = [path.join(source, file), path.join(copy, file)];
+    rmSync(to, { force: true, recursive: true });
+    if (lstatSync(from, { throwIfNoEntry: false })?.isDirectory() === false)
+      cpSync(from, to, { verbatimSymlinks: true });
+  }
+}
+
+/** Puts a scratch copy back at a commit. */
+export async function resetCopy(root: string, commit = "HEAD"): Promise<void> {
+  await git(root, ["reset", "--hard", "--quiet", commit]);
+  await git(root, ["clean", "--force", "-d", "--quiet"]);
+}
+
 /** What was changed or added under `paths` of a scratch copy, as a pull request's `patch`. */
-export async function patchOf(copy: Repository, paths: readonly string[]): Promise<string> {
+export async function patchOf(copy: Repository, paths: readonly string[], since = "HEAD"): Promise<string> {
   await git(copy.root, ["add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"], {
     input: paths.join("\0"),
     env: { GIT_LITERAL_PATHSPECS: "1" },
   });
-  return String(await gitBytes(copy.root, ["diff-index", "--cached", "--patch", "--binary", "HEAD"]));
+  return String(await gitBytes(copy.root, ["diff-index", "--cached", "--patch", "--binary", since]));
 }

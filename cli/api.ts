@@ -1,11 +1,12 @@
 import { callerIn, type Caller } from "../checkout/caller.ts";
 import type { ScanOptions, ScanResult } from "../checkout/scan/working-tree.ts";
 import type { MineOptions, MineResult } from "../workers/miner/working-tree.ts";
+import type { FixOptions, FixResult } from "../workers/monster/fix/working-tree.ts";
 import type { RefineOptions, RefineResult } from "../workers/refiner/working-tree.ts";
 
 // What the package exports. Each function calls the same use case as its command, loaded on first use.
 
-export type { MineResult, RefineResult, ScanResult };
+export type { FixResult, MineResult, RefineResult, ScanResult };
 export { checkAssignment, type Assignment, type WorkNode } from "../plans/assignment.ts";
 export { contractOf, contractProblems, type EffectContract } from "../plans/contract.ts";
 export { buildDailyPlan } from "../plans/daily-plan.ts";
@@ -30,6 +31,11 @@ function callerOf({ cwd, cacheDir, onProgress = () => {} }: CommonOptions): Call
 export async function scan(options: CommonOptions & ScanOptions = {}): Promise<ScanResult> {
   const { scanWorkingTree, scanResult } = await import("../checkout/scan/working-tree.ts");
   return scanResult(await scanWorkingTree(callerOf(options), options));
+}
+
+/** Makes every proven fix, as a new branch or in the working tree. */
+export async function fix(options: CommonOptions & FixOptions = {}): Promise<FixResult> {
+  return (await import("../workers/monster/fix/working-tree.ts")).fixRepository(callerOf(options), options);
 }
 
 /** Ranks the conventions that the history shows. */

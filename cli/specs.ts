@@ -62,6 +62,17 @@ export const commands: CommandSpec[] = [
     load: () => import("./commands/scan.ts"),
   },
   {
+    usage: "fix",
+    summary: "make every proven fix, as a new branch with one commit a rule",
+    options: [
+      ["--rule <id>", "fix only this rule; * matches any text"],
+      ["--write", "edit the working tree instead, uncommitted work included"],
+      ["--dry-run", "say what would be fixed, and change nothing"],
+    ],
+    examples: ["fix", "fix --dry-run", "fix --rule no-unused-vars --write"],
+    load: () => import("./commands/fix.ts"),
+  },
+  {
     usage: "mine",
     summary: "list the conventions that history and code show, as ESLint rules, best first",
     options: [

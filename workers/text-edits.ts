@@ -28,3 +28,11 @@ export function applyFixPass(text: string, reports: readonly { fix?: Edit }[]): 
   }
   return applyEdits(text, kept);
 }
+
+/** From the start of the first edit to the end of the last. */
+export function spanOf(edits: readonly Edit[]): Range {
+  return edits.reduce<Range>(
+    ([start, end], { range }) => [Math.min(start, range[0]), Math.max(end, range[1])],
+    [Infinity, -Infinity],
+  );
+}

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { childScript } from "../package-files.ts";
-import { runProgram, withoutCredentials, type ProgramResult } from "../program.ts";
+import { runProgram, withoutCredentials, type ProgramOptions, type ProgramResult } from "../program.ts";
 import type { Repository } from "../repository.ts";
 import { nodeFlagsForEslint } from "./installation.ts";
 import type { LintRoot } from "./roots.ts";
@@ -13,13 +13,13 @@ export function runInLintRoot(
   repository: Pick<Repository, "root">,
   root: LintRoot,
   name: string,
-  { args = [], input }: { args?: string[]; input?: string } = {},
+  { args = [], ...options }: { args?: string[] } & Pick<ProgramOptions, "input" | "onLine"> = {},
 ): Promise<ProgramResult> {
   const cwd = path.join(repository.root, root.directory);
   const flags = [`--max-old-space-size=${root.heapMb}`, ...(nodeFlagsForEslint(cwd) ?? [])];
   return runProgram([process.execPath, ...flags, childScript(name), ...args], {
     cwd,
-    input,
+    ...options,
     env: { ...withoutCredentials(), ...root.env, PWD: cwd },
     timeoutMs: root.timeoutSeconds * 1000,
   });

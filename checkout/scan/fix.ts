@@ -3,7 +3,6 @@ import type { Repository } from "../repository.ts";
 import type { ScanFailure } from "./result.ts";
 import { lintRoots, narrowTo, type LintRoot } from "./roots.ts";
 import { runEslint } from "./run-eslint.ts";
-import { lowerSuppressions } from "./suppressions.ts";
 
 async function rootsFor(
   copy: Repository,
@@ -27,18 +26,4 @@ export async function applyFixes(
     fixed: runs.flatMap(({ fixed }) => fixed),
     failures: runs.flatMap(({ result }) => result.failure ?? []),
   };
-}
-
-/** Drops the suppressions that these files no longer need, and no others. Returns the files it rewrote. */
-export async function pruneSuppressions(
-  copy: Repository,
-  settings: ScanSettings | undefined,
-  files: readonly string[],
-): Promise<string[]> {
-  const rewritten: string[] = [];
-  for (const root of await rootsFor(copy, settings, files)) {
-    const file = await lowerSuppressions(copy, root, (await runEslint(copy, root)).result);
-    if (file) rewritten.push(file);
-  }
-  return rewritten;
 }

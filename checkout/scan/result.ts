@@ -15,6 +15,8 @@ export interface Diagnostic {
   messageId?: string;
   /** The autofix, if there is one. */
   fix?: { range: [number, number]; text: string };
+  /** Present if ESLint has suggestions for it. */
+  suggested?: true;
   /** 16 hex digits, unique within its file. It depends on no other file, nor on the file's name. */
   identity: string;
   /** 16 hex digits, unique within the scan: the identity, numbered in path order where files share one. */

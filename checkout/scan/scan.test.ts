@@ -4,10 +4,11 @@ import { describe, expect, test, vi } from "vitest";
 import { flatConfig, linesOf, linkInstalled, plainEslint } from "../../testing/eslint.ts";
 import { createRepository, type Files } from "../../testing/repository.ts";
 import { openRepository } from "../repository.ts";
-import { applyFixes, pruneSuppressions } from "./fix.ts";
+import { applyFixes } from "./fix.ts";
 import { rulesFor } from "./result.ts";
-import { checkLintable } from "./roots.ts";
+import { checkLintable, lintRoots } from "./roots.ts";
 import { scan } from "./scan.ts";
+import { lowerSuppressions } from "./suppressions.ts";
 
 const config = flatConfig({ rules: { "no-var": "warn", eqeqeq: "error" } });
 const localRule = (body: string) =>
@@ -209,7 +210,10 @@ test("one rule's fixes go to the named files, whose suppressions are then pruned
     failures: [],
   });
   expect([repo.read("a.js"), repo.read("b.js")]).toEqual(["\uFEFFlet a = 1\r\n", "var b = 1\n"]);
-  expect(await pruneSuppressions(repository, {}, files)).toEqual(["eslint-suppressions.json"]);
+  const [root] = await lintRoots(repository);
+  expect(await lowerSuppressions(repository, root, new Map([["a.js", { semi: 1 }]]))).toBe(
+    "eslint-suppressions.json",
+  );
   expect(JSON.parse(repo.read("eslint-suppressions.json"))).toEqual({
     "a.js": { semi: { count: 1 } },
     "b.js": counts,

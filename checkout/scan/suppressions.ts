@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -12,7 +12,7 @@ import type { LintRoot } from "./roots.ts";
 /** ESLint's bulk suppressions: how many errors of each rule each file may have. */
 type Allowances = Record<string, Record<string, { count: number }>>;
 
-function locate(repository: Repository, { directory, flags }: LintRoot): string {
+function locate(repository: Pick<Repository, "root">, { directory, flags }: LintRoot): string {
   const options = { "suppressions-location": { type: "string" } } as const;
   const named = parseArgs({ args: flags, options, strict: false }).values["suppressions-location"];
   const location = path.posix.join(directory, String(named ?? "eslint-suppressions.json"));
@@ -23,7 +23,10 @@ function locate(repository: Repository, { directory, flags }: LintRoot): string 
   return path.posix.join(location, name ?? "suppressions_");
 }
 
-async function read(repository: Repository, file: string): Promise<{ text: string; allowed: Allowances }> {
+async function read(
+  repository: Pick<Repository, "root">,
+  file: string,
+): Promise<{ text: string; allowed: Allowances }> {
   const text = (await readTextIfPresent(path.join(repository.root, file))) ?? "{}";
   try {
     return { text, allowed: { ...(JSON.parse(text) as Allowances) } };
@@ -74,24 +77,19 @@ export async function applySuppressions(
   return { ...result, files };
 }
 
-/** Lowers the counts of the files in `result` to what is left. Returns the suppressions file if it changed. */
+/** Lowers the counts of these files to the errors that are left, by rule. Returns the suppressions file if it changed. */
 export async function lowerSuppressions(
-  repository: Repository,
+  repository: Pick<Repository, "root">,
   root: LintRoot,
-  result: RootResult,
+  errors: ReadonlyMap<string, Record<string, number>>,
 ): Promise<string | undefined> {
   const file = locate(repository, root);
-  if (!hasSuppressions(result.eslintVersion) || !existsSync(path.join(repository.root, file)))
-    return undefined;
   const { text, allowed } = await read(repository, file);
   const kept = Object.entries(allowed).flatMap(([name, counts]) => {
-    const found = result.files[path.posix.join(root.directory, name)];
-    if (found?.state !== "linted") return [[name, counts]];
+    const found = errors.get(path.posix.join(root.directory, name));
+    if (!found) return [[name, counts]];
     const left = Object.entries(counts)
-      .map(
-        ([ruleId, { count }]) =>
-          [ruleId, { count: Math.min(count, errorsOf(found.reports, ruleId)) }] as const,
-      )
+      .map(([ruleId, { count }]) => [ruleId, { count: Math.min(count, found[ruleId] ?? 0) }] as const)
       .filter(([, { count }]) => count > 0);
     return left.length > 0 ? [[name, Object.fromEntries(left)]] : [];
   });

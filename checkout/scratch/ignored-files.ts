@@ -22,9 +22,8 @@ const isLoadable = (file: string): boolean => loadableExtensions.includes(path.e
 export const generatedFiles = (repository: Location): Promise<string[]> =>
   ignoredFiles(repository, isLoadable);
 
-/** The other git-ignored files, such as `.env.test`, which the user's own commands expect. */
-export const localFiles = (repository: Location): Promise<string[]> =>
-  ignoredFiles(repository, (file) => !isLoadable(file) || path.basename(file).startsWith(".pnp."));
+/** All that the user's own commands may expect, such as `.env.test`. */
+export const localFiles = (repository: Location): Promise<string[]> => ignoredFiles(repository, () => true);
 
 /** An ignored folder past the limits is left out whole. */
 async function ignoredFiles(

@@ -13,8 +13,10 @@ export const MonsterSettings = closed({
   "issue-size": count(1, 100, "Findings in one issue. Default: 50."),
   "fix-files": count(1, 100, "Files changed by one fix pull request. Default: 40."),
   "skip-rules": strings("Rules that get no issue and no fix. `*` matches any text."),
-  "never-fix": strings("Rules whose autofix is never applied. `*` matches any text."),
-  "trust-fixes": strings("Rules whose autofix is applied although it is on the built-in list of risky ones."),
+  "never-fix": strings("Rules that get issues, and never a fix. `*` matches any text."),
+  "trust-fixes": strings(
+    "Rules whose autofix is applied even without a proof. Such an edit is marked unproven.",
+  ),
   checks: strings("Shell commands that a fix must pass, each run as written in a copy. Default: none."),
   "check-seconds": count(1, 7200, "Time limit of one check. Default: 600."),
 });

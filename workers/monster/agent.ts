@@ -6,7 +6,9 @@ import type { MissionContext } from "../mission.ts";
 import { availableGroups, nextPart, openItems, readBacklog } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import { arrangeDebt, scopeKey } from "./debt.ts";
-import { verifyFix } from "./fix/verify.ts";
+import type { Version } from "./fix/job.ts";
+import { fileRows } from "./fix/tally.ts";
+import { verifyEdits } from "./fix/verify.ts";
 import { evidenceIds, fitsRecord, ItemRecord, trackFiles } from "./record.ts";
 import { matches } from "../../plans/schema.ts";
 import { GIVE_UP, refuse, UNDO } from "../tool.ts";
@@ -56,12 +58,9 @@ async function gatePullRequest(
   const { source, commit, settings, items, date, progress } = context;
   const { fixFiles } = capsOf(context);
   if (edited.length > fixFiles) refuse(`A fix may edit ${fixFiles} files`, "Fix fewer files.");
-  const allowed = new Set(base.diagnostics.map(({ file }) => file));
-  const verdict = await verifyFix(copy, [...added, ...edited], { commit, base, settings, allowed, progress });
-  // The agent's description covers the whole change, so refuse it if any file was left out.
-  const [failed] = verdict.leftOut;
-  if (failed) refuse(`The edit of ${failed.file} ${failed.reason}`, UNDO);
-  if (verdict.kind === "refused") refuse(`The fix ${verdict.reason}`, "Correct it and call again.");
+  const verdict = await verifyEdits(copy, [...added, ...edited], { commit, base, settings, progress });
+  // Its description covers the whole change, so none of it may be left out.
+  for (const [file, reason] of verdict.leftOut) refuse(`The edit of ${file} ${reason}`, UNDO);
 
   const debt = arrangeDebt(base, await readOwners(source.root, commit));
   const backlog = await readBacklog(context, debt);
@@ -101,6 +100,18 @@ async function gatePullRequest(
     key,
     data,
     patch: verdict.patch,
-    body: render("agents/fix", { body: intent.body, removed: verdict.removed.length, checks }),
+    body: render("agents/fix", {
+      body: intent.body,
+      removed: verdict.removed.length,
+      checks,
+      ...proofsOf(verdict.versions),
+    }),
   };
+}
+
+function proofsOf(versions: readonly Version[]): object {
+  const unproven = versions.flatMap(({ file, edits }) =>
+    edits.filter(({ basis }) => basis === "unproven").map(({ line }) => ({ file, line })),
+  );
+  return { files: fileRows(versions), unproven };
 }

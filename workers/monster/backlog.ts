@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { dayNumber } from "../../plans/date.ts";
 import type { Item, ItemKind } from "../../plans/items.ts";
@@ -8,6 +7,7 @@ import { scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
 import { openHistory, renamesOnly } from "./moves.ts";
 import { progressOf, type Progress } from "./progress.ts";
 import { ItemRecord } from "./record.ts";
+import { ruleMatcher } from "./rule-matcher.ts";
 
 export interface TrackedItem {
   item: Item;
@@ -130,8 +130,4 @@ export function availableGroups(
 export function nextPart(items: readonly Item[], kind: ItemKind, scope: Scope): number {
   const key = scopeKey(scope);
   return items.filter((item) => item.kind === kind && item.key === key).length + 1;
-}
-
-export function ruleMatcher(patterns: readonly string[] = []): (rule: string) => boolean {
-  return picomatch([...patterns], { bash: true });
 }

@@ -229,7 +229,7 @@ describe("the daily fix", () => {
     const fix = fixOf(await days.next());
     expect(fix.title).toBe("Autofix 1 `prefer-const` finding");
     expect(fix.patch).toContain('+const a = Math["PI"];');
-    expect(fix.body).toContain("No test, type check or build was run");
+    expect(fix.body).toContain("No test or build was run");
     expect(titles(days.items).join()).not.toContain("prefer-const");
     expect(types(await days.next())).toEqual([]);
 
@@ -273,7 +273,7 @@ describe("the daily fix", () => {
     });
     const fix = fixOf(await monsterDays(repository.root).next());
     expect(fix.patch.match(/^\+\+\+ .*/gm)).toEqual(["+++ b/a.js"]);
-    expect(fix.body).toContain("| `b.js` | makes node check.cjs fail |");
+    expect(fix.body).toContain("| `b.js` | 1 | its fix makes node check.cjs fail |");
     expect(fix.body).toContain("`node check.cjs` passes");
   });
 
@@ -284,9 +284,13 @@ describe("the daily fix", () => {
       "b.js": "var b = 1;\nlet c = 1;\n",
     });
     const fix = fixOf(await monsterDays(repository.root).next());
-    expect(fix.patch.match(/^\+.*/gm)).toEqual(["+++ b/a.js", "+const a = 1;"]);
+    expect(fix.patch.match(/^\+.*/gm)).toEqual([
+      "+++ b/a.js",
+      "+const a = 1;",
+      "+++ b/b.js",
+      "+const b = 1;",
+    ]);
     expect(fix.body).toContain("The result broke `prefer-const`");
-    expect(fix.body).toContain("| `b.js` | causes a new prefer-const finding in b.js |");
   });
 
   test("is held back while a configured check fails on the base commit", async () => {

@@ -28,6 +28,7 @@ function describe(found: Message, tidy: (text: string) => string): Omit<Report, 
     message: tidy(found.message),
     messageId,
     fix,
+    suggested: found.suggestions?.length ? true : undefined,
     suppression: directive && { kind: "directive", justification: directive.justification },
   };
 }

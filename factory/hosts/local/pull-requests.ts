@@ -1,5 +1,5 @@
-import { factoryIdentity, git, GitError, gitIfPresent } from "../../../checkout/git.ts";
-import { commitPatch, tryPatch } from "../../../checkout/patch.ts";
+import { git, GitError, gitIfPresent } from "../../../checkout/git.ts";
+import { commitIdentity, commitPatch, tryPatch } from "../../../checkout/patch.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { BranchPatch } from "../tracker.ts";
@@ -46,17 +46,6 @@ export async function ensureBranch(
   const commit = await commitPatch(repository.gitDir, base, patch, title, await commitIdentity(repository));
   await git(repository.root, ["update-ref", `refs/heads/${branch}`, commit, ""]);
   return { commit, created: true };
-}
-
-/** The user's own, if git knows one. */
-async function commitIdentity({ root }: Repository): Promise<NodeJS.ProcessEnv> {
-  try {
-    await Promise.all(["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].map((name) => git(root, ["var", name])));
-    return {};
-  } catch (error) {
-    if (error instanceof GitError) return factoryIdentity;
-    throw error;
-  }
 }
 
 /** Whether a pull request's change has reached `head`: merged, squashed, or its new files adopted with edits. */

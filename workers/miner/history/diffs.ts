@@ -1,6 +1,7 @@
 import { git, GitError, gitRecords } from "../../../checkout/git.ts";
 import { distinct, tally } from "../tally.ts";
-import { foreignFolders, inBatches, isForeignPath, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
+import { foreignFolders, isForeignPath } from "../../../checkout/foreign-files.ts";
+import { inBatches, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
 import type { LineRange } from "./fold.ts";
 import { signaturesOf } from "./signatures.ts";
 

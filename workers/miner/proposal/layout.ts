@@ -4,7 +4,8 @@ import { isTestFile } from "../../../checkout/test-files.ts";
 import { isProtectedPath } from "../../../plans/protected-paths.ts";
 import type { Dialect } from "../rule/source.ts";
 import { mostCommon } from "../tally.ts";
-import { isForeignPath, isLintConfig, type Files } from "../tree/files.ts";
+import { isForeignPath } from "../../../checkout/foreign-files.ts";
+import { isLintConfig, type Files } from "../tree/files.ts";
 
 /** Where a new rule's files go, and in which language. */
 export interface Layout {

@@ -5,7 +5,8 @@ import { format } from "prettier/standalone";
 import { parse as parseYaml } from "yaml";
 import { isTypeScriptFile, isScriptFile } from "../../../checkout/source-files.ts";
 import { mostCommon } from "../tally.ts";
-import { isForeignPath, type Files } from "../tree/files.ts";
+import { isForeignPath } from "../../../checkout/foreign-files.ts";
+import { type Files } from "../tree/files.ts";
 
 const styleKeys = [
   "useTabs",

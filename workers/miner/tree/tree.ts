@@ -7,7 +7,8 @@ import * as helpers from "../rule/helpers.ts";
 import { endOf, startOf } from "../syntax/nodes.ts";
 import { parseFile, squeeze, wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { distinct } from "../tally.ts";
-import { foldersOf, isForeignPath, isGenerated, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
+import { isForeignPath, isGenerated } from "../../../checkout/foreign-files.ts";
+import { foldersOf, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
 import { ignoredByEslint } from "./ignored.ts";
 
 export interface Site {

@@ -6,7 +6,7 @@ import { openRepository } from "../../../checkout/repository.ts";
 import { flatConfig } from "../../../testing/eslint.ts";
 import { monsterDays } from "../../../testing/monster.ts";
 import { createRepository } from "../../../testing/repository.ts";
-import { withChecks } from "./checks.ts";
+import { withChecksCopy } from "./checks-copy.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -14,11 +14,11 @@ async function runOnBase(repository, command: string) {
   const announced = [];
   const setup = {
     commit: repository.git("rev-parse", "HEAD"),
-    settings: { monster: { checks: [command] } },
+    settings: { checks: [command] },
     progress: (message) => announced.push(message),
   };
   return {
-    problem: await withChecks(await openRepository(repository.root), setup, async () => {}),
+    problem: await withChecksCopy(await openRepository(repository.root), setup, async () => {}).catch(String),
     announced,
   };
 }
@@ -69,4 +69,28 @@ test("a check reaches neither the checkout, nor its packages, nor what they link
   expect(["node_modules/plain/index.js", "data.json"].map(repository.read)).toEqual(["mine", "mine"]);
   expect(readFileSync(path.join(elsewhere, "index.js"), "utf8")).toBe("mine");
   expect(repository.git("rev-parse", "HEAD")).toBe(head);
+});
+
+test("an edit without a proof is taken only if a check passes and is seen to execute it", async () => {
+  const coercing = (name) => `exports.${name} = (x) => {\n  return 'n' + x;\n};\n`;
+  const repository = createRepository({
+    "eslint.config.mjs": flatConfig({ ignores: ["dist"] }, { rules: { "prefer-template": "warn" } }),
+    ".github/eslint-factory.json": JSON.stringify({ monster: { checks: ["node check.cjs"] } }),
+    ".gitignore": "dist\n",
+    "run.cjs": coercing("run") + coercing("idle"),
+    "stale.cjs": coercing("stale"),
+    "breaks.cjs": coercing("breaks"),
+    "check.cjs": `const assert = require("assert");
+      assert.equal(require("./run.cjs").run(1), "n1");
+      assert.equal(require("./dist/stale.cjs").stale(1), "n1");
+      assert.equal(require("./breaks.cjs").breaks({ valueOf: () => 1 }), "n1");`,
+  });
+  repository.write({ "dist/stale.cjs": coercing("stale") });
+  const { intents } = await monsterDays(repository.root).next();
+  const { patch, body } = intents.find(({ type }) => type === "create_pull_request");
+  expect(patch.match(/^\+.*/gm)).toEqual(["+++ b/run.cjs", "+  return `n${  x}`;"]);
+  expect(body).toContain("| `run.cjs` | 1 | tested | no |");
+  expect(body).toContain("| `run.cjs` | 5 | its fix is not proven, and no check executes it |");
+  expect(body).toContain("| `stale.cjs` | 2 | its fix is not proven, and no check executes it |");
+  expect(body).toContain("| `breaks.cjs` | 2 | its fix makes node check.cjs fail |");
 });

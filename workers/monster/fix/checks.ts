@@ -1,80 +1,81 @@
-import { existsSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { git } from "../../../checkout/git.ts";
-import { runProgram, withoutCredentials } from "../../../checkout/program.ts";
-import type { Repository } from "../../../checkout/repository.ts";
-import { withScratchCopy } from "../../../checkout/scratch.ts";
-import type { Settings } from "../../../plans/settings/settings.ts";
+import { withTempFolder } from "../../../checkout/cleanup.ts";
+import { relativePath } from "../../../checkout/scan/places.ts";
+import { lowerSuppressions } from "../../../checkout/scan/suppressions.ts";
+import { groupBy } from "../../../plans/group-by.ts";
+import { withProbes } from "../proof/probes.ts";
+import type { Candidate } from "./candidates.ts";
+import { firstFailure, mirror, type ChecksCopy } from "./checks-copy.ts";
+import { errorCounts } from "./compare-scans.ts";
+import type { FileState } from "./drafts.ts";
+import type { FixJob, Version } from "./job.ts";
+import type { Problem } from "./search.ts";
 
-/** Why the commit with this patch fails a check. */
-export type Check = (patch: string) => Promise<string | undefined>;
+type States = ReadonlyMap<string, FileState>;
 
-interface CheckSetup {
-  commit: string;
-  settings: Settings;
-  progress(message: string): void;
-}
+/** The configured checks as a step of the gate. */
+export class Checks {
+  readonly #executed = new WeakSet<Candidate>();
 
-/** Lends the configured checks, in a copy of their own. If one fails without any fix, says so instead. */
-export async function withChecks(
-  repository: Repository,
-  { commit, settings, progress }: CheckSetup,
-  use: (check: Check) => Promise<void>,
-): Promise<string | undefined> {
-  const { checks = [], "check-seconds": seconds = 600 } = settings.monster ?? {};
-  if (checks.length === 0) return use(async () => undefined).then(() => undefined);
+  constructor(
+    private readonly job: FixJob,
+    private readonly copy: ChecksCopy,
+    private readonly versions: readonly Version[],
+    private readonly progress: (message: string) => void,
+  ) {}
 
-  const source = { ...repository, root: repository.copiedFrom ?? repository.root };
-  const inCopy = async ({ root }: Repository): Promise<string | undefined> => {
-    const firstFailure = async (limit: number): Promise<[string, boolean] | undefined> => {
-      for (const command of checks) {
-        progress(`Running ${command}`);
-        const { exitCode, timedOut } = await runProgram([...shellOf(root), command], {
-          cwd: root,
-          timeoutMs: limit * 1000,
-          env: environmentFor(source.root, root),
-        });
-        if (exitCode !== 0) return [command, timedOut];
-      }
-      return undefined;
-    };
-    const base = await firstFailure(seconds);
-    if (base)
-      return `cannot be checked: ${base[0]} ${base[1] ? `takes over ${seconds} s` : "already fails"} on the base commit`;
-    await use(async (patch) => {
-      await git(root, ["reset", "--hard", "--quiet", commit]);
-      await git(root, ["apply", "--whitespace=nowarn"], { input: patch });
-      // Twice the time, so that a check close to its limit is not blamed on the fix.
-      const failure = await firstFailure(seconds * 2);
-      return failure && `makes ${failure[0]} ${failure[1] ? "time out" : "fail"}`;
+  /** Judges the scratch copy as it stands. A candidate with no other proof must also be executed. */
+  async problems(candidates: Candidate[], drafts: States, accepted: States): Promise<Problem<Candidate>[]> {
+    await this.#mirror(drafts);
+    const failure = await firstFailure(this.copy, this.progress);
+    if (failure) {
+      const reason = `makes ${failure.command} ${failure.timedOut ? "time out" : "fail"}`;
+      return [
+        { key: "", reason, suspects: [candidates.filter(({ basis }) => basis === "tested"), candidates] },
+      ];
+    }
+    const unseen = await this.notExecuted(
+      candidates.filter(({ basis }) => basis === "tested"),
+      accepted,
+    );
+    const reason = "is not proven, and no check executes it";
+    return unseen.map((candidate) => ({ key: candidate.key, reason, suspects: [[candidate]] }));
+  }
+
+  /** Runs the checks with a probe in each changed place. A stale build, or code without tests, sets none off. */
+  async notExecuted(candidates: readonly Candidate[], accepted: States): Promise<Candidate[]> {
+    const unknown = candidates.filter((candidate) => !this.#executed.has(candidate));
+    if (unknown.length === 0) return [];
+    await withTempFolder(async (folder) => {
+      const log = path.join(folder, "executed");
+      writeFileSync(log, "");
+      const needs = [...groupBy(unknown, ({ file }) => file)].flatMap(([file, own], index) => {
+        const probed = withProbes(file, accepted.get(file)?.text ?? "", own, { log, prefix: `${index}.` });
+        writeFileSync(path.join(this.copy.root, this.#name(file)), probed.text);
+        return [...probed.needs];
+      });
+      // A check that the probes upset, such as a formatter, must not keep the next from running.
+      for (const command of this.copy.commands)
+        await firstFailure({ ...this.copy, commands: [command] }, (message) =>
+          this.progress(`${message}, to see what it executes`),
+        );
+      const hit = new Set(readFileSync(log, "utf8").split("\n"));
+      for (const [candidate, ids] of needs)
+        if (ids.length > 0 && ids.every((id) => hit.has(id))) this.#executed.add(candidate);
     });
-    return undefined;
-  };
-  progress("Copying the installed packages for the checks");
-  return withScratchCopy(source, commit, inCopy, { isolated: true });
-}
+    return unknown.filter((candidate) => !this.#executed.has(candidate));
+  }
 
-/** Ours, less credentials and git's variables. A path into the user's checkout leads into the copy instead. */
-function environmentFor(source: string, root: string): NodeJS.ProcessEnv {
-  const relocate = (value: string): string =>
-    value.split(source).reduce((text, rest) => text + (/^($|[\\/:;"'\s])/.test(rest) ? root : source) + rest);
-  const inherited = Object.entries(withoutCredentials())
-    .filter(([name]) => !/^GIT_/i.test(name))
-    .map(([name, value = ""]) => [name, relocate(value)]);
-  const PATH = [path.join(root, "node_modules", ".bin"), relocate(process.env.PATH ?? "")].join(
-    path.delimiter,
-  );
-  // With CI set, test runners neither watch nor write new snapshots.
-  return { ...Object.fromEntries(inherited), ...noReinstall, PATH, PWD: root, CI: "true", NO_COLOR: "1" };
-}
+  /** ESLint fails on a suppression that is no longer needed, and a check may run ESLint. */
+  async #mirror(drafts: States): Promise<void> {
+    await mirror(this.job.copy.root, this.copy);
+    const errors = new Map(this.versions.map(({ file, errors }) => [file, errors]));
+    for (const [file, { messages }] of drafts) errors.set(this.#name(file), errorCounts(messages));
+    await lowerSuppressions(this.copy, this.job.root, errors);
+  }
 
-/** Or pnpm would reinstall, because the packages have moved. */
-const noReinstall = {
-  npm_config_verify_deps_before_run: "false",
-  pnpm_config_verify_deps_before_run: "false",
-};
-
-function shellOf(root: string): string[] {
-  if (existsSync(path.join(root, ".pnp.cjs"))) return ["yarn", "exec"];
-  return process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c"] : ["sh", "-c"];
+  #name(file: string): string {
+    return relativePath(this.job.copy.root, file);
+  }
 }

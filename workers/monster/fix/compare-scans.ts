@@ -1,10 +1,16 @@
 import { rulesFor, type Diagnostic, type Scan } from "../../../checkout/scan/result.ts";
-import { groupBy } from "../../../plans/group-by.ts";
+import { groupBy, surplus } from "../../../plans/group-by.ts";
 
 export interface ScanComparison {
-  problemIn(file: string): string | undefined;
-  problemAnywhere(): string | undefined;
-  removedFrom(file: string): Diagnostic[];
+  /** Why each file that got worse did. */
+  problems(): Map<string, string>;
+  /** Those in a suppressions file too. */
+  removed(): Diagnostic[];
+}
+
+/** The findings that no comment hides. */
+export function debtOf({ diagnostics, suppressedDiagnostics }: Scan): Diagnostic[] {
+  return [...diagnostics, ...suppressedDiagnostics.filter(({ suppression }) => suppression.kind === "file")];
 }
 
 /** By counts of each kind of finding, since a fix changes the identity of every other finding on its line. */
@@ -13,11 +19,7 @@ export function compareScans(base: Scan, fixed: Scan): ScanComparison {
     groupBy(diagnostics, ({ file }) => file);
   const hiddenByComment = ({ suppressedDiagnostics }: Scan): Diagnostic[] =>
     suppressedDiagnostics.filter(({ suppression }) => suppression.kind === "directive");
-  const unhidden = ({ diagnostics, suppressedDiagnostics }: Scan): Diagnostic[] => [
-    ...diagnostics,
-    ...suppressedDiagnostics.filter(({ suppression }) => suppression.kind === "file"),
-  ];
-  const [before, after] = [byFile(unhidden(base)), byFile(unhidden(fixed))];
+  const [before, after] = [byFile(debtOf(base)), byFile(debtOf(fixed))];
   const [hiddenBefore, hiddenAfter] = [byFile(hiddenByComment(base)), byFile(hiddenByComment(fixed))];
 
   const problemIn = (file: string): string | undefined => {
@@ -32,22 +34,37 @@ export function compareScans(base: Scan, fixed: Scan): ScanComparison {
       ? `hides a finding in ${file}`
       : undefined;
   };
+  const files = Object.keys(base.linted);
   return {
-    problemIn,
-    problemAnywhere: () => Object.keys(base.linted).map(problemIn).find(Boolean),
-    removedFrom: (file) =>
-      excess(before.get(file), after.get(file)).filter((finding) => !("suppression" in finding)),
+    problems: () =>
+      new Map(
+        files.flatMap((file) => [problemIn(file)].flatMap((problem) => (problem ? [[file, problem]] : []))),
+      ),
+    removed: () => files.flatMap((file) => excess(before.get(file), after.get(file))),
   };
 }
 
-/** The findings by which `these` outnumber `those`, kind by kind. Ones that `those` lacks are named first. */
-function excess(these: Diagnostic[] = [], those: Diagnostic[] = []): Diagnostic[] {
-  const kindOf = ({ ruleId, messageId }: Diagnostic): string => `${ruleId}:${messageId}`;
-  const others = groupBy(those, kindOf);
+const excess = (these: Diagnostic[] = [], those: Diagnostic[] = []): Diagnostic[] =>
+  outnumbering(these, those, ({ ruleId, messageId }) => `${ruleId}:${messageId}`);
+
+/** The findings by which `these` outnumber `those`, kind by kind. Those with a new identity are taken first. */
+export function outnumbering<Finding extends { identity: string }>(
+  these: readonly Finding[],
+  those: readonly Finding[],
+  kindOf: (finding: Finding) => string,
+): Finding[] {
   const known = new Set(those.map(({ identity }) => identity));
-  return [...groupBy(these, kindOf)].flatMap(([kind, own]) =>
-    own
-      .toSorted((a, b) => Number(known.has(a.identity)) - Number(known.has(b.identity)))
-      .slice(0, Math.max(0, own.length - (others.get(kind)?.length ?? 0))),
+  const knownFirst = these.toSorted((a, b) => Number(known.has(b.identity)) - Number(known.has(a.identity)));
+  const extra = new Set(surplus(knownFirst, those, kindOf));
+  return these.filter((finding) => extra.has(finding));
+}
+
+/** What a suppressions file counts. */
+export function errorCounts(
+  messages: readonly { rule: string; severity: number; hidden?: boolean }[],
+): Record<string, number> {
+  const errors = messages.filter(({ severity, hidden }) => severity === 2 && !hidden);
+  return Object.fromEntries(
+    [...groupBy(errors, ({ rule }) => rule)].map(([rule, own]) => [rule, own.length]),
   );
 }

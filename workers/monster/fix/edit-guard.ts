@@ -1,22 +1,26 @@
-import { isUtf8 } from "node:buffer";
 import { parseSync } from "oxc-parser";
+import { isScriptFile, isTypeScriptFile } from "../../../checkout/source-files.ts";
+import { surplus } from "../../../plans/group-by.ts";
 import { isDirective } from "../../silencing.ts";
 
 const disableDirective = /^\W*eslint-disable/;
-const scriptFile = /\.[cm]?[jt]sx?$/;
 const anyComment = /<!--[^]*?-->|\/\*[^]*?\*\/|(?<![:\\])\/\/.*/g;
 
 /** Why an edit is no honest fix, judged from its text alone. */
-export function editProblem(file: string, beforeBytes: Buffer, afterBytes: Buffer): string | undefined {
-  if (!isUtf8(beforeBytes) || !isUtf8(afterBytes)) return "edits a file that is not UTF-8";
-  const before = splitSource(file, String(beforeBytes));
-  const after = splitSource(file, String(afterBytes));
-
-  const [added] = surplus(directivesOf(after), directivesOf(before));
+export function editProblem(file: string, beforeText: string, afterText: string): string | undefined {
+  const [before, after] = [splitSource(file, beforeText), splitSource(file, afterText)];
+  const [added] = surplus(directivesOf(after), directivesOf(before), String);
   if (added !== undefined) return `adds the comment ${added}`;
   if (countAny(after) > countAny(before)) return "adds the type any";
-  if (surplus(commentWords(before), commentWords(after)).length > 0) return "loses a comment";
+  if (surplus(commentWords(before), commentWords(after), String).length > 0) return "loses a comment";
   return undefined;
+}
+
+const hidingMarks = [/\/[/*]/g, /\bvoid\b/g, /\bas\b/g, /(?<=[\w)\]]|^)!(?!=)/g, /(?<![\w$])_/g];
+
+/** Whether a suggestion adds a comment, `void`, a cast, a `!` or an underscore: each only tells a rule to be quiet. */
+export function onlyHides(before: string, after: string): boolean {
+  return hidingMarks.some((mark) => (after.match(mark)?.length ?? 0) > (before.match(mark)?.length ?? 0));
 }
 
 interface Source {
@@ -35,8 +39,8 @@ function splitSource(file: string, text: string): Source {
 
 /** Where there is no parser, as for Vue or Markdown, text that only looks like a comment counts as one. */
 function commentRanges(file: string, text: string): { start: number; end: number }[] {
-  if (scriptFile.test(file)) {
-    const { comments, errors } = parseSync(file, text, /ts$/.test(file) ? {} : { lang: "tsx" });
+  if (isScriptFile(file)) {
+    const { comments, errors } = parseSync(file, text, isTypeScriptFile(file) ? {} : { lang: "tsx" });
     if (errors.length === 0) return comments;
   }
   return [...text.matchAll(anyComment)].map((match) => ({
@@ -60,15 +64,4 @@ function commentWords({ comments }: Source): string[] {
   return comments
     .filter((comment) => !disableDirective.test(comment))
     .flatMap((comment) => comment.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
-}
-
-/** What `these` has beyond `those`, counting repeats. */
-function surplus(these: readonly string[], those: readonly string[]): string[] {
-  const spare = new Map<string, number>();
-  for (const text of those) spare.set(text, (spare.get(text) ?? 0) + 1);
-  return these.filter((text) => {
-    const left = spare.get(text) ?? 0;
-    spare.set(text, left - 1);
-    return left <= 0;
-  });
 }

@@ -1,6 +1,8 @@
+import { ruleOf } from "../../../checkout/scan/result.ts";
 import { dayNumber } from "../../../plans/date.ts";
+import { FactoryError } from "../../../plans/errors.ts";
 import { groupBy } from "../../../plans/group-by.ts";
-import type { IntentOf } from "../../../plans/intents.ts";
+import { limits, type IntentOf } from "../../../plans/intents.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
@@ -9,9 +11,11 @@ import { capsOf } from "../caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
 import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
-import { autofix, fixPolicy, type Autofix } from "./autofix.ts";
 import { isFixablePath } from "../../silencing.ts";
-import { verifyFix, type FixVerdict } from "./verify.ts";
+import { fixPolicy } from "./candidates.ts";
+import { makeFixes, type Fixes, type StagePatch } from "./engine.ts";
+import { hasCandidate, isLayout } from "./stage-order.ts";
+import { fileRows } from "./tally.ts";
 
 export type FixOutcome =
   | { kind: "proposed"; intent: IntentOf<"create_pull_request">; assigned: string[] }
@@ -20,41 +24,54 @@ export type FixOutcome =
 
 /** Also the most that one record tracks. */
 const FIX_FINDINGS = 300;
+/** Batches tried in a day: the best, and as many again that rotate, so that failures starve nothing. */
+const BEST_BATCHES = 8;
 
-/** Today's fix pull request: the most valuable batch of one rule's autofixes that passes the gate. */
+/** Today's fix pull request: the most valuable batch of one rule's fixes that passes the gate. */
 export async function proposeFix(context: MissionContext, debt: Debt, backlog: Backlog): Promise<FixOutcome> {
   // The gate scans again, which is pointless if ESLint cannot get through the repository.
   const cutShort = debt.scan.unknown.some(({ reason }) => reason === "not_reached");
   if (cutShort || !hasRoom(context, backlog)) return { kind: "none" };
-  const { settings } = context;
+  const batches = attemptsFor(context.date, fixableBatches(context, debt, backlog));
+  if (batches.length === 0) return { kind: "none" };
+  const stages = batches.map(({ rule, findings }) => ({
+    rules: [rule],
+    files: [...new Set(findings.map(({ file }) => file))],
+    layout: isLayout(debt.scan, rule),
+  }));
+
+  const { commit, settings, progress } = context;
+  progress("Looking for a proven fix");
+  let fixes: Fixes;
+  try {
+    fixes = await makeFixes(await context.checkout(), {
+      commit,
+      base: debt.scan,
+      settings,
+      stages,
+      firstOnly: true,
+      progress,
+    });
+  } catch (error) {
+    // The issues need no fix, so they still go out.
+    if (error instanceof FactoryError && error.code !== "disk_full")
+      return { kind: "refused", reason: error.message.replace(/\.$/, "") };
+    throw error;
+  }
+  const [made] = fixes.patches;
+  const refusal = fixes.left.find(({ refused }) => refused);
+  if (!made)
+    return refusal
+      ? { kind: "refused", reason: `the fix of ${refusal.rule} ${refusal.reason}` }
+      : { kind: "none" };
+  if (Buffer.byteLength(made.patch) > limits.patchBytes)
+    return { kind: "refused", reason: "the fix makes the patch too large" };
   const prunedByOpenFixes = backlog.tracked.flatMap(({ item, record }) =>
     item.state === "open" ? (record.pruned ?? []) : [],
   );
-  let outcome: FixOutcome = { kind: "none" };
-  for (const batch of attemptsFor(context.date, fixableBatches(context, debt, backlog))) {
-    context.progress(`Trying the autofix of ${batch.rule}`);
-    const copy = await context.checkout();
-    const files = new Set(batch.findings.map(({ file }) => file));
-    const { changed, followUps } = await autofix(copy, settings, debt, {
-      ruleId: batch.rule,
-      files: [...files],
-    });
-    const verdict = await verifyFix(copy, changed, {
-      commit: context.commit,
-      base: debt.scan,
-      settings,
-      allowed: files,
-      progress: context.progress,
-    });
-    if (verdict.kind === "refused") {
-      if (outcome.kind === "none")
-        outcome = { kind: "refused", reason: `the autofix of ${batch.rule} ${verdict.reason}` };
-    } else if (!verdict.pruned.some((file) => prunedByOpenFixes.includes(file))) {
-      const proposal = pullRequest(context, debt, batch, verdict, followUps);
-      if (proposal) return proposal;
-    }
-  }
-  return outcome;
+  if (made.pruned.some((file) => prunedByOpenFixes.includes(file)))
+    return { kind: "refused", reason: "an open fix already changes the suppressions file" };
+  return pullRequest(context, debt, batches[made.stage] as Group, fixes);
 }
 
 function hasRoom(context: MissionContext, { tracked }: Backlog): boolean {
@@ -72,7 +89,7 @@ function hasRoom(context: MissionContext, { tracked }: Backlog): boolean {
 
 /** Each group's batches, the most valuable group first. */
 function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): Group[][] {
-  const mayFix = fixPolicy(context.settings);
+  const mayFix = fixPolicy(context.settings.monster);
   // Two changes to one file would conflict.
   const busyFiles = new Set(
     backlog.tracked
@@ -83,13 +100,16 @@ function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): 
   const fixable = availableGroups(debt, backlog, context.items, "pull_request")
     .filter(({ rule }) => mayFix(rule))
     .map((group) => {
-      // An autofix takes a whole file, so one finding that a person turned down rules its file out.
+      // A fix takes a whole file, so one finding that a person turned down rules its file out.
       const turnedDown = new Set(
         group.findings.filter((finding) => backlog.covered.pull_request.has(finding)).map(({ file }) => file),
       );
       const findings = group.findings.filter(
-        ({ ruleId, fix, file }) =>
-          ruleId && fix && !busyFiles.has(file) && !turnedDown.has(file) && isFixablePath(file),
+        (finding) =>
+          hasCandidate(finding) &&
+          !busyFiles.has(finding.file) &&
+          !turnedDown.has(finding.file) &&
+          isFixablePath(finding.file),
       );
       return { ...group, findings };
     });
@@ -99,49 +119,64 @@ function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): 
   );
 }
 
-/** The best batch, another group's and any other. The last two rotate daily, so that failures starve nothing. */
 function attemptsFor(date: string, groups: Group[][]): Group[] {
-  const ofTheDay = (batches: Group[]): Group | undefined => batches[dayNumber(date) % batches.length];
-  const [best, ...otherFirsts] = groups.flatMap((batches) => batches.slice(0, 1));
-  const second = ofTheDay(otherFirsts);
-  const third = ofTheDay(groups.flat().filter((batch) => batch !== best && batch !== second));
-  return [best, second, third].filter((batch) => batch !== undefined);
+  const best = groups.flatMap((batches) => batches.slice(0, 1)).slice(0, BEST_BATCHES);
+  const others = groups.flat().filter((batch) => !best.includes(batch));
+  const first = (dayNumber(date) * BEST_BATCHES) % (others.length || 1);
+  return [...best, ...[...others.slice(first), ...others.slice(0, first)].slice(0, BEST_BATCHES)];
 }
 
 function pullRequest(
   { commit, date, items, settings }: MissionContext,
   debt: Debt,
   batch: Group,
-  { patch, pruned, leftOut, ...verdict }: FixVerdict & { kind: "verified" },
-  followUps: Autofix["followUps"],
-): FixOutcome | undefined {
+  fixes: Fixes,
+): FixOutcome {
   const { rule, owner } = batch;
-  const removed = verdict.removed.filter(({ ruleId }) => ruleId === rule);
-  if (removed.length === 0) return undefined;
+  const [{ patch, pruned, versions }] = fixes.patches as [StagePatch];
+  const changed = fileRows(versions);
+  const removed = fixes.comparison
+    .removed()
+    .filter((finding) => ruleOf(finding) === rule && !("suppression" in finding));
+  if (removed.length === 0) return { kind: "none" };
   const key = scopeKey(batch);
   const total = debt.groups.get(key)?.findings.length ?? removed.length;
   const part = nextPart(items, "pull_request", batch);
   const files = trackFiles(debt, rule, removed.slice(0, FIX_FINDINGS));
   const data: ItemRecord = { version: 1, rule, owner, part, date, commit, files, pruned };
 
+  const counts = groupBy(removed, ({ file }) => file);
+  const edits = versions.flatMap((version) => version.edits);
+  const inBatch = new Set(batch.findings.map(({ file }) => file));
+  const leftOut = [
+    ...fixes.left
+      .filter((left) => left.rule === rule)
+      .map(({ refused, reason, ...left }) => ({ ...left, reason: refused ? `its fix ${reason}` : reason })),
+    ...[...fixes.skipped].map(([file, reason]) => ({ file, line: 1, reason })),
+  ].filter(({ file }) => inBatch.has(file));
   const values = {
     ...describeScope(debt, rule, [owner]),
     commit: commit.slice(0, 12),
     removed: removed.length,
     total,
     pruned,
-    files: [...groupBy(removed, ({ file }) => file)].map(([file, own]) => ({ file, count: own.length })),
-    followUps: followUps.filter((other) => removed.some(({ file }) => other.files.includes(file))),
+    files: changed.map((row) => ({ ...row, count: counts.get(row.file)?.length ?? 0 })),
+    followUps: [
+      ...new Set(edits.filter((edit) => edit.followUp && edit.rule !== rule).map((edit) => edit.rule)),
+    ],
+    has: Object.fromEntries(edits.map(({ basis }) => [basis, true])),
+    typeScript: changed.find(({ checkedBy }) => checkedBy)?.checkedBy,
     checks: settings.monster?.checks ?? [],
   };
   const intent: IntentOf<"create_pull_request"> = {
     type: "create_pull_request",
     key,
     title: `Autofix ${titleCount(rule, removed.length, total)}${titleSuffix(batch, part)}`,
-    body: fitBody(leftOut, (shown) =>
+    body: fitBody(leftOut.slice(0, 50), (shown) =>
       render("monster/fix", {
         ...values,
-        leftOut: shown.map(({ file, reason }) => ({ file, reason: shorten(reason, 300) })),
+        leftOut: shown.map((row) => ({ ...row, reason: shorten(row.reason, 300) })),
+        more: leftOut.length - shown.length,
       }),
     ),
     branch: `fix-${rule.replace(/\W+/g, "-").replace(/^-/, "").slice(0, 80)}`,

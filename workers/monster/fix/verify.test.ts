@@ -1,12 +1,12 @@
-import fc from "fast-check";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { openRepository } from "../../../checkout/repository.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
 import { flatConfig } from "../../../testing/eslint.ts";
 import { createRepository } from "../../../testing/repository.ts";
 import { editProblem } from "./edit-guard.ts";
-import { narrowDown } from "./narrow.ts";
-import { verifyFix } from "./verify.ts";
+import { verifyEdits } from "./verify.ts";
 
 test("keeps the honest edits, prunes their suppressions, and refuses the rest", async () => {
   const loose = "// Why.\nexport default (x) => x == 1;\n";
@@ -20,28 +20,26 @@ test("keeps the honest edits, prunes their suppressions, and refuses the rest", 
     "idle.js": `${loose}\n`,
     "deleted.js": null,
     "outside.js": fixed,
+    "latin1.js": `${fixed}// \uFFFD\n`,
     "eslint.config.mjs": flatConfig({}),
   };
   const repository = createRepository({
     ...Object.fromEntries(Object.keys(edits).map((file) => [file, loose])),
+    "outside.js": "",
     "good.js": `${loose}eval("1");\n`,
     "eslint.config.mjs": flatConfig({ rules: { eqeqeq: "warn", "no-debugger": "warn", "no-eval": "error" } }),
     "eslint-suppressions.json": JSON.stringify({ "good.js": { "no-eval": { count: 1 } } }),
   });
+  writeFileSync(path.join(repository.root, "latin1.js"), `${loose}// é\n`, "latin1");
+  repository.commit("Add a Latin-1 file");
   const copy = await openRepository(repository.root);
   const base = await scan(copy);
   const commit = repository.git("rev-parse", "HEAD");
   repository.write({ ...edits, "unlisted.js": "" });
 
-  const allowed = new Set(Object.keys(edits).filter((file) => file !== "outside.js"));
-  const verdict = await verifyFix(copy, Object.keys(edits), {
-    commit,
-    base,
-    settings: {},
-    allowed,
-    progress() {},
-  });
-  expect(Object.fromEntries(verdict.leftOut.map(({ file, reason }) => [file, reason]))).toEqual({
+  const verdict = await verifyEdits(copy, Object.keys(edits), { commit, base, settings: {}, progress() {} });
+  expect(Object.fromEntries(verdict.leftOut)).toEqual({
+    "latin1.js": "cannot be taken: its file is not UTF-8",
     "disabled.js": "adds the comment /* eslint-disable */",
     "comment.js": "loses a comment",
     "worse.js": "causes a new no-debugger finding in worse.js",
@@ -51,7 +49,8 @@ test("keeps the honest edits, prunes their suppressions, and refuses the rest", 
     "outside.js": "changes a file that it may not",
     "eslint.config.mjs": "changes a file that it may not",
   });
-  expect(verdict).toMatchObject({ kind: "verified", removed: [{ file: "good.js", ruleId: "eqeqeq" }] });
+  expect(verdict).toMatchObject({ removed: [{ file: "good.js", ruleId: "eqeqeq" }] });
+  expect(verdict.versions[0].edits.map(({ line, basis }) => [line, basis])).toEqual([[2, "unproven"]]);
   expect(verdict.patch.match(/^\+\+\+ .*/gm)).toEqual(["+++ b/eslint-suppressions.json", "+++ b/good.js"]);
   expect(repository.git("status", "--porcelain")).toBe("");
 });
@@ -75,29 +74,5 @@ test.each([
   ["a.js", "f(); // eslint-disable-line a", "f();", undefined],
   ["a.js", "f('a // b');", "f('a'); Promise.any([]); // any time", undefined],
 ])("%s: %j to %j", (file, before, after, problem) => {
-  expect(editProblem(file, Buffer.from(before), Buffer.from(after))).toBe(problem);
-});
-
-test("a file in another encoding is never rewritten", () => {
-  expect(
-    editProblem("a.js", Buffer.from("let a = 'é';", "latin1"), Buffer.from("const a = '\uFFFD';")),
-  ).toMatch(/not UTF-8/);
-});
-
-test("narrowing leaves out exactly the files at fault and, out of trials, never keeps one", async () => {
-  const property = fc.asyncProperty(
-    fc.array(fc.boolean(), { maxLength: 20 }),
-    fc.nat(50),
-    async (faults, maxTrials) => {
-      const files = faults.map((_, index) => String(index));
-      const trial = async (set) => (set.some((file) => faults[file]) ? "fails" : undefined);
-      const good = files.filter((file) => !faults[file]);
-      expect((await narrowDown(files, trial, Infinity)).kept).toEqual(good);
-
-      const { kept, leftOut } = await narrowDown(files, trial, maxTrials);
-      expect(good).toEqual(expect.arrayContaining(kept));
-      expect(kept.length + leftOut.length).toBe(files.length);
-    },
-  );
-  await fc.assert(property, { seed: 1 });
+  expect(editProblem(file, before, after)).toBe(problem);
 });

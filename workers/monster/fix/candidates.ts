@@ -1,0 +1,144 @@
+import { isScriptFile } from "../../../checkout/source-files.ts";
+import type { MonsterSettings } from "../../../plans/settings/monster.ts";
+import { applyEdits, type Edit, type Range } from "../../text-edits.ts";
+import type { Basis } from "../proof/basis.ts";
+import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
+import { narrowDown } from "../proof/narrow.ts";
+import { prove, UNPROVEN } from "../proof/prove.ts";
+import { repairFor } from "../repairs/all.ts";
+import type { Proposal } from "../repairs/repair.ts";
+import { ruleMatcher } from "../rule-matcher.ts";
+import { editProblem, onlyHides } from "./edit-guard.ts";
+
+/** An edit for one finding, on its way through the gate. */
+export interface Candidate extends Proposal {
+  file: string;
+  rule: string;
+  /** Where its finding starts. */
+  offset: number;
+  /** Names it from one pass to the next. */
+  key: string;
+  isAutofix: boolean;
+  basis: Basis;
+}
+
+export interface Plan {
+  /** No two overlap. */
+  candidates: Candidate[];
+  left: { message: LintMessage; refused: boolean; reason: string }[];
+}
+
+export interface PlanOptions {
+  /** Why each candidate was turned down, by its key. Planning adds to it. */
+  refused: Map<string, string>;
+  /** Offer the unproven autofixes too, for the checks to judge. */
+  tested?: boolean;
+}
+
+export type Planner = (file: LintedFile, messages: readonly LintMessage[], options: PlanOptions) => Plan;
+
+export function fixPolicy(settings: MonsterSettings = {}): (rule: string) => boolean {
+  const isDenied = ruleMatcher([...(settings["never-fix"] ?? []), ...(settings["skip-rules"] ?? [])]);
+  return (rule) => !isDenied(rule);
+}
+
+/** Finds, for each message, the best edit that is honest and proven. */
+export function planner(settings: MonsterSettings): Planner {
+  const mayFix = fixPolicy(settings);
+  const isTrusted = ruleMatcher(settings["trust-fixes"]);
+
+  return (file, messages, { refused, tested }) => {
+    const offers = messages.map((message) => ({
+      message,
+      ...(mayFix(message.rule)
+        ? offersFor(file, message)
+        : { all: [], otherwise: "the settings rule it out" }),
+    }));
+    for (;;) {
+      const batch = withoutOverlaps(
+        offers.flatMap(({ all }) => all.find(({ key }) => !refused.has(key)) ?? []),
+      );
+      const refusedBefore = refused.size;
+      const honest = narrowDown(
+        batch.filter(({ editsComments }) => !editsComments),
+        (some) => editProblem(file.path, file.text, applyEdits(file.text, editsOf(some))),
+      );
+      for (const { item, reason } of honest.leftOut) refused.set(item.key, reason);
+
+      const remaining = batch.filter(({ key }) => !refused.has(key));
+      const { proven, reasons } = prove(file, remaining);
+      for (const candidate of remaining) {
+        const basis = proven.get(candidate);
+        if (basis) candidate.basis = basis;
+        else if (candidate.isAutofix && isTrusted(candidate.rule)) candidate.basis = "unproven";
+        else if (candidate.isAutofix && tested && isScriptFile(file.path)) candidate.basis = "tested";
+        else refused.set(candidate.key, reasons.get(candidate) ?? UNPROVEN);
+      }
+      if (refused.size > refusedBefore) continue;
+
+      const left = offers
+        .filter(({ all }) => all.every(({ key }) => refused.has(key)))
+        .map(({ message, all: [first], otherwise }) => ({
+          message,
+          refused: first !== undefined,
+          reason: (first && refused.get(first.key)) ?? otherwise,
+        }));
+      return { candidates: batch, left };
+    }
+  };
+}
+
+export const editsOf = (candidates: readonly Proposal[]): Edit[] => candidates.flatMap(({ edits }) => edits);
+
+function offersFor(file: LintedFile, message: LintMessage): { all: Candidate[]; otherwise: string } {
+  const { rule, identity, range, fix, suggestions } = message;
+  const repair = repairFor(rule);
+  const repaired = repair?.propose(message, file);
+  // Several suggestions are a choice for a person, unless only one of them can be proven.
+  const suggested = (repair ? [] : suggestions)
+    .filter((edit) => !onlyHides(file.text.slice(...edit.range), edit.text))
+    .map((edit): Proposal => ({ edits: [edit], changesTypes: /typescript|^ts\//.test(rule) }));
+  const autofix: Proposal | undefined = fix && !repair?.replacesAutofix ? { edits: [fix] } : undefined;
+  const offered = [...(Array.isArray(repaired) ? repaired : []), ...(autofix ? [autofix] : []), ...suggested];
+  const isChecked = file.project?.checks(file.path);
+  return {
+    all: offered
+      .filter(({ changesTypes }) => isChecked || !changesTypes)
+      .map((proposal) => ({
+        ...proposal,
+        file: file.path,
+        rule,
+        offset: range[0],
+        key: JSON.stringify([
+          file.path,
+          identity,
+          proposal.edits.map(({ range, text }) => [range[1] - range[0], text]),
+        ]),
+        isAutofix: proposal === autofix,
+        basis: "unproven",
+      })),
+    otherwise: typeof repaired === "string" ? repaired : offered.length > 0 ? NOT_CHECKED : NO_FIX,
+  };
+}
+
+const NOT_CHECKED = "no type check covers its file";
+export const NO_FIX = "it needs a person's decision";
+
+/** As in ESLint, edits that touch count as overlapping. Those left out get their turn in the next pass. */
+function withoutOverlaps(candidates: readonly Candidate[]): Candidate[] {
+  const taken: Range[] = [];
+  const placeOf = (start: number): number => {
+    let [low, high] = [0, taken.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((taken[middle]?.[1] ?? 0) < start) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return candidates.filter(({ edits }) => {
+    if (edits.some(({ range }) => (taken[placeOf(range[0])]?.[0] ?? Infinity) <= range[1])) return false;
+    for (const { range } of edits) taken.splice(placeOf(range[0]), 0, range);
+    return true;
+  });
+}

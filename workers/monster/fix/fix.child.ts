@@ -1,0 +1,83 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { gitRecords } from "../../../checkout/git.ts";
+import { openEngine } from "../../../checkout/scan/engine.ts";
+import { groupBy } from "../../../plans/group-by.ts";
+import { TrackedFiles } from "../proof/tracked-files.ts";
+import { ProjectConfigs } from "../types/configs.ts";
+import { shareProgram } from "../types/shared-program.ts";
+import { planner } from "./candidates.ts";
+import { Checks } from "./checks.ts";
+import { PROGRESS, type FixJob, type FixReport } from "./job.ts";
+import { judgeEdits } from "./judge-edits.ts";
+import { StageRunner, type StageSetup } from "./stages.ts";
+import { Workspace } from "./workspace.ts";
+
+const job = (await json(process.stdin)) as FixJob;
+const absolute = (file: string): string => path.join(job.copy.root, file);
+const progress = (message: string): void => void process.stdout.write(`\n${PROGRESS}${message}\n`);
+const report: FixReport = { versions: [], left: [], linted: [] };
+
+// A single run would judge each later pass by the types of the first.
+process.env.TSESTREE_SINGLE_RUN = "false";
+const engine = await openEngine(job.root.flags);
+const linted = new Set(await engine.findFiles(job.root.patterns));
+const tracked = new TrackedFiles(
+  job.copy.root,
+  (await gitRecords(job.copy.root, ["ls-files", "-z"])).map(absolute),
+);
+const configs = new ProjectConfigs(tracked.all);
+const checks = job.checksCopy && new Checks(job, job.checksCopy, report.versions, progress);
+
+let current: Workspace | undefined;
+const hasTypedRules = shareProgram((file) => current?.projectOf(file));
+
+/** One package at a time, so that a monorepo's programs are never in memory together. */
+const packageOf = (file: string): string => tracked.packageOf(configs.listing(file)?.file ?? file);
+report.linted = [...new Set(job.stages.flatMap(({ files }) => files))].filter((file) =>
+  linted.has(absolute(file)),
+);
+let stages = job.stages;
+
+for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
+  const projects = new Set([
+    ...files.flatMap((file) => configs.above(file).filter((config) => config.lists(file))),
+    ...configs.in(folder).filter(({ parsed }) => parsed.fileNames.length > 0),
+  ]);
+  const workspace = (current = new Workspace(engine, tracked, configs, [...projects]));
+  const setup: StageSetup = {
+    workspace,
+    checks,
+    progress,
+    plan: planner(job.settings),
+    versions: report.versions,
+    hasTypedRules: (file) => hasTypedRules() && linted.has(file),
+  };
+  const runner = new StageRunner(setup);
+  const own = new Set(files);
+  const ownStages = stages.map((stage) => ({
+    ...stage,
+    files: stage.files.map(absolute).filter((file) => own.has(file)),
+  }));
+
+  if (job.edited) {
+    const texts = Object.entries(job.edited).map(([file, text]) => [absolute(file), text] as const);
+    report.left.push(...(await judgeEdits(new Map(texts.filter(([file]) => own.has(file))), runner, setup)));
+  } else if (job.firstOnly) {
+    for (const [index, stage] of ownStages.entries()) {
+      await runner.run(stage, index);
+      if (!report.versions.some((version) => version.stage === index)) continue;
+      stages = stages.slice(0, index + 1);
+      break;
+    }
+  } else {
+    await runner.runAll(ownStages);
+  }
+  report.left = report.left.concat(runner.left);
+  for (const { project } of workspace.typeChecks) project.service.dispose();
+}
+
+writeFileSync(job.resultFile, JSON.stringify(report));
+// Plugins leave watchers and threads behind.
+process.exit(0);

@@ -1,0 +1,143 @@
+import { relativePath } from "../../../checkout/scan/places.ts";
+
+import { plural } from "../../../prompts/markdown.ts";
+import type { LintMessage } from "../proof/linted-file.ts";
+import { UNPROVEN } from "../proof/prove.ts";
+import type { Candidate, Planner } from "./candidates.ts";
+import { errorCounts } from "./compare-scans.ts";
+import type { Draft, FileState } from "./drafts.ts";
+import { formatterOf, type Formatter } from "./formatter.ts";
+import { passGate, type GateSetup, type Passed } from "./gate.ts";
+import type { LeftFinding, Stage, Version } from "./job.ts";
+import { lineFinder } from "./line-changes.ts";
+
+export interface StageSetup extends Pick<GateSetup, "workspace" | "checks" | "hasTypedRules"> {
+  plan: Planner;
+  progress(message: string): void;
+  /** Each accepted text is added to these. */
+  versions: Version[];
+}
+
+const MOST_PASSES = 20;
+const MOST_SWEEPS = 6;
+
+/** Fixes one package's files, stage by stage. Its stages name absolute paths. */
+export class StageRunner {
+  readonly accepted = new Map<string, FileState>();
+  readonly #left = new Map<string, LeftFinding[]>();
+  readonly #formatters = new Map<string, Formatter>();
+  readonly #lastStage = new Map<string, number>();
+  /** For each stage, the files that have not changed since it last planned them. */
+  readonly #settled: Set<string>[] = [];
+
+  constructor(private readonly setup: StageSetup) {}
+
+  get left(): LeftFinding[] {
+    return [...this.#left.values()].flat();
+  }
+
+  /** One fix can make another possible, so the stages are gone through until none has anything to do. */
+  async runAll(stages: readonly Stage[]): Promise<void> {
+    const { versions } = this.setup;
+    for (let [sweep, made] = [0, -1]; sweep < MOST_SWEEPS && versions.length > made; sweep++) {
+      made = versions.length;
+      for (const [index, stage] of stages.entries()) await this.run(stage, index);
+    }
+  }
+
+  async run(stage: Stage, index: number): Promise<void> {
+    const settled = (this.#settled[index] ??= new Set());
+    const files = stage.files.filter((file) => !settled.has(file));
+    for (const file of files) settled.add(file);
+    const refused = new Map<string, string>();
+    await this.#repeat(stage, index, files, refused, false);
+    if (!this.setup.checks) return;
+    for (const [key, reason] of refused) if (reason === UNPROVEN) refused.delete(key);
+    await this.#repeat(stage, index, files, refused, true);
+  }
+
+  async #repeat(
+    stage: Stage,
+    index: number,
+    all: string[],
+    refused: Map<string, string>,
+    tested: boolean,
+  ): Promise<void> {
+    const { workspace, plan, progress } = this.setup;
+    const name = stage.layout ? "layout" : stage.rules.join(", ");
+    const isTarget = ({ rule, hidden }: LintMessage): boolean => !hidden && stage.rules.includes(rule);
+    let files = all;
+    for (let pass = 0; pass < MOST_PASSES && files.length > 0; pass++) {
+      const planned: Candidate[][] = [];
+      for (const file of files) {
+        const linted = await workspace.lint(file, this.accepted.get(file)?.messages);
+        this.accepted.set(file, { text: linted.text, messages: linted.messages });
+        const { candidates, left } = plan(linted, linted.messages.filter(isTarget), { refused, tested });
+        const lineOf = lineFinder(linted.text);
+        this.#left.set(
+          `${index} ${file}`,
+          left.map(({ message, ...why }) => ({
+            file: this.#name(file),
+            rule: message.rule,
+            line: lineOf(message.range[0]),
+            ...why,
+          })),
+        );
+        if (candidates.length === 0) continue;
+        planned.push(candidates);
+        if (!stage.layout && !this.#formatters.has(file))
+          this.#formatters.set(file, await formatterOf(linted));
+      }
+      const candidates = planned.flat();
+      if (candidates.length === 0) return;
+
+      progress(`${name}: checking ${plural(candidates.length, "edit")} in ${plural(planned.length, "file")}`);
+      const formatters = stage.layout ? new Map() : this.#formatters;
+      const passed = await passGate(candidates, { ...this.setup, accepted: this.accepted, formatters });
+      const anyConfirmed = [...passed.refused.values()].some(({ confirmed }) => confirmed);
+      for (const [{ key }, { reason, confirmed }] of passed.refused)
+        if (confirmed || !anyConfirmed) refused.set(key, reason);
+      this.accept(passed, index);
+      files = [...new Set(candidates.map(({ file }) => file))];
+    }
+  }
+
+  accept({ drafts, dependents }: Passed, index: number): void {
+    for (const [file, draft] of drafts) {
+      // A late edit rests on those before it, so it joins the last commit that changed its file.
+      const stage = Math.max(index, this.#lastStage.get(file) ?? 0);
+      this.#lastStage.set(file, stage);
+      this.setup.versions.push(this.#version(stage, file, draft));
+      this.accepted.set(file, { text: draft.text, messages: draft.messages });
+    }
+    for (const check of this.setup.workspace.typeChecks) check.accept([...drafts.keys()]);
+    for (const file of [...drafts.keys(), ...dependents])
+      for (const settled of this.#settled) settled?.delete(file);
+  }
+
+  #version(stage: number, file: string, { text, messages, candidates, followUps }: Draft): Version {
+    const { workspace } = this.setup;
+    const lineOf = lineFinder(this.accepted.get(file)?.text ?? "");
+    const checking = workspace.typeChecks.find(({ project }) => project.checks(file));
+    return {
+      stage,
+      file: this.#name(file),
+      text: workspace.saved(file, text),
+      edits: [
+        ...candidates.map(({ rule, basis, offset }) => ({
+          rule,
+          basis,
+          line: lineOf(offset),
+          followUp: false,
+        })),
+        ...followUps.map(({ rule, basis }) => ({ rule, basis, line: 0, followUp: true })),
+      ],
+      errors: errorCounts(messages),
+      checkedBy: checking?.project.ts.version,
+    };
+  }
+
+  #name(file: string): string {
+    return relativePath(this.setup.workspace.tracked.root, file);
+  }
+}

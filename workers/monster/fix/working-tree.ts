@@ -1,0 +1,141 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Caller } from "../../../checkout/caller.ts";
+import { factoryIdentity, git } from "../../../checkout/git.ts";
+import { headCommit, type Repository } from "../../../checkout/repository.ts";
+import { ruleOf, type Scan } from "../../../checkout/scan/result.ts";
+import { checkLintable } from "../../../checkout/scan/roots.ts";
+import { scan } from "../../../checkout/scan/scan.ts";
+import { copyChanges, withScratchCopy } from "../../../checkout/scratch.ts";
+import { readSettings } from "../../../checkout/settings.ts";
+import { FactoryError } from "../../../plans/errors.ts";
+import { ruleMatcher } from "../rule-matcher.ts";
+import { createBranch } from "./branch.ts";
+import { debtOf } from "./compare-scans.ts";
+import { makeFixes, type Fixes } from "./engine.ts";
+import { stagesFor } from "./stage-order.ts";
+import { fileRows, fixedRows, leftRows, type FixedRow, type LeftRow } from "./tally.ts";
+
+export interface FixOptions {
+  /** Fix only this rule. `*` matches any text. */
+  rule?: string;
+  /** Edit the working tree, uncommitted work included, and make no branch. */
+  write?: boolean;
+  /** Change nothing. */
+  dryRun?: boolean;
+}
+
+export interface FixResult {
+  branch?: string;
+  /** The open findings. */
+  before: number;
+  after: number;
+  /** Those in a suppressions file. The rows below count them too. */
+  suppressed: { before: number; after: number };
+  fixed: FixedRow[];
+  left: LeftRow[];
+  files: { changed: number; typeChecked: number };
+  /** The configured commands, which passed. */
+  checks: string[];
+}
+
+/** Makes every proven fix, as a new branch on HEAD or in the working tree. */
+export async function fixRepository(caller: Caller, options: FixOptions): Promise<FixResult> {
+  const { progress, warn } = caller;
+  const repository = await caller.repository();
+  const [commit, settings] = await Promise.all([headCommit(repository), readSettings(repository.root)]);
+  await checkLintable(repository, settings.scan);
+  const isDirty = (await git(repository.root, ["status", "--porcelain", "--untracked-files=no"])) !== "";
+  if (isDirty && !options.write)
+    warn(
+      `Fixing HEAD, without your uncommitted changes. ${caller.optionName("write")} fixes the working tree.`,
+    );
+
+  return withScratchCopy(repository, commit, async (copy) => {
+    if (options.write) await commitWorkingTree(repository, copy, commit);
+    const base = await scan(copy, settings.scan, { progress });
+    checkScan(base, options.rule, caller);
+    const isWanted = ruleMatcher([options.rule ?? "*"]);
+    const stages = stagesFor(
+      base,
+      debtOf(base).filter((finding) => isWanted(ruleOf(finding))),
+    );
+    const fixes = await makeFixes(copy, { commit, base, settings, stages, progress });
+
+    const changes = fixes.patches.length > 0 && !options.dryRun;
+    if (changes && options.write) await writeWorkingTree(repository, copy, fixes);
+    const branch =
+      changes && !options.write ? await createBranch(repository, commit, stages, fixes) : undefined;
+    const files = fileRows(fixes.patches.flatMap(({ versions }) => versions));
+    const suppressedIn = (each: Scan): number => debtOf(each).length - each.diagnostics.length;
+    return {
+      branch,
+      before: base.diagnostics.length,
+      after: fixes.after.diagnostics.length,
+      suppressed: { before: suppressedIn(base), after: suppressedIn(fixes.after) },
+      fixed: fixedRows(fixes),
+      left: leftRows(fixes, isWanted),
+      files: { changed: files.length, typeChecked: files.filter(({ checkedBy }) => checkedBy).length },
+      checks: files.length > 0 ? (settings.monster?.checks ?? []) : [],
+    };
+  });
+}
+
+async function commitWorkingTree(repository: Repository, copy: Repository, commit: string): Promise<void> {
+  await copyChanges(repository.root, copy.root, commit);
+  await git(copy.root, ["add", "--all"]);
+  await git(
+    copy.root,
+    ["commit", "--quiet", "--allow-empty", "--no-gpg-sign", "--message=Uncommitted work"],
+    { env: factoryIdentity },
+  );
+}
+
+/** A file that does not parse stops nothing else. A scan that was cut short could not vouch for the result. */
+function checkScan(base: Scan, rule: string | undefined, caller: Caller): void {
+  const [failure] = base.failures;
+  const isCutShort =
+    Object.keys(base.linted).length === 0 || base.unknown.some(({ reason }) => reason === "not_reached");
+  if (failure && isCutShort) throw new FactoryError(failure.code, failure.message, failure.remedy);
+  if (base.cause) caller.warn(`warning: ${base.cause}`);
+  const known = [
+    ...Object.values(base.ruleSets).flatMap((rules) => Object.keys(rules)),
+    ...debtOf(base).map(ruleOf),
+  ];
+  if (rule !== undefined && !(rule && known.some((id) => ruleMatcher([rule])(id))))
+    throw new FactoryError(
+      "no_rule",
+      `No rule that is on is called ${JSON.stringify(rule)}.`,
+      `Give ${caller.optionName("rule")} a rule's full id, as \`scan\` prints it.`,
+    );
+}
+
+/** All files or none. Nothing is awaited between the first write and the last, so Ctrl-C takes effect afterwards. */
+async function writeWorkingTree(repository: Repository, copy: Repository, { patches }: Fixes): Promise<void> {
+  const files = [
+    ...new Set(patches.flatMap(({ versions, pruned }) => [...versions.map(({ file }) => file), ...pruned])),
+  ];
+  const read = (root: string): string[] => files.map((file) => readFileSync(path.join(root, file), "utf8"));
+  const originals = read(copy.root);
+  for (const { patch } of patches) await git(copy.root, ["apply", "--whitespace=nowarn"], { input: patch });
+  const [fixed, current] = [read(copy.root), read(repository.root)];
+  // Git may have given the copy other line endings than the user's file has.
+  const withLf = (text = ""): string => text.replaceAll("\r\n", "\n");
+  const edited = files.find((_, index) => withLf(current[index]) !== withLf(originals[index]));
+  if (edited)
+    throw new FactoryError(
+      "changed_meanwhile",
+      `${edited} changed while it was being fixed, so nothing was written.`,
+      "Run this again.",
+    );
+  for (const [index, file] of files.entries()) {
+    const [text = "", mine = ""] = [fixed[index], current[index]];
+    const ending = mine.includes("\r\n") ? "\r\n" : "\n";
+    writeFileAtomic.sync(
+      path.join(repository.root, file),
+      mine === originals[index] ? text : withLf(text).replaceAll("\n", ending),
+      { fsync: false },
+    );
+  }
+}

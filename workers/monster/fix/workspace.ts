@@ -1,0 +1,139 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import type { TSESLint } from "@typescript-eslint/utils";
+import type { Linter } from "eslint";
+import type { Engine, Linted } from "../../../checkout/scan/engine.ts";
+import { identifier } from "../../../checkout/scan/fingerprint.ts";
+import { DIRECTIVES } from "../../../checkout/scan/result.ts";
+import { describeError } from "../../../plans/errors.ts";
+import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
+import type { TrackedFiles } from "../proof/tracked-files.ts";
+import type { ProjectConfigs } from "../types/configs.ts";
+import { Project, type ProjectConfig, type Versions } from "../types/project.ts";
+import { TypeCheck } from "../types/type-check.ts";
+
+const BOM = "\uFEFF";
+
+/** The files of one package in a scratch copy, with ESLint and TypeScript following their edits. */
+export class Workspace implements Versions {
+  readonly #files = new Map<string, { bom: string; text: string; version: number }>();
+  #writes = 0;
+  readonly #configs = new Map<string, Linter.Config | undefined>();
+  readonly typeChecks: TypeCheck[];
+
+  constructor(
+    private readonly engine: Engine,
+    readonly tracked: TrackedFiles,
+    private readonly tsconfigs: ProjectConfigs,
+    projects: readonly ProjectConfig[],
+  ) {
+    this.typeChecks = projects.map((config) => new TypeCheck(new Project(config, this)));
+  }
+
+  of(file: string): number {
+    return this.#files.get(file)?.version ?? 0;
+  }
+
+  total(): number {
+    return this.#writes;
+  }
+
+  /** Less its byte order mark. */
+  read(file: string): string {
+    return this.#open(file).text;
+  }
+
+  /** As it is saved. */
+  saved(file: string, text = this.read(file)): string {
+    return this.#open(file).bom + text;
+  }
+
+  write(file: string, text: string): void {
+    const state = this.#open(file);
+    if (state.text === text) return;
+    Object.assign(state, { text, version: ++this.#writes });
+    writeFileSync(file, state.bom + text);
+  }
+
+  /** The project that compiles a file, or else one that imports it. */
+  projectOf(file: string): Project | undefined {
+    const holding = this.typeChecks.map(({ project }) => project).filter((project) => project.holds(file));
+    const config = this.tsconfigs.listing(file);
+    return holding.find((project) => project.config === config) ?? holding[0];
+  }
+
+  /** The file as it is now. Given its `messages`, it is parsed only if someone asks for the tree. */
+  async lint(file: string, messages?: LintMessage[]): Promise<LintedFile> {
+    if (!this.#configs.has(file))
+      this.#configs.set(file, await this.engine.eslint.calculateConfigForFile(file));
+    const [text, saved] = [this.read(file), this.saved(file)];
+    let linted: Linted | undefined;
+    try {
+      messages ??= messagesOf((linted = this.engine.lint(file, saved)), text);
+    } catch (error) {
+      const message = describeError(error).split("\n", 1).join("");
+      messages = [
+        { rule: CRASH, message, severity: 2, identity: "", range: [0, 0], hidden: false, suggestions: [] },
+      ];
+    }
+    const parse = (): Linted => (linted ??= this.engine.lint(file, saved, { ruleFilter: () => false }));
+    const project = this.projectOf(file);
+    const { ts, parsed } = project?.config ?? this.tsconfigs.above(file)[0] ?? {};
+    const { jsx, importsNotUsedAsValues, ...options } = parsed?.options ?? {};
+    return {
+      path: file,
+      text,
+      messages,
+      project,
+      tracked: this.tracked,
+      get code() {
+        const { parsed: source } = parse();
+        const isWhole = source?.text === text && source.ast.type === "Program" && source.scopeManager;
+        return isWhole ? (source as unknown as TSESLint.SourceCode) : undefined;
+      },
+      emitOptions: {
+        ...options,
+        automaticJsx: jsx !== undefined && (jsx === ts?.JsxEmit.ReactJSX || jsx === ts?.JsxEmit.ReactJSXDev),
+        keepsImports: Boolean(
+          options.verbatimModuleSyntax || options.preserveValueImports || importsNotUsedAsValues,
+        ),
+      },
+      optionsOf: (rule) => [this.#configs.get(file)?.rules?.[rule]].flat().slice(1),
+    };
+  }
+
+  #open(file: string): { bom: string; text: string; version: number } {
+    let state = this.#files.get(file);
+    if (!state) {
+      const saved = readFileSync(file, "utf8");
+      const bom = saved.startsWith(BOM) ? BOM : "";
+      this.#files.set(file, (state = { bom, text: saved.slice(bom.length), version: 0 }));
+    }
+    return state;
+  }
+}
+
+/** Stands in for the rule where ESLint could not parse a file, or threw. */
+export const CRASH = "eslint-crash";
+
+function messagesOf({ messages, suppressedMessages, parsed }: Linted, text: string): LintMessage[] {
+  const ends = text.matchAll(/\r\n|[\r\n\u2028\u2029]/g);
+  const starts = [0, ...Array.from(ends, (end) => end.index + end[0].length)];
+  const offset = (line = 1, column = 1): number => (starts[line - 1] ?? 0) + column - 1;
+  const identify = identifier(text, parsed);
+  return [...messages, ...suppressedMessages]
+    .toSorted((a, b) => a.line - b.line || a.column - b.column)
+    .map((found) => ({
+      rule: found.ruleId ?? (found.fatal ? CRASH : DIRECTIVES),
+      message: found.message,
+      severity: found.severity,
+      identity: identify({ ...found, line: found.line ?? 1, column: found.column ?? 1 }),
+      range: [
+        offset(found.line, found.column),
+        offset(found.endLine ?? found.line, found.endColumn ?? found.column),
+      ],
+      hidden: "suppressions" in found,
+      // A fix of the byte order mark lies outside the text.
+      fix: found.fix && found.fix.range[0] >= 0 && !found.fix.text.startsWith(BOM) ? found.fix : undefined,
+      suggestions: found.suggestions?.map(({ fix }) => fix) ?? [],
+    }));
+}

@@ -1,0 +1,29 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import type { LintedFile } from "../linted-file.ts";
+import { typeOf } from "./value-kinds.ts";
+import { variableOf } from "./variables.ts";
+
+/** The standard methods that take a callback. A library's method of such a name follows the same contract. */
+const standardMethod =
+  /^(then|catch|finally|forEach|map|flatMap|filter|find(Last)?(Index)?|some|every|reduce(Right)?|sort|toSorted|replace(All)?|addEventListener)$/;
+const standardFunction = /^(set(Timeout|Interval|Immediate)|queueMicrotask|requestAnimationFrame|Promise)$/;
+
+/** Whether a function is handed to code that only calls it, and neither constructs it nor reads its `length`. */
+export function isPlainCallback(node: TSESTree.Node, file: LintedFile): boolean {
+  const { parent } = node;
+  if (parent?.type === "JSXExpressionContainer")
+    return parent.parent.type === "JSXAttribute" && /^on[A-Z]/.test(String(parent.parent.name.name));
+  if ((parent?.type !== "CallExpression" && parent?.type !== "NewExpression") || parent.callee === node)
+    return false;
+  const { callee } = parent;
+  if (callee.type === "Identifier") return standardFunction.test(callee.name) && !variableOf(callee, file);
+  if (callee.type !== "MemberExpression" || callee.computed) return false;
+  const typed = typeOf(callee.property, file);
+  const declarations = typed?.checker.getSymbolAtLocation(typed.node)?.declarations ?? [];
+  if (declarations.length === 0)
+    return standardMethod.test(callee.property.name) && !file.tracked.definesMethod(callee.property.name);
+  return (
+    standardMethod.test(callee.property.name) &&
+    declarations.every((each) => each.getSourceFile().isDeclarationFile)
+  );
+}

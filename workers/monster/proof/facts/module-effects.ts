@@ -1,0 +1,97 @@
+import { existsSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import path from "node:path";
+import type { TSESTree } from "@typescript-eslint/utils";
+import { parse } from "jsonc-parser";
+import { parseSync } from "oxc-parser";
+import { foldersUpFrom } from "../../../../checkout/scan/installation.ts";
+import { isScriptFile } from "../../../../checkout/source-files.ts";
+import type { LintedFile } from "../linted-file.ts";
+import { Script } from "../script.ts";
+import { readText } from "../tracked-files.ts";
+import { isInert, type Knowledge } from "./effects.ts";
+
+interface Module {
+  /** As written, in order. */
+  imports: string[];
+  isInert: boolean;
+}
+
+const extensions = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"];
+const modules = new Map<string, Module>();
+
+/**
+ * Whether a file can stop loading a module: `earlier` imports have loaded it, or neither it nor anything that it
+ * loads does more than declare things. A package must say so itself, with `sideEffects`.
+ */
+export function loadsNothingNew(specifier: string, earlier: readonly string[], file: LintedFile): boolean {
+  const closureOf = (specifiers: readonly string[]): Set<string> => {
+    const found = new Set(specifiers.map((each) => resolve(each, file.path, file)));
+    for (const module of found)
+      if (file.tracked.has(module))
+        for (const each of read(module, file).imports) found.add(resolve(each, module, file));
+    return found;
+  };
+  const loaded = closureOf(earlier);
+  return [...closureOf([specifier])].every(
+    (module) =>
+      loaded.has(module) ||
+      (file.tracked.has(module) ? read(module, file).isInert : isInertPackage(module, file.path)),
+  );
+}
+
+/** A tracked file, or else the specifier itself. */
+function resolve(specifier: string, from: string, { tracked, project }: LintedFile): string {
+  const mapped = project?.ts.resolveModuleName(
+    specifier,
+    from,
+    project.config.parsed.options,
+    project.ts.sys,
+  ).resolvedModule;
+  const base = path.resolve(path.dirname(from), specifier);
+  const places = specifier.startsWith(".")
+    ? [base, path.join(base, "index")].flatMap((stem) => extensions.map((end) => stem + end))
+    : [];
+  const sources =
+    mapped && !mapped.extension.startsWith(".d.") ? [path.normalize(mapped.resolvedFileName)] : [];
+  return [...places, ...sources].find((each) => tracked.has(each)) ?? (places.length > 0 ? base : specifier);
+}
+
+function isInertPackage(specifier: string, from: string): boolean {
+  if (isBuiltin(specifier)) return true;
+  const name = /^(@[^/]+\/)?[^/.][^/]*/.exec(specifier)?.[0];
+  if (!name || /\.(css|s[ac]ss|less)$/.test(specifier)) return false;
+  const manifest = foldersUpFrom(path.dirname(from))
+    .map((folder) => path.join(folder, "node_modules", name, "package.json"))
+    .find(existsSync);
+  return manifest !== undefined && parse(readText(manifest))?.sideEffects === false;
+}
+
+const nothingKnown: Knowledge = {
+  isGlobal: () => false,
+  isPrimitive: ({ type }) => type === "Literal",
+  isPlainRead: () => false,
+};
+
+function read(module: string, { emitOptions }: LintedFile): Module {
+  const text = isScriptFile(module) ? readText(module) : "";
+  const key = `${module}\0${text}`;
+  let found = modules.get(key);
+  if (!found) {
+    const script = text ? new Script(module, text, emitOptions) : undefined;
+    const body =
+      script?.compiled === undefined ? undefined : parseSync("a.mjs", script.compiled).program.body;
+    const inert = body ? (body as unknown as TSESTree.Node[]).every(onlyDeclares) : module.endsWith(".json");
+    modules.set(key, (found = { imports: script?.imports() ?? [], isInert: inert }));
+  }
+  return found;
+}
+
+function onlyDeclares(node: TSESTree.Node | null): boolean {
+  if (!node || /^(Import|ExportAll|Function)Declaration$|^EmptyStatement$/.test(node.type)) return true;
+  if (node.type === "ExportNamedDeclaration" || node.type === "ExportDefaultDeclaration")
+    return onlyDeclares(node.declaration);
+  if (node.type === "VariableDeclaration")
+    return node.declarations.every(({ id, init }) => id.type === "Identifier" && isInert(init, nothingKnown));
+  return isInert(node.type === "ExpressionStatement" ? node.expression : node, nothingKnown);
+}

@@ -1,0 +1,145 @@
+import { expect, test } from "vitest";
+import { fixCases, tsconfig, typeScriptConfig } from "../../../../testing/fix-cases.ts";
+
+/** Each case is a body of this function, with what it must become. */
+const inFunction = (extension, parameters, cases) =>
+  cases.map((bodies, index) => [
+    `${index}.${extension}`,
+    ...bodies.map((body) => `export function f(${parameters}) {\n${body}\n}\n`),
+  ]);
+const on = (...rules) => Object.fromEntries(rules.map((rule) => [rule, "warn"]));
+
+test("a rewrite is made only where its conditions hold", async () => {
+  const scripts = inFunction("js", "x, g", [
+    ["var a = 1;\nvar b = 2;\nb++;\nreturn a + b;", "const a = 1;\nlet b = 2;\nb++;\nreturn a + b;"],
+    ["for (var i = 0; i < 2; i++) g(i);", "for (let i = 0; i < 2; i++) g(i);"],
+    [
+      "function h() { return a; }\nvar a = 1;\nreturn h();",
+      "function h() { return a; }\nconst a = 1;\nreturn h();",
+    ],
+    ["g(a);\nvar a = 1;"],
+    ["h();\nvar a = 1;\nfunction h() { g(a); }"],
+    ["if (x) { var a = 1; }\nreturn a;"],
+    ["for (var i = 0; i < 2; i++) g(() => i);"],
+    ["while (g()) { var a; a = a || x; g(a); }"],
+    ["var a = 1;\nreturn eval('a = 2');"],
+    ["return typeof x == 'string';", "return typeof x === 'string';"],
+    ["return x == 1;"],
+    ["const n = 1;\nreturn 'a' + n;", "const n = 1;\nreturn `a${n}`;"],
+    ['return \'$\' + "{`\\"" + 1;', 'return `\\${\\`"${1}`;'],
+    ["return 'a' + x;"],
+    ["return { user: function (name) { this.name = name; } };"],
+    ["g(function () {});"],
+    ["return x.map(function (y) { return y; });", "return x.map((y) => { return y; });"],
+    ["return /\\-\\./.test(x) && '\\d';", "return /-\\./.test(x) && 'd';"],
+    ["return /\\-/.source;"],
+    [
+      "switch (x) {\n  case 1:\n    const a = g();\n    return a; // Why.\n}",
+      "switch (x) {\n  case 1: {\n    const a = g();\n    return a; // Why.\n  }\n}",
+    ],
+    ["switch (x) {\n  case 1:\n    const a = g();\n  case 2:\n    return a;\n}"],
+    ["let a = 0;\nif (x) a = 1;\nelse a = 2;\nreturn a;", "let a;\nif (x) a = 1;\nelse a = 2;\nreturn a;"],
+    ["let a = g();\nif (x) a = 1;\nelse a = 2;\nreturn a;"],
+    ["if (x) {}"],
+    ["const y = String(x)\nObject.assign({}, x, { y }).show()"],
+  ]);
+  const typed = inFunction(
+    "ts",
+    "s: string, n: number, o: { a?: { b: 1 } } | undefined, m: string | null, u?: string",
+    [
+      ["return s == 'a' || m != s;", "return s === 'a' || m !== s;"],
+      ["return m == u;"],
+      ["return (s as unknown as number) == n;"],
+      ["return s + ':' + n;", "return `${s}:${n}`;"],
+      ["return 'a' + o;"],
+      ["return o || {};", "return o ?? {};"],
+      ["return u || '';", "return u ?? '';"],
+      ["return u || 'none';"],
+      ["return o && o.a && o.a.b;", "return o?.a?.b;"],
+      ["return m && m.length;"],
+    ],
+  );
+  const core = on(
+    "no-var",
+    "prefer-const",
+    "eqeqeq",
+    "prefer-template",
+    "object-shorthand",
+    "prefer-arrow-callback",
+    "no-useless-escape",
+    "no-case-declarations",
+    "no-useless-assignment",
+    "no-empty",
+    "prefer-object-spread",
+  );
+  const config = typeScriptConfig(core, { projectService: true }).replace(
+    /\];\n$/,
+    `{ files: ["*.ts"], rules: ${JSON.stringify(on("@typescript-eslint/prefer-nullish-coalescing", "@typescript-eslint/prefer-optional-chain"))} }];`,
+  );
+  const { actual, expected } = await fixCases([...scripts, ...typed], {
+    "eslint.config.mjs": config,
+    "tsconfig.json": tsconfig(),
+  });
+  expect(actual).toEqual(expected);
+});
+
+test("unused names go, to a fixed point, and every effect stays", async () => {
+  const cases = [
+    [
+      "chain.js",
+      'import { join } from "node:path";\nimport { a, b } from "./pure.js";\n\n/** Helps. */\nfunction help() {\n  return join(a);\n}\n\nexport default b;\n',
+      'import { b } from "./pure.js";\n\nexport default b;\n',
+    ],
+    ["runs.js", 'import { c } from "./loud.js";\nexport default 1;\n'],
+    [
+      "loaded.js",
+      'import "./via.js";\nimport { c } from "./loud.js";\nexport default 1;\n',
+      'import "./via.js";\nexport default 1;\n',
+    ],
+    ["last-use.ts", 'import { c } from "./loud.js";\nconst d = c;\nexport default 1;\n'],
+    ["elided.ts", 'import d, { c } from "./loud.js";\nexport default 1;\n', "export default 1;\n"],
+    [
+      "lines.js",
+      'import {\n  a, // First.\n  b,\n} from "./pure.js";\nexport default b;\n',
+      'import {\n  b,\n} from "./pure.js";\nexport default b;\n',
+    ],
+    ["jsx.jsx", 'import React from "react";\nimport { a } from "./pure.js";\nexport default <a.b />;\n'],
+    ["doc.js", 'import { a } from "./pure.js";\n/** @type {typeof a} */\nexport default 1;\n'],
+    ["script.js", "function calledFromPage() {}\n"],
+    ["crlf.js", "\uFEFFconst a = 1;\r\n\r\nexport default 2;\r\n", "\uFEFFexport default 2;\r\n"],
+    ["asi.js", "export const a = 1\nconst b = 2\n;[a].sort()\n", "export const a = 1\n;[a].sort()\n"],
+    ["types.ts", "interface A { b: B }\ntype B = 1;\nexport default 1;\n", "export default 1;\n"],
+    ...inFunction("js", "x, g", [
+      ["const a = await_(x), b = 1;\nreturn g;", "await_(x);\nreturn g;"],
+      ["const a = x.getName();\nreturn g;"],
+      ["const a = x.name;\nreturn g;"],
+      ["let a = 0;\ng(x);\na = 1;", "g(x);"],
+      ["const { a, b } = x;\nreturn g(b);", "const { b } = x;\nreturn g(b);"],
+      ["const { counted, b } = x;\nreturn g(b);"],
+      ["const { a, ...rest } = x;\nreturn g(rest);"],
+      ["const [a, b] = x;\nreturn g(b);", "const [, b] = x;\nreturn g(b);"],
+      ["const [a, b] = x;\nreturn g(a);"],
+      ["try { g(x); } catch (error) { g(); }", "try { g(x); } catch { g(); }"],
+      ["return x.map((a, index) => g(a));", "return x.map((a) => g(a));"],
+      [
+        "x.use((error, request, response, next) => g(error, request, response));",
+        "x.use((error, request, response, _next) => g(error, request, response));",
+      ],
+      [
+        "function h(a, b) { return a; }\nreturn h(x, g) + g;",
+        "function h(a) { return a; }\nreturn h(x) + g;",
+      ],
+    ]),
+  ];
+  const { actual, expected } = await fixCases(cases, {
+    "eslint.config.mjs": typeScriptConfig({
+      "@typescript-eslint/no-unused-vars": ["warn", { argsIgnorePattern: "^_" }],
+    }),
+    "tsconfig.json": tsconfig({ noImplicitAny: false }),
+    "pure.js":
+      "export const a = 1;\nexport const b = 2;\nexport const o = { get counted() { return 1; } };\n",
+    "loud.js": "console.log('runs');\nexport const c = 1;\nexport default c;\n",
+    "via.js": 'import "./loud.js";\n',
+  });
+  expect(actual).toEqual(expected);
+});

@@ -1,0 +1,111 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import { isDirective } from "../../../../silencing.ts";
+import type { Edit } from "../../../../text-edits.ts";
+import type { LintedFile } from "../../linted-file.ts";
+
+/** A deletion's edits, or why there are none. */
+export type Deletion = Edit[] | string;
+
+/** Deletes a statement with its lines and its own comments, and leaves no double blank line. */
+export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile): Deletion {
+  const siblings =
+    node.parent?.type === "SwitchCase"
+      ? node.parent.consequent
+      : (node.parent as TSESTree.BlockStatement).body;
+  if (!code || !Array.isArray(siblings) || (siblings.length === 1 && node.parent?.type !== "Program"))
+    return "its block would be left empty";
+  // Without semicolons, one that starts the next line guards that line.
+  const [final, beforeFinal] = [code.getLastToken(node), code.getLastToken(node, 1)];
+  const last =
+    final?.value === ";" && beforeFinal && beforeFinal.loc.end.line < final.loc.start.line
+      ? beforeFinal
+      : (final ?? node);
+  const [before, next] = [code.getTokenBefore(node), code.getTokenAfter(last)];
+  if (
+    next &&
+    (next.type === "String" || (/^[([`+\-/<]/.test(next.value) && before && !/^[;{]$/.test(before.value)))
+  )
+    return "the next statement would join the one before it";
+
+  const trailing = code.getCommentsAfter(last).findLast(({ loc }) => loc.start.line === last.loc.end.line);
+  let [start, end] = [node.range[0], (trailing ?? last).range[1]];
+  const restOfLine = /[ \t]*(\r?\n|$)/y;
+  restOfLine.lastIndex = end;
+  const ownsLines = before?.loc.end.line !== node.loc.start.line && restOfLine.test(text);
+  if (!ownsLines)
+    return [
+      {
+        range: [start, next?.loc.start.line === last.loc.end.line ? next.range[0] : last.range[1]],
+        text: "",
+      },
+    ];
+
+  end = restOfLine.lastIndex;
+  const blankAfter = /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
+  const closes = /^\s*(\}|$)/.test(text.slice(end, end + 200));
+  start =
+    text.lastIndexOf("\n", (ownComments(node, before, blankAfter > 0 || closes, code)[0] ?? node).range[0]) +
+    1;
+  const blankBefore =
+    /(?<=\n)[ \t]*\r?\n$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0;
+  const opens = start === 0 || /\{\s*$/.test(text.slice(Math.max(0, start - 200), start));
+  if (blankAfter > 0 && (blankBefore > 0 || opens)) end += blankAfter;
+  else if (closes) start -= blankBefore;
+  return [{ range: [start, end], text: "" }];
+}
+
+/** The comments right above a statement. One above an import or a run of statements is taken for a heading. */
+function ownComments(
+  node: TSESTree.Node,
+  before: TSESTree.Token | null,
+  standsAlone: boolean,
+  code: NonNullable<LintedFile["code"]>,
+): TSESTree.Comment[] {
+  const own: TSESTree.Comment[] = [];
+  for (const comment of code.getCommentsBefore(node).toReversed()) {
+    const isAttached =
+      comment.loc.end.line === (own[0] ?? node).loc.start.line - 1 &&
+      comment.loc.start.line !== before?.loc.end.line;
+    const isForNextLine = /disable-next-line|@ts-(ignore|expect-error)|prettier-ignore/.test(comment.value);
+    const describes =
+      before &&
+      node.type !== "ImportDeclaration" &&
+      !isDirective(comment.value) &&
+      (standsAlone || comment.value.startsWith("*"));
+    if (!isAttached || !(isForNextLine || describes) || /@(typedef|callback)\b/.test(comment.value)) break;
+    own.unshift(comment);
+  }
+  return own;
+}
+
+/** Deletes items of a comma-separated list, of which at least one stays. */
+export function deleteItems(
+  all: readonly TSESTree.Node[],
+  unwanted: ReadonlySet<TSESTree.Node>,
+  { code, text }: LintedFile,
+): Deletion {
+  const edits: Edit[] = [];
+  for (const [index, first] of all.entries()) {
+    const previous = all[index - 1];
+    if (!unwanted.has(first) || (previous && unwanted.has(previous))) continue;
+    const next = all.slice(index).find((item) => !unwanted.has(item));
+    const last = all[(next ? all.indexOf(next) : all.length) - 1] ?? first;
+    const endsLine =
+      next && previous?.loc.end.line === first.loc.start.line && next.loc.start.line > last.loc.end.line;
+    let range: Edit["range"] =
+      next && !endsLine
+        ? [first.range[0], next.range[0]]
+        : [previous?.range[1] ?? first.range[0], last.range[1]];
+    const lines = /[ \t]*,[ \t]*(\/\/.*)?\r?\n/y;
+    lines.lastIndex = last.range[1];
+    const lineStart = text.lastIndexOf("\n", first.range[0]) + 1;
+    const ownsLines = text.slice(lineStart, first.range[0]).trim() === "" && lines.test(text);
+    if (ownsLines) range = [lineStart, lines.lastIndex];
+    const gaps = ownsLines ? "" : text.slice(range[0], first.range[0]) + text.slice(last.range[1], range[1]);
+    const comments =
+      code?.getCommentsBefore(first).filter(({ loc }) => loc.start.line !== previous?.loc.end.line) ?? [];
+    if (/[^\s,]/.test(gaps) || comments.length > 0) return "a comment or a bracket is in the way";
+    edits.push({ range, text: "" });
+  }
+  return edits;
+}

@@ -1,0 +1,32 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import type { LintedFile } from "../../linted-file.ts";
+import { deleteItems, deleteStatement, type Deletion } from "./deletions.ts";
+import { isDispensable } from "./is-unused.ts";
+
+/** Deletes all the unused names of one import. The prover sees to it that no module stops running. */
+export function deleteImports(node: TSESTree.ImportDeclaration, file: LintedFile): Deletion[] {
+  const { specifiers } = node;
+  const unused = specifiers.filter(({ local }) => isDispensable(local, file));
+  if (unused.length < specifiers.length) return [deleteSpecifiers(node, new Set(unused), file)];
+  const allButOne = unused.length > 1 ? [deleteSpecifiers(node, new Set(unused.slice(1)), file)] : [];
+  return [deleteStatement(node, file), ...allButOne];
+}
+
+function deleteSpecifiers(
+  { specifiers, source }: TSESTree.ImportDeclaration,
+  unused: Set<TSESTree.Node>,
+  file: LintedFile,
+): Deletion {
+  const named = specifiers.filter(({ type }) => type === "ImportSpecifier");
+  const [first, second] = specifiers;
+  if (!first || named.length === specifiers.length) return deleteItems(named, unused, file);
+  if (unused.has(first)) {
+    const rest = file.code?.getTokenAfter(first, 1);
+    return rest ? [{ range: [first.range[0], rest.range[0]], text: "" }] : [];
+  }
+  if (second && specifiers.slice(1).every((each) => unused.has(each)))
+    return [
+      { range: [first.range[1], file.code?.getTokenBefore(source, 1)?.range[1] ?? first.range[1]], text: "" },
+    ];
+  return deleteItems(named, unused, file);
+}

@@ -1,0 +1,89 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import {
+  ancestorsOf,
+  contains,
+  hasHiddenUses,
+  isModule,
+  variableOf,
+  type Variable,
+} from "../../facts/variables.ts";
+import type { LintedFile } from "../../linted-file.ts";
+import { wordPattern } from "../../tracked-files.ts";
+
+export const unusedRules = /(^|\/)no-unused-(vars|imports)$/;
+
+/** Why a variable that ESLint calls unused may be in use after all. Rules miss JSX, doc types and templates. */
+export function possibleUse(variable: Variable, file: LintedFile): string | undefined {
+  const { name, defs, references, scope } = variable;
+  const [definition] = defs;
+  if (!definition || defs.length > 1) return "it is declared more than once";
+  const declaration = definition.type === "Parameter" ? undefined : (definition.parent ?? definition.node);
+  if (
+    declaration?.parent?.type.startsWith("Export") ||
+    (declaration && "declare" in declaration && declaration.declare)
+  )
+    return "other files can use it";
+  if (scope.block.type === "Program" && !isModule(file)) return "other scripts can use it";
+  if (hasHiddenUses(variable, file)) return "a template or `eval` may use it";
+
+  const isSelf = (use: TSESTree.Node): boolean =>
+    /^(FunctionName|ClassName|Type)$/.test(definition.type) && contains(definition.node, use);
+  if (references.some((each) => each.isRead() && !isSelf(each.identifier)))
+    return "it is read, if only to update it or for its type";
+
+  const inScope = file.text.slice(...scope.block.range);
+  if (new RegExp(`<\\s*${wordPattern(name).source}(\\.|(?<=<[^a-z][\\w$]*))`).test(inScope) && hasJsx(file))
+    return "JSX uses it, which the rule does not see";
+  const { automaticJsx, jsxFactory = "React", jsxFragmentFactory = "React" } = file.emitOptions;
+  const factories = automaticJsx
+    ? []
+    : [jsxFactory, jsxFragmentFactory, "h", "jsx", "Fragment", "createElement"];
+  if (factories.some((factory) => factory.split(".")[0] === name) && hasJsx(file))
+    return "JSX may compile to it";
+
+  const inDocs = new RegExp(`(\\{[^}\\n]*|@(jsx\\w*|link|see)\\s+)${wordPattern(name).source}`);
+  const isInDocs =
+    scope.block.type === "Program" &&
+    file.code
+      ?.getAllComments()
+      .some(({ type, value }) => type === "Block" && value.includes("@") && inDocs.test(value));
+  return isInDocs ? "a doc comment names it" : undefined;
+}
+
+const hasJsx = ({ code }: LintedFile): boolean =>
+  code?.ast.tokens?.some(({ type }) => type.startsWith("JSX")) ?? false;
+
+/** Whether a name is reported as unused, is so, and is not assigned to after its declaration. */
+export function isDispensable(name: TSESTree.Node | null | undefined, file: LintedFile): boolean {
+  if (name?.type !== "Identifier") return false;
+  const variable = variableOf(name, file);
+  const isReported = file.messages.some(
+    ({ rule, hidden, range }) => range[0] === name.range[0] && !hidden && unusedRules.test(rule),
+  );
+  return (
+    isReported && variable !== undefined && !possibleUse(variable, file) && laterWrites(variable).length === 0
+  );
+}
+
+export function laterWrites({ references, identifiers }: Variable): TSESTree.Node[] {
+  return references
+    .filter((each) => each.isWrite() && each.identifier !== identifiers[0])
+    .map(({ identifier }) => identifier);
+}
+
+/** Whether an expression calls one of these functions of React, which only reserve a place in the component. */
+export function callsReact(
+  node: TSESTree.Node | null | undefined,
+  names: RegExp,
+  file: LintedFile,
+): node is TSESTree.CallExpression {
+  if (node?.type !== "CallExpression") return false;
+  const { callee } = node;
+  const [local, member] =
+    callee.type === "MemberExpression" ? [callee.object, callee.property] : [callee, undefined];
+  const [definition] = (local.type === "Identifier" && variableOf(local, file)?.defs) || [];
+  const from = definition && ancestorsOf(definition.node).find((each) => each.type === "ImportDeclaration");
+  const called =
+    member ?? (definition?.node.type === "ImportSpecifier" ? definition.node.imported : undefined);
+  return from?.source.value === "react" && called?.type === "Identifier" && names.test(called.name);
+}

@@ -1,0 +1,82 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import { hasNoEffect, isNeverNullish, isPlainProperty } from "../../facts/effects.ts";
+import { typeOf } from "../../facts/value-kinds.ts";
+import { isFunction } from "../../facts/variables.ts";
+import type { LintedFile } from "../../linted-file.ts";
+import { deleteDeclarator, isNeedless, requiredModule } from "./declarators.ts";
+import { deleteItems, type Deletion } from "./deletions.ts";
+import { callsReact, isDispensable } from "./is-unused.ts";
+import { deleteParameter } from "./parameters.ts";
+
+/** Whether a part of a pattern binds only an unused name, and its default does nothing. */
+export function isDispensablePart(part: TSESTree.Node | null, file: LintedFile): boolean {
+  if (part?.type === "AssignmentPattern")
+    return isDispensable(part.left, file) && hasNoEffect(part.right, file);
+  return isDispensable(part?.type === "RestElement" ? part.argument : part, file);
+}
+
+/** Deletes all the unused properties of `{ a, b }`. */
+export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFile): Deletion {
+  const { properties, parent } = pattern;
+  const rest = properties.find(({ type }) => type === "RestElement");
+  if (rest && !isDispensablePart(rest, file)) return "it keeps a property out of the rest";
+  const unused = properties.filter((each) => {
+    if (each.type === "RestElement") return !file.tracked.hasGetter();
+    return (
+      !each.computed &&
+      isDispensablePart(each.value, file) &&
+      isPlainProperty(pattern, String("name" in each.key ? each.key.name : each.key.value), file)
+    );
+  });
+  if (unused.length === 0) return "reading it may run a getter";
+  if (unused.length < properties.length) return deleteItems(properties, new Set(unused), file);
+
+  // Destructuring throws on a missing value.
+  if (isFunction(parent) && isComponent(parent))
+    return deleteParameter(parent, pattern, file, { isFree: true });
+  const value = parent.type === "VariableDeclarator" ? parent.init : null;
+  const isPresent = value && (isNeverNullish(value, file) || requiredModule(value, file) !== undefined);
+  if (isPresent) return deleteDeclarator(parent as TSESTree.VariableDeclarator, file);
+  return unused.length > 1
+    ? deleteItems(properties, new Set(unused.slice(1)), file)
+    : "destructuring also checks that there is a value";
+}
+
+/** By React's convention. It is always given its props. */
+function isComponent(node: TSESTree.Node & { id?: TSESTree.Identifier | null; params: unknown[] }): boolean {
+  const name = node.id ?? (node.parent?.type === "VariableDeclarator" ? node.parent.id : undefined);
+  return node.params.length === 1 && name?.type === "Identifier" && /^[A-Z][a-z]/.test(name.name);
+}
+
+/** Deletes one name of `[a, b]`. Only at the end does that change how far an iterator is advanced. */
+export function deleteElement(
+  pattern: TSESTree.ArrayPattern,
+  element: TSESTree.Node,
+  file: LintedFile,
+): Deletion {
+  const { elements, parent } = pattern;
+  if (!isDispensablePart(element, file)) return "its default may have an effect";
+  const used = elements.filter((each) => each && !isDispensablePart(each, file));
+  const last = used.at(-1);
+  const value = parent.type === "VariableDeclarator" ? parent.init : null;
+  if (last && last.range[0] > element.range[0]) {
+    // More than two holes are harder to read than the names.
+    const holes = elements.slice(0, elements.indexOf(last)).filter((each) => !used.includes(each));
+    return holes.length > 2
+      ? "its name shows the position of the others"
+      : [{ range: element.range, text: "" }];
+  }
+  if (!isArray(pattern, value, file)) return "taking it may advance an iterator";
+  if (last) return [{ range: [last.range[1], (elements.findLast(Boolean) ?? element).range[1]], text: "" }];
+  return value && isNeedless(value, file)
+    ? deleteDeclarator(parent as TSESTree.VariableDeclarator, file)
+    : "computing its value may have an effect";
+}
+
+function isArray(pattern: TSESTree.ArrayPattern, value: TSESTree.Node | null, file: LintedFile): boolean {
+  if (value?.type === "ArrayExpression" || callsReact(value, /^use/, file)) return true;
+  const typed = typeOf(value ?? pattern, file);
+  return Boolean(
+    typed && (typed.checker.isArrayType?.(typed.type) || typed.checker.isTupleType?.(typed.type)),
+  );
+}

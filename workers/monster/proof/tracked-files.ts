@@ -1,0 +1,96 @@
+import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { parse } from "jsonc-parser";
+import { foldersUpFrom } from "../../../checkout/scan/installation.ts";
+import { isScriptFile } from "../../../checkout/source-files.ts";
+
+const MOST_BYTES = 2 ** 20;
+/** Files that can hold or call scripts. */
+const page = /\.(html?|vue|svelte|astro|ejs|hbs|pug|php|erb|jsp|twig|njk|cshtml)$/;
+const component = /\.(vue|svelte|astro)$|\.component\.html$/;
+const getter = /\bget\s+["']?([\w$]+)["']?\s*\(|\bdefine(?:Property|Getter__)\([^,()]*,?\s*["']([\w$]+)/g;
+
+/** What the rest of the repository says about an edit. Paths are absolute, and each answer is worked out once. */
+export class TrackedFiles {
+  readonly #files: Set<string>;
+  #texts: [file: string, text: string][] | undefined;
+  #getters: Set<string> | undefined;
+  readonly #methods = new Map<string, boolean>();
+  readonly #packages = new Map<string, boolean>();
+
+  constructor(
+    readonly root: string,
+    readonly all: readonly string[],
+  ) {
+    this.#files = new Set(all);
+  }
+
+  has(file: string): boolean {
+    return this.#files.has(file);
+  }
+
+  /** Whether any other script or page holds this word. */
+  mentionedOutside(file: string, name: string): boolean {
+    const word = wordPattern(name);
+    return this.#sources().some(([other, text]) => other !== file && text.includes(name) && word.test(text));
+  }
+
+  /** Whether any object of the repository may run code when this property, or any, is read. */
+  hasGetter(name?: string): boolean {
+    this.#getters ??= new Set(
+      this.#sources().flatMap(([, text]) => [...text.matchAll(getter)].map(([, a, b]) => a ?? b ?? "")),
+    );
+    return name === undefined ? this.#getters.size > 0 : this.#getters.has(name);
+  }
+
+  /** Whether any object of the repository may have its own method of this name. */
+  definesMethod(name: string): boolean {
+    const definition = new RegExp(
+      `(?<![\\w$.])${name}\\s*(\\([^()]*\\)\\s*\\{|:\\s*(async|function|\\())|\\.${name}\\s*=[^=]`,
+    );
+    // `catch (error) {` is no method.
+    const defines = ([, text]: [string, string]): boolean =>
+      definition.test(text.replaceAll(/\}\s*catch\b/g, ""));
+    if (!this.#methods.has(name)) this.#methods.set(name, this.#sources().some(defines));
+    return this.#methods.get(name) === true;
+  }
+
+  /** The folder of the nearest package.json. */
+  packageOf(file: string): string {
+    const folders = foldersUpFrom(path.dirname(file));
+    return folders.find((folder) => this.has(path.join(folder, "package.json"))) ?? this.root;
+  }
+
+  /**
+   * Whether code that our type check cannot see may rely on what this file exports: the users of a package with
+   * an entry point, or components with templates.
+   */
+  hasUnseenUsers(file: string): boolean {
+    const folder = this.packageOf(file);
+    if (!this.#packages.has(folder)) {
+      const manifestFile = path.join(folder, "package.json");
+      const manifest = (this.has(manifestFile) && parse(readText(manifestFile))) || {};
+      const hasEntry = ["exports", "types", "typings", "module", "main", "files"].some(
+        (key) => key in manifest,
+      );
+      const isApplication = manifest.private === true && folder === this.root;
+      const hasTemplates = this.all.some(
+        (other) => component.test(other) && this.packageOf(other) === folder,
+      );
+      this.#packages.set(folder, hasTemplates || (hasEntry && !isApplication));
+    }
+    return this.#packages.get(folder) === true;
+  }
+
+  #sources(): [string, string][] {
+    return (this.#texts ??= this.all
+      .filter((file) => isScriptFile(file) || page.test(file))
+      .filter((file) => (statSync(file, { throwIfNoEntry: false })?.size ?? Infinity) <= MOST_BYTES)
+      .map((file) => [file, readText(file)]));
+  }
+}
+
+export const readText = (file: string): string => new TextDecoder().decode(readFileSync(file));
+
+export const wordPattern = (name: string, flags = ""): RegExp =>
+  new RegExp(`(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`, flags);

@@ -1,0 +1,21 @@
+import type { Range } from "../../text-edits.ts";
+import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
+import type { Rewrite } from "../proof/prove.ts";
+
+export interface Proposal extends Rewrite {
+  /** Comments may go with it, or be rewritten. */
+  editsComments?: boolean;
+  /** It changes only types, so the type check decides. It is dropped in a file that no check covers. */
+  changesTypes?: boolean;
+  /** Where a type error would be its fault, besides its own lines. Without this, halving finds out, more slowly. */
+  reach?: { file: string; range: Range }[];
+}
+
+/** Our own fix for findings that ESLint cannot fix. Each proposal passes the same gate as an autofix. */
+export interface Repair {
+  rules: RegExp;
+  /** By default the rule's own autofix is tried after the repair. Its suggestions never are. */
+  replacesAutofix?: boolean;
+  /** The proposals to try, best first, or why there is none, as a phrase such as "its value may be read". */
+  propose(message: LintMessage, file: LintedFile): Proposal[] | string;
+}

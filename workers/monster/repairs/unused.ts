@@ -1,0 +1,60 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import type { Edit } from "../../text-edits.ts";
+import { ancestorsOf, variableOf, type Variable } from "../proof/facts/variables.ts";
+import { laterWrites, possibleUse, unusedRules } from "../proof/laws/unused/is-unused.ts";
+import { deletionsOf } from "../proof/laws/unused/unused-name.ts";
+import { nodesAt, type LintedFile } from "../proof/linted-file.ts";
+import { wordPattern } from "../proof/tracked-files.ts";
+import type { Proposal, Repair } from "./repair.ts";
+
+export const unused: Repair = {
+  rules: unusedRules,
+  propose({ rule, range: [start] }, file) {
+    const names = nodesAt(file, [start, start]).filter(
+      (node) => node.type === "Identifier" && node.range[0] === start,
+    );
+    const variable = names.map((name) => variableOf(name as TSESTree.Identifier, file)).findLast(Boolean);
+    if (!variable) return "its file cannot be analysed";
+    const deletions = deletionsOf(variable, file);
+    const proposals = deletions.flatMap((edits): Proposal[] =>
+      typeof edits === "string" || edits.length === 0 ? [] : [{ edits, checked: true, editsComments: true }],
+    );
+    const renaming = withUnderscore(variable, file, file.optionsOf(rule)[0]);
+    if (renaming) proposals.push({ edits: [renaming] });
+    return proposals.length > 0
+      ? proposals
+      : (deletions.find((each) => typeof each === "string") ?? "it cannot be deleted");
+  },
+};
+
+/** For a name that holds a place in a signature or a pattern, where the rule's options ask for an underscore. */
+function withUnderscore(variable: Variable, file: LintedFile, options: unknown): Edit | undefined {
+  const [name] = variable.identifiers;
+  if (!name || possibleUse(variable, file) || laterWrites(variable).length > 0) return undefined;
+  const part = name.parent.type === "AssignmentPattern" ? name.parent : name;
+  const isParameter = variable.defs[0]?.type === "Parameter";
+  const property = part.parent.type === "Property" ? part.parent : undefined;
+  const hasRest =
+    (property?.parent as TSESTree.ObjectPattern | undefined)?.properties.at(-1)?.type === "RestElement";
+  const holdsPlace = property ? hasRest : isParameter || part.parent.type === "ArrayPattern";
+  const keys = [
+    isParameter ? "args" : "vars",
+    ...(part.parent.type === "ArrayPattern" ? ["destructuredArray"] : []),
+  ];
+  const renamed = `_${name.name}`;
+  const isAccepted = keys.some((key) => {
+    const pattern = (options as Record<string, unknown> | undefined)?.[`${key}IgnorePattern`];
+    return typeof pattern === "string" && new RegExp(pattern, "u").test(renamed);
+  });
+  const docs = ancestorsOf(name)
+    .slice(0, 4)
+    .flatMap((node) => file.code?.getCommentsBefore(node) ?? []);
+  const isDocumented = docs.some(({ value }) =>
+    new RegExp(`@param\\b.*${wordPattern(name.name).source}`).test(value),
+  );
+  if (!holdsPlace || !isAccepted || isDocumented || name.name.startsWith("_")) return undefined;
+  return {
+    range: [name.range[0], name.range[0] + name.name.length],
+    text: property?.shorthand ? `${name.name}: ${renamed}` : renamed,
+  };
+}
