@@ -9,7 +9,7 @@ export function childrenOf(node: Node): [field: string, child: Node][] {
 }
 
 /** Visits parents first. Returning false skips a node's children. */
-export function walk(node: Node, visit: (node: Node, field?: string, parent?: Node) => boolean | void): void {
+export function walk(node: Node, visit: (node: Node, field?: string, parent?: Node) => unknown): void {
   const step = (parent: Node): void => {
     for (const [field, child] of childrenOf(parent)) if (visit(child, field, parent) !== false) step(child);
   };

@@ -29,10 +29,13 @@ export class TrackedFiles {
     return this.#files.has(file);
   }
 
-  /** Whether any other script or page holds this word. */
+  /** Whether any other script or page holds this word, not counting where it declares its own. */
   mentionedOutside(file: string, name: string): boolean {
     const word = wordPattern(name);
-    return this.#sources().some(([other, text]) => other !== file && text.includes(name) && word.test(text));
+    // Two scripts that share a page cannot both declare a name, unless both use `var`.
+    const own = new RegExp(`^(export )?(let|const|class) ${word.source}`, "m");
+    const mentions = (text: string): boolean => text.includes(name) && word.test(text) && !own.test(text);
+    return this.#sources().some(([other, text]) => other !== file && mentions(text));
   }
 
   /** Whether any object of the repository may run code when this property, or any, is read. */
