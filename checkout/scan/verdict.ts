@@ -34,7 +34,8 @@ export function conclude(scanned: readonly ScannedRoot[]): Scan {
   const files = filesOf(scanned, ruleSets);
   const found = tally(files);
   const failures = [...results.flatMap(({ failure }) => failure ?? []), ...failuresOf(found.unknown)];
-  const scope = describeScope(scanned.map(({ root }) => root));
+  const started = scanned.filter(({ result }) => result.eslintVersion !== undefined);
+  const scope = describeScope(started.map(({ root }) => root));
   const unseen = new Set(results.flatMap(({ leftOut }) => leftOut.filter((file) => !files.has(file))));
   const gap = mostLeftOut([...files.keys()], [...unseen]);
   if (gap && failures.length + found.diagnostics.length === 0) {
