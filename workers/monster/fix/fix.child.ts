@@ -21,7 +21,8 @@ const report: FixReport = { versions: [], left: [], linted: [] };
 
 // A single run would judge each later pass by the types of the first.
 process.env.TSESTREE_SINGLE_RUN = "false";
-const engine = await openEngine(job.root.flags);
+// As in the scan, a lint script may name a folder that is not there.
+const engine = await openEngine([...job.root.flags, "--no-error-on-unmatched-pattern"]);
 const linted = new Set(await engine.findFiles(job.root.patterns));
 const tracked = new TrackedFiles(
   job.copy.root,
