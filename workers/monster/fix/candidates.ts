@@ -125,7 +125,7 @@ const NOT_CHECKED = "no type check covers its file";
 export const NO_FIX = "it needs a person's decision";
 
 /** As in ESLint, edits that touch count as overlapping. Those left out get their turn in the next pass. */
-function withoutOverlaps(candidates: readonly Candidate[]): Candidate[] {
+export function withoutOverlaps<Each extends Proposal>(candidates: readonly Each[]): Each[] {
   const taken: Range[] = [];
   const placeOf = (start: number): number => {
     let [low, high] = [0, taken.length];

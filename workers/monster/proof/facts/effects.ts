@@ -2,11 +2,12 @@ import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
 import type { LintedFile } from "../linted-file.ts";
 import { isNullish, isPrimitive, kindsOf, kindsOfType, typeOf } from "./value-kinds.ts";
-import { ancestorsOf, variableOf } from "./variables.ts";
+import { ancestorsOf, isReadable, variableOf } from "./variables.ts";
 
 /** What is known of the names and values in a piece of code. */
 export interface Knowledge {
   isGlobal(name: TSESTree.Identifier): boolean;
+  isReadable(name: TSESTree.Identifier): boolean;
   isPrimitive(node: TSESTree.Node): boolean;
   isPlainRead(member: TSESTree.MemberExpression): boolean;
 }
@@ -38,8 +39,7 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
     )
   )
     return inert((node as TSESTree.ChainExpression).expression);
-  if (node.type === "Identifier")
-    return !known.isGlobal(node) || /^(undefined|NaN|Infinity)$/.test(node.name);
+  if (node.type === "Identifier") return known.isReadable(node);
   if (node.type === "TemplateLiteral") return plain(...node.expressions);
   if (node.type === "ArrayExpression") return inert(...node.elements);
   if (node.type === "ObjectExpression") return inert(...node.properties);
@@ -82,6 +82,7 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
 export function hasNoEffect(node: TSESTree.Node | null, file: LintedFile): boolean {
   return isInert(node, {
     isGlobal: (name) => !variableOf(name, file),
+    isReadable: (name) => isReadable(name, file),
     isPrimitive: (part) => kindsOf(part, file)?.includes("bigint") === false && isPrimitive(part, file),
     isPlainRead: (member) =>
       !member.computed &&

@@ -69,6 +69,7 @@ function isInertPackage(specifier: string, from: string): boolean {
 
 const nothingKnown: Knowledge = {
   isGlobal: () => false,
+  isReadable: () => true,
   isPrimitive: ({ type }) => type === "Literal",
   isPlainRead: () => false,
 };

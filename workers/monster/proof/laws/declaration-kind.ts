@@ -1,13 +1,6 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
-import {
-  ancestorsOf,
-  contains,
-  hasHiddenUses,
-  isFunction,
-  variableOf,
-  type Variable,
-} from "../facts/variables.ts";
+import { ancestorsOf, contains, hasHiddenUses, runsAfter, type Variable } from "../facts/variables.ts";
 import type { LintedFile } from "../linted-file.ts";
 import type { Law } from "./law.ts";
 
@@ -62,37 +55,6 @@ function fitsBlock(variable: Variable, declaration: TSESTree.VariableDeclaration
   const ready = isEach ? (block as TSESTree.ForOfStatement).right.range[1] : declarator.range[1];
   return (
     !isCaught &&
-    uses.every(
-      ({ identifier }) => contains(block, identifier) && runsAfter(identifier, ready, block, file, new Set()),
-    )
-  );
-}
-
-/** Whether code in a block can only run once the block has got past an offset. */
-function runsAfter(
-  node: TSESTree.Node,
-  offset: number,
-  block: TSESTree.Node,
-  file: LintedFile,
-  seen: Set<Variable>,
-): boolean {
-  const ancestors = ancestorsOf(node);
-  const outermost = ancestors.slice(0, ancestors.indexOf(block)).findLast(isFunction);
-  const isHoisted = outermost?.type === "FunctionDeclaration";
-  if (!isHoisted && node.range[0] >= offset) return true;
-  // A function with a name runs no sooner than that name is used.
-  const name = isHoisted
-    ? outermost.id
-    : outermost?.parent?.type === "VariableDeclarator"
-      ? outermost.parent.id
-      : undefined;
-  const variable = name?.type === "Identifier" ? variableOf(name, file) : undefined;
-  if (!variable || !variable.identifiers.includes(name as TSESTree.Identifier)) return isHoisted && !name;
-  if (seen.has(variable)) return true;
-  seen.add(variable);
-  return variable.references.every(
-    ({ identifier }) =>
-      identifier === name ||
-      (contains(block, identifier) && runsAfter(identifier, offset, block, file, seen)),
+    uses.every(({ identifier }) => contains(block, identifier) && runsAfter(identifier, ready, block, file))
   );
 }

@@ -8,6 +8,7 @@ import type { Law } from "./law.ts";
 /** Imports can change places as long as those whose modules do something keep their order. */
 export const importOrder: Law = (node, file, proposed) => {
   if (node.type !== "Program" || proposed.length === 0 || !isScriptFile(file.path)) return [];
+  if (!proposed.some(({ text }) => text.includes("import"))) return [];
   const [start, end] = spanOf(proposed);
   const touched = node.body.filter(({ range }) => range[0] < end && start < range[1]);
   const imports = touched.filter((each) => each.type === "ImportDeclaration");
@@ -20,6 +21,7 @@ export const importOrder: Law = (node, file, proposed) => {
     isTypeScriptFile(file.path) ? {} : { lang: "jsx" },
   ).module.staticImports.map(({ moduleRequest }) => moduleRequest.value);
   const sorted = imports.toSorted((a, b) => order.indexOf(a.source.value) - order.indexOf(b.source.value));
+  if (sorted.every((each, index) => each === imports[index])) return [];
   const active = new Set(
     imports.filter((each) => each.importKind !== "type" && !loadsNothingNew(each.source.value, [], file)),
   );
