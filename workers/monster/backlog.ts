@@ -1,13 +1,17 @@
-import type { Diagnostic } from "../../checkout/scan/result.ts";
+import { ruleOf, type Diagnostic } from "../../checkout/scan/result.ts";
 import { dayNumber } from "../../plans/date.ts";
+import { groupBy } from "../../plans/group-by.ts";
 import type { Item, ItemKind } from "../../plans/items.ts";
 import { matches } from "../../plans/schema.ts";
 import type { MissionContext } from "../mission.ts";
 import { scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
-import { openHistory, renamesOnly } from "./moves.ts";
-import { progressOf, type Progress } from "./progress.ts";
-import { ItemRecord } from "./record.ts";
+import { declinedBy } from "./declined.ts";
+import { openHistory, renamesOnly, type History } from "./moves.ts";
+import { followFindings, type Progress } from "./progress.ts";
+import { evidenceId, ItemRecord } from "./record.ts";
 import { ruleMatcher } from "./rule-matcher.ts";
+import { settleVanished } from "./vanished/settle.ts";
+import { SILENCED_TITLE } from "./wording.ts";
 
 export interface TrackedItem {
   item: Item;
@@ -29,66 +33,93 @@ export interface Backlog {
 /** How long a closed item's findings stay in the evidence. Graders need 30 days. */
 const RECENT_DAYS = 35;
 
+export const SKIPPED = "skipped in the settings";
+
 export async function readBacklog(context: MissionContext, debt: Debt): Promise<Backlog> {
-  const { items, settings } = context;
-  const tracked = await trackItems(context, debt);
+  const { items, settings, source, commit } = context;
+  const history = await openHistory(source.root, commit);
+  const tracked = await trackItems(context, debt, history);
   const backlog: Backlog = {
     tracked,
     declined: new Map(),
     covered: { issue: new Set(), pull_request: new Set() },
   };
   for (const item of items) {
-    if (item.state === "rejected" || item.state === "expired")
+    if (isRefused(item) && !matches(ItemRecord, item.data))
       backlog.declined.set(item.key, `${item.state} in #${item.number}`);
   }
-  for (const entry of tracked) noteItem(backlog, entry, debt);
+  for (const entry of tracked) {
+    const reason = noteItem(backlog, entry);
+    if (!reason) continue;
+    const findings = await declinedBy(entry.record, entry.progress.open, debt, {
+      root: source.root,
+      history,
+    });
+    decline(backlog, debt, findings, reason);
+  }
 
   const isSkipped = ruleMatcher(settings.monster?.["skip-rules"]);
-  for (const [key, { rule }] of debt.groups)
-    if (isSkipped(rule)) backlog.declined.set(key, "skipped in the settings");
+  for (const [key, { rule }] of debt.groups) if (isSkipped(rule)) backlog.declined.set(key, SKIPPED);
   return backlog;
 }
 
-async function trackItems(
-  { items, source, commit, date }: MissionContext,
-  debt: Debt,
-): Promise<TrackedItem[]> {
-  const movesSince = await openHistory(source.root, commit);
-  const tracked: TrackedItem[] = [];
-  for (const item of items) {
+async function trackItems(context: MissionContext, debt: Debt, history: History): Promise<TrackedItem[]> {
+  const entries = [];
+  for (const item of context.items) {
     const record = item.data;
     if (!matches(ItemRecord, record)) continue;
-    const recent = item.state === "open" || dayNumber(date) - dayNumber(record.date) <= RECENT_DAYS;
-    const moves = await movesSince(recent ? record.commit : undefined);
+    const recent = item.state === "open" || dayNumber(context.date) - dayNumber(record.date) <= RECENT_DAYS;
+    const moves = await history.movesSince(recent ? record.commit : undefined);
     // For a finished item, follow only renames: the same mistake in a new file is new debt.
     const finished = item.state === "merged" || (item.state === "completed" && record.resolved);
-    const progress = progressOf(record, debt, finished ? renamesOnly(moves) : moves);
-    tracked.push({ item, record, recent, progress });
+    const { progress, vanished } = followFindings(record, debt, finished ? renamesOnly(moves) : moves);
+    // Judging costs runs of ESLint, and a withdrawn item's last verdict is in the evidence already.
+    if (!recent || item.state === "withdrawn")
+      progress.unknown.push(
+        ...vanished.splice(0).map(({ tracked, identity }) => evidenceId(tracked.file, identity)),
+      );
+    entries.push({ item, record, recent, progress, vanished, followsMoves: !finished });
   }
-  return tracked;
+  await settleVanished(context, debt, history, entries);
+  return entries;
 }
 
-function noteItem({ declined, covered }: Backlog, { item, record, progress }: TrackedItem, debt: Debt): void {
+const isRefused = ({ state }: Item): boolean => state === "rejected" || state === "expired";
+
+/** Notes the findings that are in an item. If it is a no to more than those, gives the reason. */
+function noteItem({ covered }: Backlog, { item, record, progress }: TrackedItem): string | undefined {
   if (item.state === "open") {
     for (const finding of progress.open)
       covered[item.kind === "issue" ? "issue" : "pull_request"].add(finding);
-    return;
+    return undefined;
   }
-  if (item.state === "completed" && record.resolved) return;
+  // Closing a notice of silenced findings says nothing about the rule. Older records have only the title.
+  const wasNotice = record.silencedOn !== undefined || item.title.startsWith(SILENCED_TITLE);
+  if (wasNotice || item.state === "withdrawn" || (item.state === "completed" && record.resolved))
+    return undefined;
 
   // A person closed or merged it. Filing the same findings again would be a duplicate, or would undo a revert.
-  const identities = new Set(record.files.flatMap((file) => file.identities));
-  const unchanged = progress.open.filter(({ identity }) => identities.has(identity));
+  const identities = record.files.flatMap((file) => file.identities);
+  const unchanged = progress.open.filter(({ identity }) => identities.includes(identity));
   for (const finding of unchanged) Object.values(covered).forEach((findings) => findings.add(finding));
 
-  const saidNo = item.state === "rejected" || item.state === "expired";
-  const nothingDone =
-    progress.open.length === record.files.flatMap((file) => file.identities).length && unchanged.length > 0;
-  if (!saidNo && !nothingDone) return;
-  const reason = saidNo
-    ? `${item.state} in #${item.number}`
-    : `#${item.number} is ${item.state}, but its findings remain`;
-  for (const scope of scopesNow(record, progress, debt)) declined.set(scopeKey(scope), reason);
+  if (isRefused(item)) return `${item.state} in #${item.number}`;
+  const nothingDone = progress.open.length === identities.length && unchanged.length > 0;
+  return nothingDone ? `#${item.number} is ${item.state}, but its findings remain` : undefined;
+}
+
+function decline(
+  { covered, declined }: Backlog,
+  debt: Debt,
+  findings: readonly Diagnostic[],
+  reason: string,
+): void {
+  for (const finding of findings) Object.values(covered).forEach((own) => own.add(finding));
+  const byScope = groupBy(findings, (finding) =>
+    scopeKey({ rule: ruleOf(finding), owner: debt.ownerOf(finding.file) }),
+  );
+  for (const [key, own] of byScope)
+    if (own.length === debt.groups.get(key)?.findings.length) declined.set(key, reason);
 }
 
 /** An item's scope follows its findings when CODEOWNERS hands all of them to someone else. */
@@ -101,8 +132,8 @@ function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, deb
 }
 
 /** Whether this is an open pull request whose findings are all gone. It blocks no other work. */
-export function isObsolete({ item, progress: { open, fixed, silenced } }: TrackedItem): boolean {
-  const allGone = open.length === 0 && fixed.length + silenced.length > 0;
+export function isObsolete({ item, progress: { open, fixed, silenced, unknown } }: TrackedItem): boolean {
+  const allGone = open.length + unknown.length === 0 && fixed.length + silenced.length > 0;
   return item.kind === "pull_request" && item.state === "open" && allGone;
 }
 
@@ -117,7 +148,7 @@ export function availableGroups(
   items: readonly Item[],
   kind: ItemKind,
 ): Group[] {
-  const busy = new Set(openItems(items, kind).map(({ key }) => key));
+  const busy = new Set(openItems(items, kind).map(scopeKeyOf));
   for (const { item, record, progress } of backlog.tracked) {
     if (item.kind === kind && item.state === "open")
       scopesNow(record, progress, debt).forEach((scope) => busy.add(scopeKey(scope)));
@@ -129,5 +160,14 @@ export function availableGroups(
 
 export function nextPart(items: readonly Item[], kind: ItemKind, scope: Scope): number {
   const key = scopeKey(scope);
-  return items.filter((item) => item.kind === kind && item.key === key).length + 1;
+  return items.filter((item) => item.kind === kind && scopeKeyOf(item) === key).length + 1;
 }
+
+/** Delivery never files a refused key again, so the issue that follows a refused notice needs another. */
+export function issueKey(items: readonly Item[], scope: Scope): string {
+  const key = scopeKey(scope);
+  const isTaken = items.some((item) => item.kind === "issue" && item.key === key && isRefused(item));
+  return isTaken ? `${key} (part ${nextPart(items, "issue", scope)})` : key;
+}
+
+export const scopeKeyOf = ({ key }: Item): string => key.replace(/ \(part \d+\)$/, "");

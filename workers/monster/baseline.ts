@@ -7,8 +7,9 @@ import { readSettings } from "../../checkout/settings.ts";
 import { DAY_MS, timestamp } from "../../plans/date.ts";
 import { arrangeDebt } from "./debt.ts";
 import { openHistory } from "./moves.ts";
-import { progressOf } from "./progress.ts";
+import { followFindings } from "./progress.ts";
 import { trackFiles } from "./record.ts";
+import { settleVanished } from "./vanished/settle.ts";
 import type { PriorValue } from "../worker.ts";
 
 /** The share of debt that was really fixed in the `days` before adoption. */
@@ -35,13 +36,21 @@ export async function priorValue(
   if (after.verdict === "failed") return { because: "the adoption commit could not be scanned" };
 
   const [oldDebt, newDebt] = [arrangeDebt(before, () => ""), arrangeDebt(after, () => "")];
-  const movesSince = await openHistory(source.root, adoption.commit);
-  const moves = await movesSince(earlier);
-  const fixed = [...oldDebt.groups.values()].flatMap(({ rule, owner, findings }) => {
+  const history = await openHistory(source.root, adoption.commit);
+  const moves = await history.movesSince(earlier);
+  const groups = [...oldDebt.groups.values()].map(({ rule, owner, findings }) => {
     const files = trackFiles(oldDebt, rule, findings);
     const record = { version: 1 as const, rule, owner, part: 1, date: opening, commit: earlier, files };
-    return progressOf(record, newDebt, moves).fixed;
+    return { ...followFindings(record, newDebt, moves), followsMoves: true };
   });
+  const settings = await readSettings(source.root);
+  await settleVanished(
+    { source, commit: adoption.commit, settings, progress() {} },
+    newDebt,
+    history,
+    groups,
+  );
+  const fixed = groups.flatMap(({ progress }) => progress.fixed);
   return {
     measured: { value: fixed.length / before.diagnostics.length, commits: [earlier, adoption.commit] },
     because: `${fixed.length} of ${before.diagnostics.length} diagnostics were fixed in the ${days} days before adoption`,

@@ -1,5 +1,6 @@
 import { allowance } from "../../plans/contract.ts";
 import type { MissionContext } from "../mission.ts";
+import type { BatchLimits } from "./record.ts";
 
 export interface Caps {
   open: number;
@@ -7,6 +8,11 @@ export interface Caps {
   assignments: number;
   issueSize: number;
   fixFiles: number;
+}
+
+/** The most that one fix takes on. A record tracks no more findings than this. */
+export function fixSize(context: Parameters<typeof capsOf>[0]): BatchLimits {
+  return { findings: 300, files: capsOf(context).fixFiles };
 }
 
 /** The settings with their defaults, lowered to what the host and the contract allow. */

@@ -74,6 +74,16 @@ export function byValue(groups: readonly Group[], scan: Scan): Group[] {
   return valued.sort((a, b) => b.value - a.value || (a.key < b.key ? -1 : 1)).map(({ group }) => group);
 }
 
+/** Whether ESLint failed as a whole somewhere, and not only on single files, which the scan lists. */
+export function stoppedEarly({ failures }: Scan): boolean {
+  return failures.some(({ code }) => code !== "parse_error" && code !== "rule_crashed");
+}
+
+/** Whether the scan cannot say if a file has findings, or is ignored. */
+export function isUnjudged(scan: Scan, file: string): boolean {
+  return !(file in scan.linted) && (stoppedEarly(scan) || scan.unknown.some((other) => other.file === file));
+}
+
 export function countErrors(findings: readonly Diagnostic[]): number {
   return findings.filter(({ severity }) => severity === 2).length;
 }

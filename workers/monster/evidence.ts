@@ -18,10 +18,12 @@ export const MonsterEvidence = Type.Object({
   assigned: Type.Array(
     Type.Object({ item: Type.Union([Type.String(), Type.Integer()]), fingerprints: strings }),
   ),
-  /** Findings of open items and of the last 35 days that a successful scan shows to be really gone. */
+  /** Findings of open items and of the last 35 days that are shown to be really gone. */
   fixed: strings,
   /** Those that are now disabled, ignored or suppressed. */
   silenced: strings,
+  /** Those that could not be judged. Without this list, none could be after a failed scan. */
+  unknown: Type.Optional(strings),
 });
 export type MonsterEvidence = Static<typeof MonsterEvidence>;
 
@@ -29,11 +31,11 @@ export type MonsterEvidence = Static<typeof MonsterEvidence>;
 const LISTED_GROUPS = 600;
 
 /** What became of the findings of open and recent items. */
-export function outcomesOf({ tracked }: Backlog): Pick<MonsterEvidence, "fixed" | "silenced"> {
+export function outcomesOf({ tracked }: Backlog): Pick<MonsterEvidence, "fixed" | "silenced" | "unknown"> {
   const recent = tracked.filter((entry) => entry.recent).map(({ progress }) => progress);
   const silenced = new Set(recent.flatMap((progress) => progress.silenced.map(({ id }) => id)));
   const fixed = new Set(recent.flatMap((progress) => progress.fixed).filter((id) => !silenced.has(id)));
-  return { fixed: [...fixed], silenced: [...silenced] };
+  return { fixed: [...fixed], silenced: [...silenced], unknown: recent.flatMap(({ unknown }) => unknown) };
 }
 
 /** The counts add up to the scan's. Past the largest groups, a rule's owners are summed. */

@@ -3,9 +3,9 @@ import type { MonsterEvidence } from "./evidence.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { MissionContext } from "../mission.ts";
-import { nextPart, type TrackedItem } from "./backlog.ts";
+import { issueKey, nextPart, type TrackedItem } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
-import { scopeKey, type Debt, type Group } from "./debt.ts";
+import type { Debt, Group } from "./debt.ts";
 import { issueText, type IssueSetting } from "./issue-text.ts";
 import { inSourceOrder } from "./progress.ts";
 import {
@@ -14,6 +14,7 @@ import {
   inBatches,
   optionsDigest,
   trackFiles,
+  withFixed,
   type ItemRecord,
   type TrackedFile,
 } from "./record.ts";
@@ -50,9 +51,10 @@ export function createIssue(
     ...(temporaryId && { delegated: true }),
   };
   const { digest, ...text } = issueText(record, { open, fixed: [], silenced: [] }, debt, context);
+  const key = issueKey(context.items, group);
   const create: IntentOf<"create_issue"> = {
     type: "create_issue",
-    key: scopeKey(group),
+    key,
     ...text,
     data: { ...record, digest },
   };
@@ -63,7 +65,7 @@ export function createIssue(
           { type: "assign_to_agent", issue_number: temporaryId },
         ]
       : [create],
-    assigned: [{ item: scopeKey(group), fingerprints: evidenceIds(record.files) }],
+    assigned: [{ item: key, fingerprints: evidenceIds(record.files) }],
   };
 }
 
@@ -75,19 +77,33 @@ export function updateIssue(
   delegate: boolean,
 ): Planned | undefined {
   // Add new findings only if all of them fit. Otherwise a large group would refill its issue for ever.
-  const added = trackFiles(debt, record.rule, newFindings);
+  const added = trackFiles(debt, record.rule, newFindings).map((tracked) => ({
+    ...tracked,
+    commit: context.commit,
+  }));
   const grows =
     !item.assignedToAgent &&
     evidenceIds(record.files).length + newFindings.length <= capsOf(context).issueSize &&
     fitsRecord([...record.files, ...added]);
-  const known = record.files.map((tracked) => withTodaysOptions(debt, record.rule, tracked));
+  const known = withFixed(record.files, progress.fixed).map((tracked) =>
+    withTodaysOptions(debt, record.rule, tracked),
+  );
   const files = grows ? withAdded(known, added) : known;
   const open = grows ? inSourceOrder([...progress.open, ...newFindings]) : progress.open;
 
   const { digest, ...text } = issueText(record, { ...progress, open }, debt, context);
   const sameOptions = known.every(({ options }, index) => options === record.files[index]?.options);
-  if (digest === record.digest && sameOptions && !delegate) return undefined;
-  const data = { ...record, files, digest, date: context.date, ...(delegate && { delegated: true }) };
+  const silencedOn = open.length > 0 ? undefined : (record.silencedOn ?? context.date);
+  if (digest === record.digest && silencedOn === record.silencedOn && sameOptions && !delegate)
+    return undefined;
+  const data: ItemRecord = {
+    ...record,
+    files,
+    digest,
+    silencedOn,
+    date: context.date,
+    ...(delegate && { delegated: true }),
+  };
   const intents: OutputIntent[] = [{ type: "update_issue", issue_number: item.number, ...text, data }];
   if (delegate) intents.push({ type: "assign_to_agent", issue_number: item.number });
   return {
@@ -125,5 +141,25 @@ export function closeIssue(
     issue_number: item.number,
     body: `A scan of commit ${commit.slice(0, 12)} shows this issue's ${plural(progress.fixed.length, "finding")} gone, and none silenced.`,
     data: { ...record, date, resolved: true },
+  };
+}
+
+/** Closes a fix that has nothing left to fix, or an issue of which only silenced findings are left. */
+export function withdraw(
+  { commit, date }: Pick<IssueContext, "commit" | "date">,
+  { item, record, progress: { fixed, silenced } }: TrackedItem,
+): OutputIntent {
+  const scan = `a scan of commit ${commit.slice(0, 12)}`;
+  const counts = `${fixed.length} fixed, ${silenced.length} silenced`;
+  const what =
+    item.kind === "issue"
+      ? `Closed without a full fix: ${scan} reports none of these findings`
+      : `This fix is obsolete: ${scan} reports none of its findings`;
+  return {
+    type: "close_issue",
+    issue_number: item.number,
+    obsolete: true,
+    body: `${what} (${counts}). New findings of the rule are still taken up.`,
+    data: { ...record, date, resolved: silenced.length === 0, withdrawn: true },
   };
 }

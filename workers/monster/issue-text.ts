@@ -4,7 +4,15 @@ import { render } from "../../prompts/render.ts";
 import { countErrors, scopeKey, type Debt } from "./debt.ts";
 import type { Progress } from "./progress.ts";
 import { digestOf, type ItemRecord } from "./record.ts";
-import { describeScope, fitBody, lintCommand, ruleProse, titleCount, titleSuffix } from "./wording.ts";
+import {
+  describeScope,
+  fitBody,
+  lintCommand,
+  ruleProse,
+  SILENCED_TITLE,
+  titleCount,
+  titleSuffix,
+} from "./wording.ts";
 
 export interface IssueSetting {
   commit: string;
@@ -13,10 +21,13 @@ export interface IssueSetting {
   launcher: string;
 }
 
+/** How long an issue stays open once all that is left of it is silenced. */
+export const NOTICE_DAYS = 7;
+
 /** The digest leaves out the commit and line numbers, so that moving code does not update the issue. */
 export function issueText(
   record: ItemRecord,
-  { open, fixed, silenced }: Progress,
+  { open, fixed, silenced }: Omit<Progress, "unknown">,
   debt: Debt,
   { commit, webUrl, launcher }: IssueSetting,
 ): { title: string; body: string; digest: string } {
@@ -48,13 +59,14 @@ export function issueText(
     ...facts,
     ...describeScope(debt, rule, owners),
     commit: commit.slice(0, 12),
+    noticeDays: NOTICE_DAYS,
     fixable: open.filter(({ fix }) => fix).length,
     command: lintCommand(debt.scan, files, launcher),
   };
   const subject =
     open.length > 0
       ? `Fix ${titleCount(rule, open.length, all.length)}`
-      : `Silenced, not fixed: ${titleCount(rule, silenced.length, silenced.length)}`;
+      : SILENCED_TITLE + titleCount(rule, silenced.length, silenced.length);
   return {
     title: subject + titleSuffix(record, record.part),
     body: fitBody(rows, (shown) =>

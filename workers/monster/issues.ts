@@ -1,9 +1,27 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { allowance } from "../../plans/contract.ts";
-import { availableGroups, isObsolete, openItems, type Backlog, type TrackedItem } from "./backlog.ts";
+import { dayNumber } from "../../plans/date.ts";
+import type { OutputIntent } from "../../plans/intents.ts";
+import {
+  availableGroups,
+  isObsolete,
+  openItems,
+  scopeKeyOf,
+  type Backlog,
+  type TrackedItem,
+} from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "./debt.ts";
-import { closeIssue, createIssue, updateIssue, type IssueContext, type Planned } from "./issue-intents.ts";
+import {
+  closeIssue,
+  createIssue,
+  updateIssue,
+  withdraw,
+  type IssueContext,
+  type Planned,
+} from "./issue-intents.ts";
+import { NOTICE_DAYS } from "./issue-text.ts";
+import { planUnparsed } from "./unparsed.ts";
 
 export interface Day {
   context: IssueContext;
@@ -11,46 +29,65 @@ export interface Day {
   backlog: Backlog;
   /** The scope key of each fix pull request that is open or proposed today. */
   fixKeys: readonly string[];
+  /** The findings that today's fix tried and had to leave. */
+  unfixable: ReadonlySet<Diagnostic>;
 }
 
-/** Decides which issues to close, update, file and delegate. */
-export function planIssues(day: Day): Planned {
+/** Decides which issues to close, update, file and delegate. `spent` holds the day's earlier intents. */
+export function planIssues(day: Day, spent: readonly OutputIntent[]): Planned {
   const { context, debt, backlog } = day;
   if (!context.capabilities.issues) return { intents: [], assigned: [] };
+  const intents: OutputIntent[] = [];
+  const count = (type: string, all = [...spent, ...intents]): number =>
+    all.filter((intent) => intent.type === type).length;
+  const allowed = (type: string): number => allowance(context.contract, type) - count(type);
 
-  // A failed scan has incomplete counts, so no issue is updated or closed.
-  const known = debt.scan.verdict === "failed" ? [] : backlog.tracked;
-  const open = known.filter(({ item }) => item.kind === "issue" && item.state === "open");
-  const isDone = ({ progress }: TrackedItem): boolean =>
-    progress.open.length + progress.silenced.length === 0;
-  const closes = open
-    .filter(isDone)
-    .slice(0, allowance(context.contract, "close_issue"))
-    .map((entry) => closeIssue(context, entry));
+  // The counts of an issue that has findings in a file that ESLint could not judge could only be wrong.
+  const open = backlog.tracked.filter(
+    ({ item, progress }) => item.kind === "issue" && item.state === "open" && progress.unknown.length === 0,
+  );
+  const closings = open.flatMap((entry) => {
+    const intent = closingOf(context, entry);
+    return intent ? { entry, intent } : [];
+  });
+  intents.push(...closings.slice(0, allowed("close_issue")).map(({ intent }) => intent));
+
+  const room = (): number => roomForIssues(day) + count("close_issue", intents) - count("create_issue");
+  const unparsed = planUnparsed(context, debt.scan);
+  if (unparsed && allowed(unparsed.type) > 0 && (unparsed.type !== "create_issue" || room() > 0))
+    intents.push(unparsed);
 
   const { assignments } = capsOf(context);
-  const creations = groupsToFile(day, closes.length).map((group, index) =>
+  const creations = groupsToFile(day, Math.min(room(), allowed("create_issue"))).map((group, index) =>
     createIssue(context, debt, group, index < assignments ? `aw_debt${index}` : undefined),
   );
-  const updates = planUpdates(
-    day,
-    open.filter((entry) => !isDone(entry)),
-    assignments - creations.length,
-  );
+  const staying = open.filter((entry) => !closings.some((closing) => closing.entry === entry));
+  const updates = planUpdates(day, staying, assignments - creations.length).slice(0, allowed("update_issue"));
 
   const all = [...updates, ...creations];
   return {
-    intents: [...closes, ...all.flatMap(({ intents }) => intents)],
+    intents: [...intents, ...all.flatMap((planned) => planned.intents)],
     assigned: all.flatMap(({ assigned }) => assigned),
   };
 }
 
-function groupsToFile(day: Day, closing: number): Group[] {
-  const { context, debt, backlog, fixKeys } = day;
+function closingOf(context: IssueContext, entry: TrackedItem): OutputIntent | undefined {
+  const { record, progress } = entry;
+  if (progress.open.length > 0) return undefined;
+  if (progress.silenced.length === 0) return closeIssue(context, entry);
+  const days = dayNumber(context.date) - dayNumber(record.silencedOn ?? context.date);
+  return days >= NOTICE_DAYS && !record.withdrawn ? withdraw(context, entry) : undefined;
+}
+
+function roomForIssues({ context, fixKeys }: Day): number {
   const caps = capsOf(context);
   // Reserve one open item for a pull request, so that issues cannot use up the whole cap.
   const keptForFixes = Math.max(fixKeys.length, caps.openFixes > 0 && caps.open > 1 ? 1 : 0);
-  const room = caps.open - keptForFixes - openItems(context.items, "issue").length + closing;
+  return caps.open - keptForFixes - openItems(context.items, "issue").length;
+}
+
+function groupsToFile(day: Day, room: number): Group[] {
+  const { context, debt, backlog } = day;
   if (room <= 0) return [];
 
   const waiting = availableGroups(debt, backlog, context.items, "issue")
@@ -60,7 +97,7 @@ function groupsToFile(day: Day, closing: number): Group[] {
   const byHand = ({ findings }: Group): number => Number(findings.some(({ fix }) => !fix));
   return byValue(waiting, debt.scan)
     .sort((a, b) => byHand(b) - byHand(a))
-    .slice(0, Math.min(room, allowance(context.contract, "create_issue")));
+    .slice(0, room);
 }
 
 /** Updates the least recently written issues first, since the contract limits the number of updates. */
@@ -68,25 +105,31 @@ function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number
   const { context, debt, backlog, fixKeys } = day;
   const stalestFirst = open.toSorted((a, b) => a.record.date.localeCompare(b.record.date));
   const needsAgent = ({ item, record, progress }: TrackedItem): boolean =>
-    progress.open.length > 0 && !item.assignedToAgent && !record.delegated && !fixKeys.includes(item.key);
+    progress.open.length > 0 &&
+    !item.assignedToAgent &&
+    !record.delegated &&
+    !fixKeys.includes(scopeKeyOf(item));
   const delegated = stalestFirst.filter(needsAgent).slice(0, Math.max(0, assignments));
 
-  return stalestFirst
-    .flatMap((entry) => {
-      const group = debt.groups.get(entry.item.key);
-      const newFindings = group && !backlog.declined.has(entry.item.key) ? unclaimed(day, group) : [];
-      return updateIssue(context, debt, entry, newFindings, delegated.includes(entry)) ?? [];
-    })
-    .slice(0, allowance(context.contract, "update_issue"));
+  return stalestFirst.flatMap((entry) => {
+    const key = scopeKeyOf(entry.item);
+    const group = debt.groups.get(key);
+    const newFindings = group && !backlog.declined.has(key) ? unclaimed(day, group) : [];
+    return updateIssue(context, debt, entry, newFindings, delegated.includes(entry)) ?? [];
+  });
 }
 
-/** The findings that are in no item. While a group has a fix open, its fixable ones are left for later fixes. */
-function unclaimed({ backlog: { covered, tracked }, fixKeys }: Day, group: Group): Diagnostic[] {
+/** The findings that are in no item. */
+function unclaimed(day: Day, group: Group): Diagnostic[] {
   const key = scopeKey(group);
-  const beingFixed =
-    fixKeys.includes(key) && !tracked.some((entry) => entry.item.key === key && isObsolete(entry));
+  const { issue, pull_request } = day.backlog.covered;
   return group.findings.filter(
-    (finding) =>
-      !covered.issue.has(finding) && !covered.pull_request.has(finding) && !(beingFixed && finding.fix),
+    (finding) => !issue.has(finding) && !pull_request.has(finding) && !awaitsFix(day, key, finding),
   );
+}
+
+/** While a group has a fix open, later fixes will try the fixable findings that this one did not get to. */
+export function awaitsFix({ backlog, fixKeys, unfixable }: Day, key: string, finding: Diagnostic): boolean {
+  if (!finding.fix || !fixKeys.includes(key) || unfixable.has(finding)) return false;
+  return !backlog.tracked.some((entry) => entry.item.key === key && isObsolete(entry));
 }

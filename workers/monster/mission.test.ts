@@ -46,6 +46,8 @@ describe("issues", () => {
     repository.commit("Shift every line", { "api/a.js": `\n\n${repository.read("api/a.js")}` });
     expect((await days.next()).outcome).toMatchObject({
       kind: "nothing_to_do",
+      summary:
+        'ESLint reports 1 error and 7 warnings: 7 are in open issues (#1, #2, #3, #5); 1 waits because "monster.max-open" (5) leaves no room for an issue beside #1, #2, #3, #5.',
       evidence: { assigned: [], fixed: [] },
     });
   });
@@ -69,12 +71,7 @@ describe("issues", () => {
     expect(titles(days.items)).toEqual(["Fix 2 of 3 `eqeqeq` findings"]);
     expect(days.items[0].body).toContain("`b.js:3`");
 
-    repository.commit("Break the scan", { "b.js": strict("a", "b", "c"), "broken.js": "(" });
-    const failed = await days.next();
-    expect(failed.evidence).toMatchObject({ verdict: "failed", fixed: [] });
-    expect(days.items[0].state).toBe("open");
-
-    repository.commit("Mend it", { "broken.js": null });
+    repository.commit("Fix the rest", { "b.js": strict("a", "b", "c") });
     expect((await days.next()).evidence.fixed).toEqual(assigned);
     expect(days.items[0].state).toBe("completed");
     expect((await days.next()).evidence.fixed).toEqual(assigned);
@@ -251,16 +248,23 @@ describe("the daily fix", () => {
     expect(fixOf(next).title).toBe("Autofix 1 `prefer-const` finding (part 2)");
   });
 
-  test("that was overtaken by a person's own edit holds back neither its file nor its rule", async () => {
+  test("that was overtaken by a person's own edit is withdrawn, and holds back neither its file nor its rule", async () => {
     const repository = createRepository({
       ...config({ "prefer-const": "warn", "dot-notation": "warn" }),
+      ...settings({ "max-open-fixes": 2 }),
       "a.js": "let a = 1;\n",
     });
     const days = monsterDays(repository.root);
     await days.next();
     repository.commit("Rewrite", { "a.js": 'const a = Math["PI"];\n', "b.js": "let b = 1;\n" });
-    expect(fixOf(await days.next()).title).toBe("Autofix 1 `dot-notation` finding");
-    expect(titles(days.items)).toEqual(["Fix 1 `prefer-const` finding"]);
+    const day = await days.next();
+    expect(types(day).slice(0, 2)).toEqual(["close_issue", "create_pull_request"]);
+    expect(days.items[0].state).toBe("withdrawn");
+    await days.next();
+    expect(titles(days.items, "pull_request").slice(1).sort()).toEqual([
+      "Autofix 1 `dot-notation` finding",
+      "Autofix 1 `prefer-const` finding (part 2)",
+    ]);
   });
 
   test("leaves out only the file that breaks a check", async () => {

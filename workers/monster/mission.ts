@@ -3,7 +3,6 @@ import { readOwners } from "../../checkout/owners.ts";
 import type { Scan } from "../../checkout/scan/result.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
 import { isLasting } from "../../plans/errors.ts";
-import type { OutputIntent } from "../../plans/intents.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
 import { openItems, readBacklog } from "./backlog.ts";
@@ -11,7 +10,9 @@ import { arrangeDebt } from "./debt.ts";
 import { planDiscussion } from "./discussion.ts";
 import { debtRows, outcomesOf, type MonsterEvidence } from "./evidence.ts";
 import { proposeFix, type FixOutcome } from "./fix/propose.ts";
+import { noteFix, withdrawObsoleteFixes } from "./fix-items.ts";
 import { planIssues } from "./issues.ts";
+import { describeWaiting } from "./waiting.ts";
 
 export const monsterMission: Mission = async (context) => {
   const { source, commit, settings, checkout } = context;
@@ -20,22 +21,26 @@ export const monsterMission: Mission = async (context) => {
 };
 
 /** Turns the scan of the context's commit into the day's issues, fix and discussion. */
-export async function remediate(context: MissionContext, scan: Scan): Promise<MissionOutcome> {
-  const { source, commit, items } = context;
+export async function remediate(given: MissionContext, scan: Scan): Promise<MissionOutcome> {
+  const { source, commit } = given;
   const debt = arrangeDebt(scan, await readOwners(source.root, commit));
-  const backlog = await readBacklog(context, debt);
+  const backlog = await readBacklog(given, debt);
   const outcomes = outcomesOf(backlog);
+  const { withdrawals, items } = withdrawObsoleteFixes(given, backlog);
+  const context = { ...given, items, launcher: await launcherOf(source.root, commit) };
 
   const fix = await proposeFix(context, debt, backlog);
   const proposed = fix.kind === "proposed" ? [fix] : [];
   const fixKeys = [...openItems(items, "pull_request"), ...proposed.map(({ intent }) => intent)].map(
     ({ key = "" }) => key,
   );
-  const issueContext = { ...context, launcher: await launcherOf(source.root, commit) };
-  const issues = planIssues({ context: issueContext, debt, backlog, fixKeys });
-  const discussion = planDiscussion(issueContext, debt, backlog, outcomes.silenced.length);
+  const unfixable = new Set(proposed.flatMap((one) => noteFix(context, debt, backlog, one)));
+  const day = { context, debt, backlog, fixKeys, unfixable };
+  const issues = planIssues(day, withdrawals);
+  const discussion = planDiscussion(context, debt, backlog, outcomes.silenced.length);
 
-  const intents = [...proposed.map(({ intent }) => intent), ...issues.intents, ...discussion];
+  // Withdrawals go first, because delivery files no fix while another with its key is open.
+  const intents = [...withdrawals, ...proposed.map(({ intent }) => intent), ...issues.intents, ...discussion];
   const evidence: MonsterEvidence = {
     commit,
     verdict: scan.verdict,
@@ -49,10 +54,16 @@ export async function remediate(context: MissionContext, scan: Scan): Promise<Mi
     ],
     ...outcomes,
   };
-  const summary = summarise(scan, intents, fix);
+  const isQuiet =
+    evidence.assigned.length === 0 && issues.intents.every(({ type }) => type === "update_issue");
+  const summary = summarise(scan, isQuiet ? describeWaiting(day) : "", fix);
   if (intents.length > 0) return { kind: "completed", intents, summary, evidence };
   const lasting = scan.failures.every(isLasting);
-  if (scan.verdict === "failed") return { kind: "failed", reason: "scan_failed", lasting, summary, evidence };
+  // Files that cannot be parsed are debt with an issue of its own, and the rest of the work went on.
+  const didItsWork =
+    scan.failures.every(({ code }) => code === "parse_error") && Object.keys(scan.linted).length > 0;
+  if (scan.verdict === "failed" && !didItsWork)
+    return { kind: "failed", reason: "scan_failed", lasting, summary, evidence };
   return { kind: "nothing_to_do", summary, evidence };
 }
 
@@ -70,18 +81,14 @@ async function launcherOf(root: string, commit: string): Promise<string> {
   return Object.entries(launchers).find(([lockfile]) => present.includes(lockfile))?.[1] ?? "npx eslint";
 }
 
-function summarise(scan: Scan, intents: readonly OutputIntent[], fix: FixOutcome): string {
+function summarise(scan: Scan, waiting: string, fix: FixOutcome): string {
   const found = `${plural(scan.errors, "error")} and ${plural(scan.warnings, "warning")}`;
+  const cause = scan.cause?.replace(/\s*\n\s*/g, " ");
+  const reported = scan.diagnostics.length > 0 && `ESLint reports ${found}${waiting && `: ${waiting}`}.`;
   const sentences = {
     clean: ["ESLint reports nothing."],
-    findings: [
-      `ESLint reports ${found}.`,
-      intents.length === 0 && "All of it is filed, declined or waiting for room under the caps.",
-    ],
-    failed: [`The scan failed, so nothing was closed. ${scan.cause?.replace(/\s*\n\s*/g, " ")}`],
+    findings: [reported],
+    failed: [`The scan failed, so nothing was closed in the files that it missed. ${cause}`, reported],
   }[scan.verdict];
-  const scope = !scan.cause?.includes(scan.scope) && scan.scope;
-  return [scope, ...sentences, fix.kind === "refused" && `No fix today: ${fix.reason}.`]
-    .filter(Boolean)
-    .join(" ");
+  return [...sentences, fix.kind === "refused" && `No fix today: ${fix.reason}.`].filter(Boolean).join(" ");
 }

@@ -8,17 +8,37 @@ export interface Moves {
   mayHaveMoved(from: string, to: string): boolean;
 }
 
-/** Gives the moves since a base commit. Without a base, only code from a deleted file counts as moved. */
-export async function openHistory(root: string, commit: string): Promise<(base?: string) => Promise<Moves>> {
+export interface Changes {
+  /** From the old path to the new. */
+  renamed: Map<string, string>;
+  added: Set<string>;
+  modified: Set<string>;
+  deleted: Set<string>;
+}
+
+export interface History {
+  /** Undefined if `base` is not there, as in a shallow clone or after a rewrite of history. */
+  changesSince(base: string): Promise<Changes | undefined>;
+  /** Without a base, only code from a deleted file counts as moved. */
+  movesSince(base?: string): Promise<Moves>;
+}
+
+export async function openHistory(root: string, commit: string): Promise<History> {
   const present = new Set(await gitRecords(root, ["ls-tree", "-r", "-z", "--name-only", commit]));
-  const diffs = new Map<string | undefined, Changes | undefined>();
-  return async (base) => {
-    if (base !== undefined && !diffs.has(base)) diffs.set(base, await changesBetween(root, base, commit));
-    const changes = diffs.get(base);
-    return {
-      pathNow: (file) => (present.has(file) ? file : changes?.renamed.get(file)),
-      mayHaveMoved: (from, to) => changes?.added.has(to) ?? !present.has(from),
-    };
+  const diffs = new Map<string, Changes | undefined>();
+  const changesSince: History["changesSince"] = async (base) => {
+    if (!diffs.has(base)) diffs.set(base, await changesBetween(root, base, commit));
+    return diffs.get(base);
+  };
+  return {
+    changesSince,
+    async movesSince(base) {
+      const changes = base === undefined ? undefined : await changesSince(base);
+      return {
+        pathNow: (file) => (present.has(file) ? file : changes?.renamed.get(file)),
+        mayHaveMoved: (from, to) => changes?.added.has(to) ?? !present.has(from),
+      };
+    },
   };
 }
 
@@ -27,22 +47,18 @@ export function renamesOnly({ pathNow, mayHaveMoved }: Moves): Moves {
   return { pathNow, mayHaveMoved: (from, to) => pathNow(from) === undefined && mayHaveMoved(from, to) };
 }
 
-interface Changes {
-  renamed: Map<string, string>;
-  added: Set<string>;
-}
-
-/** Undefined if `base` is not there, as in a shallow clone or after a rewrite of history. */
 async function changesBetween(root: string, base: string, commit: string): Promise<Changes | undefined> {
-  const changes: Changes = { renamed: new Map(), added: new Set() };
+  const changes: Changes = { renamed: new Map(), added: new Set(), modified: new Set(), deleted: new Set() };
+  const byStatus: Record<string, Set<string>> = { A: changes.added, M: changes.modified, D: changes.deleted };
   try {
-    const options = ["-r", "-z", "--name-status", "--find-renames", "--diff-filter=AR"];
+    const options = ["-r", "-z", "--name-status", "--find-renames", "--diff-filter=AMDR"];
     const records = await gitRecords(root, ["diff-tree", ...options, "--end-of-options", base, commit]);
     for (let index = 0; index < records.length;) {
-      const [status, file = "", target = ""] = records.slice(index, index + 3);
-      if (status === "A") changes.added.add(file);
+      const [status = "", file = "", target = ""] = records.slice(index, index + 3);
+      const files = byStatus[status];
+      if (files) files.add(file);
       else changes.renamed.set(file, target);
-      index += status === "A" ? 2 : 3;
+      index += files ? 2 : 3;
     }
     return changes;
   } catch (error) {

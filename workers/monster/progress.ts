@@ -1,25 +1,40 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
-import type { Debt } from "./debt.ts";
+import { isUnjudged, type Debt } from "./debt.ts";
 import type { Moves } from "./moves.ts";
 import { evidenceId, optionsDigest, type ItemRecord, type TrackedFile } from "./record.ts";
+import type { Vanished } from "./vanished/judge.ts";
 
-/** What became of an item's findings. After a failed scan, only the open ones are known. */
+/** What became of an item's findings. */
 export interface Progress {
   open: Diagnostic[];
   /** Evidence ids. */
   fixed: string[];
   silenced: { id: string; file: string; how: string }[];
+  /** Evidence ids of those that ESLint could not judge today. */
+  unknown: string[];
+}
+
+/** Progress as far as the scan shows it. The vanished findings have yet to be judged. */
+export interface Followed {
+  progress: Progress;
+  vanished: Vanished[];
 }
 
 const HIDDEN = "a disable comment or suppression hides them";
 
-export function progressOf(record: ItemRecord, debt: Debt, moves: Moves): Progress {
-  const progress: Progress = { open: [], fixed: [], silenced: [] };
+export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Followed {
+  const progress: Progress = { open: [], fixed: [], silenced: [], unknown: [] };
+  const vanished: Vanished[] = [];
+  const nothingLinted = debt.scan.verdict === "failed" && Object.keys(debt.scan.linted).length === 0;
+  // Only an issue has a digest, and only an issue takes in new findings.
+  const mayBeLater = record.digest !== undefined;
   const { rule } = record;
   const taken = new Set<Diagnostic>();
   const ownFiles = new Set(record.files.map(({ file }) => file));
 
   for (const tracked of record.files) {
+    const isFixed = (identity: string): boolean =>
+      Boolean(record.resolved || tracked.fixed?.includes(tracked.identities.indexOf(identity)));
     const moved = (identity: string): Diagnostic | undefined =>
       debt
         .withIdentity(identity)
@@ -56,22 +71,22 @@ export function progressOf(record: ItemRecord, debt: Debt, moves: Moves): Progre
     const gone = missing.filter((identity) => !remains(identity, edited.pop() ?? moved(identity)));
 
     const how = file === undefined ? undefined : silencingIn(debt, rule, file, tracked);
-    for (const id of gone.map((identity) => evidenceId(tracked.file, identity))) {
-      if (how) progress.silenced.push({ id, file: tracked.file, how });
-      else progress.fixed.push(id);
+    for (const identity of gone) {
+      const id = evidenceId(tracked.file, identity);
+      if (isFixed(identity)) progress.fixed.push(id);
+      else if (file === undefined ? nothingLinted : isUnjudged(debt.scan, file)) progress.unknown.push(id);
+      else if (how) progress.silenced.push({ id, file: tracked.file, how });
+      else
+        vanished.push({ rule, identity, tracked, file, base: tracked.commit ?? record.commit, mayBeLater });
     }
   }
-  const open = inSourceOrder(progress.open);
-  return debt.scan.verdict === "failed" ? { open, fixed: [], silenced: [] } : { ...progress, open };
+  return { progress, vanished };
 }
 
-/** Why this file's findings may have vanished without a fix. */
+/** What silences a whole file's findings, whatever became of its code. */
 function silencingIn(debt: Debt, rule: string, file: string, tracked: TrackedFile): string | undefined {
   if (!(file in debt.scan.linted)) return "the file is now ignored";
-  const options = optionsDigest(debt, rule, file);
-  if (options === tracked.options) return undefined;
-  if (options === "") return "the rule is now off";
-  return rule in debt.scan.ruleCode ? "the rule's code or options changed" : "the rule's options changed";
+  return tracked.options !== "" && optionsDigest(debt, rule, file) === "" ? "the rule is now off" : undefined;
 }
 
 export function inSourceOrder(findings: readonly Diagnostic[]): Diagnostic[] {

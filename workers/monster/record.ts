@@ -12,6 +12,10 @@ const TrackedFile = Type.Object({
   others: Type.Integer(),
   suppressed: Type.Integer(),
   options: Type.String(),
+  /** The commit at which it joined the item, if that was after the item was filed. */
+  commit: Type.Optional(Type.String()),
+  /** The positions in `identities` of those that were shown to be fixed. A later change of set-up does not undo that. */
+  fixed: Type.Optional(Type.Array(Type.Integer())),
 });
 export type TrackedFile = Static<typeof TrackedFile>;
 
@@ -31,6 +35,10 @@ export const ItemRecord = Type.Object({
   digest: Type.Optional(Type.String()),
   /** Closed by a scan, not by a person. */
   resolved: Type.Optional(Type.Boolean()),
+  /** Closed as obsolete once. A person who reopens it is not overruled. */
+  withdrawn: Type.Optional(Type.Boolean()),
+  /** The factory date since which all that is left of an issue is silenced. */
+  silencedOn: Type.Optional(Type.String()),
   /** Whether it was ever assigned to an agent. If a person unassigns it, it is not assigned again. */
   delegated: Type.Optional(Type.Boolean()),
   /** The suppression files that a pull request changes. */
@@ -94,8 +102,18 @@ export function inBatches(findings: readonly Diagnostic[], limits: BatchLimits):
 
 export function fitsRecord(files: readonly TrackedFile[]): boolean {
   return (
-    files.reduce((sum, { file, identities }) => sum + bytesOf(file, identities.length), 0) <= FILES_BYTES
+    files.reduce(
+      (sum, { file, identities, commit = "" }) => sum + bytesOf(file + commit, identities.length),
+      0,
+    ) <= FILES_BYTES
   );
+}
+
+export function withFixed(files: readonly TrackedFile[], fixedIds: readonly string[]): TrackedFile[] {
+  return files.map((tracked) => {
+    const fixed = evidenceIds([tracked]).flatMap((id, index) => (fixedIds.includes(id) ? index : []));
+    return { ...tracked, fixed: fixed.length > 0 ? fixed : undefined };
+  });
 }
 
 export function trackFiles(debt: Debt, rule: string, findings: readonly Diagnostic[]): TrackedFile[] {

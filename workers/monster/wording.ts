@@ -6,6 +6,8 @@ import { limits } from "../../plans/intents.ts";
 import { codeCell, inlineCode, plainText, shellWord, shorten } from "../../prompts/markdown.ts";
 import { abbreviate, type Debt, type Scope } from "./debt.ts";
 
+export const SILENCED_TITLE = "Silenced, not fixed: ";
+
 /** The end of a title. Together with the rule, it makes the title unique among items of one kind. */
 export function titleSuffix({ owner }: Scope, part: number): string {
   return `${owner && ` owned by ${abbreviate(owner, 80)}`}${part > 1 ? ` (part ${part})` : ""}`;

@@ -1,0 +1,50 @@
+import type { Diagnostic } from "../../checkout/scan/result.ts";
+import { allowance } from "../../plans/contract.ts";
+import type { OutputIntent } from "../../plans/intents.ts";
+import type { Item } from "../../plans/items.ts";
+import type { MissionContext } from "../mission.ts";
+import { isObsolete, type Backlog } from "./backlog.ts";
+import { fixSize } from "./caps.ts";
+import type { Debt } from "./debt.ts";
+import type { FixOutcome } from "./fix/propose.ts";
+import { withdraw } from "./issue-intents.ts";
+import { evidenceId, inBatches } from "./record.ts";
+
+/** Closes the obsolete fixes. `items` and the backlog show them closed, so that their room can be used today. */
+export function withdrawObsoleteFixes(
+  context: MissionContext,
+  { tracked }: Backlog,
+): { withdrawals: OutputIntent[]; items: Item[] } {
+  // With no new commit, only another install can have hidden a fix's findings, and that may not last.
+  const obsolete = tracked
+    .filter((entry) => isObsolete(entry) && !entry.record.withdrawn && entry.record.commit !== context.commit)
+    .slice(0, allowance(context.contract, "close_issue"));
+  const closed = new Map<Item, Item>();
+  for (const entry of obsolete) {
+    const open = entry.item;
+    entry.item = { ...open, state: "withdrawn" };
+    closed.set(open, entry.item);
+  }
+  return {
+    withdrawals: obsolete.map((entry) => withdraw(context, entry)),
+    items: context.items.map((item) => closed.get(item) ?? item),
+  };
+}
+
+/** Notes the findings that are in today's fix, and gives those that it tried and had to leave. */
+export function noteFix(
+  context: MissionContext,
+  debt: Debt,
+  { covered }: Backlog,
+  { intent, assigned }: FixOutcome & { kind: "proposed" },
+): Diagnostic[] {
+  const ids = new Set(assigned);
+  const findings = debt.groups.get(intent.key ?? "")?.findings ?? [];
+  const isTaken = ({ file, identity }: Diagnostic): boolean => ids.has(evidenceId(file, identity));
+  for (const finding of findings.filter(isTaken)) covered.pull_request.add(finding);
+
+  // A group that needs several fixes has findings that none has tried yet.
+  const isOneBatch =
+    inBatches(findings, fixSize(context)).length === 1 && findings.length <= fixSize(context).findings;
+  return isOneBatch ? findings.filter((finding) => !isTaken(finding)) : [];
+}

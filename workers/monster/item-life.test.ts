@@ -1,0 +1,190 @@
+import { expect, test } from "vitest";
+import { flatConfig } from "../../testing/eslint.ts";
+import { monsterDays } from "../../testing/monster.ts";
+import { createRepository } from "../../testing/repository.ts";
+import { readEvidence } from "./reading.ts";
+
+const config = (rules: object, ...more: object[]) => ({
+  "eslint.config.mjs": flatConfig({ rules }, ...more),
+});
+const loose = (name: string) => `export const ${name} = (x) => x == 1;\n`;
+const strict = (name: string) => loose(name).replace("==", "===");
+const issuesOf = ({ items }) => items.filter(({ kind }) => kind === "issue");
+const silencedIn = ({ body }) =>
+  Object.fromEntries([...body.matchAll(/^\| `(.+)` \| \d+ \| (.+) \|$/gm)].map((row) => row.slice(1)));
+
+test("a finding is fixed only if today's set-up reports the old code, and the new code hides nothing", async () => {
+  // Like Vue's and Svelte's, this processor drops messages without telling ESLint.
+  const setUp = (skipBlocks: boolean) => `import globals from "./lint/globals.mjs";
+    let lines;
+    const processor = {
+      preprocess: (text) => ((lines = text.split("\\n")), [{ text: text.replace(/<!--.*-->/g, ""), filename: "0.js" }]),
+      postprocess: ([all]) => all.filter(({ line }) => !/<!-- eslint-disable-next-line /.test(lines[line - 2])),
+    };
+    export default [
+      { ignores: ["vendor/"] },
+      { languageOptions: { globals }, rules: { "no-undef": 2 } },
+      { files: ["*.tpl"], processor },
+      { files: ["blocks.tpl/*.js"], rules: { "no-undef": ${skipBlocks ? 0 : 2} } },
+    ];`;
+  const call = (name: string) => `export default ${name}Typo();\n`;
+  const hide = "<!-- eslint-disable-next-line no-undef -->\n";
+  const scripts = ["comment", "globals", "ignored", "moved", "edited", "imported", "deleted", "reworded"];
+  const repository = createRepository({
+    "eslint.config.mjs": setUp(false),
+    "lint/globals.mjs": "export default {};\n",
+    "vendor/all.js": "// Old.\n",
+    "existing.js": "// Old.\n",
+    ...Object.fromEntries(scripts.map((name) => [`${name}.js`, call(name)])),
+    "template.tpl": call("template"),
+    "blocks.tpl": call("blocks"),
+    "partly.tpl": `${hide}known();\nfirst();\nsecond();\n`,
+  });
+  const days = monsterDays(repository.root);
+  await days.next();
+  repository.commit("Make them all go", {
+    "eslint.config.mjs": setUp(true),
+    "lint/globals.mjs": "export default { globalsTypo: false, editedTypo: false };\n",
+    "comment.js": `/* global commentTypo */\n${call("comment")}`,
+    "reworded.js": "/* global rewordedTypo */\nexport default rewordedTypo(1);\n",
+    "edited.js": "export default editedTypo(1);\n",
+    "ignored.js": null,
+    "vendor/all.js": `// Old.\n${call("ignored")}`,
+    "moved.js": "",
+    "existing.js": `// Old.\n${call("moved")}`,
+    "imported.js": `import importedTypo from "other";\n${call("imported")}`,
+    "deleted.js": null,
+    "template.tpl": hide + call("template"),
+    "partly.tpl": `${hide}known();\n${hide}first();\n`,
+  });
+
+  const { evidence } = await days.next();
+  const [byComment, bySetUp] = ["a comment hides them", expect.stringContaining("the config or a package")];
+  expect(silencedIn(days.items[0])).toEqual({
+    "comment.js": byComment,
+    "reworded.js": byComment,
+    "template.tpl": byComment,
+    "partly.tpl": byComment,
+    "globals.js": bySetUp,
+    "edited.js": bySetUp,
+    "blocks.tpl": bySetUp,
+    "ignored.js": expect.stringContaining("the code moved"),
+  });
+  expect([evidence.fixed.length, evidence.silenced.length]).toEqual([3, 8]);
+  expect(days.items[0].body).toContain("`existing.js:2`");
+
+  repository.commit("Turn the rule off", config({}));
+  expect((await days.next()).evidence.fixed).toEqual(evidence.fixed);
+});
+
+test("a fix counts when it lies in another file, comes with stricter options, or is of a finding that joined late", async () => {
+  const setUp = (option: string) => `import fs from "node:fs";
+    const create = (context) => ({
+      ImportDeclaration: (node) => fs.existsSync(node.source.value) || context.report({ node, message: "Missing." }),
+    });
+    export default [{ plugins: { own: { rules: { found: { create } } } }, rules: { "own/found": 2, eqeqeq: [2, "${option}"] } },
+      { ignores: ["*.mjs"] }];`;
+  const repository = createRepository({
+    "eslint.config.mjs": setUp("smart"),
+    "a.js": `import "./used.js";\n${loose("a")}`,
+  });
+  const days = monsterDays(repository.root);
+  await days.next();
+  repository.commit("Add more", {
+    "a.js": repository.read("a.js") + loose("late"),
+    "user.js": 'import "./used.js";\n',
+  });
+  await days.next();
+  repository.commit("Fix all", {
+    "eslint.config.mjs": setUp("always"),
+    "a.js": `import "./used.js";\n${strict("a")}${strict("late")}`,
+    "used.js": "",
+  });
+  const { evidence } = await days.next();
+  expect([evidence.fixed.length, evidence.silenced]).toEqual([4, []]);
+  expect(issuesOf(days).map(({ state }) => state)).toEqual(["completed", "completed"]);
+});
+
+test("a notice of silenced findings closes itself after a week, and mutes nothing whoever closes it", async () => {
+  const code = `${loose("a")}debugger;\n`;
+  const repository = createRepository({ ...config({ eqeqeq: 2, "no-debugger": 2 }), "a.js": code });
+  const days = monsterDays(repository.root);
+  await days.next();
+  repository.commit("Silence them", { "a.js": `/* eslint-disable */\n${code}` });
+  await days.next();
+  days.items[0].state = "rejected";
+  for (let day = 1; day < 7; day++) expect((await days.next()).intents).toEqual([]);
+  await days.next();
+  expect(days.items[1].state).toBe("withdrawn");
+
+  repository.commit("Add more", { "b.js": code });
+  await days.next();
+  const [refused, , ...added] = issuesOf(days);
+  expect(added.map(({ title }) => title)).toEqual([
+    "Fix 1 `no-debugger` finding (part 2)",
+    "Fix 1 `eqeqeq` finding (part 2)",
+  ]);
+  expect(added.map(({ key }) => key)).not.toContain(refused.key);
+  expect((await days.next()).intents).toEqual([]);
+});
+
+test("a no follows its files to a new owner and folder, and does not spread to another team's", async () => {
+  const repository = createRepository({
+    ...config({ eqeqeq: 1 }),
+    ".github/eslint-factory.json": '{ "monster": { "issue-size": 1 } }',
+    CODEOWNERS: "/api/ @api\n",
+    ...Object.fromEntries(["lib/a", "src/b", "src/c"].map((file) => [`${file}.js`, loose(file.at(-1))])),
+    "api/d.js": strict("d"),
+  });
+  const days = monsterDays(repository.root);
+  await days.next();
+  days.items[0].state = "rejected";
+  repository.commit("Move, and name owners", {
+    CODEOWNERS: "/api/ @api\n/app/ @web\n",
+    "src/b.js": null,
+    "src/c.js": null,
+    "app/b.js": loose("b"),
+    "api/c.js": loose("c"),
+    "app/new.js": loose("fresh"),
+    "api/d.js": loose("d"),
+  });
+  await days.next();
+  expect(issuesOf(days).slice(1)).toMatchObject([{ data: { owner: "@api", files: [{ file: "api/d.js" }] } }]);
+  expect((await days.next()).outcome.summary).toContain("3 are declined (rejected in #1)");
+});
+
+test("a file that cannot be parsed gets an issue, and holds up only its own findings", async () => {
+  const repository = createRepository({
+    ...config({ eqeqeq: 1, "no-debugger": 2 }),
+    "a.js": loose("a"),
+    "b.js": "debugger;\n",
+  });
+  const days = monsterDays(repository.root);
+  const ids = (await days.next()).evidence.assigned.flatMap(({ fingerprints }) => fingerprints);
+  repository.commit("Fix one, break one", { "a.js": strict("a"), "b.js": "(" });
+  const { evidence } = await days.next();
+  expect(evidence.verdict).toBe("failed");
+  expect(ids.map(readEvidence(evidence).standingOf)).toEqual(["unknown", "attained"]);
+  expect(issuesOf(days)).toMatchObject([
+    { state: "open" },
+    { state: "completed" },
+    { state: "open", title: "ESLint cannot parse `b.js`" },
+  ]);
+  expect((await days.next()).outcome).toMatchObject({
+    kind: "nothing_to_do",
+    summary: expect.stringContaining("could not parse b.js"),
+  });
+
+  issuesOf(days)[2].state = "rejected";
+  repository.commit("Break another", { "c.js": "(" });
+  await days.next();
+  expect(issuesOf(days).slice(3)).toMatchObject([{ title: "ESLint cannot parse `c.js`" }]);
+  repository.commit("Mend both", { "b.js": "", "c.js": "" });
+  await days.next();
+  expect(issuesOf(days).map(({ state }) => state)).toEqual([
+    "completed",
+    "completed",
+    "rejected",
+    "completed",
+  ]);
+});

@@ -1,0 +1,80 @@
+import { Slot } from "../../../checkout/scan/cache/store.ts";
+import { withScratchCopy } from "../../../checkout/scratch.ts";
+import type { MissionContext } from "../../mission.ts";
+import type { Debt } from "../debt.ts";
+import type { History } from "../moves.ts";
+import { inSourceOrder, type Followed, type Progress } from "../progress.ts";
+import { digestOf, evidenceId } from "../record.ts";
+import { judge, type Fate, type Vanished } from "./judge.ts";
+import { Trials } from "./trials.ts";
+
+type Workplace = Pick<MissionContext, "source" | "commit" | "settings" | "progress">;
+
+/** Judges the vanished findings of many items at once, and enters each in its item's progress. */
+export async function settleVanished(
+  workplace: Workplace,
+  debt: Debt,
+  history: History,
+  all: readonly (Followed & { followsMoves: boolean })[],
+): Promise<void> {
+  const fates = await fatesOf(
+    workplace,
+    debt,
+    history,
+    all.flatMap(({ vanished }) => vanished),
+  );
+  for (const { progress, vanished, followsMoves } of all) {
+    for (const one of vanished) {
+      const fate = fates[digestOf(one)] ?? { kind: "unknown" };
+      enter(progress, debt, one, fate.kind === "moved" && !followsMoves ? { kind: "fixed" } : fate);
+    }
+    progress.open = inSourceOrder(progress.open);
+  }
+}
+
+function enter(
+  progress: Progress,
+  { scan }: Debt,
+  { tracked: { file }, identity }: Vanished,
+  fate: Fate,
+): void {
+  const id = evidenceId(file, identity);
+  const moved =
+    fate.kind === "moved" && scan.diagnostics.find(({ fingerprint }) => fingerprint === fate.fingerprint);
+  if (moved && !progress.open.includes(moved)) progress.open.push(moved);
+  else if (fate.kind === "silenced") progress.silenced.push({ id, file, how: fate.how });
+  else progress[fate.kind === "unknown" ? "unknown" : "fixed"].push(id);
+}
+
+/** By the digest of each finding. They are cached, so that a day on which nothing changed starts no ESLint. */
+async function fatesOf(
+  { source, commit, settings, progress }: Workplace,
+  debt: Debt,
+  { changesSince }: History,
+  vanished: readonly Vanished[],
+): Promise<Record<string, Fate>> {
+  if (vanished.length === 0) return {};
+  const { roots, ruleSets, ruleCode, diagnostics, unknown } = debt.scan;
+  const basis = digestOf([
+    commit,
+    roots,
+    ruleSets,
+    ruleCode,
+    unknown,
+    diagnostics.map(({ fingerprint }) => fingerprint),
+  ]);
+  const slot = new Slot<{ basis: string; fates: Record<string, Fate> }>(source, ["vanished findings"]);
+  const cached = await slot.read();
+  const fates = cached?.basis === basis ? cached.fates : {};
+  const fresh = vanished.filter((one) => !fates[digestOf(one)]);
+  if (fresh.length === 0) return fates;
+
+  progress("Checking whether the findings that have gone were fixed");
+  const judged = await withScratchCopy(source, commit, (copy) =>
+    judge({ root: source.root, commit, debt, changesSince, trials: new Trials(copy, settings.scan) }, fresh),
+  );
+  for (const [index, fate] of judged.entries())
+    if (fate.kind !== "unknown") fates[digestOf(fresh[index])] = fate;
+  await slot.write({ basis, fates });
+  return fates;
+}
