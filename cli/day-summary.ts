@@ -1,8 +1,9 @@
+import { settingsPath } from "../checkout/settings.ts";
 import { modeOf, targetOf } from "../factory/control/route.ts";
 import type { WorkReport } from "../factory/queue/archive.ts";
 import { shortId } from "../factory/queue/ids.ts";
 import { builtInProfiles } from "../workers/registry.ts";
-import type { Item } from "../plans/items.ts";
+import type { Item, OutputRef } from "../plans/items.ts";
 import { NOTHING_TO_DO } from "../plans/staged.ts";
 import { plural } from "../prompts/markdown.ts";
 import { columns } from "./columns.ts";
@@ -27,12 +28,16 @@ const outputNames: Record<string, string> = {
 const hasFailed = ({ state, reason }: WorkReport): boolean =>
   state === "delivery_failed" || (state === "cancelled" && reason !== NOTHING_TO_DO);
 
-export function dayReply(day: Day): Reply {
+function inOrder(works: readonly WorkReport[]): WorkReport[] {
   const position = ({ profile }: WorkReport): number =>
     builtInProfiles.findIndex((other) => other === profile);
-  const works = day.works.toSorted(
+  return works.toSorted(
     (a, b) => targetOf(a.payload).localeCompare(targetOf(b.payload), "en") || position(a) - position(b),
   );
+}
+
+export function dayReply(day: Day): Reply & { json: object } {
+  const works = inOrder(day.works);
   return {
     json: {
       date: day.date,
@@ -44,15 +49,46 @@ export function dayReply(day: Day): Reply {
       notices: day.notices,
     },
     text: () =>
-      [`Factory day ${day.date}`, ...works.map(describeWork), nextSteps(works, day.items)].join("\n\n"),
-    exitCode: works.length > 0 && works.every(hasFailed) ? 2 : 0,
+      [
+        `Factory day ${day.date}`,
+        ...works.map((work) => describeWork(work, day.items)),
+        nextSteps(works, day.items),
+      ].join("\n\n"),
+    exitCode: works.some(({ failed }) => failed) || (works.length > 0 && works.every(hasFailed)) ? 2 : 0,
   };
 }
 
-function describeWork(work: WorkReport): string {
-  const readable = work.outputs.flatMap(({ id, type, title }) =>
-    outputNames[type] ? [[id, outputNames[type], title]] : [],
-  );
+/** A preview's new outputs are gone with its state, so they have no ids. */
+export function previewReply(day: Day, defaultBranch: string, page: string | undefined): Reply {
+  const notice = `This was a preview, and changed no item: items follow the branch ${defaultBranch}, which is not checked out. To follow another, set "default-branch" in ${settingsPath}.`;
+  const works = inOrder(day.works);
+  const outputs = works.flatMap((work) => work.outputs.map(({ type, title }) => ({ type, title })));
+  const { json, exitCode } = dayReply({ ...day, notices: [...day.notices, notice] });
+  const described = works.map((work) => describeWork(work, day.items, "would be"));
+  return {
+    json: { ...json, outputs: [], preview: { default_branch: defaultBranch, page, outputs } },
+    text: () =>
+      [
+        `Preview of factory day ${day.date}`,
+        ...described,
+        ...(page ? [`Read it in ${page}`] : []),
+        notice,
+      ].join("\n\n"),
+    exitCode,
+  };
+}
+
+function outputName({ id, type }: OutputRef, items: readonly Item[]): string | undefined {
+  const isFix = items.some(({ number, kind }) => String(number) === id && kind === "pull_request");
+  return type === "close_issue" && isFix ? "closed pull request" : outputNames[type];
+}
+
+/** `label` stands in for each output's id. */
+function describeWork(work: WorkReport, items: readonly Item[], label?: string): string {
+  const readable = work.outputs.flatMap((output) => {
+    const kind = outputName(output, items);
+    return kind ? [[label ?? output.id, kind, output.title]] : [];
+  });
   const { profile, payload } = work;
   const name = [
     payload.control && targetOf(payload),
@@ -84,6 +120,9 @@ function nextSteps(works: WorkReport[], items: Item[]): string {
   const troubled = works.find((work) => work.state !== "verified" && work.reason !== NOTHING_TO_DO);
 
   const steps = [
+    ...(works.some(({ failed }) => failed)
+      ? [["eslint-factory run", "retry what failed, once its cause is gone"]]
+      : []),
     ...step("show", first, "read an output"),
     ...step("apply", pullRequest, "make that pull request a branch"),
     ...step("dismiss", first, "say no, for good"),

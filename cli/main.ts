@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { callerIn } from "../checkout/caller.ts";
-import { diskFull } from "../checkout/disk.ts";
+import { diskError } from "../checkout/disk.ts";
 import manifest from "../package.json" with { type: "json" };
 import { FactoryError } from "../plans/errors.ts";
 import { parseNumber } from "../plans/options.ts";
@@ -60,8 +60,9 @@ async function execute(spec: CommandSpec, command: Command): Promise<void> {
 
 function explain(error: unknown): FactoryError {
   if (error instanceof FactoryError) return error;
-  const { code, syscall, message, stack } = error as NodeJS.ErrnoException;
-  if (code === "ENOSPC") return diskFull();
+  const { syscall, message, stack } = error as NodeJS.ErrnoException;
+  const known = diskError(error);
+  if (known) return known;
   if (syscall)
     return new FactoryError(
       "system_error",

@@ -23,14 +23,17 @@ export async function openQueue(caller: Caller, { repo }: HostOptions = {}): Pro
 }
 
 export async function openFactory(caller: Caller, { repo, clones }: FleetOptions): Promise<Factory> {
-  if (repo === undefined) return openDay(caller, { clones });
+  if (repo === undefined) return openDay(caller, { fleet: { clones } });
   return (await import("./open-github-factory.ts")).openGitHubFactory(await caller.repository(), { repo });
 }
 
-export async function openDay(caller: Caller, fleet?: Pick<FleetOptions, "clones">): Promise<DayFactory> {
+export async function openDay(
+  caller: Caller,
+  options?: { fleet?: Pick<FleetOptions, "clones">; isPreview?: boolean },
+): Promise<DayFactory> {
   const { openLocalDay } = await import("../factory/hosts/local/day.ts");
   const repository = await caller.repository();
-  return openLocalDay(caller, repository, declaredIn(repository.root), fleet);
+  return openLocalDay(caller, repository, declaredIn(repository.root), options);
 }
 
 /** Reads the workflow sources once, on first use, so that an edit in mid-run cannot split a delivery. */

@@ -21,7 +21,7 @@ const step = (name: string, summary: string, load: CommandSpec["load"]): Command
 export const commands: CommandSpec[] = [
   {
     usage: "run",
-    summary: "run one factory day on the committed HEAD; nothing in your tree changes",
+    summary: "run one factory day on the default branch, or preview one on another; your tree is left alone",
     options: dayOptions,
     examples: ["run", "run --json", "-C ../app run --date 2027-01-31"],
     load: () => import("./commands/run.ts"),

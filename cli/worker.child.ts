@@ -1,7 +1,7 @@
 import writeFileAtomic from "write-file-atomic";
-import { headCommit } from "../checkout/repository.ts";
 import { readSettings } from "../checkout/settings.ts";
 import { activate } from "../factory/dispatch/activate.ts";
+import { defaultBranchOf } from "../factory/hosts/local/default-branch.ts";
 import { openLocalFactory } from "../factory/hosts/local/factory.ts";
 import { receiveOrder } from "../factory/hosts/local/worker-process.ts";
 import { webUrlAt } from "../factory/hosts/origin.ts";
@@ -25,7 +25,7 @@ async function work(): Promise<StagedRun> {
   );
   const { briefing } = activation;
   const source = await sourceOf(briefing.repository);
-  const commit = source === home ? order.commit : await headCommit(source);
+  const commit = source === home ? order.commit : (await defaultBranchOf(source)).commit;
   briefing.webUrl = await webUrlAt(source, commit);
   const progress = (message: string): unknown =>
     process.send?.(source === home ? message : `${briefing.repository.repository}: ${message}`, () => {});

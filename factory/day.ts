@@ -1,7 +1,8 @@
 import { cohortId, fleetGraphId } from "../plans/daily-plan.ts";
-import { checkDate, utcDate } from "../plans/date.ts";
+import { checkDate, dayNumber, utcDate } from "../plans/date.ts";
 import type { DispatcherDeclaration } from "../plans/declaration.ts";
 import { namedAgent } from "../plans/engine.ts";
+import { FactoryError } from "../plans/errors.ts";
 import { checkCount } from "../plans/options.ts";
 import { checkMode } from "../plans/repository.ts";
 import type { Requests } from "./agents/dispatcher-tools.ts";
@@ -12,6 +13,7 @@ import { planFleetDay, type FleetPlan, type FleetRequest } from "./control/orche
 import type { Cap } from "./control/selection.ts";
 import { submit } from "./dispatch/admit.ts";
 import { runDispatcher } from "./dispatch/dispatcher.ts";
+import { latestTries, withRetries } from "./dispatch/retry.ts";
 import { runUntilSettled } from "./dispatch/until-settled.ts";
 import type { Factory } from "./factory.ts";
 import { graphReport, type WorkReport } from "./queue/archive.ts";
@@ -46,12 +48,18 @@ export interface DayReport {
   failed?: boolean;
 }
 
+const FURTHEST_DAYS = 5 * 366;
+
 /** The day is that of the run's creation, so a run that passes midnight keeps its date. */
 export function dayRequest(options: DayOptions, createdAt: number): FleetRequest {
   const { dryRun, target, reviewRepository, maxRepos } = options;
   checkCount("--max-repos", maxRepos);
   const mode = options.mode === undefined ? undefined : checkMode(options.mode);
   const date = checkDate(options.date ?? utcDate(createdAt));
+  if (dayNumber(date) - dayNumber(utcDate(createdAt)) > FURTHEST_DAYS) {
+    const remedy = `Check the year: today is ${utcDate(createdAt)}.`;
+    throw new FactoryError("bad_date", `${date} is more than five years away.`, remedy);
+  }
   return { date, mode, dryRun, target, reviewRepository, maxRepositories: maxRepos };
 }
 
@@ -61,6 +69,7 @@ export async function runDay(day: DayFactory, request: FleetRequest): Promise<Da
   const planned = await planDays(day, request);
   const report: DayReport = { plans: [...planned.values()], notices: [] };
   const notice = (message: string): void => {
+    if (report.notices.includes(message)) return;
     report.notices.push(message);
     day.notice(message);
   };
@@ -80,7 +89,8 @@ export async function runDay(day: DayFactory, request: FleetRequest): Promise<Da
     const session = { host, ledger, progress, writer: controlledWriter(day) };
     const options = { ...session, ...grant, policy, nodes, pool: dispatcher.pool, withdraw: plan.withdraw };
     if (waitsForWorkers(day)) {
-      (await runUntilSettled(options)).notices.forEach(notice);
+      const retried = await withRetries({ ...session, notice }, nodes);
+      (await runUntilSettled({ ...options, nodes: retried })).notices.forEach(notice);
     } else {
       const { notices, launched, errors } = await runDispatcher(options);
       notices.forEach(notice);
@@ -94,7 +104,7 @@ export async function runDay(day: DayFactory, request: FleetRequest): Promise<Da
 /** The Works of a date, whichever run admitted them. */
 export async function worksOfDay(factory: Factory, date: string): Promise<WorkReport[]> {
   const graphId = (await factory.servesFleet()) ? fleetGraphId : cohortId;
-  return graphReport(await factory.ledger.read(), graphId(date));
+  return latestTries(await graphReport(await factory.ledger.read(), graphId(date)));
 }
 
 export async function planDays(

@@ -1,6 +1,6 @@
 import { FactoryError } from "../plans/errors.ts";
 import { findWorks } from "./queue/archive.ts";
-import { shortId } from "./queue/ids.ts";
+import { originalKey, shortId } from "./queue/ids.ts";
 import type { LedgerView } from "./queue/ledger.ts";
 import type { Work } from "./queue/snapshot.ts";
 import { isFinished, own, type QueueState } from "./queue/state.ts";
@@ -24,7 +24,7 @@ export function worksIn(state: QueueState, pool: string | undefined): Work[] {
 /** By id, by the start of one, or by node key, which means the unfinished Work of that name or else the latest. */
 export async function namedWork(view: LedgerView, name: string): Promise<Work> {
   const works = [...existing(view).works.values()];
-  const nodes = works.filter((work) => work.node_key === name);
+  const nodes = works.filter((work) => [work.node_key, originalKey(work.node_key)].includes(name));
   const unfinished = nodes.filter((work) => !isFinished(work));
   const [match, ...others] = [
     ...(unfinished.length > 0 ? unfinished : nodes.slice(-1)),

@@ -3,8 +3,9 @@ import type { Policy } from "../factory/queue/fields.ts";
 import type { OperationOf, QueueCommit } from "../factory/queue/records.ts";
 import { startOfDay } from "../plans/date.ts";
 import type { OutputRef } from "../plans/items.ts";
+import { factoryDays, followsClock, type Admission } from "./factory-days.ts";
 
-/** One Claim, from its grant to its Result. Its times are on the factory's clock: see `clockShift`. */
+/** One Claim, from its grant to its Result. Its times are on the factory's clock: see `factoryDays`. */
 export interface Attempt {
   claimId: string;
   workId: string;
@@ -27,35 +28,43 @@ export interface Attempt {
 export interface Timeline {
   /** In the order in which they were granted. */
   attempts: Attempt[];
-  /** Set if the latest day was simulated. The factory's clock stands still there until the next run. */
-  simulatedNow?: number;
+  /** The factory's time, given the real one. After a day that was acted out it stands still, until the next run. */
+  now(clock: number): number;
 }
 
-/** How far `run --date` moved a Work from the real day. Grading counts it on the day that was asked for. */
-function clockShift({ payload, enqueued }: OperationOf<"Work">): number {
-  const simulated = simulatesDates(payload.resource_scope?.resources[0]);
-  return simulated && payload.factory_date ? Date.parse(payload.factory_date) - startOfDay(enqueued) : 0;
+function admissionOf({ payload, enqueued }: OperationOf<"Work">): Admission {
+  const date = simulatesDates(payload.resource_scope?.resources[0]) && payload.factory_date;
+  return { enqueued, asked: date ? Date.parse(date) : startOfDay(enqueued) };
 }
 
 export function timelineOf(commits: readonly QueueCommit[]): Timeline {
-  const works = new Map<string, OperationOf<"Work">>();
+  const admitted = commits.flatMap(({ operations }) =>
+    operations.filter((operation) => operation.kind === "Work"),
+  );
+  const admissions = admitted.map(admissionOf);
+  const days = factoryDays(admissions);
+  const works = new Map(
+    admitted.map((work, index) => [
+      work.work_id,
+      { ...work, shift: (days[index] ?? 0) - startOfDay(work.enqueued) },
+    ]),
+  );
   const attempts = new Map<string, Attempt>();
   const members = new Map<string, Attempt[]>();
   let policy: Policy | undefined;
-  let simulatedNow: number | undefined;
+  let latest = 0;
 
   for (const { operations, at, actor } of commits) {
     for (const operation of operations) {
       if (operation.kind === "Policy") policy = operation.policy;
-      if (operation.kind === "Work") works.set(operation.work_id, operation);
       if (operation.kind === "Dispatch" && operation.state === "bound") {
         for (const attempt of members.get(operation.dispatch_id) ?? []) attempt.runId = operation.run?.run_id;
       }
 
       const work = "claim_id" in operation && works.get(operation.work_id);
       if (!work) continue;
-      const shift = clockShift(work);
-      simulatedNow = shift === 0 ? undefined : at + shift;
+      const { shift } = work;
+      latest = Math.max(latest, at + shift);
       if (operation.kind === "Claim") {
         const attempt = begin(operation, work, policy, actor.repository, at + shift);
         attempts.set(operation.claim_id, attempt);
@@ -71,7 +80,10 @@ export function timelineOf(commits: readonly QueueCommit[]): Timeline {
       if ("reason" in operation) attempt.reason = operation.reason;
     }
   }
-  return { attempts: [...attempts.values()], simulatedNow };
+  return {
+    attempts: [...attempts.values()],
+    now: (clock) => (followsClock(admissions) ? Math.max(clock, latest) : latest || clock),
+  };
 }
 
 function begin(

@@ -31,9 +31,10 @@ export async function readRecords(
 ): Promise<Records> {
   const branch = settings.ledger?.branch;
   const { commits, claimFiles } = await readHistory(host.store, branch);
-  const { attempts, simulatedNow } = timelineOf(commits);
+  const timeline = timelineOf(commits);
+  const { attempts } = timeline;
   const files = await claimFiles(attempts.map(({ claimId }) => claimId));
-  const now = simulatedNow ?? host.clock.now();
+  const now = timeline.now(host.clock.now());
   return { repository, host, branch, commits, attempts, files, now, evidenceAt: evidenceAt ?? now };
 }
 

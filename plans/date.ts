@@ -2,6 +2,9 @@ import { FactoryError } from "./errors.ts";
 
 export const DAY_MS = 86_400_000;
 
+/** A mistyped year in `--date` leaps further than this, and acting out the weeks of a grade does not. */
+export const LONGEST_LEAP_DAYS = 180;
+
 /** Days since 1970, of a date written YYYY-MM-DD. */
 export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
 

@@ -17,7 +17,7 @@ export class FactoryError extends Error {
 
 /** These follow from the commit, its settings or its installation. Any other, such as `disk_full`, may pass. */
 const lastingCodes = new Set([
-  ...["bad_settings", "bad_suppressions", "bad_examples", "partial_clone", "no_rule"],
+  ...["bad_settings", "bad_suppressions", "bad_examples", "bad_encoding", "partial_clone", "no_rule"],
   ...["no_eslint", "not_installed", "no_config", "no_files", "source_left_out", "missing_module"],
   ...["parse_error", "rule_crashed", "timeout", "out_of_memory", "eslint_failed"],
 ]);

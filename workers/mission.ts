@@ -1,3 +1,4 @@
+import { diskError } from "../checkout/disk.ts";
 import type { Repository } from "../checkout/repository.ts";
 import type { ClaimMember } from "../plans/assignment.ts";
 import type { Briefing } from "../plans/briefing.ts";
@@ -39,7 +40,8 @@ export type MissionOutcome = {
 /** One worker's job for one Claim. It writes nowhere but its scratch copy and the cache. */
 export type Mission = (context: MissionContext) => Promise<MissionOutcome>;
 
-export function failure(error: unknown): MissionOutcome & { kind: "failed" } {
+export function failure(thrown: unknown): MissionOutcome & { kind: "failed" } {
+  const error = diskError(thrown) ?? thrown;
   const code = error instanceof FactoryError ? error.code : "worker_failed";
   return { kind: "failed", reason: code, lasting: isLasting({ code }), summary: describeError(error) };
 }

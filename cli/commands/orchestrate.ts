@@ -20,7 +20,7 @@ export default async function orchestrate(invocation: Invocation<Options>): Prom
   }
   if (options.repo !== undefined) return launchDay(invocation);
 
-  const day = await openDay(invocation, options);
+  const day = await openDay(invocation, { fleet: options });
   const request = dayRequest(options, day.host.run.createdAt);
   const { date } = request;
   const { plans, notices } = await runDay(day, request);

@@ -153,7 +153,9 @@ test("workers with nothing to do cancel their Work", async () => {
 
 test("one worker's failure does not stop the others", async () => {
   const repo = createRepository({ ...tiny, "eslint.config.mjs": 'import "eslint-plugin-absent";\n' });
-  const { works } = await runDay(repo, "2027-03-01");
+  const result = await cli(repo.root, ["run", "--json"]);
+  expect(result.exitCode).toBe(2);
+  const { works } = result.json();
   expect(works[0]).toMatchObject({ profile: "eslint-miner", reason: "nothing_to_do" });
   expect(works[2]).toMatchObject({
     profile: "eslint-monster",
@@ -198,7 +200,7 @@ test.each([
   expect(existsSync(path.join(root, ".git/eslint-factory"))).toBe(false);
 });
 
-test("Ctrl-C leaves no process or scratch folder, and the next run finishes the day", async () => {
+test("Ctrl-C leaves no process or scratch folder, and the next run finishes the day even with no attempt left", async () => {
   const [scratch, signals] = ["scratch-", "signals-"].map((name) =>
     mkdtempSync(path.join(os.tmpdir(), name)),
   );
@@ -208,7 +210,11 @@ test("Ctrl-C leaves no process or scratch folder, and the next run finishes the 
       await new Promise((resolve) => setTimeout(resolve, 600_000));
     }
     ${tiny["eslint.config.mjs"]}`;
-  const repo = createRepository({ ...tiny, "eslint.config.mjs": config });
+  const repo = createRepository({
+    ...tiny,
+    "eslint.config.mjs": config,
+    ".github/workflows/aw.json": '{ "work_queue": { "retry": { "max_attempts": 1 } } }',
+  });
   const env = { TMPDIR: scratch, HANG: signals };
   const run = execa(process.execPath, [cliPath, "run", "--date", "2027-03-01"], {
     cwd: repo.root,

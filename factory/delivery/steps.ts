@@ -2,7 +2,7 @@ import type { WorkerDeclaration } from "../../plans/declaration.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
-import type { NewItem, ItemEdit } from "../hosts/tracker.ts";
+import { BRANCH_FOLDER, type NewItem, type ItemEdit } from "../hosts/tracker.ts";
 
 /** One Claim's intents, with the host's current items. */
 export interface DeliveryState {
@@ -37,7 +37,6 @@ const creations: Record<Creation["type"], { kind: ItemKind; needs: keyof Capabil
 
 /** Enough that later writes to an item cannot push out a receipt that still awaits its readback. */
 const RECEIPTS_KEPT = 24;
-const BRANCH_FOLDER = "eslint-factory/";
 
 export function nextStep(state: DeliveryState, intent: OutputIntent): Step {
   const receipt = sha256(`${state.claimId}\n${state.intents.indexOf(intent)}`).slice(0, 16);

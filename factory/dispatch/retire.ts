@@ -4,6 +4,7 @@ import { definitionOf } from "../queue/admission.ts";
 import { cancelWork } from "../queue/cancellation.ts";
 import type { WorkDefinition } from "../queue/fields.ts";
 import { queueLimits } from "../queue/format.ts";
+import { originalKey } from "../queue/ids.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { unfinishedWorks, type QueueState } from "../queue/state.ts";
 import { write, type QueueAccess } from "./session.ts";
@@ -52,7 +53,7 @@ export const orphaned: Retirement = (work, state) => {
  */
 export function supersededBy(nodes: readonly WorkNode[], graceDays: number): Retirement {
   const jobOf = ({ pool, worker_profile, fairness_key, node_key }: WorkDefinition): string =>
-    JSON.stringify([pool, worker_profile, fairness_key, node_key]);
+    JSON.stringify([pool, worker_profile, fairness_key, originalKey(node_key)]);
   const dayOf = ({ payload }: WorkDefinition): number => dayNumber(payload.factory_date ?? "");
   const today = new Map(nodes.map(definitionOf).map((node) => [jobOf(node), dayOf(node)]));
   return (work) => {

@@ -1,5 +1,5 @@
 import type { Host } from "../hosts/host.ts";
-import { findWorks } from "../queue/archive.ts";
+import { findWorks, reportOf } from "../queue/archive.ts";
 import { obstaclesIn } from "../queue/eligibility.ts";
 import { explainWork } from "../queue/explain.ts";
 import { workId } from "../queue/ids.ts";
@@ -12,6 +12,8 @@ const LONGEST_WAIT_MS = 120_000;
 /** How often to look at what another process is launching or delivering. */
 const POLL_MS = 200;
 const MAX_FAILED_PASSES = 4;
+/** Waiting on this machine cures none of these. */
+const needsPerson = new Set(["disk_full", "read_only", "bad_temp_folder", "bad_output"]);
 
 /**
  * Dispatches until the Works of `nodes` are finished and every run that it launched is released, whichever
@@ -54,7 +56,11 @@ export async function runUntilSettled(options: DispatcherOptions): Promise<{ not
       await (host.runs.waitForAny?.(runIds, Math.min(retryAt - now, LONGEST_WAIT_MS)) ??
         clock.sleep(POLL_MS));
     } else if (retryAt - now <= LONGEST_WAIT_MS) {
-      announce(retryAt, `An attempt failed; trying again in ${Math.ceil((retryAt - now) / 1000)} s`);
+      const failed = works.map(reportOf).filter((work) => work.state === "available" && work.failed);
+      // Only an attempt of this very run shows that the disk is still unusable.
+      if (launched.size > 0 && failed.some(({ reason = "" }) => needsPerson.has(reason))) return giveUp();
+      const causes = failed.map(({ profile, summary }) => `${profile} failed. ${summary} `);
+      announce(retryAt, `${causes.join("")}Trying again in ${Math.ceil((retryAt - now) / 1000)} s`);
       await clock.sleep(retryAt - now);
     } else {
       // Stop only after a whole pass has seen this same state and could do nothing with it.

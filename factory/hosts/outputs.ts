@@ -2,8 +2,9 @@ import path from "node:path";
 import { openRepository, type Repository } from "../../checkout/repository.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { systemClock } from "./clock.ts";
+import { defaultBranchOf } from "./local/default-branch.ts";
 import { OutputFiles, type LocalOutput } from "./local/output-files.ts";
-import { makeBranch } from "./local/pull-requests.ts";
+import { hasLanded, makeBranch } from "./local/pull-requests.ts";
 import { localTracker } from "./local/tracker.ts";
 
 // What a person does with the items that are kept on this machine. On GitHub they use its own pages.
@@ -49,18 +50,22 @@ export async function readMemory(repository: Repository, id: string): Promise<un
   return memory;
 }
 
+async function homeOf(repository: Repository, { target }: LocalOutput): Promise<Repository> {
+  return target ? openRepository(path.resolve(repository.root, target.root)) : repository;
+}
+
 /** `root` is the repository that has the branch: this one, or a fleet's clone. */
 export async function applyOutput(
   repository: Repository,
   id?: string,
 ): Promise<{ item: LocalOutput; root: string } & Awaited<ReturnType<typeof makeBranch>>> {
   const item = await findOutput(repository, id);
-  const { number, state, target } = item;
+  const { number, state } = item;
   if (state === "rejected") {
     const remedy = `Undo that first: \`eslint-factory reopen ${number}\`.`;
     throw new FactoryError("dismissed", `Output ${number} was dismissed.`, remedy);
   }
-  const home = target ? await openRepository(path.resolve(repository.root, target.root)) : repository;
+  const home = await homeOf(repository, item);
   return { item, root: home.root, ...(await makeBranch(home, new OutputFiles(repository), item)) };
 }
 
@@ -76,8 +81,11 @@ export async function reopenOutput(
   id?: string,
 ): Promise<{ item: LocalOutput; wasOpen: boolean }> {
   const before = await findOutput(repository, id);
-  refuseMerged(before, "There is nothing to reopen.");
   const files = new OutputFiles(repository);
+  // A merge may have been undone since, or made on a branch that items no longer follow.
+  const home = before.state === "merged" && (await homeOf(repository, before));
+  if (home && (await hasLanded(home, files, before, await defaultBranchOf(home))))
+    refuseMerged(before, "There is nothing to reopen.");
   files.setDismissed(before.number, false);
   const kept = before.state === "expired" && { kept: true };
   const item = files.update(before.number, { state: "open", closedAt: undefined, ...kept });

@@ -1,5 +1,6 @@
 import type { Payload } from "../../plans/assignment.ts";
 import type { OutputRef } from "../../plans/items.ts";
+import { NOTHING_TO_DO } from "../../plans/staged.ts";
 import { archivePath, graphFolder } from "./format.ts";
 import type { LedgerView } from "./ledger.ts";
 import type { Work, WorkStatus } from "./snapshot.ts";
@@ -31,6 +32,8 @@ export interface WorkReport {
   /** Why it was cancelled or failed; while it waits for a retry, why its last attempt was. */
   reason?: string;
   summary?: string;
+  /** Whether its last attempt failed or was interrupted. An operator or a policy that ends a Work is no failure. */
+  failed: boolean;
   attempts: number;
   /** The worker run of its last attempt. */
   run_id?: string;
@@ -51,11 +54,20 @@ export function reportOf(work: Work): WorkReport {
     state: status.state,
     reason: "reason" in status ? status.reason : claim?.cancelled,
     summary: status.state === "delivery_failed" ? status.detail : claim?.summary,
+    failed: hasFailed(work),
     attempts: claims.length,
     run_id: claim?.run_id,
     outputs,
     skipped,
   };
+}
+
+export function hasFailed({ status, claims }: Work): boolean {
+  if (status.state === "delivery_failed") return true;
+  // Only an attempt that ended by itself leaves a summary.
+  const { cancelled, summary } = claims.at(-1) ?? {};
+  if (!cancelled || !summary || cancelled === NOTHING_TO_DO) return false;
+  return status.state === "available" || (status.state === "cancelled" && status.reason === cancelled);
 }
 
 /** Every Work of a graph, however old. */

@@ -5,6 +5,12 @@ export function workId({ graph_id, node_key }: { graph_id: string; node_key: str
   return digest({ graph_id, node_key });
 }
 
+/** A finished Work never runs again, so a retry is a new Work with a numbered key. */
+export const retryKey = (nodeKey: string, retry: number): string =>
+  retry > 0 ? `${nodeKey}:retry-${retry}` : nodeKey;
+
+export const originalKey = (nodeKey: string): string => nodeKey.replace(/:retry-\d+$/, "");
+
 export function claimId(requestId: string, ordinal: number): string {
   return `c_${sha256(requestId)}_${ordinal}`;
 }

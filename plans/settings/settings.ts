@@ -13,6 +13,13 @@ import { ScanSettings } from "./scan.ts";
 export const Settings = closed({
   $schema: Type.Optional(Type.String()),
   version: Type.Optional(Type.Literal(1)),
+  "default-branch": Type.Optional(
+    Type.String({
+      minLength: 1,
+      description:
+        "The branch that local items follow. A run on another is a preview. Default: that of `origin`, else the branch of the first run, the only one, `main` or `master`.",
+    }),
+  ),
   scan: Type.Optional(ScanSettings),
   miner: Type.Optional(MinerSettings),
   refiner: Type.Optional(RefinerSettings),

@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { tryMission } from "../../testing/mission.ts";
 import { sweptRepository } from "../../testing/sweep.ts";
+import { failure } from "../mission.ts";
 import { minerMission } from "./mission.ts";
 
 const logging = {
@@ -89,6 +91,18 @@ test("a config that cannot be edited safely is left alone, and the lines are giv
   expect(outcome.intents[0].patch).not.toContain("b/eslint.config");
   expect(outcome.intents[0].body).toContain('"local/prefer-log-warning": "warn"');
 }, 120_000);
+
+test("a Latin-1 config is refused by name", async () => {
+  const repository = withConfig("export default [{}];\n");
+  writeFileSync(`${repository.root}/eslint.config.js`, "// café\nexport default [{}];\n", "latin1");
+  repository.commit("Add a comment");
+  const outcome = await day(repository).catch(failure);
+  expect(outcome).toMatchObject({
+    reason: "bad_encoding",
+    lasting: true,
+    summary: expect.stringContaining("UTF-8"),
+  });
+});
 
 test("what the repository's ESLint already reports is not proposed", async () => {
   const repository = withConfig('export default [{ rules: { ["no-" + "console"]: "warn" } }];\n');

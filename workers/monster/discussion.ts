@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { allowance } from "../../plans/contract.ts";
+import { dayNumber, LONGEST_LEAP_DAYS } from "../../plans/date.ts";
 import type { OutputIntent } from "../../plans/intents.ts";
 import { matches } from "../../plans/schema.ts";
 import { plural, shorten } from "../../prompts/markdown.ts";
@@ -51,12 +52,16 @@ export function planDiscussion(
   const digest = digestOf([rows, errors, suppressed, scan.failures.map(({ code }) => code)]);
   if (digest === record?.digest) return [];
 
-  let trend = record?.trend ?? [];
+  // `--date` must not put the trend out of order: a mistyped year is dropped, and an earlier day counts as the last.
+  let trend = (record?.trend ?? []).filter(
+    ({ date }) => dayNumber(date) - dayNumber(context.date) <= LONGEST_LEAP_DAYS,
+  );
   const last = trend.at(-1);
+  const today = last && last.date > context.date ? last.date : context.date;
   if (scan.verdict !== "failed" && (last?.findings !== total || last.suppressed !== suppressed)) {
     const points = [
-      ...trend.filter(({ date }) => date !== context.date),
-      { date: context.date, findings: total, suppressed },
+      ...trend.filter(({ date }) => date !== today),
+      { date: today, findings: total, suppressed },
     ];
     // Keep the first point, so that the trend always shows the starting count.
     trend = points.filter((_, index) => index === 0 || index > points.length - TREND_POINTS);

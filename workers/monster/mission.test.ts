@@ -72,7 +72,7 @@ describe("issues", () => {
     expect(days.items[0].body).toContain("`b.js:3`");
 
     repository.commit("Fix the rest", { "b.js": strict("a", "b", "c") });
-    expect((await days.next()).evidence.fixed).toEqual(assigned);
+    expect((await days.next()).evidence.fixed.toSorted()).toEqual(assigned.toSorted());
     expect(days.items[0].state).toBe("completed");
     expect((await days.next()).evidence.fixed).toEqual(assigned);
     expect(titles(days.items).at(-1)).toBe("Fix 1 `eqeqeq` finding (part 2)");

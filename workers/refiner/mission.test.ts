@@ -1,7 +1,9 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import type { Item } from "../../plans/items.ts";
 import { tryMission } from "../../testing/mission.ts";
 import { createRepository } from "../../testing/repository.ts";
+import { dueRules } from "./day/due-rules.ts";
+import { FAILED } from "./day/visits.ts";
 import type { RefinerEvidence } from "./evidence.ts";
 import { refinerMission } from "./mission.ts";
 
@@ -107,6 +109,13 @@ describe("days on a repository with its own rule", () => {
     expect(day.discussions[0]!.body).toMatch(/ready to close[^]*#2 `local\/no-sleep crashes/);
   });
 
+  it("files a bug that was fixed and came back, but not one whose issue was closed without a fix", async () => {
+    for (const item of factory.state.items.slice(0, 2)) item.state = "completed";
+    repository.commit("Undo the fix", { "rules/no-sleep.js": rule() });
+    expect((await factory.next()).issues.map(({ key }) => key)).toEqual([first.issues[1]!.key]);
+    expect((await factory.next()).outcome.kind).toBe("nothing_to_do");
+  });
+
   it("does not take a gutted or disabled rule for a fixed one", async () => {
     repository.commit("Gut the rule", { "rules/no-sleep.js": rule("return;") });
     expect((await factory.next()).statusOf("crash")).toBe("silenced");
@@ -116,6 +125,29 @@ describe("days on a repository with its own rule", () => {
     });
     expect((await factory.next()).statusOf("crash")).toBe("silenced");
   });
+});
+
+it("examines a rule again on the day after its examination failed", async () => {
+  const repository = createRepository({
+    ...files,
+    "eslint.config.js": config("off"),
+    "rules/no-sleep.js": rule("if (process.env.BREAK_THE_RULE) process.exit(1);"),
+  });
+  const factory = days(repository.root);
+  vi.stubEnv("BREAK_THE_RULE", "1");
+  const { outcome } = await factory.next().finally(vi.unstubAllEnvs);
+  expect(outcome).toMatchObject({
+    kind: "failed",
+    summary: expect.stringContaining("no-sleep was not examined"),
+  });
+  expect((await factory.next()).outcome.summary).toContain("Examined 1 rule");
+});
+
+it("keeps a rule whose examination failed due, behind all others", () => {
+  const rules = ["failed", "done", "new"].map((name) => ({ rule: name, digest: "d" }));
+  const visit = (name, digest) => ({ rule: name, digest, date: "2027-01-01", waiting: 0 });
+  const due = dueRules(rules, [visit("failed", FAILED), visit("done", "d")], [], "2027-01-02");
+  expect(due.map((each) => each.rule)).toEqual(["new", "failed"]);
 });
 
 it("puts gaps without a live occurrence in the discussion, and everything there where issues are off", async () => {

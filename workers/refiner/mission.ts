@@ -12,7 +12,7 @@ import { filesReportedBy } from "./day/from-scan.ts";
 import { keyOf } from "./day/issues.ts";
 import { conclude, evidenceOf } from "./day/outcome.ts";
 import { findCommitRules, type CommitRules, type HashedRule } from "./day/survey.ts";
-import { visitsIn, type Visit } from "./day/visits.ts";
+import { fixedIssuesIn, visitsIn, type Visit } from "./day/visits.ts";
 import type { Rerun } from "./protocol.ts";
 import { examineAll, rerunFindings, type Examinations } from "./refine.ts";
 import { openWorkspaces } from "./workspace.ts";
@@ -66,10 +66,8 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
   const visits = visitsIn(context.memory).filter(({ rule }) =>
     known.rules.some((each) => each.rule === rule),
   );
-  const due = dueRules(known.rules, visits, filed, context.date).slice(
-    0,
-    settings.refiner?.["rules-per-day"] ?? DEFAULT_RULES_PER_DAY,
-  );
+  const allDue = dueRules(known.rules, visits, filed, context.date);
+  const due = allDue.slice(0, settings.refiner?.["rules-per-day"] ?? DEFAULT_RULES_PER_DAY);
   const today = await examine(context, scan, due, visits);
   // What was just confirmed need not be run again at this commit.
   for (const { findings, enabled } of [...today.examinations, ...known.thirdParty]) {
@@ -77,15 +75,23 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
       known.reruns[keyOf(finding)] ??= { status: "reproduces", ...finding, enabled };
   }
   await slot.write(known);
-  return conclude(context, { scan, survey: known, filed, visits, due, ...today });
+  return conclude(context, {
+    scan,
+    survey: known,
+    filed,
+    visits,
+    due,
+    moreAreDue: allDue.length > due.length,
+    ...today,
+  });
 }
 
 async function recheck(
-  { settings, checkout, progress }: MissionContext,
+  { settings, memory, checkout, progress }: MissionContext,
   filed: Filed[],
   reruns: CommitCache["reruns"],
 ): Promise<Rechecked[]> {
-  const unseen = filed.filter(({ item }) => !reruns[item.key]);
+  const unseen = filed.filter(({ item }) => (reruns[item.key]?.status ?? "unknown") === "unknown");
   if (unseen.length > 0) {
     progress(`Running ${plural(unseen.length, "earlier finding")} again`);
     const results = await rerunFindings(
@@ -95,7 +101,16 @@ async function recheck(
     );
     for (const [index, result] of results.entries()) reruns[unseen[index]?.item.key ?? ""] = result;
   }
-  return filed.map((each) => ({ ...each, status: statusOf(each, reruns[each.item.key]) }));
+  const onceFixed = fixedIssuesIn(memory);
+  return filed.map((each) => {
+    const { key, state, number } = each.item;
+    const status = statusOf(each, reruns[key]);
+    return {
+      ...each,
+      status,
+      cameBack: status === "open" && state === "completed" && onceFixed.includes(number),
+    };
+  });
 }
 
 async function examine(

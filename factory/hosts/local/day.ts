@@ -11,20 +11,26 @@ import type { Declared, Queue } from "../../factory.ts";
 import { resolvePolicy } from "../../queue/policy.ts";
 import { readWorkQueueSettings } from "../../queue/settings.ts";
 import { unfinishedWorks } from "../../queue/state.ts";
+import { defaultBranchOf, pinDefaultBranch } from "./default-branch.ts";
 import { openLocalFactory } from "./factory.ts";
 import { becomeDispatcher } from "./host.ts";
+import { OutputFiles } from "./output-files.ts";
 import { localRoute } from "./runs.ts";
 
-/** Changes nothing yet. Without `fleet` the day serves only this repository, whatever the settings say. */
+/**
+ * Changes nothing yet. Without `fleet` the day serves only this repository, whatever the settings say.
+ * It works on the default branch, and only a preview works on HEAD.
+ */
 export async function openLocalDay(
   { cwd, progress, warn }: Caller,
   repository: Repository,
   declared: Declared,
-  fleet?: { clones?: string },
+  { fleet, isPreview }: { fleet?: { clones?: string }; isPreview?: boolean } = {},
 ): Promise<DayFactory> {
   const clones = fleet?.clones && path.resolve(cwd, fleet.clones);
   const env = { ...withoutCredentials(), ESLINT_FACTORY_CLONES: clones };
-  const commit = await headCommit(repository);
+  const branch = await defaultBranchOf(repository);
+  const commit = isPreview ? await headCommit(repository) : branch.commit;
   const factory = await openLocalFactory(repository, declared, {
     clones,
     launcher: { commit, env, progress },
@@ -59,7 +65,9 @@ export async function openLocalDay(
     async prepare(plans) {
       if (!servesFleet) await checkLintable(repository, settings.scan);
       if (!factory.clones) await refuseUnfinishedFleet(factory);
+      new OutputFiles(repository).check();
       await becomeDispatcher(repository, factory.host);
+      pinDefaultBranch(repository, branch);
       return plans.flatMap(({ skippedWorkers }) =>
         skippedWorkers.map(({ summary }) => `Skipped: ${summary}`),
       );

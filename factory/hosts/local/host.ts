@@ -1,5 +1,6 @@
 import os from "node:os";
 import path from "node:path";
+import { withTempFolder } from "../../../checkout/cleanup.ts";
 import { checkRoom } from "../../../checkout/disk.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import type { GitStore } from "../../../checkout/store/store.ts";
@@ -43,7 +44,7 @@ export async function openLocalHost(repository: Repository, options: LocalHostOp
 export async function becomeDispatcher(repository: Repository, host: Host): Promise<void> {
   // Check disk space first: a full disk would use up the day's attempts.
   checkRoom(repository.gitDir);
-  checkRoom(os.tmpdir());
+  await withTempFolder(async () => checkRoom(os.tmpdir()));
   pinIdentity(repository, host.repository);
   await announceRun(host.run.id);
 }

@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { git } from "../../../checkout/git.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
+import { FactoryError } from "../../../plans/errors.ts";
 import type { RepositoryIdentity } from "../../../plans/repository.ts";
 import { originOf } from "../origin.ts";
 
@@ -15,7 +16,7 @@ const identityFile = ({ stateDir }: Repository): string => path.join(stateDir, "
  */
 export async function localIdentity(repository: Repository): Promise<RepositoryIdentity> {
   const pinned = await readTextIfPresent(identityFile(repository));
-  if (pinned) return JSON.parse(pinned);
+  if (pinned) return parseIdentity(pinned, identityFile(repository));
 
   const [firstCommit, origin] = await Promise.all([
     git(repository.root, ["rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--"]),
@@ -27,6 +28,16 @@ export async function localIdentity(repository: Repository): Promise<RepositoryI
     repository: origin?.name ?? `local/${digits}`,
     repository_id: decimalId(digits),
   };
+}
+
+function parseIdentity(text: string, file: string): RepositoryIdentity {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new FactoryError("bad_state", `${file} is damaged.`, "Delete it. The next run writes it again.", {
+      cause,
+    });
+  }
 }
 
 /** A positive decimal id, as GitHub's are, from the start of a hash. */

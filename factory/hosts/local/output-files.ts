@@ -10,13 +10,25 @@ import {
   writeFileSync,
 } from "node:fs";
 import path from "node:path";
+import { Type } from "@sinclair/typebox";
 import writeFileAtomic from "write-file-atomic";
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { Item } from "../../../plans/items.ts";
+import { matches } from "../../../plans/schema.ts";
 import type { BranchPatch } from "../tracker.ts";
 
 const VERSION = 1;
+
+const Outline = Type.Object({
+  kind: Type.String(),
+  state: Type.String(),
+  key: Type.String(),
+  title: Type.String(),
+  body: Type.String(),
+  receipts: Type.Array(Type.String()),
+  comments: Type.Array(Type.String()),
+});
 
 export interface StoredOutput extends Omit<Item, "number" | "location" | "branch"> {
   labels: string[];
@@ -50,7 +62,24 @@ export class OutputFiles {
   }
 
   patch(number: number): string {
-    return readFileSync(this.#file(number, "change.patch"), "utf8");
+    const patch = this.patchIfIntact(number);
+    if (patch !== undefined) return patch;
+    throw new FactoryError(
+      "bad_output",
+      `The patch of output ${number}, ${this.#file(number, "change.patch")}, is missing or damaged.`,
+      `Restore it, or delete its folder to have it proposed afresh, or say no with \`eslint-factory dismiss ${number}\`.`,
+    );
+  }
+
+  patchIfIntact(number: number): string | undefined {
+    const file = this.#file(number, "change.patch");
+    const patch = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
+    return /^(diff --git |--- )/m.test(patch) ? patch : undefined;
+  }
+
+  /** Throws if an output that a day would need is damaged. */
+  check(): void {
+    for (const { number, state, change } of this.all()) if (change && state === "open") this.patch(number);
   }
 
   add(output: StoredOutput, patch?: string): LocalOutput {
@@ -109,6 +138,8 @@ export class OutputFiles {
     let stored: StoredOutput & { version: number };
     try {
       stored = JSON.parse(readFileSync(file, "utf8"));
+      if (!(stored.version > VERSION) && !matches(Outline, stored as unknown))
+        throw new Error("It is not an output.");
     } catch (cause) {
       const remedy = "Restore it, or delete its folder, after which the factory may file it again.";
       throw new FactoryError("bad_output", `${file} cannot be read.`, remedy, { cause });

@@ -3,6 +3,7 @@ import { commitIdentity, commitPatch, tryPatch } from "../../../checkout/patch.t
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { BranchPatch } from "../tracker.ts";
+import type { DefaultBranch } from "./default-branch.ts";
 import type { LocalOutput, OutputFiles } from "./output-files.ts";
 
 const COMMITS_SEARCHED = 10;
@@ -48,25 +49,25 @@ export async function ensureBranch(
   return { commit, created: true };
 }
 
-/** Whether a pull request's change has reached `head`: merged, squashed, or its new files adopted with edits. */
+/** Whether a pull request's change is on the default branch: merged, squashed, or its new files adopted with edits. */
 export async function hasLanded(
   repository: Repository,
   files: OutputFiles,
   { number, change }: LocalOutput,
-  head: string,
+  { name, commit: head }: DefaultBranch,
 ): Promise<boolean> {
   if (!change || change.baseCommit === head) return false;
   const { root, gitDir } = repository;
   // Trying the branch out is not merging it.
-  const current = await gitIfPresent(root, ["symbolic-ref", "--quiet", "HEAD"]);
-  if (current ? current === `refs/heads/${change.branch}` : head === change.appliedAs) return false;
+  if (name ? name === change.branch : head === change.appliedAs) return false;
 
   const applied = change.appliedAs && (await resolveCommit(repository, change.appliedAs));
   if (applied && (await gitIfPresent(root, ["merge-base", "--is-ancestor", applied, head])) !== undefined)
     return true;
 
-  const patch = files.patch(number);
-  if (await tryPatch(gitDir, head, patch)) return false;
+  // A lost patch must not stop a person from listing or dismissing its output.
+  const patch = files.patchIfIntact(number);
+  if (patch === undefined || (await tryPatch(gitDir, head, patch))) return false;
   if (await tryPatch(gitDir, head, patch, { reverse: true })) return true;
 
   const base = await resolveCommit(repository, change.baseCommit);

@@ -59,7 +59,12 @@ export function localRuns(
 
   async function readJson<Value>(runId: string, name: string): Promise<Value | undefined> {
     const text = await readTextIfPresent(file(runId, name));
-    return text === undefined ? undefined : JSON.parse(text);
+    try {
+      return text === undefined ? undefined : JSON.parse(text);
+    } catch {
+      // As if the run had left nothing, so that its Work is tried again.
+      return undefined;
+    }
   }
 
   async function get(runId: string): Promise<NativeRun | undefined> {

@@ -1,9 +1,10 @@
 import path from "node:path";
-import { headCommit, type Repository } from "../../../checkout/repository.ts";
+import type { Repository } from "../../../checkout/repository.ts";
 import type { Item } from "../../../plans/items.ts";
 import type { RepositoryIdentity } from "../../../plans/repository.ts";
 import type { Clock } from "../host.ts";
 import type { Tracker } from "../tracker.ts";
+import { defaultBranchOf } from "./default-branch.ts";
 import { OutputFiles, type LocalOutput } from "./output-files.ts";
 import { ensureBranch, hasLanded, resolveCommit } from "./pull-requests.ts";
 
@@ -32,16 +33,16 @@ export function localTracker(
   };
   const examined = new Set<string>();
 
-  /** Nobody tells a local pull request that it was merged, so each new HEAD is searched for the open ones. */
+  /** Nobody tells a local pull request that it was merged, so the default branch is searched for the open ones. */
   async function list(): Promise<LocalOutput[]> {
     const outputs = files.all().filter((output) => output.target?.repository_id === about?.repository_id);
     if (!outputs.some(isOpenPullRequest)) return outputs;
-    const head = await headCommit(repository);
+    const branch = await defaultBranchOf(repository);
     return Promise.all(
       outputs.map(async (output) => {
-        const question = `${output.number} ${head}`;
+        const question = `${output.number} ${branch.commit}`;
         if (!isOpenPullRequest(output) || examined.has(question)) return output;
-        if (await hasLanded(repository, files, output, head))
+        if (await hasLanded(repository, files, output, branch))
           return files.update(output.number, { state: "merged", closedAt: clock.now() });
         examined.add(question);
         return output;

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -5,6 +6,7 @@ import type { Repository } from "../../../checkout/repository.ts";
 import { findConfig } from "../../../checkout/scan/installation.ts";
 import { lintRoots, rootOf } from "../../../checkout/scan/roots.ts";
 import type { ScanSettings } from "../../../plans/settings/scan.ts";
+import { FactoryError } from "../../../plans/errors.ts";
 import type { Settings } from "../../../plans/settings/settings.ts";
 import { render } from "../../../prompts/render.ts";
 import type { ProposedRule } from "../gate.ts";
@@ -47,7 +49,12 @@ export async function stageRule(
 
   const style = styleOf(files);
   const written = mined.stockRule ? undefined : { ruleFile: layout.ruleFile, testFile: layout.testFile };
-  const configText = await readFile(found.file, "utf8");
+  const configBytes = await readFile(found.file);
+  if (!isUtf8(configBytes)) {
+    const message = `${config} is not encoded as UTF-8 (it may be Latin-1), so adding a rule would garble it.`;
+    throw new FactoryError("bad_encoding", message, "Save it as UTF-8, as Node reads it, and commit it.");
+  }
+  const configText = String(configBytes);
   const entry = {
     name: mined.name,
     prefix: prefixFor(configText),

@@ -22,6 +22,8 @@ export interface Filed extends IssueData {
 
 export interface Rechecked extends Filed {
   status: Status;
+  /** Its issue is closed as completed, and its bug was fixed and reproduces again. */
+  cameBack?: boolean;
 }
 
 /** The newest issue under each key that holds a reproducer. */

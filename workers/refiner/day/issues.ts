@@ -40,12 +40,13 @@ export function triage(
   room: number,
 ): Triage {
   // Two findings of one check are often one bug, so an issue closed without a fix covers both.
-  const unfixed = filed.filter(({ status }) => status !== "fixed");
+  const unfixed = filed.filter(({ status, cameBack }) => status !== "fixed" && !cameBack);
   const isAlike = (finding: RuleFinding, other: { rule: string; check?: string }): boolean =>
     other.rule === finding.rule && other.check === finding.check;
   const fresh = findings.filter(
     (finding) =>
-      !usedKeys.has(keyOf(finding)) &&
+      (!usedKeys.has(keyOf(finding)) ||
+        filed.some(({ item, cameBack }) => cameBack && item.key === keyOf(finding))) &&
       !unfixed.some(({ item, reproducer }) => item.state !== "open" && isAlike(finding, reproducer)),
   );
   const fits = (finding: RuleFinding): boolean =>

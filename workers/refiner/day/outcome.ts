@@ -1,4 +1,5 @@
 import type { Scan } from "../../../checkout/scan/result.ts";
+import { settingsPath } from "../../../checkout/settings.ts";
 import { allowance } from "../../../plans/contract.ts";
 import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
 import { plural, shorten } from "../../../prompts/markdown.ts";
@@ -11,7 +12,7 @@ import type { Rechecked } from "./filed.ts";
 import { disableClusters } from "./from-scan.ts";
 import { issueFor, keyOf, triage } from "./issues.ts";
 import type { CommitRules, HashedRule } from "./survey.ts";
-import { asActions, type Visit } from "./visits.ts";
+import { asActions, asFixedAction, FAILED, fixedIssuesIn, type Visit } from "./visits.ts";
 
 /** The memory snapshot's schema sets both limits. */
 const MOST_ISSUES = 3;
@@ -23,12 +24,13 @@ interface Day extends Examinations {
   filed: Rechecked[];
   visits: Visit[];
   due: HashedRule[];
+  moreAreDue: boolean;
 }
 
 /** Turns what a day learnt into intents. It touches nothing. */
 export function conclude(
   context: MissionContext,
-  { scan, survey, filed, visits, due, examinations, failures }: Day,
+  { scan, survey, filed, visits, due, moreAreDue, examinations, failures }: Day,
 ): MissionOutcome {
   const { capabilities, contract, commit, date } = context;
   const all = [...examinations, ...survey.thirdParty];
@@ -59,7 +61,12 @@ export function conclude(
   const evidence = evidenceOf(commit, filed, toFile);
   const fixed = filed.filter(({ status }) => status === "fixed").length;
   const history = filed.length > 0 ? ` Fixed so far: ${fixed} of ${plural(filed.length, "finding")}.` : "";
-  if (intents.length + due.length === 0) {
+  const onceFixed = fixedIssuesIn(context.memory);
+  const newlyFixed = filed.filter(
+    ({ item, status }) => status === "fixed" && !onceFixed.includes(item.number),
+  );
+  const hasNews = intents.length + newlyFixed.length > 0;
+  if (!hasNews && due.length === 0) {
     const why =
       survey.rules.length > 0
         ? "No rule has changed since it was last examined."
@@ -67,9 +74,22 @@ export function conclude(
     return { kind: "nothing_to_do", summary: why + history, evidence };
   }
 
+  const notExamined = failures.map(({ rule, message }) => `${rule} was not examined. ${message}`);
+  // While other rules are due, the failures must be remembered instead, or those rules would never get their turn.
+  if (!hasNews && examinations.length === 0 && !moreAreDue) {
+    const remedy = `To leave a rule out, list it under "refiner.ignore-rules" in ${settingsPath}.`;
+    return {
+      kind: "failed",
+      reason: "examination_failed",
+      lasting: true,
+      summary: [...notExamined, remedy].join(" "),
+      evidence,
+    };
+  }
+
   const visited = due.map(({ rule, digest }) => ({
     rule,
-    digest,
+    digest: failures.some((failure) => failure.rule === rule) ? FAILED : digest,
     date,
     waiting: waiting.filter((finding) => finding.rule === rule).length,
   }));
@@ -78,9 +98,24 @@ export function conclude(
     ...(waiting.length > 0
       ? [`${waiting.length} more will be filed as issues close; eslint-factory refine shows them now.`]
       : []),
-    ...failures.map(({ rule, message }) => `${rule} was not examined. ${message}`),
+    ...notExamined,
   ].join(" ");
   const allVisits = [...visited, ...visits.filter(({ rule }) => !due.some((each) => each.rule === rule))];
+  // A bug that came back makes its rule due until an examination has filed what it finds.
+  const dealtWith = filed.filter(
+    ({ cameBack, reproducer }) =>
+      cameBack &&
+      visited.some(
+        ({ rule, digest, waiting }) => rule === reproducer.rule && digest !== FAILED && waiting === 0,
+      ),
+  );
+  const fixedIssues = [...onceFixed, ...newlyFixed.map(({ item }) => item.number)].filter(
+    (number) => !dealtWith.some(({ item }) => item.number === number),
+  );
+  const actions = [
+    ...asActions(allVisits),
+    ...(onceFixed.length + newlyFixed.length > 0 ? [asFixedAction(fixedIssues)] : []),
+  ];
   const reviewed = all.reduce((sum, { examples, variants }) => sum + examples + variants, 0);
   return {
     kind: "completed",
@@ -88,7 +123,7 @@ export function conclude(
     evidence,
     intents: [
       ...intents,
-      ...memoryOf(context, summary, findings, allVisits, {
+      ...memoryOf(context, summary, findings, actions, {
         diagnostics_reviewed: reviewed,
         issues_created: toFile.length,
       }),
@@ -100,7 +135,7 @@ function memoryOf(
   { declaration, claim }: MissionContext,
   strategy: string,
   findings: RuleFinding[],
-  visits: Visit[],
+  actions: string[],
   metrics: Record<string, number>,
 ): MemoryIntent[] {
   const memory = {
@@ -110,14 +145,16 @@ function memoryOf(
       .slice(0, MOST_REMEMBERED)
       .map(({ rule, kind, code }) => shorten(`${rule} ${kind}: ${code}`, 300)),
     metrics,
-    next_actions: asActions(visits),
+    next_actions: actions,
   };
   return declaration.memory ? [{ type: declaration.memory.name, memory }] : [];
 }
 
 export function evidenceOf(commit: string, earlier: Rechecked[], today: RuleFinding[]): RefinerEvidence {
   const findings = [
-    ...earlier.map(({ item, reproducer: { rule, kind }, status }) => ({ key: item.key, rule, kind, status })),
+    ...earlier
+      .filter(({ item }) => !today.some((finding) => keyOf(finding) === item.key))
+      .map(({ item, reproducer: { rule, kind }, status }) => ({ key: item.key, rule, kind, status })),
     ...today.map((finding) => ({
       key: keyOf(finding),
       rule: finding.rule,
