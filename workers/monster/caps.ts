@@ -10,9 +10,12 @@ export interface Caps {
   fixFiles: number;
 }
 
-/** The most that one fix takes on. A record tracks no more findings than this. */
+/** Also the most that one record tracks. */
+export const FIX_FINDINGS = 300;
+
+/** The most that one fix takes on. */
 export function fixSize(context: Parameters<typeof capsOf>[0]): BatchLimits {
-  return { findings: 300, files: capsOf(context).fixFiles };
+  return { findings: FIX_FINDINGS, files: capsOf(context).fixFiles };
 }
 
 /** The settings with their defaults, lowered to what the host and the contract allow. */

@@ -7,6 +7,7 @@ import { isObsolete, type Backlog } from "./backlog.ts";
 import { fixSize } from "./caps.ts";
 import type { Debt } from "./debt.ts";
 import type { FixOutcome } from "./fix/propose.ts";
+import { hasCandidate } from "./fix/stage-order.ts";
 import { withdraw } from "./issue-intents.ts";
 import { evidenceId, inBatches } from "./record.ts";
 
@@ -39,7 +40,7 @@ export function noteFix(
   { intent, assigned }: FixOutcome & { kind: "proposed" },
 ): Diagnostic[] {
   const ids = new Set(assigned);
-  const findings = debt.groups.get(intent.key ?? "")?.findings ?? [];
+  const findings = debt.groups.get(intent.key ?? "")?.findings.filter(hasCandidate) ?? [];
   const isTaken = ({ file, identity }: Diagnostic): boolean => ids.has(evidenceId(file, identity));
   for (const finding of findings.filter(isTaken)) covered.pull_request.add(finding);
 

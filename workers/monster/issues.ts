@@ -20,6 +20,7 @@ import {
   type IssueContext,
   type Planned,
 } from "./issue-intents.ts";
+import { hasCandidate } from "./fix/stage-order.ts";
 import { NOTICE_DAYS } from "./issue-text.ts";
 import { planUnparsed } from "./unparsed.ts";
 
@@ -130,6 +131,6 @@ function unclaimed(day: Day, group: Group): Diagnostic[] {
 
 /** While a group has a fix open, later fixes will try the fixable findings that this one did not get to. */
 export function awaitsFix({ backlog, fixKeys, unfixable }: Day, key: string, finding: Diagnostic): boolean {
-  if (!finding.fix || !fixKeys.includes(key) || unfixable.has(finding)) return false;
+  if (!hasCandidate(finding) || !fixKeys.includes(key) || unfixable.has(finding)) return false;
   return !backlog.tracked.some((entry) => entry.item.key === key && isObsolete(entry));
 }

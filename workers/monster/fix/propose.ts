@@ -7,7 +7,7 @@ import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
 import { availableGroups, isObsolete, nextPart, openItems, type Backlog } from "../backlog.ts";
-import { capsOf } from "../caps.ts";
+import { capsOf, FIX_FINDINGS, fixSize } from "../caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
 import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
@@ -22,8 +22,6 @@ export type FixOutcome =
   | { kind: "refused"; reason: string }
   | { kind: "none" };
 
-/** Also the most that one record tracks. */
-const FIX_FINDINGS = 300;
 /** Batches tried in a day: the best, and as many again that rotate, so that failures starve nothing. */
 const BEST_BATCHES = 8;
 
@@ -113,7 +111,7 @@ function fixableBatches(context: MissionContext, debt: Debt, backlog: Backlog): 
       );
       return { ...group, findings };
     });
-  const size = { findings: FIX_FINDINGS, files: capsOf(context).fixFiles };
+  const size = fixSize(context);
   return byValue(fixable, debt.scan).map((group) =>
     inBatches(group.findings, size).map((findings) => ({ ...group, findings })),
   );
