@@ -3,11 +3,13 @@ import { DIRECTIVES } from "../../../checkout/scan/result.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { applyEdits } from "../../text-edits.ts";
 import type { LintMessage } from "../proof/linted-file.ts";
+import { dependentsOf } from "../types/importers.ts";
 import { blameAmong, type Blame } from "./blame.ts";
 import { editsOf, type Candidate, type Planner } from "./candidates.ts";
 import type { Checks } from "./checks.ts";
 import { addedMessages, makeDrafts, type Draft, type FileState } from "./drafts.ts";
 import type { Formatter } from "./formatter.ts";
+import { hiddenAnys } from "./hidden-anys.ts";
 import { search, type Problem, type Searched } from "./search.ts";
 import { CRASH, type Workspace } from "./workspace.ts";
 
@@ -87,17 +89,18 @@ class Gate {
   }
 
   async ownTypeErrors(candidates: Candidate[]): Promise<Problem<Candidate>[]> {
+    const byFile = groupBy(candidates, ({ file }) => file);
     const texts = new Map(
-      [...groupBy(candidates, ({ file }) => file)].map(([file, own]) => [
-        file,
-        { text: applyEdits(this.#acceptedText(file), editsOf(own)) },
-      ]),
+      [...byFile].map(([file, own]) => [file, { text: applyEdits(this.#acceptedText(file), editsOf(own)) }]),
     );
     this.write(texts);
     const blame = this.#blame(candidates);
     return [...texts].flatMap(([file, { text }]) => {
       if (this.#typedAs.get(file) === text) return [];
-      const problems = this.#typeErrors([file], blame, { unused: false });
+      const problems = [
+        ...hiddenAnys(this.setup.workspace, file, byFile.get(file) ?? []),
+        ...this.#typeErrors([file], blame, { unused: false }),
+      ];
       if (problems.length === 0) this.#typedAs.set(file, text);
       return problems;
     });
@@ -180,14 +183,16 @@ class Gate {
     const redeclared = typeChecks.map((check) => edited.filter((file) => check.declaresOtherwise(file)));
     const exposed = [...new Set(redeclared.flat())].flatMap((file) => {
       const suspects = tracked.hasUnseenUsers(file)
-        ? (byFile.get(file) ?? []).filter(({ changesTypes }) => changesTypes)
+        ? (byFile.get(file) ?? []).filter(({ changesTypes, keepsApi }) => changesTypes && !keepsApi)
         : [];
       const reason = "changes an exported type, whose users the type check cannot see";
       return suspects.length > 0 ? [{ key: file, reason, suspects: [suspects] }] : [];
     });
     if (exposed.length > 0) return exposed;
 
-    const distances = typeChecks.flatMap((check, index) => [...check.dependentsOf(redeclared[index] ?? [])]);
+    const distances = typeChecks.flatMap(({ project }, index) => [
+      ...dependentsOf(project, redeclared[index] ?? []),
+    ]);
     const others = distances.filter(([file]) => !byFile.has(file));
     this.dependents = [...new Set(others.map(([file]) => file))];
     this.#direct = [...new Set(others.filter(([, distance]) => distance === 1).map(([file]) => file))];
@@ -213,7 +218,7 @@ class Gate {
   }
 
   #ownFault(problem: Problem<Candidate>): Problem<Candidate> {
-    return { ...problem, suspects: problem.suspects.slice(0, 2) };
+    return { ...problem, suspects: problem.suspects.filter((group) => group.length > 0).slice(0, 1) };
   }
 
   #blame(candidates: readonly Candidate[]): Blame {

@@ -84,7 +84,9 @@ export class StageRunner {
           })),
         );
         if (candidates.length === 0) continue;
-        planned.push(candidates);
+        // The gate tells a changed API by the file's declarations, so the edits that may change them go alone.
+        const declaring = candidates.filter(({ keepsApi }) => keepsApi);
+        planned.push(declaring.length > 0 ? declaring : candidates);
         if (!stage.layout && !this.#formatters.has(file))
           this.#formatters.set(file, await formatterOf(linted));
       }

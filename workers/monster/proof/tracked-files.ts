@@ -35,13 +35,13 @@ export class TrackedFiles {
     // Two scripts that share a page cannot both declare a name, unless both use `var`.
     const own = new RegExp(`^(export )?(let|const|class) ${word.source}`, "m");
     const mentions = (text: string): boolean => text.includes(name) && word.test(text) && !own.test(text);
-    return this.#sources().some(([other, text]) => other !== file && mentions(text));
+    return this.sources().some(([other, text]) => other !== file && mentions(text));
   }
 
   /** Whether any object of the repository may run code when this property, or any, is read. */
   hasGetter(name?: string): boolean {
     this.#getters ??= new Set(
-      this.#sources().flatMap(([, text]) => [...text.matchAll(getter)].map(([, a, b]) => a ?? b ?? "")),
+      this.sources().flatMap(([, text]) => [...text.matchAll(getter)].map(([, a, b]) => a ?? b ?? "")),
     );
     return name === undefined ? this.#getters.size > 0 : this.#getters.has(name);
   }
@@ -54,7 +54,7 @@ export class TrackedFiles {
     // `catch (error) {` is no method.
     const defines = ([, text]: [string, string]): boolean =>
       definition.test(text.replaceAll(/\}\s*catch\b/g, ""));
-    if (!this.#methods.has(name)) this.#methods.set(name, this.#sources().some(defines));
+    if (!this.#methods.has(name)) this.#methods.set(name, this.sources().some(defines));
     return this.#methods.get(name) === true;
   }
 
@@ -85,7 +85,8 @@ export class TrackedFiles {
     return this.#packages.get(folder) === true;
   }
 
-  #sources(): [string, string][] {
+  /** Every script and page, with its text. */
+  sources(): [string, string][] {
     return (this.#texts ??= this.all
       .filter((file) => isScriptFile(file) || page.test(file))
       .filter((file) => (statSync(file, { throwIfNoEntry: false })?.size ?? Infinity) <= MOST_BYTES)

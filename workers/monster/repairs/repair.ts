@@ -9,6 +9,12 @@ export interface Proposal extends Rewrite {
   changesTypes?: boolean;
   /** Where a type error would be its fault, besides its own lines. Without this, halving finds out, more slowly. */
   reach?: { file: string; range: Range }[];
+  /** The names and calls whose type it leaves to the compiler. It is refused if one then says nothing, as `any` does. */
+  infers?: Range[];
+  /** Lookups by a key. It is refused if one is then `any`. */
+  indexes?: Range[];
+  /** What it writes in an exported declaration is what users had, or accepts no less. */
+  keepsApi?: boolean;
 }
 
 /** Our own fix for findings that ESLint cannot fix. Each proposal passes the same gate as an autofix. */

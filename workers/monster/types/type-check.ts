@@ -1,6 +1,4 @@
-import path from "node:path";
 import type TypeScript from "typescript";
-import { inPackages } from "../../../checkout/scan/places.ts";
 import { surplus } from "../../../plans/group-by.ts";
 import { compilerPath, type Project } from "./project.ts";
 
@@ -17,7 +15,6 @@ export class TypeCheck {
   /** What each edited file declared when its edits were last accepted. */
   readonly #declared = new Map<string, string>();
   readonly #emitted = new WeakMap<TypeScript.Program, Map<string, string>>();
-  #importers: [program: TypeScript.Program, byFile: Map<string, string[]>] | undefined;
 
   constructor(readonly project: Project) {}
 
@@ -40,23 +37,6 @@ export class TypeCheck {
   accept(files: readonly string[]): void {
     for (const file of files.filter((name) => this.project.holds(name)))
       this.#declared.set(file, this.#declarations(this.project.program, file));
-  }
-
-  /** Each file that can see what these declare, with the number of imports between them. */
-  dependentsOf(files: readonly string[]): Map<string, number> {
-    const { ts, program } = this.project;
-    if (this.#importers?.[0] !== program) this.#importers = [program, importersIn(program)];
-    const [, importers] = this.#importers;
-    const distances = new Map(files.map((file) => [file, 0]));
-    for (const [file, distance] of distances) {
-      const source = program.getSourceFile(compilerPath(file));
-      const isScript = source && !ts.isExternalModule(source) && !/\.[cm]?jsx?$/.test(file);
-      const isGlobal =
-        isScript || (distance === 0 && /^\s*declare (global|module)\b/m.test(source?.text ?? ""));
-      for (const other of (isGlobal ? importers.keys() : importers.get(file)) ?? [])
-        if (!distances.has(other)) distances.set(other, distance + 1);
-    }
-    return distances;
   }
 
   #errors(program: TypeScript.Program, file: string): NewTypeError[] {
@@ -88,19 +68,4 @@ export class TypeCheck {
     }
     return emitted.get(file) ?? "";
   }
-}
-
-function importersIn(program: TypeScript.Program): Map<string, string[]> {
-  const checker = program.getTypeChecker();
-  const own = program.getSourceFiles().filter(({ fileName }) => !inPackages(fileName));
-  const importers = new Map(own.map(({ fileName }) => [path.normalize(fileName), [] as string[]]));
-  for (const source of own) {
-    for (const specifier of (source as { imports?: TypeScript.Node[] }).imports ?? []) {
-      for (const declaration of checker.getSymbolAtLocation(specifier)?.declarations ?? [])
-        importers
-          .get(path.normalize(declaration.getSourceFile().fileName))
-          ?.push(path.normalize(source.fileName));
-    }
-  }
-  return importers;
 }

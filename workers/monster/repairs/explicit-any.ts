@@ -1,0 +1,100 @@
+import type TypeScript from "typescript";
+import { isOn, type TypedFile } from "../types/typed-file.ts";
+import type { Proposal, Repair } from "./repair.ts";
+import { flowFrom, outsideParentheses } from "./types/flow.ts";
+import { calleeOf } from "./types/given-values.ts";
+import { leftToInference, withoutTypeArguments } from "./types/inferred.ts";
+import { withoutCast } from "./types/needless-cast.ts";
+import { replace, retype, typedRepair, withoutAnnotation } from "./types/retype.ts";
+import { withShownType } from "./types/shown-type.ts";
+import { meansUnknown } from "./types/uses.ts";
+import { hasUnseenUsers, UNSEEN_USERS } from "./types/visibility.ts";
+
+type Node = TypeScript.Node;
+
+const NO_TYPE = "nothing shows a short, true type for it";
+/** An annotation that says no more than "anything", "a list" or "an object" loses nothing when it goes. */
+const saysNothing =
+  /^(any|any\[\]|Array<any>|Record<string, ?any>|\{ ?\[\w+: string\]: any;? ?\})( \| (null|undefined))*$/;
+
+export const explicitAny: Repair = typedRepair(/(^|\/)no-explicit-any$/, (typed, any, file) => {
+  const { ts } = typed;
+  if (any.kind !== ts.SyntaxKind.AnyKeyword) return NO_TYPE;
+  let annotation = any;
+  while (ts.isTypeNode(annotation.parent) && !ts.isFunctionLike(annotation.parent))
+    annotation = annotation.parent;
+  const holder = annotation.parent;
+  // In a condition or a constraint, another type can change a result without any error.
+  const isComputed = (node: Node): boolean =>
+    ts.isConditionalTypeNode(node) ||
+    ts.isTypeParameterDeclaration(node) ||
+    (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword);
+  const starts = startsOf(typed, holder);
+  if (!starts || ts.findAncestor(any, isComputed)) return NO_TYPE;
+
+  const isUnseen = hasUnseenUsers(typed, any, file);
+  // A function that takes `unknown` still takes everything.
+  const onlyWidens = annotation === any && ts.isParameter(holder) && ts.isFunctionDeclaration(holder.parent);
+  if (isUnseen && !onlyWidens) return UNSEEN_USERS;
+
+  const flow = flowFrom(typed, starts);
+  const unknown = withUnknown(typed, any, holder, flow);
+  if (isUnseen)
+    return unknown.length > 0 ? unknown.map((each) => ({ ...each, keepsApi: true })) : UNSEEN_USERS;
+  const deleted = saysNothing.test(annotation.getText()) ? deletionsOf(typed, holder, flow) : [];
+  const shown = withShownType(typed, any, annotation, flow);
+  // A parameter that is never looked into is meant to take anything, whatever today's callers pass.
+  const proposals = [
+    ...deleted,
+    ...(ts.isParameter(holder) ? [...unknown, ...shown] : [...shown, ...unknown]),
+  ];
+  return proposals.length > 0 ? proposals : NO_TYPE;
+});
+
+/** The names and expressions that get their type from an annotation's holder. */
+function startsOf(typed: TypedFile, holder: Node): Node[] | undefined {
+  const { ts } = typed;
+  if (ts.isAsExpression(holder) || ts.isTypeAssertionExpression(holder)) return [holder];
+  if (ts.isCallExpression(holder) || ts.isNewExpression(holder)) return [holder];
+  if (ts.isIndexSignatureDeclaration(holder)) {
+    const literal = holder.parent;
+    return ts.isTypeLiteralNode(literal)
+      ? startsOf(typed, ts.findAncestor(literal, (node) => !ts.isTypeNode(node)) ?? literal)
+      : undefined;
+  }
+  if (ts.isFunctionLike(holder)) return [calleeOf(typed, holder)];
+  if (ts.isTypeAliasDeclaration(holder)) return undefined;
+  const { name } = holder as TypeScript.NamedDeclaration;
+  return name && [name];
+}
+
+function deletionsOf(typed: TypedFile, holder: Node, flow: readonly Node[]): Proposal[] {
+  const { ts } = typed;
+  if (ts.isAsExpression(holder) || ts.isTypeAssertionExpression(holder))
+    return withoutCast(typed, holder, flow);
+  if (ts.isCallExpression(holder) || ts.isNewExpression(holder))
+    return withoutTypeArguments(typed, holder, flow);
+  return leftToInference(typed, holder, flow);
+}
+
+function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: readonly Node[]): Proposal[] {
+  const { ts } = typed;
+  const isBare = any.parent === holder;
+  if (isBare && (ts.isAsExpression(holder) || ts.isTypeAssertionExpression(holder))) {
+    const isFirstOfTwo = ts.isAsExpression(outsideParentheses(typed, holder).parent);
+    if (!isFirstOfTwo) return [];
+  }
+  if (ts.isUnionTypeNode(any.parent) || ts.isIntersectionTypeNode(any.parent)) return [];
+  // The compiler lets a function for fewer values stand in here, so `unknown` would promise too much.
+  if (ts.isParameter(holder) && !("body" in holder.parent && holder.parent.body))
+    if (!ts.isFunctionTypeNode(holder.parent) || !isOn(typed, "strictFunctionTypes")) return [];
+  if (!meansUnknown(typed, flow)) return [];
+  const isImplied = ts.isCatchClause(holder.parent) && isOn(typed, "useUnknownInCatchVariables");
+  return [
+    retype(
+      typed,
+      [isImplied ? withoutAnnotation(any as TypeScript.TypeNode) : replace(any, "unknown")],
+      flow,
+    ),
+  ];
+}

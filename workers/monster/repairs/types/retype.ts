@@ -1,0 +1,56 @@
+import type TypeScript from "typescript";
+import type { Edit } from "../../../text-edits.ts";
+import type { LintedFile } from "../../proof/linted-file.ts";
+import { isOn, nodeAt, rangeOf, typedFile, type TypedFile } from "../../types/typed-file.ts";
+import type { Proposal, Repair } from "../repair.ts";
+import { outsideParentheses, reachOf } from "./flow.ts";
+
+type Node = TypeScript.Node;
+
+export const NOT_CHECKED = "no type check covers its file";
+
+/** A repair that works on the compiler's tree, from the innermost node that holds the finding. */
+export function typedRepair(
+  rules: RegExp,
+  propose: (typed: TypedFile, node: Node, file: LintedFile, rule: string) => Proposal[] | string,
+): Repair {
+  return {
+    rules,
+    propose({ range, rule }, file) {
+      const typed = file.project?.checks(file.path) ? typedFile(file.project, file.path) : undefined;
+      if (typed?.source.text !== file.text) return NOT_CHECKED;
+      return propose(typed, nodeAt(typed, range), file, rule);
+    },
+  };
+}
+
+/** An edit that gives the values of a flow another type. */
+export function retype(
+  typed: TypedFile,
+  edits: Edit[],
+  flow: readonly Node[],
+  inferred: readonly Node[] = [],
+): Proposal {
+  const { ts, source } = typed;
+  // Without `noImplicitAny`, a key that the new type lacks is no error, and gives `any` again.
+  const lookups = (isOn(typed, "noImplicitAny") ? [] : flow).flatMap((node) => {
+    const use = outsideParentheses(typed, node);
+    const isIndexed = ts.isElementAccessExpression(use.parent) && use.parent.expression === use;
+    return isIndexed && use.getSourceFile() === source ? [use.parent] : [];
+  });
+  return {
+    edits,
+    changesTypes: true,
+    reach: reachOf(typed, flow),
+    infers: inferred.map(rangeOf),
+    indexes: lookups.map(rangeOf),
+  };
+}
+
+export const replace = (node: Node, text: string): Edit => ({ range: rangeOf(node), text });
+
+/** Deletes an annotation with its colon. */
+export const withoutAnnotation = (type: TypeScript.TypeNode): Edit => ({
+  range: [type.pos - 1, type.end],
+  text: "",
+});

@@ -1,0 +1,76 @@
+import type TypeScript from "typescript";
+import { inPackages } from "../../../../checkout/scan/places.ts";
+import { isAny } from "../../types/holds-any.ts";
+import type { TypedFile } from "../../types/typed-file.ts";
+import { isDeclaredName, outsideParentheses, wholeOf } from "./flow.ts";
+import { referencesTo } from "./references.ts";
+
+type Node = TypeScript.Node;
+
+/** Whether the code takes every `any` of a flow for a value that it knows nothing about. */
+export function meansUnknown(typed: TypedFile, flow: readonly Node[]): boolean {
+  const { ts, checker } = typed;
+  const uses = flow.filter((node) => isAny(typed, checker.getTypeAtLocation(node)));
+  // These tests narrow `unknown` and not `any`, so only the type check can tell what they allow.
+  const isTested = uses.some(
+    ({ parent }) => ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword,
+  );
+  return uses.every((node) => !goesIntoAny(typed, node) && (isTested || !needsType(typed, node)));
+}
+
+/** Whether the properties that are read straight from an expression or a declared name exist in a type. */
+export function fitsUses(typed: TypedFile, node: Node, type: TypeScript.Type): boolean {
+  const { ts, checker } = typed;
+  const present = checker.getNonNullableType(type);
+  const members = (present.isUnion() ? present.types : [present]).map((each) =>
+    checker.getApparentType(each),
+  );
+  const uses = isDeclaredName(typed, node)
+    ? referencesTo(typed, node).map((name) => wholeOf(typed, name))
+    : [node];
+  return uses.every((use) => {
+    const { parent } = outsideParentheses(typed, use);
+    if (!ts.isPropertyAccessExpression(parent)) return true;
+    return members.some(
+      (each) => each.getStringIndexType() ?? checker.getPropertyOfType(each, parent.name.text),
+    );
+  });
+}
+
+/** The repository's own `any` accepts everything, and so says nothing of what the code needs. */
+function goesIntoAny(typed: TypedFile, node: Node): boolean {
+  const { ts, checker } = typed;
+  const { parent } = node;
+  if (ts.isAsExpression(parent) || (ts.isVariableDeclaration(parent) && parent.initializer === node))
+    return parent.type?.kind === ts.SyntaxKind.AnyKeyword;
+  if (ts.isJsxExpression(parent) && ts.isJsxAttribute(parent.parent))
+    return isAny(
+      typed,
+      checker.getContextualType(node as TypeScript.Expression) ?? checker.getTypeAtLocation(node),
+    );
+  if (!(ts.isCallExpression(parent) || ts.isNewExpression(parent)) || parent.expression === node)
+    return false;
+  const declaration = checker.getResolvedSignature(parent)?.declaration;
+  if (!declaration) return true;
+  const parameter = declaration.parameters[parent.arguments?.indexOf(node as TypeScript.Expression) ?? 0];
+  const isOurs = !inPackages(declaration.getSourceFile().fileName);
+  // A function that hands its own parameter to itself needs nothing more of it.
+  if (!isOurs || !parameter || parameter === checker.getSymbolAtLocation(node)?.valueDeclaration)
+    return false;
+  return isAny(typed, checker.getTypeAtLocation(parameter));
+}
+
+function needsType(typed: TypedFile, node: Node): boolean {
+  const { ts, checker } = typed;
+  const { parent } = node;
+  if (ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node)) return true;
+  if (isDeclaredName(typed, node) || ts.isAsExpression(parent) || ts.isTemplateSpan(parent)) return false;
+  if (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) return true;
+  if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === node) return true;
+  if (ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent) || ts.isForOfStatement(parent)) return true;
+  if (ts.isJsxOpeningLikeElement(parent) || ts.isJsxSpreadAttribute(parent)) return true;
+  if (ts.isBinaryExpression(parent) && parent.operatorToken.kind !== ts.SyntaxKind.EqualsToken)
+    return /^([-*/%<>]|\*\*)=?$/.test(parent.operatorToken.getText());
+  const expected = checker.getContextualType(node as TypeScript.Expression);
+  return expected !== undefined && !(expected.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown));
+}

@@ -1,0 +1,57 @@
+import type TypeScript from "typescript";
+import type { TypedFile } from "./typed-file.ts";
+
+const MOST_DEPTH = 4;
+
+/** The type of an import that does not resolve counts too. */
+export const isAny = ({ ts }: TypedFile, { flags }: TypeScript.Type): boolean =>
+  (flags & ts.TypeFlags.Any) !== 0;
+
+/** Whether `any` would show if the type were written out. What a named type declares is that type's own matter. */
+export function holdsAny(typed: TypedFile, type: TypeScript.Type): boolean {
+  return someWithin(typed, type, (part) => isAny(typed, part));
+}
+
+/** Whether a type says something of a value. `{}` and `never[]` are what empty literals leave behind. */
+export function isInformative(typed: TypedFile, type: TypeScript.Type): boolean {
+  const { ts, checker } = typed;
+  const { Any, Never, Unknown, Void, Null, Undefined } = ts.TypeFlags;
+  if (type.flags & (Unknown | Void | Null | Undefined) || checker.typeToString(type) === "{}") return false;
+  return !someWithin(typed, type, ({ flags }) => (flags & (Any | Never)) !== 0);
+}
+
+function someWithin(
+  typed: TypedFile,
+  whole: TypeScript.Type,
+  test: (type: TypeScript.Type) => boolean,
+): boolean {
+  const depths = new Map([[whole, 0]]);
+  for (const [type, depth] of depths) {
+    if (test(type)) return true;
+    if (depth === MOST_DEPTH) continue;
+    for (const part of partsOf(typed, type)) if (!depths.has(part)) depths.set(part, depth + 1);
+  }
+  return false;
+}
+
+function partsOf(typed: TypedFile, type: TypeScript.Type): readonly TypeScript.Type[] {
+  const { ts, checker, source } = typed;
+  if (type.aliasSymbol) return type.aliasTypeArguments ?? [];
+  if (type.isUnionOrIntersection()) return type.types;
+  if (!(type.flags & ts.TypeFlags.Object)) return [];
+  const { objectFlags } = type as TypeScript.ObjectType;
+  if (objectFlags & ts.ObjectFlags.Reference) return typeArgumentsOf(typed, type as TypeScript.TypeReference);
+  if (objectFlags & ts.ObjectFlags.ClassOrInterface) return [];
+  return [
+    ...type.getProperties().map((property) => checker.getTypeOfSymbolAtLocation(property, source)),
+    ...type.getCallSignatures().map((signature) => signature.getReturnType()),
+    ...[type.getStringIndexType(), type.getNumberIndexType()].filter((part) => part !== undefined),
+  ];
+}
+
+/** Those that one would write: without the last ones that repeat their defaults. */
+export function typeArgumentsOf({ checker }: TypedFile, type: TypeScript.TypeReference): TypeScript.Type[] {
+  const parameters = type.target.typeParameters ?? [];
+  const given = checker.getTypeArguments(type).slice(0, parameters.length);
+  return given.slice(0, given.findLastIndex((each, index) => each !== parameters[index]?.getDefault()) + 1);
+}
