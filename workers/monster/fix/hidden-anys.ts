@@ -21,11 +21,9 @@ export function hiddenAnys(
   const hides = ({ infers = [], indexes = [] }: Candidate): boolean =>
     infers.some((range) => !isInformative(typed, typeAt(range))) ||
     indexes.some((range) => isAny(typed, typeAt(range)));
-  return candidates
-    .filter(hides)
-    .map((candidate) => ({
-      key: candidate.key,
-      reason: "would leave an implicit any",
-      suspects: [[candidate]],
-    }));
+  return candidates.filter(hides).map((candidate) => ({
+    key: candidate.key,
+    reason: "would leave an implicit any",
+    suspects: [[candidate]],
+  }));
 }

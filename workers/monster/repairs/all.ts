@@ -1,10 +1,23 @@
 import { lawRepairs } from "./by-law.ts";
 import { unusedDirective } from "./directives.ts";
 import { explicitAny } from "./explicit-any.ts";
+import { looseType } from "./loose-types.ts";
+import { nonNull } from "./non-null.ts";
 import type { Repair } from "./repair.ts";
+import { missingType } from "./return-type.ts";
+import { tsComment } from "./ts-comment.ts";
 import { unused } from "./unused.ts";
 
 /** In the order of their commits. Dead code goes first, so that nothing is repaired and then deleted. */
-export const repairs: readonly Repair[] = [unused, ...lawRepairs, explicitAny, unusedDirective];
+export const repairs: readonly Repair[] = [
+  unused,
+  ...lawRepairs,
+  tsComment,
+  looseType,
+  explicitAny,
+  nonNull,
+  missingType,
+  unusedDirective,
+];
 
 export const repairFor = (rule: string): Repair | undefined => repairs.find(({ rules }) => rules.test(rule));

@@ -1,3 +1,4 @@
+import type { Edit, Range } from "../../text-edits.ts";
 import type { Repair } from "./repair.ts";
 
 /** ESLint's own fix for an unused disable comment leaves a space, and with it a blank line. */
@@ -8,20 +9,20 @@ export const unusedDirective: Repair = {
     if (!fix) return "it needs a person's decision";
     if (/^[^\n]*\s-{2,}\s/.test(text.slice(range[0])))
       return "it gives a reason, so someone chose to have it";
-    let [start, end] = fix.range;
-    const isWholeComment = /^(\/[/*]|<!--)/.test(text.slice(start, end)) && fix.text.trim() === "";
-    if (!isWholeComment) return [{ edits: [fix], editsComments: true }];
-    if (text[start - 1] === "{" && text[end] === "}") [start, end] = [start - 1, end + 1];
-    const before = text.slice(text.lastIndexOf("\n", start - 1) + 1, start);
-    const after = /^[ \t]*(\r?\n|$)/.exec(text.slice(end))?.[0];
-    if (after === undefined)
-      return [
-        { edits: [{ range: [start, end + Number(text[end] === " ")], text: "" }], editsComments: true },
-      ];
-    const ownsLine = before.trim() === "";
-    start -= before.length - before.trimEnd().length;
-    if (ownsLine) end += after.length;
-    if (start === 0) end += /^(\r?\n)*/.exec(text.slice(end))?.[0].length ?? 0;
-    return [{ edits: [{ range: [start, end], text: "" }], editsComments: true }];
+    const isWholeComment = /^(\/[/*]|<!--)/.test(text.slice(...fix.range)) && fix.text.trim() === "";
+    return [{ edits: [isWholeComment ? withoutComment(text, fix.range) : fix], editsComments: true }];
   },
 };
+
+/** Deletes a comment with its JSX braces, and with its line if it has that to itself. */
+export function withoutComment(text: string, [start, end]: Range): Edit {
+  if (text[start - 1] === "{" && text[end] === "}") [start, end] = [start - 1, end + 1];
+  const before = text.slice(text.lastIndexOf("\n", start - 1) + 1, start);
+  const after = /^[ \t]*(\r?\n|$)/.exec(text.slice(end))?.[0];
+  if (after === undefined) return { range: [start, end + Number(text[end] === " ")], text: "" };
+  const ownsLine = before.trim() === "";
+  start -= before.length - before.trimEnd().length;
+  if (ownsLine) end += after.length;
+  if (start === 0) end += /^(\r?\n)*/.exec(text.slice(end))?.[0].length ?? 0;
+  return { range: [start, end], text: "" };
+}

@@ -67,7 +67,7 @@ export class Project {
 
   /** Whether the compiler reports type errors in this file. */
   checks(file: string): boolean {
-    const source = this.original.getSourceFile(compilerPath(file));
+    const source = this.program.getSourceFile(compilerPath(file));
     if (!source) return false;
     const { checkJs = false, skipLibCheck, noCheck } = this.config.parsed.options;
     if (noCheck || (source.isDeclarationFile && skipLibCheck)) return false;

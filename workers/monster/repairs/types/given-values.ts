@@ -124,7 +124,7 @@ function argumentsFor(typed: TypedFile, parameter: TypeScript.ParameterDeclarati
 }
 
 /** A test, an export, a list of a hook's dependencies, or the key that gives a property its function. */
-function staysUncalled({ ts }: TypedFile, use: Node, callee: Node): boolean {
+export function staysUncalled({ ts }: TypedFile, use: Node, callee: Node): boolean {
   const { parent } = use;
   if (ts.isObjectLiteralElement(parent) && parent.name === use) return ts.isTypeElement(callee.parent);
   if (ts.isArrayLiteralExpression(parent))
@@ -138,6 +138,7 @@ function staysUncalled({ ts }: TypedFile, use: Node, callee: Node): boolean {
 
 export function valueOf({ ts, checker }: TypedFile, node: Node): Given {
   const type = checker.getTypeAtLocation(node);
+  if (type.flags & ts.TypeFlags.Object) return { node, type: checker.getWidenedType(type) };
   const isNamed = type.aliasSymbol ?? (type.isUnion() && !ts.isConditionalExpression(node));
   return { node, type: isNamed ? type : checker.getBaseTypeOfLiteralType(type) };
 }

@@ -1,5 +1,5 @@
 import type TypeScript from "typescript";
-import type { Edit } from "../../../text-edits.ts";
+import type { Edit, Range } from "../../../text-edits.ts";
 import type { LintedFile } from "../../proof/linted-file.ts";
 import { isOn, nodeAt, rangeOf, typedFile, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal, Repair } from "../repair.ts";
@@ -12,16 +12,25 @@ export const NOT_CHECKED = "no type check covers its file";
 /** A repair that works on the compiler's tree, from the innermost node that holds the finding. */
 export function typedRepair(
   rules: RegExp,
-  propose: (typed: TypedFile, node: Node, file: LintedFile, rule: string) => Proposal[] | string,
+  propose: (typed: TypedFile, node: Node, file: LintedFile) => Proposal[] | string,
 ): Repair {
   return {
     rules,
-    propose({ range, rule }, file) {
+    propose({ range }, file) {
       const typed = file.project?.checks(file.path) ? typedFile(file.project, file.path) : undefined;
       if (typed?.source.text !== file.text) return NOT_CHECKED;
-      return propose(typed, nodeAt(typed, range), file, rule);
+      const proposals = propose(typed, nodeAt(typed, range), file);
+      if (typeof proposals === "string") return proposals;
+      const checked = proposals.filter(({ reach = [] }) => !reach.some((place) => isIgnored(typed, place)));
+      return checked.length > 0 ? checked : "a comment turns the type check off where it is used";
     },
   };
+}
+
+function isIgnored({ project }: TypedFile, { file, range }: { file: string; range: Range }): boolean {
+  const text = typedFile(project, file)?.source.text ?? "";
+  const lineAbove = text.lastIndexOf("\n", text.lastIndexOf("\n", range[0]) - 1);
+  return /@ts-(ignore|expect-error)/.test(text.slice(lineAbove + 1, range[1]));
 }
 
 /** An edit that gives the values of a flow another type. */

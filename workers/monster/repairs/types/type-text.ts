@@ -83,7 +83,13 @@ export function typeText(
       if (!element) return named(type.symbol, given, depth);
       return `${type.symbol.name === "Array" ? "" : "readonly "}${arrayOf(write(element, depth))}`;
     }
-    if (type.objectFlags & ObjectFlags.ClassOrInterface) return named(type.symbol, [], depth);
+    if (type.objectFlags & ObjectFlags.ClassOrInterface) {
+      // A JSX runtime declares its `Element` as an empty extension of the one that people name.
+      const [base, ...others] = type.getBaseTypes() ?? [];
+      const isCopy =
+        base?.symbol?.name === type.symbol.name && others.length === 0 && !type.symbol.members?.size;
+      return isCopy && !names.of(type.symbol) ? write(base, depth - 1) : named(type.symbol, [], depth);
+    }
     const properties = type.getProperties();
     if (properties.length === 0) return signature(type, depth);
     const isLiteral = type.symbol?.flags & (ts.SymbolFlags.TypeLiteral | ts.SymbolFlags.ObjectLiteral);

@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { fixCases, tsconfig, typeScriptConfig, type FixCase } from "../../../testing/fix-cases.ts";
+
+const on = (...rules: string[]): object =>
+  Object.fromEntries(rules.map((rule) => [`@typescript-eslint/${rule}`, "error"]));
+
+const shared = `export interface User { id: number; name: string }
+export type Status = "on" | "off";
+export declare const user: User;
+export declare const users: User[];
+export declare const status: Status | null;
+export declare function show(text: string): void;
+export declare function keep(value: unknown, note?: string): void;
+export declare function mutate<E = Error>(options: { onError(error: E): void }): void;
+export declare function useState<T>(first: T): [T, (next: T) => void];
+`;
+const head = `import { user, users, status, show, keep, mutate, useState } from "./shared";\n`;
+
+/** The code stands below an import of the shared names. `[[a|b]]` is `a` before the fix and `b` after it. */
+function inFiles(cases: Record<string, string>): FixCase[] {
+  return Object.entries(cases).map(([name, code]) => {
+    const text = `${code.includes("./shared") ? "" : head}${code}\n`;
+    const choice = /\[\[([^|]*)\|(.*?)\]\](?!\])/gs;
+    return [`${name}.ts`, text.replace(choice, "$1"), text.replace(choice, "$2")];
+  });
+}
+
+async function expectFixes(
+  rules: object,
+  cases: Record<string, string>,
+  others: Record<string, string>,
+): Promise<void> {
+  const { actual, expected } = await fixCases(inFiles(cases), {
+    "eslint.config.mjs": typeScriptConfig(rules),
+    "tsconfig.json": tsconfig(),
+    "shared.ts": shared,
+    ...others,
+  });
+  expect(actual).toEqual(expected);
+}
+
+test("any gives way to the type that the code shows, and stays where none is true", () =>
+  expectFixes(
+    on("no-explicit-any"),
+    {
+      cast: `show([[(user as any)|user]].name); show((user as any).missing); show(user.id as any);`,
+      castOfAny: `export const a = JSON.parse("1") as any;`,
+      doubleCast: `export const a = user as [[any|unknown]] as string;`,
+      chain: `[[(users as any[])|users]].forEach((each[[: any|]]) => show(each.name));`,
+      callbackOfAny: `JSON.parse("[]").map((each: any) => each.name);`,
+      genericCallback: `mutate({ onError: (error[[: any|]]) => show(error.message) });`,
+      initialiser: `const a[[: any|]] = { id: 1 }; keep(a.id); const b: any = {}; b.id = 1;`,
+      parsed: `const a: any = JSON.parse("1"); show(a.name); const b: [[any|unknown]] = JSON.parse("1"); keep(b);`,
+      callers: `import { user, show[[|, User]] } from "./shared";\nfunction f(a: [[any|User]]) { show(a.name); } f(user);`,
+      callersDiffer: `function f(a: any) { keep(a.length); } f("a"); f(users);`,
+      callerIsAny: `function f(a: any) { keep(a.length); } f("a"); f(JSON.parse("1"));`,
+      opaque: `function f(a: [[any|unknown]]) { return typeof a === "string"; } f("a");`,
+      handedOn: `function g(a: any) { a.run(); } export function f(a: any) { g(a); }`,
+      record: `export function f(a: Record<string, [[any|unknown]]>) { return Object.keys(a); }`,
+      pushed: `const a: [[any|string]][] = []; a.push(user.name); show(a[0]);`,
+      returned: `export async function f(): Promise<[[any|number]]> { return user.id; }`,
+      state: `const [a, set] = useState<[[any|string | null]]>(null); set(user.name); keep(a?.length);`,
+      caught: `try { show(""); } catch (e[[: any|]]) { keep(e); } try { show(""); } catch (e: any) { show(e.message); }`,
+      condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
+      ignored: `const a: any = user;\n// @ts-ignore\nshow(a.id);`,
+      exported: `export const a: any = user;`,
+      calledFromScript: `export function named(a: any) { show(a.name); } named(user);`,
+    },
+    {
+      "importer.ts": `import { a } from "./exported";\nexport const b: number = a;\n`,
+      "script.js": `import { named } from "./calledFromScript";\nnamed({ name: 1 });\n`,
+    },
+  ));
+
+test("without strict, no any becomes implicit, and a library keeps its API", () =>
+  expectFixes(
+    on("no-explicit-any", "no-non-null-assertion", "explicit-function-return-type"),
+    {
+      caught: `try { show(""); } catch (e: [[any|unknown]]) { keep(e); }`,
+      lookup: `keep((user as any)[user.name]); const a: any = { id: 1 }; show(a[user.name]);`,
+      widened: `const a: any = { id: null }; show(a.id);`,
+      asserted: `show(user!.name);`,
+      api: `export interface Options { data: any } export const a: any = user;`,
+      widerApi: `export function f(a: [[any|unknown]]): void { keep(a); show([[(user as any)|user]].name); }`,
+      nullable: `export function f(a: number)[[|: string | null]] { return a ? "a" + a : null; }`,
+    },
+    { "tsconfig.json": tsconfig({ strict: false }), "package.json": `{ "name": "a", "main": "api.js" }` },
+  ));
+
+test("missing types are written, and needless comments, assertions and loose types go", () =>
+  expectFixes(
+    on(
+      "explicit-function-return-type",
+      "ban-ts-comment",
+      "no-non-null-assertion",
+      "no-unsafe-function-type",
+      "no-empty-object-type",
+    ),
+    {
+      returns: `export async function f()[[|: Promise<void>]] {} export class A { m()[[|: number[]]] { return [1]; } p = ()[[|: this]] => this; }`,
+      imported: `import { status[[|, Status]] } from "./shared";\nexport const f = ()[[|: Status | null]] => status;`,
+      unwritable: `export const f = () => JSON.parse(""); export const g = (a: unknown) => typeof a === "string";`,
+      needless: `[[// @ts-ignore\n|]]show("");\n[[// @ts-expect-error\n|]]show("");`,
+      needed: `// [[@ts-ignore|@ts-expect-error]] ids are shown too\nshow(1);\n// @ts-ignore\nshow(2);`,
+      unchecked: `[[// @ts-nocheck\n|]]import { show } from "./shared";\nshow("");`,
+      broken: `// @ts-nocheck\nimport { show } from "./shared";\nshow(1);`,
+      asserted: `show(user[[!|]].name); keep(1, users.at(0)?.name[[!|]]); show(status!);`,
+      called: `export function f(done: [[Function|(id: number) => void]]): void { done(user.id); }`,
+      uncalled: `export function f(done: Function): void { keep(done); }`,
+      alias: `import type { User } from "./shared";\nexport [[interface A extends User {}|type A = User;]]\nexport interface B {}`,
+      defaulted: `type View<P = {}> = (props: P) => void; export let a: View[[<{}>|]];`,
+    },
+    {},
+  ));
