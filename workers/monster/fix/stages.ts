@@ -3,6 +3,8 @@ import { relativePath } from "../../../checkout/scan/places.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import type { LintMessage } from "../proof/linted-file.ts";
 import { UNPROVEN } from "../proof/prove.ts";
+import { repairFor } from "../repairs/all.ts";
+import { dependenciesOf } from "../types/importers.ts";
 import type { Candidate, Planner } from "./candidates.ts";
 import { errorCounts } from "./compare-scans.ts";
 import type { Draft, FileState } from "./drafts.ts";
@@ -29,6 +31,7 @@ export class StageRunner {
   readonly #lastStage = new Map<string, number>();
   /** For each stage, the files that have not changed since it last planned them. */
   readonly #settled: Set<string>[] = [];
+  readonly #readingImporters = new Set<Set<string>>();
 
   constructor(private readonly setup: StageSetup) {}
 
@@ -47,6 +50,7 @@ export class StageRunner {
 
   async run(stage: Stage, index: number): Promise<void> {
     const settled = (this.#settled[index] ??= new Set());
+    if (stage.rules.some((rule) => repairFor(rule)?.readsImporters)) this.#readingImporters.add(settled);
     const files = stage.files.filter((file) => !settled.has(file));
     for (const file of files) settled.add(file);
     const refused = new Map<string, string>();
@@ -115,6 +119,10 @@ export class StageRunner {
     for (const check of this.setup.workspace.typeChecks) check.accept([...drafts.keys()]);
     for (const file of [...drafts.keys(), ...dependents])
       for (const settled of this.#settled) settled?.delete(file);
+    for (const settled of this.#readingImporters) {
+      for (const { project } of this.setup.workspace.typeChecks)
+        for (const file of dependenciesOf(project, [...drafts.keys()])) settled.delete(file);
+    }
   }
 
   #version(stage: number, file: string, { text, messages, candidates, followUps }: Draft): Version {

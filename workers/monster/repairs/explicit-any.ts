@@ -17,39 +17,44 @@ const NO_TYPE = "nothing shows a short, true type for it";
 const saysNothing =
   /^(any|any\[\]|Array<any>|Record<string, ?any>|\{ ?\[\w+: string\]: any;? ?\})( \| (null|undefined))*$/;
 
-export const explicitAny: Repair = typedRepair(/(^|\/)no-explicit-any$/, (typed, any, file) => {
-  const { ts } = typed;
-  if (any.kind !== ts.SyntaxKind.AnyKeyword) return NO_TYPE;
-  let annotation = any;
-  while (ts.isTypeNode(annotation.parent) && !ts.isFunctionLike(annotation.parent))
-    annotation = annotation.parent;
-  const holder = annotation.parent;
-  // In a condition or a constraint, another type can change a result without any error.
-  const isComputed = (node: Node): boolean =>
-    ts.isConditionalTypeNode(node) ||
-    ts.isTypeParameterDeclaration(node) ||
-    (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword);
-  const starts = startsOf(typed, holder);
-  if (!starts || ts.findAncestor(any, isComputed)) return NO_TYPE;
+export const explicitAny: Repair = typedRepair(
+  /(^|\/)no-explicit-any$/,
+  (typed, any, file) => {
+    const { ts } = typed;
+    if (any.kind !== ts.SyntaxKind.AnyKeyword) return NO_TYPE;
+    let annotation = any;
+    while (ts.isTypeNode(annotation.parent) && !ts.isFunctionLike(annotation.parent))
+      annotation = annotation.parent;
+    const holder = annotation.parent;
+    // In a condition or a constraint, another type can change a result without any error.
+    const isComputed = (node: Node): boolean =>
+      ts.isConditionalTypeNode(node) ||
+      ts.isTypeParameterDeclaration(node) ||
+      (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword);
+    const starts = startsOf(typed, holder);
+    if (!starts || ts.findAncestor(any, isComputed)) return NO_TYPE;
 
-  const isUnseen = hasUnseenUsers(typed, any, file);
-  // A function that takes `unknown` still takes everything.
-  const onlyWidens = annotation === any && ts.isParameter(holder) && ts.isFunctionDeclaration(holder.parent);
-  if (isUnseen && !onlyWidens) return UNSEEN_USERS;
+    const isUnseen = hasUnseenUsers(typed, any, file);
+    // A function that takes `unknown` still takes everything.
+    const onlyWidens =
+      annotation === any && ts.isParameter(holder) && ts.isFunctionDeclaration(holder.parent);
+    if (isUnseen && !onlyWidens) return UNSEEN_USERS;
 
-  const flow = flowFrom(typed, starts);
-  const unknown = withUnknown(typed, any, holder, flow);
-  if (isUnseen)
-    return unknown.length > 0 ? unknown.map((each) => ({ ...each, keepsApi: true })) : UNSEEN_USERS;
-  const deleted = saysNothing.test(annotation.getText()) ? deletionsOf(typed, holder, flow) : [];
-  const shown = withShownType(typed, any, annotation, flow);
-  // A parameter that is never looked into is meant to take anything, whatever today's callers pass.
-  const proposals = [
-    ...deleted,
-    ...(ts.isParameter(holder) ? [...unknown, ...shown] : [...shown, ...unknown]),
-  ];
-  return proposals.length > 0 ? proposals : NO_TYPE;
-});
+    const flow = flowFrom(typed, starts);
+    const unknown = withUnknown(typed, any, holder, flow);
+    if (isUnseen)
+      return unknown.length > 0 ? unknown.map((each) => ({ ...each, keepsApi: true })) : UNSEEN_USERS;
+    const deleted = saysNothing.test(annotation.getText()) ? deletionsOf(typed, holder, flow) : [];
+    const shown = withShownType(typed, any, annotation, flow);
+    // A parameter that is never looked into is meant to take anything, whatever today's callers pass.
+    const proposals = [
+      ...deleted,
+      ...(ts.isParameter(holder) ? [...unknown, ...shown] : [...shown, ...unknown]),
+    ];
+    return proposals.length > 0 ? proposals : NO_TYPE;
+  },
+  { readsImporters: true },
+);
 
 /** The names and expressions that get their type from an annotation's holder. */
 function startsOf(typed: TypedFile, holder: Node): Node[] | undefined {

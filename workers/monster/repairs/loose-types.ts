@@ -39,6 +39,7 @@ export const looseType: Repair = typedRepair(
     const areObjects = given.length > 0 && given.every(({ type }) => type.flags & ts.TypeFlags.Object);
     return areObjects ? [retype(typed, [replace(written, "object")], [holder.name])] : NO_TYPE;
   },
+  { readsImporters: true },
 );
 
 /** `interface A extends B {}` is `type A = B`, unless something adds to it. */

@@ -22,6 +22,8 @@ export interface Repair {
   rules: RegExp;
   /** By default the rule's own autofix is tried after the repair. Its suggestions never are. */
   replacesAutofix?: boolean;
+  /** It looks at callers, so an edit of a file that imports this one can give it more to do. */
+  readsImporters?: boolean;
   /** The proposals to try, best first, or why there is none, as a phrase such as "its value may be read". */
   propose(message: LintMessage, file: LintedFile): Proposal[] | string;
 }

@@ -1,14 +1,14 @@
 import path from "node:path";
 import type TypeScript from "typescript";
 import { inPackages } from "../../../checkout/scan/places.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import { compilerPath, type Project } from "./project.ts";
 
 const importersByProgram = new WeakMap<TypeScript.Program, Map<string, string[]>>();
 
 /** Each file that can see what these declare, with the number of imports between them. */
 export function dependentsOf({ ts, program }: Project, files: readonly string[]): Map<string, number> {
-  const importers = importersByProgram.get(program) ?? importersIn(program);
-  importersByProgram.set(program, importers);
+  const importers = importersIn(program);
   const distances = new Map(files.map((file) => [file, 0]));
   for (const [file, distance] of distances) {
     const source = program.getSourceFile(compilerPath(file));
@@ -21,7 +21,20 @@ export function dependentsOf({ ts, program }: Project, files: readonly string[])
   return distances;
 }
 
+/** The files that these import, directly or not. */
+export function dependenciesOf({ program }: Project, files: readonly string[]): Set<string> {
+  const edges = [...importersIn(program)].flatMap(([file, importers]) =>
+    importers.map((importer) => ({ file, importer })),
+  );
+  const imports = groupBy(edges, ({ importer }) => importer);
+  const reached = new Set(files);
+  for (const importer of reached) for (const { file } of imports.get(importer) ?? []) reached.add(file);
+  return reached;
+}
+
 function importersIn(program: TypeScript.Program): Map<string, string[]> {
+  const known = importersByProgram.get(program);
+  if (known) return known;
   const checker = program.getTypeChecker();
   const own = program.getSourceFiles().filter(({ fileName }) => !inPackages(fileName));
   const importers = new Map(own.map(({ fileName }) => [path.normalize(fileName), [] as string[]]));
@@ -33,5 +46,6 @@ function importersIn(program: TypeScript.Program): Map<string, string[]> {
           ?.push(path.normalize(source.fileName));
     }
   }
+  importersByProgram.set(program, importers);
   return importers;
 }

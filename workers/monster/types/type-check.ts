@@ -1,5 +1,8 @@
+import { createHash } from "node:crypto";
+import path from "node:path";
 import type TypeScript from "typescript";
 import { surplus } from "../../../plans/group-by.ts";
+import { dependentsOf } from "./importers.ts";
 import { compilerPath, type Project } from "./project.ts";
 
 export interface NewTypeError {
@@ -14,17 +17,19 @@ export interface NewTypeError {
 export class TypeCheck {
   /** What each edited file declared when its edits were last accepted. */
   readonly #declared = new Map<string, string>();
-  readonly #emitted = new WeakMap<TypeScript.Program, Map<string, string>>();
+  /** A new program has a new checker, which would work all of this out again. Both are keyed by digests. */
+  readonly #emitted = new Map<string, string>();
+  readonly #found = new Map<string, NewTypeError[]>();
+  readonly #surroundings = new WeakMap<TypeScript.Program, Map<string, string>>();
 
   constructor(readonly project: Project) {}
 
   newErrorsIn(file: string): NewTypeError[] {
     if (!this.project.holds(file)) return [];
-    const now = this.#errors(this.project.program, file);
+    const now = this.#errorsOnce(this.project.program, file);
     // Most files have no errors, and then the original need not be checked at all.
-    return now.length === 0
-      ? []
-      : surplus(now, this.#errors(this.project.original, file), ({ message }) => message);
+    if (now.length === 0) return [];
+    return surplus(now, this.#errorsOnce(this.project.original, file), ({ message }) => message);
   }
 
   /** Whether other files can tell that this one was edited. */
@@ -37,6 +42,32 @@ export class TypeCheck {
   accept(files: readonly string[]): void {
     for (const file of files.filter((name) => this.project.holds(name)))
       this.#declared.set(file, this.#declarations(this.project.program, file));
+  }
+
+  /** A file's errors follow from its text and from what the files that it can see declare. */
+  #errorsOnce(program: TypeScript.Program, file: string): NewTypeError[] {
+    const key = digest(file, textIn(program, file), this.#surroundingsIn(program).get(file) ?? "");
+    const errors = this.#found.get(key) ?? this.#errors(program, file);
+    this.#found.set(key, errors);
+    return errors;
+  }
+
+  /** For each file, the declarations that it can see and that differ from the original's. */
+  #surroundingsIn(program: TypeScript.Program): Map<string, string> {
+    const { original } = this.project;
+    const known = this.#surroundings.get(program);
+    if (known) return known;
+    const surroundings = new Map<string, string>();
+    for (const { fileName, text } of program.getSourceFiles()) {
+      const file = path.normalize(fileName);
+      if (text === textIn(original, file)) continue;
+      const declared = this.#declarations(program, file);
+      if (declared === this.#declarations(original, file)) continue;
+      for (const [other, distance] of dependentsOf(this.project, [file]))
+        if (distance > 0) surroundings.set(other, (surroundings.get(other) ?? "") + declared);
+    }
+    this.#surroundings.set(program, surroundings);
+    return surroundings;
   }
 
   #errors(program: TypeScript.Program, file: string): NewTypeError[] {
@@ -55,17 +86,23 @@ export class TypeCheck {
     }));
   }
 
+  /** A digest of what a file declares. What it takes over from an edited import shows in that import's digest. */
   #declarations(program: TypeScript.Program, file: string): string {
-    const emitted = this.#emitted.get(program) ?? new Map<string, string>();
-    this.#emitted.set(program, emitted);
     const source = program.getSourceFile(compilerPath(file));
-    if (source && !emitted.has(file)) {
+    if (!source) return "";
+    const key = digest(file, source.text);
+    if (!this.#emitted.has(key)) {
       let text = source.text;
       const write = (name: string, output: string): void => void (name.endsWith(".map") || (text = output));
       // The last argument makes it emit declarations whatever the options say.
       Reflect.apply(program.emit, program, [source, write, undefined, true, undefined, true]);
-      emitted.set(file, text.replaceAll("'", '"').replaceAll(/\s+/g, " "));
+      this.#emitted.set(key, digest(file, text.replaceAll("'", '"').replaceAll(/\s+/g, " ")));
     }
-    return emitted.get(file) ?? "";
+    return this.#emitted.get(key) ?? "";
   }
 }
+
+const textIn = (program: TypeScript.Program, file: string): string =>
+  program.getSourceFile(compilerPath(file))?.text ?? "";
+
+const digest = (...parts: string[]): string => createHash("sha1").update(parts.join("\0")).digest("base64");

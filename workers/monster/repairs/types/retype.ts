@@ -13,9 +13,11 @@ export const NOT_CHECKED = "no type check covers its file";
 export function typedRepair(
   rules: RegExp,
   propose: (typed: TypedFile, node: Node, file: LintedFile) => Proposal[] | string,
+  { readsImporters = false } = {},
 ): Repair {
   return {
     rules,
+    readsImporters,
     propose({ range }, file) {
       const typed = file.project?.checks(file.path) ? typedFile(file.project, file.path) : undefined;
       if (typed?.source.text !== file.text) return NOT_CHECKED;

@@ -1,6 +1,7 @@
 import type TypeScript from "typescript";
 import type { Edit } from "../../../text-edits.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
+import { newTypeImport } from "./new-import.ts";
 import { resolved } from "./references.ts";
 
 /** Names types at one place, and collects the imports that the names need. */
@@ -38,7 +39,7 @@ export class TypeNames {
     return resolved(this.typed, found)?.declarations?.some((each) => declarations.includes(each)) ?? false;
   }
 
-  /** Adds the name to an import that the file already has. */
+  /** Adds the name to an import that the file already has, or else in a new one. */
   #import(name: string, symbol: TypeScript.Symbol): boolean {
     const { ts, checker, source } = this.typed;
     const imports = source.statements.filter(ts.isImportDeclaration);
@@ -54,7 +55,11 @@ export class TypeNames {
       this.#imports.set(name, { range: [last.end, last.end], text });
       return true;
     }
-    return false;
+    const added = newTypeImport(this.typed, name, (module) =>
+      this.#isSame(checker.tryGetMemberInModuleExports(name, module), symbol),
+    );
+    if (added) this.#imports.set(name, added);
+    return added !== undefined;
   }
 
   #marksTypes(imports: readonly TypeScript.ImportDeclaration[]): boolean {

@@ -1,0 +1,61 @@
+import path from "node:path";
+import type TypeScript from "typescript";
+import { inPackages } from "../../../../checkout/scan/places.ts";
+import type { Edit } from "../../../text-edits.ts";
+import { dependentsOf } from "../../types/importers.ts";
+import type { TypedFile } from "../../types/typed-file.ts";
+
+type Import = TypeScript.ImportDeclaration;
+
+const importsByProgram = new WeakMap<TypeScript.Program, Map<string, Import[]>>();
+
+/** An `import type` of a name that another file of the project imports already, written as that file does. */
+export function newTypeImport(
+  typed: TypedFile,
+  name: string,
+  exportsIt: (module: TypeScript.Symbol) => boolean,
+): Edit | undefined {
+  const { ts, checker, project, source } = typed;
+  const last = source.statements.findLast(ts.isImportDeclaration);
+  const lineEnd = last && /^[^\r\n]*(?=(\r?\n))/.exec(source.text.slice(last.end));
+  if (!last || !lineEnd || !/^\s*(\/\/.*)?$/.test(lineEnd[0])) return undefined;
+  const own = path.normalize(source.fileName);
+  for (const model of importsByName(typed).get(name) ?? []) {
+    const module = checker.getSymbolAtLocation(model.moduleSpecifier);
+    const target = module?.declarations?.[0]?.getSourceFile().fileName;
+    // A type from a file that imports this one belongs in a third, which a person must choose.
+    if (!target || !exportsIt(module) || dependentsOf(project, [own]).has(path.normalize(target))) continue;
+    const quote = last.moduleSpecifier.getText().charAt(0);
+    const from = `${quote}${specifierFor(source, model)}${quote}`;
+    const text = `${lineEnd[1]}import type { ${name} } from ${from}${last.getText().endsWith(";") ? ";" : ""}`;
+    const offset = last.end + lineEnd[0].length;
+    return { range: [offset, offset], text };
+  }
+  return undefined;
+}
+
+function specifierFor({ fileName }: TypeScript.SourceFile, model: Import): string {
+  const { text } = model.moduleSpecifier as TypeScript.StringLiteral;
+  if (!text.startsWith(".")) return text;
+  const { dirname, join, relative } = path.posix;
+  const moved = relative(dirname(fileName), join(dirname(model.getSourceFile().fileName), text));
+  return /^\.\.(\/|$)/.test(moved) ? moved : `./${moved}`;
+}
+
+function importsByName({ ts, project: { program, config } }: TypedFile): Map<string, Import[]> {
+  const known = importsByProgram.get(program);
+  if (known) return known;
+  const byName = new Map<string, Import[]>();
+  for (const { fileName, statements } of program.getSourceFiles()) {
+    if (inPackages(fileName) || !config.lists(fileName)) continue;
+    for (const each of statements.filter(ts.isImportDeclaration)) {
+      const bindings = each.importClause?.namedBindings;
+      for (const { name, propertyName = name } of bindings && ts.isNamedImports(bindings)
+        ? bindings.elements
+        : [])
+        if (!byName.get(propertyName.text)?.push(each)) byName.set(propertyName.text, [each]);
+    }
+  }
+  importsByProgram.set(program, byName);
+  return byName;
+}
