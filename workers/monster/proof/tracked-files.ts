@@ -8,6 +8,7 @@ const MOST_BYTES = 2 ** 20;
 /** Files that can hold or call scripts. */
 const page = /\.(html?|vue|svelte|astro|ejs|hbs|pug|php|erb|jsp|twig|njk|cshtml)$/;
 const component = /\.(vue|svelte|astro)$|\.component\.html$/;
+const typesOption = /^[^/\n]*"(declaration|composite|extends)": ?[t"[]|--declaration|dts\b|\btsup\b/m;
 const getter = /\bget\s+["']?([\w$]+)["']?\s*\(|\bdefine(?:Property|Getter__)\([^,()]*,?\s*["']([\w$]+)/g;
 
 /** What the rest of the repository says about an edit. Paths are absolute, and each answer is worked out once. */
@@ -73,9 +74,14 @@ export class TrackedFiles {
     if (!this.#packages.has(folder)) {
       const manifestFile = path.join(folder, "package.json");
       const manifest = (this.has(manifestFile) && parse(readText(manifestFile))) || {};
-      const hasEntry = ["exports", "types", "typings", "module", "main", "files"].some(
-        (key) => key in manifest,
-      );
+      // `npm init` gives every application a `main`, which shows no types unless something writes them.
+      const writesTypes = (other: string): boolean =>
+        /^(package|tsconfig.*)\.json$/.test(path.basename(other)) &&
+        path.dirname(other) === folder &&
+        typesOption.test(readText(other));
+      const hasEntry =
+        ["exports", "types", "typings", "module", "files"].some((key) => key in manifest) ||
+        ("main" in manifest && (/tsx?$/.test(manifest.main) || this.all.some(writesTypes)));
       const isApplication = manifest.private === true && folder === this.root;
       const hasTemplates = this.all.some(
         (other) => component.test(other) && this.packageOf(other) === folder,

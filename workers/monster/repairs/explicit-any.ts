@@ -1,8 +1,8 @@
 import type TypeScript from "typescript";
 import { isOn, type TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
-import { flowFrom, outsideParentheses } from "./types/flow.ts";
-import { calleeOf } from "./types/given-values.ts";
+import { flowFrom, isDeclaredName, outsideParentheses } from "./types/flow.ts";
+import { annotationOf, typedBy } from "./types/holders.ts";
 import { leftToInference, withoutTypeArguments } from "./types/inferred.ts";
 import { withoutCast } from "./types/needless-cast.ts";
 import { replace, retype, typedRepair, withoutAnnotation } from "./types/retype.ts";
@@ -22,17 +22,18 @@ export const explicitAny: Repair = typedRepair(
   (typed, any, file) => {
     const { ts } = typed;
     if (any.kind !== ts.SyntaxKind.AnyKeyword) return NO_TYPE;
-    let annotation = any;
-    while (ts.isTypeNode(annotation.parent) && !ts.isFunctionLike(annotation.parent))
-      annotation = annotation.parent;
+    const annotation = annotationOf(typed, any);
     const holder = annotation.parent;
     // In a condition or a constraint, another type can change a result without any error.
     const isComputed = (node: Node): boolean =>
       ts.isConditionalTypeNode(node) ||
       ts.isTypeParameterDeclaration(node) ||
       (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword);
-    const starts = startsOf(typed, holder);
-    if (!starts || ts.findAncestor(any, isComputed)) return NO_TYPE;
+    const starts = typedBy(typed, holder);
+    // An alias of `any` is a way to mark such places.
+    const isMark = annotation === any && ts.isTypeAliasDeclaration(holder);
+    if (starts.length === 0 || isMark || ts.findAncestor(any, isComputed)) return NO_TYPE;
+    if (isExplained(typed, any)) return "a comment explains it";
 
     const isUnseen = hasUnseenUsers(typed, any, file);
     // A function that takes `unknown` still takes everything.
@@ -44,55 +45,54 @@ export const explicitAny: Repair = typedRepair(
     const unknown = withUnknown(typed, any, holder, flow);
     if (isUnseen)
       return unknown.length > 0 ? unknown.map((each) => ({ ...each, keepsApi: true })) : UNSEEN_USERS;
+    const names = flow.filter((node) => node.getSourceFile() === typed.source && isDeclaredName(typed, node));
+    if (names.some((name) => hasUnseenUsers(typed, name, file))) return UNSEEN_USERS;
     const deleted = saysNothing.test(annotation.getText()) ? deletionsOf(typed, holder, flow) : [];
     const shown = withShownType(typed, any, annotation, flow);
     // A parameter that is never looked into is meant to take anything, whatever today's callers pass.
     const proposals = [
       ...deleted,
-      ...(ts.isParameter(holder) ? [...unknown, ...shown] : [...shown, ...unknown]),
+      ...(ts.isParameter(holder) && !ts.isFunctionTypeNode(holder.parent)
+        ? [...unknown, ...shown]
+        : [...shown, ...unknown]),
     ];
     return proposals.length > 0 ? proposals : NO_TYPE;
   },
   { readsImporters: true },
 );
 
-/** The names and expressions that get their type from an annotation's holder. */
-function startsOf(typed: TypedFile, holder: Node): Node[] | undefined {
-  const { ts } = typed;
-  if (ts.isAsExpression(holder) || ts.isTypeAssertionExpression(holder)) return [holder];
-  if (ts.isCallExpression(holder) || ts.isNewExpression(holder)) return [holder];
-  if (ts.isIndexSignatureDeclaration(holder)) {
-    const literal = holder.parent;
-    return ts.isTypeLiteralNode(literal)
-      ? startsOf(typed, ts.findAncestor(literal, (node) => !ts.isTypeNode(node)) ?? literal)
-      : undefined;
-  }
-  if (ts.isFunctionLike(holder)) return [calleeOf(typed, holder)];
-  if (ts.isTypeAliasDeclaration(holder)) return undefined;
-  const { name } = holder as TypeScript.NamedDeclaration;
-  return name && [name];
+/** Such a comment would be left wrong. */
+function isExplained({ source: { text } }: TypedFile, any: Node): boolean {
+  const lineAbove = text.lastIndexOf("\n", text.lastIndexOf("\n", any.end - 1) - 1);
+  const lines = text.slice(lineAbove + 1, text.indexOf("\n", any.end) + 1 || Infinity);
+  return /(\/[/*]|^\s*\*).*(\bcast|\b(as|use|using|to) any\b|\bany type|[`'"]any[`'"]|\bassertion)/im.test(
+    lines,
+  );
 }
 
 function deletionsOf(typed: TypedFile, holder: Node, flow: readonly Node[]): Proposal[] {
   const { ts } = typed;
-  if (ts.isAsExpression(holder) || ts.isTypeAssertionExpression(holder))
-    return withoutCast(typed, holder, flow);
-  if (ts.isCallExpression(holder) || ts.isNewExpression(holder))
-    return withoutTypeArguments(typed, holder, flow);
+  if (ts.isAssertionExpression(holder)) return withoutCast(typed, holder, flow);
+  if (ts.isCallOrNewExpression(holder)) return withoutTypeArguments(typed, holder, flow);
   return leftToInference(typed, holder, flow);
 }
 
 function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: readonly Node[]): Proposal[] {
   const { ts } = typed;
   const isBare = any.parent === holder;
-  if (isBare && (ts.isAsExpression(holder) || ts.isTypeAssertionExpression(holder))) {
+  if (isBare && ts.isAssertionExpression(holder)) {
     const isFirstOfTwo = ts.isAsExpression(outsideParentheses(typed, holder).parent);
     if (!isFirstOfTwo) return [];
   }
   if (ts.isUnionTypeNode(any.parent) || ts.isIntersectionTypeNode(any.parent)) return [];
   // The compiler lets a function for fewer values stand in here, so `unknown` would promise too much.
   if (ts.isParameter(holder) && !("body" in holder.parent && holder.parent.body))
-    if (!ts.isFunctionTypeNode(holder.parent) || !isOn(typed, "strictFunctionTypes")) return [];
+    if (
+      !ts.isFunctionTypeNode(holder.parent) ||
+      !holder.dotDotDotToken ||
+      !isOn(typed, "strictFunctionTypes")
+    )
+      return [];
   if (!meansUnknown(typed, flow)) return [];
   const isImplied = ts.isCatchClause(holder.parent) && isOn(typed, "useUnknownInCatchVariables");
   return [

@@ -84,7 +84,7 @@ test("without strict, no any becomes implicit, and a library keeps its API", () 
       widerApi: `export function f(a: [[any|unknown]]): void { keep(a); show([[(user as any)|user]].name); }`,
       nullable: `export function f(a: number)[[|: string | null]] { return a ? "a" + a : null; }`,
     },
-    { "tsconfig.json": tsconfig({ strict: false }), "package.json": `{ "name": "a", "main": "api.js" }` },
+    { "tsconfig.json": tsconfig({ strict: false }), "package.json": `{ "name": "a", "types": "api.d.ts" }` },
   ));
 
 test("missing types are written, and needless comments, assertions and loose types go", () =>

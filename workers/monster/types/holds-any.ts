@@ -1,6 +1,8 @@
 import type TypeScript from "typescript";
 import type { TypedFile } from "./typed-file.ts";
 
+type ArgumentsOf = (type: TypeScript.TypeReference) => readonly TypeScript.Type[];
+
 const MOST_DEPTH = 4;
 
 /** The type of an import that does not resolve counts too. */
@@ -9,7 +11,12 @@ export const isAny = ({ ts }: TypedFile, { flags }: TypeScript.Type): boolean =>
 
 /** Whether `any` would show if the type were written out. What a named type declares is that type's own matter. */
 export function holdsAny(typed: TypedFile, type: TypeScript.Type): boolean {
-  return someWithin(typed, type, (part) => isAny(typed, part));
+  return someWithin(
+    typed,
+    type,
+    (part) => isAny(typed, part),
+    (each) => typed.checker.getTypeArguments(each),
+  );
 }
 
 /** Whether a type says something of a value. `{}` and `never[]` are what empty literals leave behind. */
@@ -17,30 +24,40 @@ export function isInformative(typed: TypedFile, type: TypeScript.Type): boolean 
   const { ts, checker } = typed;
   const { Any, Never, Unknown, Void, Null, Undefined } = ts.TypeFlags;
   if (type.flags & (Unknown | Void | Null | Undefined) || checker.typeToString(type) === "{}") return false;
-  return !someWithin(typed, type, ({ flags }) => (flags & (Any | Never)) !== 0);
+  return !someWithin(
+    typed,
+    type,
+    ({ flags }) => (flags & (Any | Never)) !== 0,
+    (each) => typeArgumentsOf(typed, each),
+  );
 }
 
 function someWithin(
   typed: TypedFile,
   whole: TypeScript.Type,
   test: (type: TypeScript.Type) => boolean,
+  argumentsOf: ArgumentsOf,
 ): boolean {
   const depths = new Map([[whole, 0]]);
   for (const [type, depth] of depths) {
     if (test(type)) return true;
     if (depth === MOST_DEPTH) continue;
-    for (const part of partsOf(typed, type)) if (!depths.has(part)) depths.set(part, depth + 1);
+    for (const part of partsOf(typed, type, argumentsOf)) if (!depths.has(part)) depths.set(part, depth + 1);
   }
   return false;
 }
 
-function partsOf(typed: TypedFile, type: TypeScript.Type): readonly TypeScript.Type[] {
+function partsOf(
+  typed: TypedFile,
+  type: TypeScript.Type,
+  argumentsOf: ArgumentsOf,
+): readonly TypeScript.Type[] {
   const { ts, checker, source } = typed;
   if (type.aliasSymbol) return type.aliasTypeArguments ?? [];
   if (type.isUnionOrIntersection()) return type.types;
   if (!(type.flags & ts.TypeFlags.Object)) return [];
   const { objectFlags } = type as TypeScript.ObjectType;
-  if (objectFlags & ts.ObjectFlags.Reference) return typeArgumentsOf(typed, type as TypeScript.TypeReference);
+  if (objectFlags & ts.ObjectFlags.Reference) return argumentsOf(type as TypeScript.TypeReference);
   if (objectFlags & ts.ObjectFlags.ClassOrInterface) return [];
   return [
     ...type.getProperties().map((property) => checker.getTypeOfSymbolAtLocation(property, source)),

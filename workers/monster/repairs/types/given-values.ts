@@ -103,7 +103,9 @@ export function valuesReturnedBy(typed: TypedFile, { body }: TypeScript.Function
 
 /** The name by which a function is called, or the function itself where it has none. */
 export function calleeOf({ ts }: TypedFile, callable: TypeScript.SignatureDeclaration): Node {
-  const { parent } = callable;
+  const isMemoised =
+    ts.isCallExpression(callable.parent) && /\buseCallback$/.test(callable.parent.expression.getText());
+  const { parent } = isMemoised ? callable.parent : callable;
   if (ts.isConstructorDeclaration(callable)) return callable.parent.name ?? callable;
   const isNamed = ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent);
   if (ts.isFunctionTypeNode(callable))
@@ -127,6 +129,7 @@ function argumentsFor(typed: TypedFile, parameter: TypeScript.ParameterDeclarati
 export function staysUncalled({ ts }: TypedFile, use: Node, callee: Node): boolean {
   const { parent } = use;
   if (ts.isObjectLiteralElement(parent) && parent.name === use) return ts.isTypeElement(callee.parent);
+  if (ts.isTypeQueryNode(parent)) return true;
   if (ts.isArrayLiteralExpression(parent))
     return ts.isCallExpression(parent.parent) && /\buse[A-Z]\w*$/.test(parent.parent.expression.getText());
   const isTested =

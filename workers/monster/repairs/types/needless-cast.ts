@@ -17,8 +17,11 @@ export function withoutCast(
   const { expression } = cast;
   const type = checker.getTypeAtLocation(expression);
   const { parent } = outsideParentheses(typed, cast);
-  // What is left of `x as unknown as any` would be a cast for nothing.
+  // A second name that exists only for the cast would be left without a purpose.
+  if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && ts.isIdentifier(expression))
+    return [];
   if (isAny(typed, type) || type.flags & ts.TypeFlags.Never || !fitsUses(typed, cast, type)) return [];
+  // What is left of `x as unknown as any` would be a cast for nothing.
   if (ts.isAsExpression(expression) && expression.type.kind === ts.SyntaxKind.UnknownKeyword) return [];
   const expected = checker.getContextualType(cast);
   const isRead = ts.isPropertyAccessExpression(parent);

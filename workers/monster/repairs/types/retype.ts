@@ -1,4 +1,5 @@
 import type TypeScript from "typescript";
+import { describeError } from "../../../../plans/errors.ts";
 import type { Edit, Range } from "../../../text-edits.ts";
 import type { LintedFile } from "../../proof/linted-file.ts";
 import { isOn, nodeAt, rangeOf, typedFile, type TypedFile } from "../../types/typed-file.ts";
@@ -21,7 +22,13 @@ export function typedRepair(
     propose({ range }, file) {
       const typed = file.project?.checks(file.path) ? typedFile(file.project, file.path) : undefined;
       if (typed?.source.text !== file.text) return NOT_CHECKED;
-      const proposals = propose(typed, nodeAt(typed, range), file);
+      let proposals: Proposal[] | string;
+      try {
+        proposals = propose(typed, nodeAt(typed, range), file);
+      } catch (error) {
+        // The repository's compiler may be of any age, and one finding must not end the whole run.
+        return `its types could not be read (${describeError(error).split("\n", 1).join("")})`;
+      }
       if (typeof proposals === "string") return proposals;
       const checked = proposals.filter(({ reach = [] }) => !reach.some((place) => isIgnored(typed, place)));
       return checked.length > 0 ? checked : "a comment turns the type check off where it is used";

@@ -2,6 +2,7 @@ import type TypeScript from "typescript";
 import { isOn, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import {
+  calleeOf,
   valueOf,
   valuesGivenTo,
   valuesPassedTo,
@@ -10,6 +11,7 @@ import {
   type Given,
 } from "./given-values.ts";
 import { reachOf } from "./flow.ts";
+import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { arrayOf, typeText } from "./type-text.ts";
 import { fitsUses } from "./uses.ts";
@@ -73,10 +75,9 @@ export function withShownType(
     ? replace(any.parent, arrayOf(found.text))
     : replace(any, found.text);
   const proposal = retype(typed, [edit, ...found.imports], flow);
-  const sources = reachOf(
-    typed,
-    [...all, ...pushed].map(({ node }) => node),
-  );
+  const isOfSlot = ts.isParameter(holder) && ts.isFunctionTypeNode(holder.parent);
+  const implementations = isOfSlot ? referencesTo(typed, calleeOf(typed, holder.parent)) : [];
+  const sources = reachOf(typed, [...[...all, ...pushed].map(({ node }) => node), ...implementations]);
   return [{ ...proposal, reach: [...(proposal.reach ?? []), ...sources] }];
 }
 
@@ -87,12 +88,14 @@ function givenTo(typed: TypedFile, holder: Node): Given[] | undefined {
     return "body" in holder
       ? valuesReturnedBy(typed, holder as TypeScript.FunctionLikeDeclaration)
       : undefined;
-  const isDeclaration =
-    ts.isParameter(holder) ||
-    ts.isVariableDeclaration(holder) ||
-    ts.isPropertyDeclaration(holder) ||
-    ts.isPropertySignature(holder);
-  return isDeclaration ? valuesGivenTo(typed, holder) : undefined;
+  if (ts.isParameter(holder) || ts.isVariableDeclaration(holder)) return valuesGivenTo(typed, holder);
+  if (ts.isPropertyDeclaration(holder))
+    return /Object\.assign|^\s*@\w/m.test(holder.parent.getText()) ? undefined : valuesGivenTo(typed, holder);
+  // Data also arrives through casts and parsed text. Only a component's props are all written out in the code.
+  const given = ts.isPropertySignature(holder) ? valuesGivenTo(typed, holder) : undefined;
+  return given?.every(({ node: { parent } }) => ts.isJsxExpression(parent) || ts.isJsxAttribute(parent))
+    ? given
+    : undefined;
 }
 
 /** For `const [value, setValue] = useState<any>(first)`. */
