@@ -77,3 +77,13 @@ describe("a repository whose config needs a missing package", () => {
     );
   });
 });
+
+test("a disk that fills up during the day ends it at once, with the remedy", async () => {
+  const repo = createRepository({
+    ".github/workflows/eslint-factory-dispatcher.md": onlyMonster,
+    "eslint.config.mjs": 'throw new Error("ENOSPC: no space left on device, write");\n',
+  });
+  const { exitCode, stdout, stderr } = await cli(repo.root, ["run"]);
+  expect([exitCode, stdout]).toEqual([2, expect.stringContaining("Free some space")]);
+  expect(stderr).not.toContain("Trying again");
+});

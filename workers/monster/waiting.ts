@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
+import { allowance } from "../../plans/contract.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import type { Item } from "../../plans/items.ts";
 import { openItems, scopeKeyOf, SKIPPED } from "./backlog.ts";
@@ -33,24 +34,29 @@ export function describeWaiting(day: Day): string {
     are(`in open issues (${holding(issues)})`),
     are(`in open fixes (${holding(fixes)})`),
   ];
-  const noRoom = context.capabilities.issues
+  const canFile = context.capabilities.issues && allowance(context.contract, "create_issue") > 0;
+  const noRoom = canFile
     ? wait(
         `because "monster.max-open" (${capsOf(context).open}) leaves no room for an issue${issues.length + fixes.length > 0 ? ` beside ${numbers([...issues, ...fixes])}` : ""}`,
       )
     : wait("because issues are turned off");
 
-  const standingOf = (key: string, finding: Diagnostic): Standing => {
+  const standingOf = (key: string, own: Set<Item | undefined>, finding: Diagnostic): Standing => {
     const holder = holders.get(finding);
     if (holder) return holder.kind === "issue" ? inIssues : inFixes;
     const declined = backlog.declined.get(key);
     if (declined) return are(declined === SKIPPED ? declined : `declined (${declined})`);
     if (backlog.covered.issue.has(finding)) return are("declined in a closed item");
-    const ahead = (awaitsFix(day, key, finding) ? fixes : issues).filter((item) => scopeKeyOf(item) === key);
+    const ahead = (awaitsFix(day, key, finding) ? fixes : issues).filter(
+      (item) => scopeKeyOf(item) === key || own.has(item),
+    );
     return ahead.length > 0 ? wait(`until ${numbers(ahead)} is closed`) : noRoom;
   };
-  const standings = [...debt.groups].flatMap(([key, { findings }]) =>
-    findings.map((finding) => standingOf(key, finding)),
-  );
+  const standings = [...debt.groups].flatMap(([key, { findings }]) => {
+    // An item keeps its key when its files get another owner.
+    const own = new Set(findings.map((finding) => holders.get(finding)));
+    return findings.map((finding) => standingOf(key, own, finding));
+  });
   return [...groupBy(standings, ([one]) => one)]
     .map(([one, all]) => `${all.length} ${all.length === 1 ? one : all[0]?.[1]}`)
     .join("; ");

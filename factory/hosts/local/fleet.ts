@@ -6,6 +6,7 @@ import { sameRepository, type RepositoryIdentity } from "../../../plans/reposito
 import type { Fleet } from "../fleet.ts";
 import type { Host } from "../host.ts";
 import { discoverClones, openClone } from "./clones.ts";
+import { defaultBranchOf } from "./default-branch.ts";
 import { localTracker } from "./tracker.ts";
 
 export interface LocalFleet extends Fleet {
@@ -39,8 +40,14 @@ export function localFleet(home: Repository, host: Host, folder?: string): Local
     async settingsOf(target) {
       if (isHome(target)) return readSettings(home.root);
       // Read the committed settings, so that an uncommitted edit cannot grant authority.
-      const { root } = await sourceOf(target);
-      const blob = await gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `HEAD:${settingsPath}`]);
+      const source = await sourceOf(target);
+      const [{ root }, { commit }] = [source, await defaultBranchOf(source)];
+      const blob = await gitIfPresent(root, [
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        `${commit}:${settingsPath}`,
+      ]);
       return blob
         ? settingsFrom(
             new TextDecoder().decode(await gitBytes(root, ["cat-file", "blob", blob])),
