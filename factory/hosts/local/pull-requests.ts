@@ -1,4 +1,4 @@
-import { git, GitError, gitIfPresent } from "../../../checkout/git.ts";
+import { git, gitIfPresent } from "../../../checkout/git.ts";
 import { commitIdentity, commitPatch, tryPatch } from "../../../checkout/patch.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { FactoryError } from "../../../plans/errors.ts";
