@@ -58,12 +58,13 @@ export async function remediate(given: MissionContext, scan: Scan): Promise<Miss
     evidence.assigned.length === 0 && issues.intents.every(({ type }) => type === "update_issue");
   const summary = summarise(scan, isQuiet ? describeWaiting(day) : "", fix);
   if (intents.length > 0) return { kind: "completed", intents, summary, evidence };
-  const lasting = scan.failures.every(isLasting);
+  // A cause that may pass gives its own name, which tells the dispatcher whether waiting can help.
+  const passing = scan.failures.find((failure) => !isLasting(failure));
   // Files that cannot be parsed are debt with an issue of its own, and the rest of the work went on.
   const didItsWork =
     scan.failures.every(({ code }) => code === "parse_error") && Object.keys(scan.linted).length > 0;
   if (scan.verdict === "failed" && !didItsWork)
-    return { kind: "failed", reason: "scan_failed", lasting, summary, evidence };
+    return { kind: "failed", reason: passing?.code ?? "scan_failed", lasting: !passing, summary, evidence };
   return { kind: "nothing_to_do", summary, evidence };
 }
 
