@@ -1,6 +1,7 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
 import type { LintedFile } from "../linted-file.ts";
+import { isStandardQuery } from "./standard-calls.ts";
 import { isNullish, isPrimitive, kindsOf, kindsOfType, typeOf } from "./value-kinds.ts";
 import { ancestorsOf, isReadable, variableOf } from "./variables.ts";
 
@@ -10,6 +11,7 @@ export interface Knowledge {
   isReadable(name: TSESTree.Identifier): boolean;
   isPrimitive(node: TSESTree.Node): boolean;
   isPlainRead(member: TSESTree.MemberExpression): boolean;
+  isQuery(call: TSESTree.CallExpression): boolean;
 }
 
 /** Whether evaluating an expression or declaring a class can neither change anything nor throw. */
@@ -55,6 +57,18 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
       ? inert(node.left, node.right)
       : !/^in/.test(node.operator) && plain(node.left, node.right);
   if (node.type === "MemberExpression") return inert(node.object) && known.isPlainRead(node);
+  if (node.type === "CallExpression" && node.callee.type === "MemberExpression" && known.isQuery(node)) {
+    // It may call a function that it is given, and convert anything else.
+    const isHarmless = (given: TSESTree.Node): boolean =>
+      given.type === "ArrowFunctionExpression"
+        ? given.params.every(({ type }) => type === "Identifier") && inert(given.body)
+        : given.type === "Literal" || (given.type === "ArrayExpression" && inert(given)) || plain(given);
+    const { object } = node.callee;
+    return (
+      ((object.type === "Identifier" && known.isGlobal(object)) || inert(node.callee)) &&
+      node.arguments.every(isHarmless)
+    );
+  }
   if (node.type === "JSXElement") return inert(...node.openingElement.attributes, ...node.children);
   if (node.type === "JSXFragment") return inert(...node.children);
   if (node.type === "JSXAttribute") return inert(node.value);
@@ -84,6 +98,7 @@ export function hasNoEffect(node: TSESTree.Node | null, file: LintedFile): boole
     isGlobal: (name) => !variableOf(name, file),
     isReadable: (name) => isReadable(name, file),
     isPrimitive: (part) => kindsOf(part, file)?.includes("bigint") === false && isPrimitive(part, file),
+    isQuery: (call) => isStandardQuery(call, file),
     isPlainRead: (member) =>
       !member.computed &&
       (member.optional || isNeverNullish(member.object, file)) &&

@@ -72,6 +72,7 @@ const nothingKnown: Knowledge = {
   isReadable: () => true,
   isPrimitive: ({ type }) => type === "Literal",
   isPlainRead: () => false,
+  isQuery: () => false,
 };
 
 function read(module: string, { emitOptions }: LintedFile): Module {

@@ -108,6 +108,16 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     ["script.js", "function calledFromPage() {}\n"],
     ["crlf.js", "\uFEFFconst a = 1;\r\n\r\nexport default 2;\r\n", "\uFEFFexport default 2;\r\n"],
     ["asi.js", "export const a = 1\nconst b = 2\n;[a].sort()\n", "export const a = 1\n;[a].sort()\n"],
+    [
+      "query.ts",
+      "export function f(a: string[]) {\n  const n = a.filter((s) => s.trim() === '').length;\n  const m = a.map((s) => a.push(s));\n  return a;\n}\n",
+      "export function f(a: string[]) {\n  const m = a.map((s) => a.push(s));\n  return a;\n}\n",
+    ],
+    [
+      "private.ts",
+      "export class A {\n  private twice(a: 1, b: 2) { return b; }\n  open(a: 1) { return this.twice(a, 2) + a; }\n}\n",
+      "export class A {\n  private twice(b: 2) { return b; }\n  open(a: 1) { return this.twice(2) + a; }\n}\n",
+    ],
     ["types.ts", "interface A { b: B }\ntype B = 1;\nexport default 1;\n", "export default 1;\n"],
     ...inFunction("js", "x, g", [
       ["const a = await_(x), b = 1;\nreturn g;", "await_(x);\nreturn g;"],

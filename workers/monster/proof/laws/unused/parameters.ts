@@ -2,13 +2,22 @@ import type { TSESTree } from "@typescript-eslint/utils";
 import type { Edit } from "../../../../text-edits.ts";
 import { isPlainCallback } from "../../facts/callbacks.ts";
 import { hasNoEffect } from "../../facts/effects.ts";
-import { hasHiddenUses, isModule, variableOf, type FunctionNode } from "../../facts/variables.ts";
-import { textOf, type LintedFile } from "../../linted-file.ts";
-import type { Deletion } from "./deletions.ts";
+import {
+  ancestorsOf,
+  hasHiddenUses,
+  isFunction,
+  isModule,
+  variableOf,
+  type FunctionNode,
+} from "../../facts/variables.ts";
+import { nodesAt, textOf, type LintedFile } from "../../linted-file.ts";
+import { wordPattern } from "../../tracked-files.ts";
+import { deleteItems, type Deletion } from "./deletions.ts";
 
 /**
- * Deletes a last parameter where nobody can see the function's `length`: it is a plain callback, or it is only ever
- * called, by its name and in this file. Those calls lose the argument. `isFree` says that its callers need no care.
+ * Deletes a parameter where nobody can see the function's `length`: it is the last of a plain callback, or the
+ * function is only ever called, by its name and in this file. Those calls lose the argument.
+ * `isFree` says that its callers need no care.
  */
 export function deleteParameter(
   owner: FunctionNode,
@@ -17,25 +26,31 @@ export function deleteParameter(
   { isFree = false } = {},
 ): Deletion {
   const index = owner.params.indexOf(parameter as TSESTree.Parameter);
-  if (index !== owner.params.length - 1) return "a later parameter needs its place";
-  if (/\barguments\b/.test(textOf(file, owner))) return "`arguments` may read it";
+  const isLast = index === owner.params.length - 1;
+  if (file.code?.scopeManager?.acquire(owner, true)?.set.get("arguments")?.references.length)
+    return "`arguments` may read it";
   const statement = [owner, owner.parent, owner.parent.parent].flatMap((each) =>
     each ? (file.code?.getCommentsBefore(each) ?? []) : [],
   );
   if (statement.some(({ value }) => value.includes("@param"))) return "a doc comment names it";
 
-  const calls = isFree || isPlainCallback(owner, file) ? [] : callsOf(owner, file);
-  if (!calls) return "callers can see the function's signature";
-  const edits = [[owner.params], ...calls.map((call) => [call.arguments])].map(([list = []]) =>
-    deleteFrom(list, index, file),
-  );
-  const passed = calls.flatMap((call) => call.arguments);
-  if (
-    passed.some(({ type }) => type === "SpreadElement") ||
-    !calls.every((call) => call.arguments.slice(index).every((each) => hasNoEffect(each, file)))
-  )
+  const calls =
+    isLast && (isFree || isPlainCallback(owner, file))
+      ? []
+      : (callsOf(owner, file) ?? privateCallsOf(owner, file));
+  if (!calls)
+    return isLast ? "callers can see the function's signature" : "a later parameter needs its place";
+  const unwanted = (list: readonly TSESTree.Node[]): TSESTree.Node[] =>
+    list.slice(index, isLast ? undefined : index + 1);
+  const isSpread = calls.some((call) => call.arguments.some(({ type }) => type === "SpreadElement"));
+  if (isSpread || !calls.every((call) => unwanted(call.arguments).every((each) => hasNoEffect(each, file))))
     return "computing its argument may have an effect";
-  return edits.every((each) => each !== undefined) ? edits.flat() : "a comment or a bracket is in the way";
+  const parts = [owner.params, ...calls.map((call) => call.arguments)].map((list) =>
+    unwanted(list).length === list.length
+      ? deleteAll(list, file)
+      : deleteItems(list, new Set(unwanted(list)), file),
+  );
+  return parts.find((part) => typeof part === "string") ?? parts.flatMap((part) => part as Edit[]);
 }
 
 function callsOf(owner: FunctionNode, file: LintedFile): TSESTree.CallExpression[] | undefined {
@@ -58,25 +73,50 @@ function callsOf(owner: FunctionNode, file: LintedFile): TSESTree.CallExpression
   return calls.length === uses.length ? calls : undefined;
 }
 
-/** Deletes the items of a list in parentheses from an index on. */
-function deleteFrom(
-  list: readonly TSESTree.Node[],
-  index: number,
-  { code, text }: LintedFile,
-): Edit[] | undefined {
-  const [first, last, previous] = [list[index], list.at(-1), list[index - 1]];
+/** The calls of a private method, if they are its only uses. Tests can reach one that is private only by its type. */
+function privateCallsOf(
+  { parent: method }: FunctionNode,
+  file: LintedFile,
+): TSESTree.CallExpression[] | undefined {
+  if (
+    method.type !== "MethodDefinition" ||
+    method.kind !== "method" ||
+    method.decorators?.length ||
+    !("name" in method.key)
+  )
+    return undefined;
+  const { name, type } = method.key;
+  if (
+    type !== "PrivateIdentifier" &&
+    (method.accessibility !== "private" || file.tracked.mentionedOutside(file.path, name))
+  )
+    return undefined;
+  const calls = nodesAt(file, method.parent.range).filter(
+    (node): node is TSESTree.CallExpression =>
+      node.type === "CallExpression" && /^this\.#?([\w$]+)$/.exec(textOf(file, node.callee))?.[1] === name,
+  );
+  const isOwn = (call: TSESTree.Node): boolean => {
+    const holder = ancestorsOf(call).find(
+      (each) => isFunction(each) && each.type !== "ArrowFunctionExpression",
+    );
+    return holder === undefined || holder.parent?.parent === method.parent;
+  };
+  return calls.every(isOwn) && file.text.match(wordPattern(name, "g"))?.length === calls.length + 1
+    ? calls
+    : undefined;
+}
+
+/** Empties a list of parameters or arguments. */
+function deleteAll(list: readonly TSESTree.Node[], { code, text }: LintedFile): Deletion {
+  const [first, last] = [list[0], list.at(-1)];
   if (!first || !last) return [];
   const [before, after] = [
     code?.getTokenBefore(first),
     code?.getTokenAfter(last, ({ value }) => value !== ","),
   ];
   if (after?.value === "=>") return [{ range: first.range, text: "()" }];
-  if (!before || !after) return undefined;
-  const range = previous
-    ? ([previous.range[1], last.range[1]] as const)
-    : ([before.range[1], after.range[0]] as const);
-  const gaps = text.slice(range[0], first.range[0]) + text.slice(last.range[1], after.range[0]);
-  const isWrapped =
-    !previous && first.parent?.type === "CallExpression" && code?.getLastToken(first.parent) !== after;
-  return /[^\s,]/.test(gaps) || isWrapped ? undefined : [{ range, text: "" }];
+  const range = [before?.range[1] ?? 0, after?.range[0] ?? 0] as const;
+  const gaps = text.slice(range[0], first.range[0]) + text.slice(last.range[1], range[1]);
+  const isWrapped = first.parent?.type === "CallExpression" && code?.getLastToken(first.parent) !== after;
+  return /[^\s,]/.test(gaps) || isWrapped ? "a comment or a bracket is in the way" : [{ range, text: "" }];
 }
