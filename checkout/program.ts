@@ -26,11 +26,18 @@ const credentialName =
   /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|AUTH(?!OR)|COOKIE|ASKPASS|(^|_)(API_?KEY|KEY|PAT|DSN)(_|$)|^(ACTIONS_|AWS_|AZURE_|GIT_CONFIG_(COUNT|VALUE|PARAMETERS))/i;
 const urlWithPassword = /:\/\/[^/\s@]*:[^/\s@]+@/;
 
+export const WITHHELD = "withheld-by-eslint-factory";
+
+/** An address with a password keeps its name. Were it unset, a test could fall back to the development database. */
 export function withoutCredentials(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   return Object.fromEntries(
-    Object.entries(env).filter(
-      ([name, value = ""]) => !credentialName.test(name) && !urlWithPassword.test(value),
-    ),
+    Object.entries(env).flatMap(([name, value = ""]) => {
+      const isAddress =
+        (urlWithPassword.test(value) && !/^GIT_|_PROXY$|registry$/i.test(name)) ||
+        (value !== "" && /(^|_)DSN$/.test(name));
+      if (isAddress) return [[name, WITHHELD]];
+      return credentialName.test(name) || urlWithPassword.test(value) ? [] : [[name, value]];
+    }),
   );
 }
 

@@ -1,4 +1,4 @@
-import { constants, copyFileSync, cpSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { constants, copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { withTempFolder } from "./cleanup.ts";
 import { git, gitBytes, gitRecords } from "./git.ts";
@@ -6,7 +6,7 @@ import type { Repository } from "./repository.ts";
 import { inPackages } from "./scan/places.ts";
 import { generatedFiles, localFiles } from "./scratch/ignored-files.ts";
 import { copyCommit, ignoreInCopy } from "./scratch/git-copy.ts";
-import { copyPackages } from "./scratch/package-copies.ts";
+import { copyPackages, retargetLinks } from "./scratch/package-copies.ts";
 import { linkPackages } from "./scratch/packages.ts";
 import { relocatePnp } from "./scratch/pnp.ts";
 
@@ -30,6 +30,7 @@ export function withScratchCopy<Result>(
     ]);
     const carried = await carry(source, root, generated);
     (isolated ? copyPackages : linkPackages)(source, root, committed);
+    if (isolated) await retargetLinks(source, root, committed);
     await relocatePnp(source, root, committed, carried);
     return use({
       ...repository,
@@ -78,8 +79,7 @@ export async function copyChanges(source: string, copy: string, commit: string):
   for (const file of listed.flat().filter((name) => !name.endsWith("/") && !inPackages(name))) {
     const [from, to] = [path.join(source, file), path.join(copy, file)];
     rmSync(to, { force: true, recursive: true });
-    if (lstatSync(from, { throwIfNoEntry: false })?.isDirectory() === false)
-      cpSync(from, to, { verbatimSymlinks: true });
+    if (existsSync(from) && !lstatSync(from).isDirectory()) cpSync(from, to, { verbatimSymlinks: true });
   }
 }
 

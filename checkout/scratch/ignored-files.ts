@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { gitRecords } from "../git.ts";
 import type { Repository } from "../repository.ts";
@@ -50,8 +50,10 @@ function filesUnder({ root, cacheDir }: Location, top: string, keep: (file: stri
   let bytes = 0;
   for (const entry of entries) {
     const file = path.join(root, entry);
-    const stats = lstatSync(file, { throwIfNoEntry: false });
-    if (stats?.isDirectory() && file !== cacheDir) {
+    const own = lstatSync(file, { throwIfNoEntry: false });
+    // A link to a file, as `.env.test` may be, stands for that file.
+    const stats = own?.isSymbolicLink() && existsSync(file) ? statSync(file) : own;
+    if (own?.isDirectory() && file !== cacheDir) {
       for (const name of namesIn(file)) entries.push(`${entry}/${name}`);
     } else if (stats?.isFile() && keep(entry)) {
       files.push(entry);

@@ -1,5 +1,16 @@
-import { constants, cpSync, existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import {
+  constants,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
 import path from "node:path";
+import { git } from "../git.ts";
 import { inPackages, isWithin } from "../scan/places.ts";
 import { installedFolders, packagesAbove } from "./packages.ts";
 
@@ -48,5 +59,20 @@ export function copyPackages(source: string, copy: string, files: readonly strin
     const [whole = target] = /^.*?[\\/]node_modules(?=[\\/])/.exec(target) ?? [];
     copyFolder(whole, path.join(`${copy}-linked`, String(twins.size), path.basename(whole)));
     return twinOf(target);
+  }
+}
+
+/** A committed link can name the user's checkout by its full path. In the copy it must lead into the copy. */
+export async function retargetLinks(source: string, copy: string, files: readonly string[]): Promise<void> {
+  for (const file of files) {
+    const link = path.join(copy, file);
+    if (!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) continue;
+    const named = path.resolve(link, "..", readlinkSync(link));
+    const target = existsSync(named) ? realpathSync(named) : named;
+    if (!isWithin(source, target)) continue;
+    unlinkSync(link);
+    symlinkSync(copy + target.slice(source.length), link, "junction");
+    // Or a reset would bring the old link back.
+    await git(path.dirname(link), ["update-index", "--skip-worktree", "--", path.basename(link)]);
   }
 }

@@ -7,8 +7,6 @@ import type { Fixes, StagePatch } from "./engine.ts";
 import type { Stage } from "./job.ts";
 import { fileRows } from "./tally.ts";
 
-const BRANCH = "eslint-factory/fix";
-
 /** Commits each stage on top of `base`. No branch is ever moved, and one that already holds the result is reused. */
 export async function createBranch(
   repository: Repository,
@@ -22,10 +20,18 @@ export async function createBranch(
   for (const each of patches)
     tip = await commitPatch(gitDir, tip, each.patch, messageOf(stages[each.stage] as Stage, each), identity);
 
-  const describe = (revision: string): Promise<string> => git(root, ["rev-parse", `${revision}^{tree}`]);
+  const commitOf = (branch: string): Promise<string | undefined> =>
+    gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]);
+  const describe = (revision: string): Promise<string> =>
+    Promise.all([
+      git(root, ["rev-parse", `${revision}^{tree}`]),
+      gitIfPresent(root, ["merge-base", base, revision]),
+    ]).then(String);
+  // Git allows no branch below another.
+  const name = (await commitOf("eslint-factory")) ? "eslint-factory-fix" : "eslint-factory/fix";
   for (let number = 1; ; number++) {
-    const branch = number === 1 ? BRANCH : `${BRANCH}-${number}`;
-    const existing = await gitIfPresent(root, ["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]);
+    const branch = number === 1 ? name : `${name}-${number}`;
+    const existing = await commitOf(branch);
     if (!existing)
       await git(root, ["update-ref", "-m", "eslint-factory fix", `refs/heads/${branch}`, tip, ""]);
     if (!existing || (await describe(existing)) === (await describe(tip))) return branch;

@@ -1,3 +1,4 @@
+import type { RuleInfo, Scan } from "../../../checkout/scan/result.ts";
 import { isScriptFile } from "../../../checkout/source-files.ts";
 import type { MonsterSettings } from "../../../plans/settings/monster.ts";
 import { applyEdits, type Edit, type Range } from "../../text-edits.ts";
@@ -43,7 +44,7 @@ export function fixPolicy(settings: MonsterSettings = {}): (rule: string) => boo
 }
 
 /** Finds, for each message, the best edit that is honest and proven. */
-export function planner(settings: MonsterSettings): Planner {
+export function planner(settings: MonsterSettings, rules: Scan["rules"]): Planner {
   const mayFix = fixPolicy(settings);
   const isTrusted = ruleMatcher(settings["trust-fixes"]);
 
@@ -51,7 +52,7 @@ export function planner(settings: MonsterSettings): Planner {
     const offers = messages.map((message) => ({
       message,
       ...(mayFix(message.rule)
-        ? offersFor(file, message)
+        ? offersFor(file, message, rules[message.rule])
         : { all: [], otherwise: "the settings rule it out" }),
     }));
     for (;;) {
@@ -90,12 +91,16 @@ export function planner(settings: MonsterSettings): Planner {
 
 export const editsOf = (candidates: readonly Proposal[]): Edit[] => candidates.flatMap(({ edits }) => edits);
 
-function offersFor(file: LintedFile, message: LintMessage): { all: Candidate[]; otherwise: string } {
+function offersFor(
+  file: LintedFile,
+  message: LintMessage,
+  info?: RuleInfo,
+): { all: Candidate[]; otherwise: string } {
   const { rule, identity, range, fix, suggestions } = message;
   const repair = repairFor(rule);
   const repaired = repair?.propose(message, file);
-  // Several suggestions are a choice for a person, unless only one of them can be proven.
-  const suggested = (repair ? [] : suggestions)
+  // Where a rule reports a bug, the suggestion that keeps the program the same is the one that hides the bug.
+  const suggested = (repair || !info || info.type === "problem" ? [] : suggestions)
     .filter((edit) => !onlyHides(file.text.slice(...edit.range), edit.text))
     .map((edit): Proposal => ({ edits: [edit], changesTypes: /typescript|^ts\//.test(rule) }));
   const autofix: Proposal | undefined = fix && !repair?.replacesAutofix ? { edits: [fix] } : undefined;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { runProgram, withoutCredentials } from "../../../checkout/program.ts";
+import { runProgram, WITHHELD, withoutCredentials } from "../../../checkout/program.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import { copyChanges, resetCopy, withScratchCopy } from "../../../checkout/scratch.ts";
 import { FactoryError } from "../../../plans/errors.ts";
@@ -34,9 +34,16 @@ export function withChecksCopy<Result>(
     const failure = await firstFailure(checksCopy, progress);
     // Twice the time, so that a check close to its limit is not blamed on a fix.
     if (!failure) return use({ ...checksCopy, seconds: seconds * 2 });
+    const withheld = Object.entries(withoutCredentials()).flatMap(([name, value]) =>
+      value === WITHHELD ? name : [],
+    );
+    const hint =
+      withheld.length > 0
+        ? ` Checks do not get ${withheld.join(", ")} from your shell, since that holds a password.`
+        : "";
     throw new FactoryError(
       "check_failed",
-      `${failure.command} ${failure.timedOut ? `takes over ${seconds} s` : "already fails"} on the base commit.`,
+      `${failure.command} ${failure.timedOut ? `takes over ${seconds} s` : "already fails"} on the base commit.${hint}`,
       'Make it pass, or change "monster.checks" in the settings.',
     );
   };

@@ -38,12 +38,23 @@ test("without settings, no script and no test of the repository runs", async () 
 
 test("a check runs whole, is announced, and sees the git-ignored files that it expects", async () => {
   const repository = createRepository({ ".gitignore": ".env.test\n" }, { installed: false });
-  repository.write({ ".env.test": "DATABASE=test\n" });
+  repository.write({ "../shared.env": "DATABASE=test\n" });
+  symlinkSync("../shared.env", path.join(repository.root, ".env.test"));
   const command = 'export MODE=ci && . ./.env.test && test "$MODE $DATABASE" = "ci test"';
   expect(await runOnBase(repository, command)).toEqual({
     problem: undefined,
     announced: expect.arrayContaining([`Running ${command}`]),
   });
+});
+
+test("an address that is withheld from a check does not fall back to the one in .env", async () => {
+  const repository = createRepository({ ".env": "DATABASE_URL=development\n" }, { installed: false });
+  vi.stubEnv("DATABASE_URL", "postgres://user:password@localhost/test");
+  const { problem } = await runOnBase(
+    repository,
+    `node --env-file=.env -p process.env.DATABASE_URL | grep -E "development|password"`,
+  );
+  expect(problem).toContain("Checks do not get DATABASE_URL from your shell");
 });
 
 test("a check reaches neither the checkout, nor its packages, nor what they link to", async () => {
@@ -53,7 +64,8 @@ test("a check reaches neither the checkout, nor its packages, nor what they link
   mkdirSync(elsewhere, { recursive: true });
   writeFileSync(path.join(elsewhere, "index.js"), "mine");
   symlinkSync(elsewhere, path.join(repository.root, "node_modules/linked"));
-  const head = repository.git("rev-parse", "HEAD");
+  symlinkSync(path.join(repository.root, "data.json"), path.join(repository.root, "link"));
+  const head = repository.commit("Add a link");
   vi.stubEnv("GIT_DIR", path.join(repository.root, ".git"));
   vi.stubEnv("DATABASE_FILE", path.join(repository.root, "data.json"));
 
@@ -63,7 +75,7 @@ test("a check reaches neither the checkout, nor its packages, nor what they link
   const commit = "git -c user.name=a -c user.email=a@example.invalid commit -q --allow-empty -m theirs";
   const { problem } = await runOnBase(
     repository,
-    [...writes, 'echo > "$DATABASE_FILE"', commit].join(" && "),
+    [...writes, 'echo > "$DATABASE_FILE" > link', commit].join(" && "),
   );
   expect(problem).toBeUndefined();
   expect(["node_modules/plain/index.js", "data.json"].map(repository.read)).toEqual(["mine", "mine"]);

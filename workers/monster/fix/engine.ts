@@ -95,7 +95,7 @@ export async function makeFixes(copy: Repository, request: FixRequest): Promise<
 async function runChildren(
   copy: Repository,
   roots: readonly LintRoot[],
-  { stages, firstOnly, edited, settings, progress }: FixRequest,
+  { stages, firstOnly, edited, base, settings, progress }: FixRequest,
   skipped: ReadonlyMap<string, string>,
   checksCopy: ChecksCopy | undefined,
 ): Promise<Omit<FixReport, "linted">> {
@@ -113,7 +113,16 @@ async function runChildren(
       files: stage.files.filter((file) => unclaimed.has(file)),
     }));
     const report = await runChild(
-      { copy, root, checksCopy, stages: own, firstOnly, edited, settings: settings.monster ?? {} },
+      {
+        copy,
+        root,
+        checksCopy,
+        stages: own,
+        firstOnly,
+        edited,
+        settings: settings.monster ?? {},
+        rules: base.rules,
+      },
       progress,
     );
     for (const file of report.linted) unclaimed.delete(file);

@@ -51,7 +51,7 @@ for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
     workspace,
     checks,
     progress,
-    plan: planner(job.settings),
+    plan: planner(job.settings, job.rules),
     versions: report.versions,
     hasTypedRules: (file) => hasTypedRules() && linted.has(file),
   };

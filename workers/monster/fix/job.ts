@@ -1,4 +1,5 @@
 import type { Repository } from "../../../checkout/repository.ts";
+import type { Scan } from "../../../checkout/scan/result.ts";
 import type { LintRoot } from "../../../checkout/scan/roots.ts";
 import type { MonsterSettings } from "../../../plans/settings/monster.ts";
 import type { Basis } from "../proof/basis.ts";
@@ -27,6 +28,7 @@ export interface FixJob extends FixTask {
   checksCopy?: ChecksCopy;
   root: LintRoot;
   settings: MonsterSettings;
+  rules: Scan["rules"];
   resultFile: string;
 }
 

@@ -1,6 +1,3 @@
-import { readFileSync } from "node:fs";
-import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Caller } from "../../../checkout/caller.ts";
 import { factoryIdentity, git } from "../../../checkout/git.ts";
 import { headCommit, type Repository } from "../../../checkout/repository.ts";
@@ -13,9 +10,10 @@ import { FactoryError } from "../../../plans/errors.ts";
 import { ruleMatcher } from "../rule-matcher.ts";
 import { createBranch } from "./branch.ts";
 import { debtOf } from "./compare-scans.ts";
-import { makeFixes, type Fixes } from "./engine.ts";
+import { makeFixes } from "./engine.ts";
 import { stagesFor } from "./stage-order.ts";
 import { fileRows, fixedRows, leftRows, type FixedRow, type LeftRow } from "./tally.ts";
+import { writeWorkingTree } from "./write-back.ts";
 
 export interface FixOptions {
   /** Fix only this rule. `*` matches any text. */
@@ -109,33 +107,4 @@ function checkScan(base: Scan, rule: string | undefined, caller: Caller): void {
       `No rule that is on is called ${JSON.stringify(rule)}.`,
       `Give ${caller.optionName("rule")} a rule's full id, as \`scan\` prints it.`,
     );
-}
-
-/** All files or none. Nothing is awaited between the first write and the last, so Ctrl-C takes effect afterwards. */
-async function writeWorkingTree(repository: Repository, copy: Repository, { patches }: Fixes): Promise<void> {
-  const files = [
-    ...new Set(patches.flatMap(({ versions, pruned }) => [...versions.map(({ file }) => file), ...pruned])),
-  ];
-  const read = (root: string): string[] => files.map((file) => readFileSync(path.join(root, file), "utf8"));
-  const originals = read(copy.root);
-  for (const { patch } of patches) await git(copy.root, ["apply", "--whitespace=nowarn"], { input: patch });
-  const [fixed, current] = [read(copy.root), read(repository.root)];
-  // Git may have given the copy other line endings than the user's file has.
-  const withLf = (text = ""): string => text.replaceAll("\r\n", "\n");
-  const edited = files.find((_, index) => withLf(current[index]) !== withLf(originals[index]));
-  if (edited)
-    throw new FactoryError(
-      "changed_meanwhile",
-      `${edited} changed while it was being fixed, so nothing was written.`,
-      "Run this again.",
-    );
-  for (const [index, file] of files.entries()) {
-    const [text = "", mine = ""] = [fixed[index], current[index]];
-    const ending = mine.includes("\r\n") ? "\r\n" : "\n";
-    writeFileAtomic.sync(
-      path.join(repository.root, file),
-      mine === originals[index] ? text : withLf(text).replaceAll("\n", ending),
-      { fsync: false },
-    );
-  }
 }

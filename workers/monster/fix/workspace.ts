@@ -92,7 +92,10 @@ export class Workspace implements Versions {
       },
       emitOptions: {
         ...options,
-        automaticJsx: jsx !== undefined && (jsx === ts?.JsxEmit.ReactJSX || jsx === ts?.JsxEmit.ReactJSXDev),
+        automaticJsx:
+          jsx === undefined || jsx === ts?.JsxEmit.Preserve
+            ? this.tracked.usesAutomaticJsx(file)
+            : jsx === ts?.JsxEmit.ReactJSX || jsx === ts?.JsxEmit.ReactJSXDev,
         keepsImports: Boolean(
           options.verbatimModuleSyntax || options.preserveValueImports || importsNotUsedAsValues,
         ),

@@ -55,6 +55,7 @@ export class Script {
     if (/\.c[jt]s$/.test(file) || commonJs.test(text)) this.#sourceType = "commonjs";
     if (/\.m[jt]s$/.test(file) || module.hasModuleSyntax) this.#sourceType = "module";
     this.#surface = JSON.stringify([
+      module.hasModuleSyntax,
       module.staticExports.flatMap(({ entries }) => entries.map(({ exportName }) => exportName.name)).sort(),
       comments.filter(({ value }) => pragma.test(value)).map(({ value }) => value.replace(/[\s*'"]/g, "")),
     ]);

@@ -17,6 +17,8 @@ export class TrackedFiles {
   #texts: [file: string, text: string][] | undefined;
   #getters: Set<string> | undefined;
   readonly #methods = new Map<string, boolean>();
+  #scriptTags: string[] | undefined;
+  readonly #automaticJsx = new Map<string, boolean>();
   readonly #packages = new Map<string, boolean>();
 
   constructor(
@@ -72,8 +74,7 @@ export class TrackedFiles {
   hasUnseenUsers(file: string): boolean {
     const folder = this.packageOf(file);
     if (!this.#packages.has(folder)) {
-      const manifestFile = path.join(folder, "package.json");
-      const manifest = (this.has(manifestFile) && parse(readText(manifestFile))) || {};
+      const manifest = this.#manifestOf(file);
       // `npm init` gives every application a `main`, which shows no types unless something writes them.
       const writesTypes = (other: string): boolean =>
         /^(package|tsconfig.*)\.json$/.test(path.basename(other)) &&
@@ -81,7 +82,7 @@ export class TrackedFiles {
         typesOption.test(readText(other));
       const hasEntry =
         ["exports", "types", "typings", "module", "files"].some((key) => key in manifest) ||
-        ("main" in manifest && (/tsx?$/.test(manifest.main) || this.all.some(writesTypes)));
+        ("main" in manifest && (/tsx?$/.test(String(manifest.main)) || this.all.some(writesTypes)));
       const isApplication = manifest.private === true && folder === this.root;
       const hasTemplates = this.all.some(
         (other) => component.test(other) && this.packageOf(other) === folder,
@@ -89,6 +90,39 @@ export class TrackedFiles {
       this.#packages.set(folder, hasTemplates || (hasEntry && !isApplication));
     }
     return this.#packages.get(folder) === true;
+  }
+
+  isInModulePackage(file: string): boolean {
+    return this.#manifestOf(file).type === "module";
+  }
+
+  /** Whether a page has a classic script tag for a file of this name. */
+  isLoadedByPage(file: string): boolean {
+    this.#scriptTags ??= this.sources()
+      .flatMap(([, text]) => text.match(/<script\b[^>]*\bsrc=[^>]*>/gi) ?? [])
+      .filter((tag) => !/type=["']?module/.test(tag));
+    return this.#scriptTags.some((tag) => tag.includes(path.basename(file)));
+  }
+
+  /** Whether another file of the package writes JSX without naming React, which only the automatic runtime allows. */
+  usesAutomaticJsx(file: string): boolean {
+    const folder = this.packageOf(file);
+    const omitsReact = ([other, text]: [string, string]): boolean =>
+      /\.[jt]sx$/.test(other) &&
+      text.includes("</") &&
+      !/\bReact\b|@jsx/.test(text) &&
+      this.packageOf(other) === folder;
+    if (!this.#automaticJsx.has(folder))
+      this.#automaticJsx.set(
+        folder,
+        "react" in { ...(this.#manifestOf(file).dependencies as object) } && this.sources().some(omitsReact),
+      );
+    return this.#automaticJsx.get(folder) === true;
+  }
+
+  #manifestOf(file: string): Record<string, unknown> {
+    const manifest = path.join(this.packageOf(file), "package.json");
+    return (this.has(manifest) && parse(readText(manifest))) || {};
   }
 
   /** Every script and page, with its text. */

@@ -1,5 +1,6 @@
 import { lawRepairs } from "./by-law.ts";
 import { unusedDirective } from "./directives.ts";
+import { uselessEscape } from "./escape.ts";
 import { explicitAny } from "./explicit-any.ts";
 import { looseType } from "./loose-types.ts";
 import { nonNull } from "./non-null.ts";
@@ -12,6 +13,7 @@ import { unused } from "./unused.ts";
 export const repairs: readonly Repair[] = [
   unused,
   ...lawRepairs,
+  uselessEscape,
   tsComment,
   looseType,
   explicitAny,

@@ -52,7 +52,9 @@ function withUnderscore(variable: Variable, file: LintedFile, options: unknown):
   const isDocumented = docs.some(({ value }) =>
     new RegExp(`@param\\b.*${wordPattern(name.name).source}`).test(value),
   );
-  if (!holdsPlace || !isAccepted || isDocumented || name.name.startsWith("_")) return undefined;
+  // AngularJS injects by the names of parameters.
+  if (!holdsPlace || !isAccepted || isDocumented || /^[_$]/.test(name.name) || file.text.includes("ngInject"))
+    return undefined;
   return {
     range: [name.range[0], name.range[0] + name.name.length],
     text: property?.shorthand ? `${name.name}: ${renamed}` : renamed,

@@ -1,9 +1,10 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
-import type { LintedFile } from "../linted-file.ts";
+import { textOf, type LintedFile } from "../linted-file.ts";
 import { isStandardQuery } from "./standard-calls.ts";
 import { isNullish, isPrimitive, kindsOf, kindsOfType, typeOf } from "./value-kinds.ts";
-import { ancestorsOf, isReadable, variableOf } from "./variables.ts";
+import { isReadable } from "./order.ts";
+import { ancestorsOf, variableOf } from "./variables.ts";
 
 /** What is known of the names and values in a piece of code. */
 export interface Knowledge {
@@ -26,6 +27,7 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
       "FunctionExpression",
       "ArrowFunctionExpression",
       "ThisExpression",
+      "MetaProperty",
       "JSXText",
       "JSXEmptyExpression",
     )
@@ -102,8 +104,17 @@ export function hasNoEffect(node: TSESTree.Node | null, file: LintedFile): boole
     isPlainRead: (member) =>
       !member.computed &&
       (member.optional || isNeverNullish(member.object, file)) &&
-      isPlainProperty(member.object, member.property.name, file),
+      isPlainProperty(member.object, member.property.name, file) &&
+      isDeclaredAsData(member.property, file),
   });
+}
+
+/** A read that stands alone is often made for its effect, as `offsetHeight` is for a reflow. */
+function isDeclaredAsData(property: TSESTree.Node, file: LintedFile): boolean {
+  const typed = typeOf(property, file);
+  const declarations = typed?.checker.getSymbolAtLocation(typed.node)?.declarations ?? [];
+  if (declarations.length === 0) return textOf(file, property) === "length";
+  return declarations.every((each) => !/lib\.(dom|webworker)/.test(each.getSourceFile().fileName));
 }
 
 /** Inside a `try`, a throw may be the very point, and there a type is not enough. */
@@ -115,12 +126,15 @@ export function isNeverNullish(node: TSESTree.Node, file: LintedFile): boolean {
   return (typed && kindsOfType(typed.type, typed.checker, typed.ts))?.some(isNullish) === false;
 }
 
+const tracksReads =
+  /\b(Proxy|watch\w*Effect|computed|autorun|reaction|observer|create(Effect|Memo))\b|\$(effect|derived)\b/;
+
 /**
  * Whether reading a property runs no code: its type has no such accessor, and the repository defines none of that
- * name. In a component a read can subscribe to a value, so none counts as plain there.
+ * name. In a component or in reactive code a read can subscribe to a value, so none counts as plain there.
  */
 export function isPlainProperty(object: TSESTree.Node, name: string, file: LintedFile): boolean {
-  if (!isScriptFile(file.path) || file.tracked.hasGetter(name) || file.text.includes("Proxy")) return false;
+  if (!isScriptFile(file.path) || file.tracked.hasGetter(name) || tracksReads.test(file.text)) return false;
   const typed = typeOf(object, file);
   const flags = typed?.checker.getNonNullableType(typed.type).getProperty(name)?.flags ?? 0;
   return !(typed && flags & typed.ts.SymbolFlags.Accessor);

@@ -10,6 +10,7 @@ import type { LintedFile } from "../linted-file.ts";
 import { Script } from "../script.ts";
 import { readText } from "../tracked-files.ts";
 import { isInert, type Knowledge } from "./effects.ts";
+import { isFunction } from "./variables.ts";
 
 interface Module {
   /** As written, in order. */
@@ -18,6 +19,7 @@ interface Module {
 }
 
 const extensions = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"];
+const asset = /\.(json|svg|png|jpe?g|gif|webp|avif|ico)$/;
 const modules = new Map<string, Module>();
 
 /**
@@ -25,18 +27,22 @@ const modules = new Map<string, Module>();
  * loads does more than declare things. A package must say so itself, with `sideEffects`.
  */
 export function loadsNothingNew(specifier: string, earlier: readonly string[], file: LintedFile): boolean {
-  const closureOf = (specifiers: readonly string[]): Set<string> => {
-    const found = new Set(specifiers.map((each) => resolve(each, file.path, file)));
+  const closureOf = (specifiers: readonly string[], from = file.path): Set<string> => {
+    const found = new Set(specifiers.map((each) => resolve(each, from, file)));
     for (const module of found)
       if (file.tracked.has(module))
         for (const each of read(module, file).imports) found.add(resolve(each, module, file));
     return found;
   };
   const loaded = closureOf(earlier);
-  return [...closureOf([specifier])].every(
-    (module) =>
-      loaded.has(module) ||
-      (file.tracked.has(module) ? read(module, file).isInert : isInertPackage(module, file.path)),
+  const added = [...closureOf([specifier])].filter((module) => !loaded.has(module));
+  const own = added.filter((module) => file.tracked.has(module));
+  // Where a cycle is entered decides which of its modules sees another half made.
+  const isInCycle = (module: string): boolean => closureOf(read(module, file).imports, module).has(module);
+  return (
+    added.every((module) =>
+      file.tracked.has(module) ? read(module, file).isInert : isInertPackage(module, file.path),
+    ) && !own.some(isInCycle)
   );
 }
 
@@ -71,7 +77,7 @@ const nothingKnown: Knowledge = {
   isGlobal: () => false,
   isReadable: () => true,
   isPrimitive: ({ type }) => type === "Literal",
-  isPlainRead: () => false,
+  isPlainRead: ({ computed }) => !computed,
   isQuery: () => false,
 };
 
@@ -83,17 +89,36 @@ function read(module: string, { emitOptions }: LintedFile): Module {
     const script = text ? new Script(module, text, emitOptions) : undefined;
     const body =
       script?.compiled === undefined ? undefined : parseSync("a.mjs", script.compiled).program.body;
-    const inert = body ? (body as unknown as TSESTree.Node[]).every(onlyDeclares) : module.endsWith(".json");
+    const declared = new Set(["module", "exports"]);
+    const inert = body
+      ? (body as unknown as TSESTree.Node[]).every((node) => onlyDeclares(node, declared))
+      : asset.test(module);
     modules.set(key, (found = { imports: script?.imports() ?? [], isInert: inert }));
   }
   return found;
 }
 
-function onlyDeclares(node: TSESTree.Node | null): boolean {
+/** Adds the functions that it declares to `declared`. */
+function onlyDeclares(node: TSESTree.Node | null, declared: Set<string>): boolean {
+  const named =
+    node?.type === "VariableDeclaration"
+      ? node.declarations.filter(({ init }) => isFunction(init ?? undefined))
+      : [node];
+  for (const each of named)
+    if (each && "id" in each && each.id?.type === "Identifier") declared.add(each.id.name);
   if (!node || /^(Import|ExportAll|Function)Declaration$|^EmptyStatement$/.test(node.type)) return true;
   if (node.type === "ExportNamedDeclaration" || node.type === "ExportDefaultDeclaration")
-    return onlyDeclares(node.declaration);
+    return onlyDeclares(node.declaration, declared);
   if (node.type === "VariableDeclaration")
     return node.declarations.every(({ id, init }) => id.type === "Identifier" && isInert(init, nothingKnown));
+  const assignment =
+    node.type === "ExpressionStatement" && node.expression.type === "AssignmentExpression" && node.expression;
+  if (assignment) {
+    // Such as `Card.propTypes = …`, on something that the module has declared itself.
+    const { left, right } = assignment;
+    const isOwn =
+      left.type === "MemberExpression" && left.object.type === "Identifier" && declared.has(left.object.name);
+    return isOwn && isInert(right, nothingKnown);
+  }
   return isInert(node.type === "ExpressionStatement" ? node.expression : node, nothingKnown);
 }

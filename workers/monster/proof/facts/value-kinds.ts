@@ -2,6 +2,7 @@ import type { TSESTree } from "@typescript-eslint/utils";
 import type TypeScript from "typescript";
 import { compilerPath, type Compiler } from "../../types/project.ts";
 import type { LintedFile } from "../linted-file.ts";
+import { hasHiddenUses } from "./hidden-uses.ts";
 import { variableOf } from "./variables.ts";
 
 export type Kind = "string" | "number" | "boolean" | "bigint" | "null" | "undefined" | "object";
@@ -15,7 +16,15 @@ export function kindsOf(node: TSESTree.Node, file: LintedFile): Kind[] | undefin
   if (written || /^TS(As|TypeAssertion|NonNull)/.test(node.type)) return written;
   const typed = typeOf(node, file);
   const kinds = typed && kindsOfType(typed.type, typed.checker, typed.ts);
-  return kinds && (typed.isStrict ? kinds : [...kinds, "null", "undefined"]);
+  if (!kinds || !typed.isStrict) return kinds && [...kinds, "null", "undefined"];
+  // An index may find nothing, whatever its type says.
+  const isIndex =
+    node.type === "MemberExpression" &&
+    (node.computed ||
+      !typed.checker
+        .getSymbolAtLocation(typed.node)
+        ?.declarations?.some((each) => !typed.ts.isIndexSignatureDeclaration(each)));
+  return isIndex ? [...kinds, "undefined"] : kinds;
 }
 
 export function isPrimitive(node: TSESTree.Node, file: LintedFile): boolean {
@@ -164,5 +173,5 @@ function variableKinds(node: TSESTree.Identifier, file: LintedFile): Kind[] | un
         : undefined;
     });
   visiting.delete(variable);
-  return file.text.includes("eval(") ? undefined : joined(written);
+  return hasHiddenUses(variable, file) && kind !== "const" ? undefined : joined(written);
 }

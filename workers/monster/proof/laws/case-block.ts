@@ -1,4 +1,5 @@
-import { contains, hasHiddenUses } from "../facts/variables.ts";
+import { hasHiddenUses } from "../facts/hidden-uses.ts";
+import { contains } from "../facts/variables.ts";
 import type { Law } from "./law.ts";
 
 /** Braces around a case change nothing if its declarations are used only inside it. */

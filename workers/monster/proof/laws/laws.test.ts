@@ -31,7 +31,7 @@ test("a rewrite is made only where its conditions hold", async () => {
     ["return { user: function (name) { this.name = name; } };"],
     ["g(function () {});"],
     ["return x.map(function (y) { return y; });", "return x.map((y) => { return y; });"],
-    ["return /\\-\\./.test(x) && '\\d';", "return /-\\./.test(x) && 'd';"],
+    ["return /\\-\\./.test(x) && '\\/\\d';", "return /-\\./.test(x) && '/\\d';"],
     ["return /\\-/.source;"],
     [
       "switch (x) {\n  case 1:\n    const a = g();\n    return a; // Why.\n}",
@@ -41,6 +41,13 @@ test("a rewrite is made only where its conditions hold", async () => {
     ["let a = 0;\nif (x) a = 1;\nelse a = 2;\nreturn a;", "let a;\nif (x) a = 1;\nelse a = 2;\nreturn a;"],
     ["let a = g();\nif (x) a = 1;\nelse a = 2;\nreturn a;"],
     ["if (x) {}"],
+    ["return !x in g;"],
+    [
+      "for (var i = 0; i < 2; i++) g(i);\nfor (var i in x) g(i);",
+      "for (let i = 0; i < 2; i++) g(i);\nfor (const i in x) g(i);",
+    ],
+    ["for (var i = 0; i < 2; i++) g(i);\nfor (var i in x) g(i);\nreturn i;"],
+    ["var a;\njest.mock('x', () => { a = 1; });\nreturn a;"],
     ["const y = String(x)\nObject.assign({}, x, { y }).show()"],
   ]);
   const typed = inFunction(
@@ -49,6 +56,7 @@ test("a rewrite is made only where its conditions hold", async () => {
     [
       ["return s == 'a' || m != s;", "return s === 'a' || m !== s;"],
       ["return m == u;"],
+      ["return [s][n] == m;"],
       ["return (s as unknown as number) == n;"],
       ["return s + ':' + n;", "return `${s}:${n}`;"],
       ["return 'a' + o;"],
@@ -70,13 +78,15 @@ test("a rewrite is made only where its conditions hold", async () => {
     "no-case-declarations",
     "no-useless-assignment",
     "no-empty",
+    "no-unsafe-negation",
     "prefer-object-spread",
   );
   const config = typeScriptConfig(core, { projectService: true }).replace(
     /\];\n$/,
     `{ files: ["*.ts"], rules: ${JSON.stringify(on("@typescript-eslint/prefer-nullish-coalescing", "@typescript-eslint/prefer-optional-chain"))} }];`,
   );
-  const { actual, expected } = await fixCases([...scripts, ...typed], {
+  const { actual, expected } = await fixCases([...scripts, ...typed, ["page.js", "var MathJax = {};\n"]], {
+    "index.html": '<script src="page.js"></script>',
     "eslint.config.mjs": config,
     "tsconfig.json": tsconfig(),
   });
@@ -105,6 +115,20 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     ],
     ["jsx.jsx", 'import React from "react";\nimport { a } from "./pure.js";\nexport default <a.b />;\n'],
     ["doc.js", 'import { a } from "./pure.js";\n/** @type {typeof a} */\nexport default 1;\n'],
+    ["umd.js", "function save() {}\nif (typeof module !== 'undefined') module.exports = 1;\n"],
+    ["shim.d.ts", 'import { a } from "./pure.js";\ndeclare module "./pure.js" {}\n'],
+    [
+      "cycle.js",
+      'import { Child } from "./child.js";\nimport { Base } from "./base.js";\nexport default Base;\n',
+    ],
+    ["fixture.js", "test('a', ({ page, loggedIn }) => page);\nexport {};\n"],
+    ["reactive.js", "export default watchEffect(() => { const { id, page } = props; return id; });\n"],
+    ["never.ts", "export function f(a: never) {\n  const all: never = a;\n  return a;\n}\n"],
+    [
+      "heading.js",
+      "export const a = 'with (';\n\n// === Constants ===\nconst b = 2;\n\nexport default 3;\n",
+      "export const a = 'with (';\n\n// === Constants ===\n\nexport default 3;\n",
+    ],
     ["script.js", "function calledFromPage() {}\n"],
     ["crlf.js", "\uFEFFconst a = 1;\r\n\r\nexport default 2;\r\n", "\uFEFFexport default 2;\r\n"],
     ["asi.js", "export const a = 1\nconst b = 2\n;[a].sort()\n", "export const a = 1\n;[a].sort()\n"],
@@ -115,13 +139,15 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     ],
     [
       "private.ts",
-      "export class A {\n  private twice(a: 1, b: 2) { return b; }\n  open(a: 1) { return this.twice(a, 2) + a; }\n}\n",
+      "export class A {\n  private twice(b: 2, a: 1) { return b; }\n  open(a: 1) { return this.twice(2, a) + a; }\n}\n",
       "export class A {\n  private twice(b: 2) { return b; }\n  open(a: 1) { return this.twice(2) + a; }\n}\n",
     ],
     ["types.ts", "interface A { b: B }\ntype B = 1;\nexport default 1;\n", "export default 1;\n"],
     ...inFunction("js", "x, g", [
-      ["const a = await_(x), b = 1;\nreturn g;", "await_(x);\nreturn g;"],
+      ["const a = send(x), b = 1;\nreturn g;", "send(x);\nreturn g;"],
       ["const a = x.getName();\nreturn g;"],
+      ["const a = x.indexOf(g);\nreturn g;"],
+      ["const a = this.offsetWidth;\nreturn g(x);"],
       ["const a = x.name;\nreturn g;"],
       ["let a = 0;\ng(x);\na = 1;", "g(x);"],
       ["const { a, b } = x;\nreturn g(b);", "const { b } = x;\nreturn g(b);"],
@@ -149,6 +175,8 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     "pure.js":
       "export const a = 1;\nexport const b = 2;\nexport const o = { get counted() { return 1; } };\n",
     "loud.js": "console.log('runs');\nexport const c = 1;\nexport default c;\n",
+    "base.js": 'import "./child.js";\nexport class Base {}\n',
+    "child.js": 'import { Base } from "./base.js";\nexport class Child extends Base {}\n',
     "via.js": 'import "./loud.js";\n',
   });
   expect(actual).toEqual(expected);

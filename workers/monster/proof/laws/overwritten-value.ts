@@ -1,7 +1,8 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { isTypeScriptFile } from "../../../../checkout/source-files.ts";
 import { hasNoEffect } from "../facts/effects.ts";
-import { contains, hasHiddenUses, variableOf } from "../facts/variables.ts";
+import { hasHiddenUses } from "../facts/hidden-uses.ts";
+import { contains, variableOf } from "../facts/variables.ts";
 import type { Law } from "./law.ts";
 
 /** Whether a piece of code can end with the first value still in place, or may read that value. */

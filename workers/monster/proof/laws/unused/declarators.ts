@@ -1,10 +1,10 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { hasNoEffect } from "../../facts/effects.ts";
 import { loadsNothingNew } from "../../facts/module-effects.ts";
-import { variableOf } from "../../facts/variables.ts";
+import { isFunction, variableOf } from "../../facts/variables.ts";
 import type { LintedFile } from "../../linted-file.ts";
 import { deleteItems, deleteStatement, type Deletion } from "./deletions.ts";
-import { callsReact } from "./is-unused.ts";
+import { callsImport } from "./is-unused.ts";
 
 const EFFECT = "computing its value may have an effect";
 
@@ -39,10 +39,13 @@ export function deleteAssignment(name: TSESTree.Node, file: LintedFile): Deletio
 export function isNeedless(value: TSESTree.Node | null, file: LintedFile): boolean {
   const required = requiredModule(value, file);
   if (required !== undefined) return loadsNothingNew(required, [], file);
-  if (!callsReact(value, /^use(State|Ref|Callback|Context)$/, file)) return hasNoEffect(value, file);
+  // These only set a value aside for a component.
+  const isHook = callsImport(value, "react", /^use(State|Ref|Callback|Context)$/, file);
+  if (!isHook && !callsImport(value, "vue", /^(ref|shallowRef|reactive|computed)$/, file))
+    return hasNoEffect(value, file);
   // `useState` calls a function that it is given.
   const mayCall =
-    callsReact(value, /State/, file) &&
+    callsImport(value, "react", /State/, file) &&
     value.arguments.some(({ type }) => /Function|Identifier|Member/.test(type));
   return !mayCall && value.arguments.every((each) => hasNoEffect(each, file));
 }
@@ -55,23 +58,39 @@ export function requiredModule(value: TSESTree.Node | null, file: LintedFile): s
     : undefined;
 }
 
-/** Calls with such names are made for their results. Left as a statement, one would only hide that it is dead code. */
-const query =
-  /^_*(use|get|is|has|can|to|from|find|filter|map|reduce|some|every|slice|split|join|trim|replace|match|includes|parse|format|calc|calculate|compute|build|make|require|ref|computed)(?![a-z])|^[A-Z]/;
+const action =
+  /^(define|set|spyOn|render|mount|listen|subscribe|register|push|write|exec|run|insert|update|delete|remove|save|send|dispatch|emit|log|init)(?![a-z])/;
+const query = /^(get|is|has|find|read|load|parse|json|text|count|list)(?![a-z])/;
 
+/** A call made for its result would, as a statement, only hide that it is dead code. Its name tells which it is. */
 function keepValue(statement: TSESTree.Node, value: TSESTree.Node, file: LintedFile): Deletion {
   const call = value.type === "AwaitExpression" ? value.argument : value;
   if (call.type !== "CallExpression") return EFFECT;
-  const { callee } = call;
-  const name = callee.type === "MemberExpression" ? callee.property : callee;
-  const isOfBuiltIn =
-    callee.type === "MemberExpression" &&
-    callee.object.type === "Identifier" &&
-    /^(Math|JSON|Object|Array|Date|Number|String)$/.test(callee.object.name);
-  if (name.type !== "Identifier" || query.test(name.name) || isOfBuiltIn) return EFFECT;
+  const callee = call.callee.type === "MemberExpression" ? call.callee.property : call.callee;
+  if (callee.type !== "Identifier") return EFFECT;
+  const doesSomething =
+    action.test(callee.name) ||
+    (call === value ? hasStatementForEffect(callee, call, file) : !query.test(callee.name));
+  if (!doesSomething) return EFFECT;
   const first = file.code?.getFirstToken(value);
   const isBare =
     file.code?.getTokenBefore(value)?.value === "=" &&
     /^(?!(function|class|let|async)$)[\w$]+$/.test(first?.value ?? "");
   return isBare ? [{ range: [statement.range[0], value.range[0]], text: "" }] : EFFECT;
+}
+
+/** Whether the callee is a function of this file that calls or assigns something for its own sake. */
+function hasStatementForEffect(
+  name: TSESTree.Identifier,
+  call: TSESTree.CallExpression,
+  file: LintedFile,
+): boolean {
+  const declared =
+    call.callee === name && !/^use[A-Z]/.test(name.name) ? variableOf(name, file)?.defs[0]?.node : undefined;
+  const owner = declared?.type === "VariableDeclarator" ? (declared.init ?? undefined) : declared;
+  return (
+    isFunction(owner) &&
+    owner.body.type === "BlockStatement" &&
+    owner.body.body.some(({ type }) => type === "ExpressionStatement")
+  );
 }

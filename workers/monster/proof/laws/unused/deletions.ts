@@ -54,6 +54,9 @@ export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile)
   return [{ range: [start, end], text: "" }];
 }
 
+/** It declares a type of its own, or is ruled like a heading. */
+const standsApart = /@(typedef|callback)\b|[=─━#~-]{3}|\*{4}/;
+
 /** The comments right above a statement. One above an import or a run of statements is taken for a heading. */
 function ownComments(
   node: TSESTree.Node,
@@ -72,7 +75,7 @@ function ownComments(
       node.type !== "ImportDeclaration" &&
       !isDirective(comment.value) &&
       (standsAlone || comment.value.startsWith("*"));
-    if (!isAttached || !(isForNextLine || describes) || /@(typedef|callback)\b/.test(comment.value)) break;
+    if (!isAttached || !(isForNextLine || describes) || standsApart.test(comment.value)) break;
     own.unshift(comment);
   }
   return own;

@@ -1,4 +1,5 @@
 import type { TSESTree } from "@typescript-eslint/utils";
+import { isDeclarationFile, isScriptFile } from "../../../../../checkout/source-files.ts";
 import type { LintedFile } from "../../linted-file.ts";
 import { deleteItems, deleteStatement, type Deletion } from "./deletions.ts";
 import { isDispensable } from "./is-unused.ts";
@@ -9,7 +10,10 @@ export function deleteImports(node: TSESTree.ImportDeclaration, file: LintedFile
   const unused = specifiers.filter(({ local }) => isDispensable(local, file));
   if (unused.length < specifiers.length) return [deleteSpecifiers(node, new Set(unused), file)];
   const allButOne = unused.length > 1 ? [deleteSpecifiers(node, new Set(unused.slice(1)), file)] : [];
-  return [deleteStatement(node, file), ...allButOne];
+  return [
+    keepsModule(node, file) ? deleteStatement(node, file) : "without it the file would be a script",
+    ...allButOne,
+  ];
 }
 
 function deleteSpecifiers(
@@ -29,4 +33,19 @@ function deleteSpecifiers(
       { range: [first.range[1], file.code?.getTokenBefore(source, 1)?.range[1] ?? first.range[1]], text: "" },
     ];
   return deleteItems(named, unused, file);
+}
+
+/** Of several unused imports the last one decides, so that two deletions cannot take all between them. */
+function keepsModule(node: TSESTree.ImportDeclaration, file: LintedFile): boolean {
+  const others = (node.parent as TSESTree.Program).body.filter(
+    (each) => each !== node && /^(Import|Export)/.test(each.type),
+  );
+  const stays = (each: TSESTree.Node): boolean =>
+    each.type !== "ImportDeclaration" ||
+    each.range[0] > node.range[0] ||
+    each.specifiers.length === 0 ||
+    !each.specifiers.every(({ local }) => isDispensable(local, file));
+  if (others.some(stays) || !isScriptFile(file.path)) return true;
+  const isModuleAnyway = /\.m[jt]s$/.test(file.path) || file.tracked.isInModulePackage(file.path);
+  return isModuleAnyway && !isDeclarationFile(file.path) && !/\bdeclare\s+(module|global)\b/.test(file.text);
 }

@@ -1,13 +1,9 @@
 import type { TSESTree } from "@typescript-eslint/utils";
-import {
-  ancestorsOf,
-  contains,
-  hasHiddenUses,
-  isModule,
-  variableOf,
-  type Variable,
-} from "../../facts/variables.ts";
-import type { LintedFile } from "../../linted-file.ts";
+import { relativePath } from "../../../../../checkout/scan/places.ts";
+import { isTestFile } from "../../../../../checkout/test-files.ts";
+import { hasHiddenUses, isModule } from "../../facts/hidden-uses.ts";
+import { ancestorsOf, contains, variableOf, type Variable } from "../../facts/variables.ts";
+import { textOf, type LintedFile } from "../../linted-file.ts";
 import { wordPattern } from "../../tracked-files.ts";
 
 export const unusedRules = /(^|\/)no-unused-(vars|imports)$/;
@@ -23,6 +19,8 @@ export function possibleUse(variable: Variable, file: LintedFile): string | unde
     (declaration && "declare" in declaration && declaration.declare)
   )
     return "other files can use it";
+  if (declaration && scope.block.type === "TSModuleDeclaration") return "other files can use it";
+  if (isTypeAssertion(definition.node, file)) return "it may be there for the compiler to check";
   if (scope.block.type === "Program" && !isModule(file)) return "other scripts can use it";
   if (hasHiddenUses(variable, file)) return "a template or `eval` may use it";
 
@@ -50,6 +48,24 @@ export function possibleUse(variable: Variable, file: LintedFile): string | unde
   return isInDocs ? "a doc comment names it" : undefined;
 }
 
+/** Such as `const all: never = rest`, or `type Case = Expect<…>` in a test. */
+function isTypeAssertion(node: TSESTree.Node, file: LintedFile): boolean {
+  const statement = node.type === "VariableDeclarator" ? node.parent : node;
+  if (file.code?.getCommentsBefore(statement).some(({ value }) => value.includes("@ts-expect-error")))
+    return true;
+  const isTest = isTestFile(relativePath(file.tracked.root, file.path));
+  if (node.type === "TSTypeAliasDeclaration")
+    return isTest || /^(Expect|Assert|Is[A-Z]|Equal)/.test(textOf(file, node.typeAnnotation));
+  if (node.type !== "VariableDeclarator" || !node.init) return false;
+  const isTyped = Boolean(node.id.typeAnnotation) || node.init.type === "TSSatisfiesExpression";
+  return (
+    isTyped &&
+    (isTest ||
+      (!/^(Object|Array|ArrowFunction|Function|Call)Expression$/.test(node.init.type) &&
+        !/^[\d"'`]/.test(textOf(file, node.init))))
+  );
+}
+
 const hasJsx = ({ code }: LintedFile): boolean =>
   code?.ast.tokens?.some(({ type }) => type.startsWith("JSX")) ?? false;
 
@@ -71,9 +87,10 @@ export function laterWrites({ references, identifiers }: Variable): TSESTree.Nod
     .map(({ identifier }) => identifier);
 }
 
-/** Whether an expression calls one of these functions of React, which only reserve a place in the component. */
-export function callsReact(
+/** Whether an expression calls one of these functions of a package. */
+export function callsImport(
   node: TSESTree.Node | null | undefined,
+  source: string,
   names: RegExp,
   file: LintedFile,
 ): node is TSESTree.CallExpression {
@@ -85,5 +102,5 @@ export function callsReact(
   const from = definition && ancestorsOf(definition.node).find((each) => each.type === "ImportDeclaration");
   const called =
     member ?? (definition?.node.type === "ImportSpecifier" ? definition.node.imported : undefined);
-  return from?.source.value === "react" && called?.type === "Identifier" && names.test(called.name);
+  return from?.source.value === source && called?.type === "Identifier" && names.test(called.name);
 }

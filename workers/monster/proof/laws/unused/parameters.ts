@@ -2,14 +2,8 @@ import type { TSESTree } from "@typescript-eslint/utils";
 import type { Edit } from "../../../../text-edits.ts";
 import { isPlainCallback } from "../../facts/callbacks.ts";
 import { hasNoEffect } from "../../facts/effects.ts";
-import {
-  ancestorsOf,
-  hasHiddenUses,
-  isFunction,
-  isModule,
-  variableOf,
-  type FunctionNode,
-} from "../../facts/variables.ts";
+import { hasHiddenUses, isModule } from "../../facts/hidden-uses.ts";
+import { ancestorsOf, isFunction, variableOf, type FunctionNode } from "../../facts/variables.ts";
 import { nodesAt, textOf, type LintedFile } from "../../linted-file.ts";
 import { wordPattern } from "../../tracked-files.ts";
 import { deleteItems, type Deletion } from "./deletions.ts";

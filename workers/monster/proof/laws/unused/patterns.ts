@@ -1,11 +1,12 @@
 import type { TSESTree } from "@typescript-eslint/utils";
+import { isPlainCallback } from "../../facts/callbacks.ts";
 import { hasNoEffect, isNeverNullish, isPlainProperty } from "../../facts/effects.ts";
 import { typeOf } from "../../facts/value-kinds.ts";
 import { isFunction } from "../../facts/variables.ts";
-import type { LintedFile } from "../../linted-file.ts";
+import { textOf, type LintedFile } from "../../linted-file.ts";
 import { deleteDeclarator, isNeedless, requiredModule } from "./declarators.ts";
 import { deleteItems, type Deletion } from "./deletions.ts";
-import { callsReact, isDispensable } from "./is-unused.ts";
+import { callsImport, isDispensable } from "./is-unused.ts";
 import { deleteParameter } from "./parameters.ts";
 
 /** Whether a part of a pattern binds only an unused name, and its default does nothing. */
@@ -20,6 +21,11 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
   const { properties, parent } = pattern;
   const rest = properties.find(({ type }) => type === "RestElement");
   if (rest && !isDispensablePart(rest, file)) return "it keeps a property out of the rest";
+  // Playwright, for one, runs the fixtures that such a parameter names.
+  const isHandedOn =
+    isFunction(parent) && /^(CallExpression|Property|ArrayExpression)$/.test(parent.parent.type);
+  if (isHandedOn && !isPlainCallback(parent, file) && !/<\/|\/>/.test(textOf(file, parent)))
+    return "its caller may read the parameter's names";
   const unused = properties.filter((each) => {
     if (each.type === "RestElement") return !file.tracked.hasGetter();
     return (
@@ -74,7 +80,7 @@ export function deleteElement(
 }
 
 function isArray(pattern: TSESTree.ArrayPattern, value: TSESTree.Node | null, file: LintedFile): boolean {
-  if (value?.type === "ArrayExpression" || callsReact(value, /^use/, file)) return true;
+  if (value?.type === "ArrayExpression" || callsImport(value, "react", /^use/, file)) return true;
   const typed = typeOf(value ?? pattern, file);
   return Boolean(
     typed && (typed.checker.isArrayType?.(typed.type) || typed.checker.isTupleType?.(typed.type)),

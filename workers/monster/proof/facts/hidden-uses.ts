@@ -1,0 +1,49 @@
+import type { TSESTree } from "@typescript-eslint/utils";
+import { isScriptFile } from "../../../../checkout/source-files.ts";
+import type { LintedFile } from "../linted-file.ts";
+import { wordPattern } from "../tracked-files.ts";
+import { contains, type Variable } from "./variables.ts";
+
+/** Otherwise it may be a classic script, whose top-level names are global. */
+export function isModule({ path, text, code, tracked }: LintedFile): boolean {
+  const hasModuleSyntax = code?.ast.body.some(({ type }) =>
+    /^(Import|Export)|^TS(ImportEquals|ExportAssignment)/.test(type),
+  );
+  if (hasModuleSyntax || !isScriptFile(path) || /\.[cm][jt]s$/.test(path)) return true;
+  // A script that asks whether there is a module system also runs without one.
+  if (/\btypeof\s+(module|require|exports|define)\b/.test(text) || tracked.isLoadedByPage(path)) return false;
+  return tracked.isInModulePackage(path) || /\brequire\(|\bmodule\.exports\b/.test(text);
+}
+
+/** Whether something that scope analysis cannot see may use a variable: `eval`, a template or another script. */
+export function hasHiddenUses(variable: Variable, file: LintedFile): boolean {
+  const { name, scope } = variable;
+  if (dynamicScopesIn(file).some((token) => contains(scope.block, token))) return true;
+  if (scope.block.type !== "Program") return false;
+  if (!isScriptFile(file.path)) {
+    const spellings = new RegExp(wordPattern(name).source.replace(/(?<=[a-z\d])(?=[A-Z])/g, "-?"), "gi");
+    const known = new Set([
+      ...variable.identifiers,
+      ...variable.references.map(({ identifier }) => identifier),
+    ]);
+    const inScript = [...known].filter((identifier) => contains(scope.block, identifier));
+    const withoutPaths = file.text.replaceAll(/\bfrom\s*(["']).*?\1/g, "");
+    return (withoutPaths.match(spellings)?.length ?? 0) > inScript.length;
+  }
+  return (
+    !isModule(file) && (file.text.includes(`.${name}`) || file.tracked.mentionedOutside(file.path, name))
+  );
+}
+
+const dynamicScopes = new WeakMap<LintedFile, TSESTree.Token[]>();
+
+/** Each `eval(` and `with (`. */
+function dynamicScopesIn(file: LintedFile): TSESTree.Token[] {
+  const tokens = file.code?.ast.tokens ?? [];
+  const opens = ({ value }: TSESTree.Token, index: number): boolean =>
+    (value === "eval" || value === "with") &&
+    tokens[index + 1]?.value === "(" &&
+    tokens[index - 1]?.value !== ".";
+  if (!dynamicScopes.has(file)) dynamicScopes.set(file, tokens.filter(opens));
+  return dynamicScopes.get(file) ?? [];
+}
