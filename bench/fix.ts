@@ -1,0 +1,109 @@
+// Usage: tsx bench/fix.ts REPOSITORY...
+// What `fix` removes beside `eslint --fix`, and what it costs beside one ESLint run and one type check.
+// Each repository needs its dependencies installed. The fixes stay in its working tree, to be reviewed and tested.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { ESLint } from "eslint";
+import { openRepository } from "../checkout/repository.ts";
+import { lintRoots } from "../checkout/scan/roots.ts";
+import { readSettings } from "../checkout/settings.ts";
+import { cliPath } from "../testing/cli.ts";
+import type { FixResult } from "../workers/monster/fix/working-tree.ts";
+import { measure, printTable, type Cost } from "./measure.ts";
+
+const folder = mkdtempSync(path.join(os.tmpdir(), "bench-fix-"));
+const output = path.join(folder, "output.json");
+
+function run<Output>(cwd: string, command: string[]): Cost & { output: Output } {
+  const cost = measure({ cwd, command: ["sh", "-c", '"$@" > "$0"', output, ...command] });
+  return { ...cost, output: JSON.parse(readFileSync(output, "utf8")) as Output };
+}
+
+type Report = { results: ESLint.LintResult[]; metadata: { rulesMeta: Record<string, { type?: string }> } };
+const rulesIn = (reports: Report[]): string[] =>
+  reports.flatMap(({ results }) =>
+    results.flatMap(({ messages }) => messages.map(({ ruleId }) => ruleId ?? "")),
+  );
+
+const rows = [];
+for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
+  const roots = await lintRoots(await openRepository(root), (await readSettings(root)).scan);
+  const eslint = (...more: string[]): (Cost & { output: Report })[] =>
+    roots.map(({ directory, flags, patterns, env }) => {
+      const variables = Object.entries(env ?? {}).map((pair) => pair.join("="));
+      const format = ["--format", "json-with-metadata"];
+      return run(path.join(root, directory), [
+        "env",
+        ...variables,
+        "npx",
+        "eslint",
+        ...flags,
+        ...format,
+        ...more,
+        ...patterns,
+      ]);
+    });
+  const [plain, autofixed] = [eslint(), eslint("--fix-dry-run")];
+  const typeChecks = roots
+    .map(({ directory }) => path.join(root, directory))
+    .flatMap((cwd) => {
+      const config = ["tsconfig.app.json", "tsconfig.json"].find((name) => existsSync(path.join(cwd, name)));
+      const command = ["npx", "tsc", "--project", config ?? "", "--noEmit", "--incremental", "false"];
+      return config ? measure({ cwd, command, exitCodes: [0, 1, 2] }) : [];
+    });
+  const fix = (): Cost & { output: FixResult } =>
+    run(root, [
+      process.execPath,
+      cliPath,
+      "--cache-dir",
+      path.join(folder, path.basename(root)),
+      "fix",
+      "--write",
+      "--json",
+    ]);
+  const first = fix();
+  const diff = (): string =>
+    execFileSync("git", ["diff"], { cwd: root, encoding: "utf8", maxBuffer: Infinity });
+  const afterFirst = diff();
+  fix();
+
+  const meta = Object.assign(
+    {},
+    ...plain.map((each) => each.output.metadata.rulesMeta),
+  ) as Report["metadata"]["rulesMeta"];
+  const [before, left] = [plain, autofixed].map((runs) => rulesIn(runs.map((each) => each.output))) as [
+    string[],
+    string[],
+  ];
+  const fixed = first.output.fixed.flatMap(({ rule, count }) => Array<string>(count).fill(rule));
+  const counts = (isOfKind: (rule: string) => boolean): string => {
+    const [all, byEslint, byFix] = [before, left, fixed].map((rules) => rules.filter(isOfKind).length) as [
+      number,
+      number,
+      number,
+    ];
+    return `${byFix} / ${all - byEslint} / ${all}`;
+  };
+  const isLayout = (rule: string): boolean => meta[rule]?.type === "layout";
+  const limit = [...plain, ...typeChecks].reduce((sum, { cpuSeconds }) => sum + cpuSeconds, 0);
+  console.error(
+    JSON.stringify({ root, lint: plain.map(({ cpuSeconds }) => cpuSeconds), typeChecks, ...first.output }),
+  );
+  rows.push([
+    path.basename(root),
+    counts((rule) => !isLayout(rule)),
+    counts((rule) => /no-unused-(vars|imports)$/.test(rule)),
+    counts((rule) => rule.endsWith("no-explicit-any")),
+    counts(isLayout),
+    first.cpuSeconds / limit,
+    Math.round(first.peakMb),
+    diff() === afterFirst ? "nothing" : "more",
+  ]);
+}
+console.log("Counts are: removed by fix / removed by eslint --fix / all.");
+printTable(
+  ["Repository", "Not layout", "Unused", "any", "Layout", "CPU, in lint + type check", "MB", "A second fix"],
+  rows,
+);
