@@ -1,4 +1,5 @@
 import { callerIn, type Caller } from "../checkout/caller.ts";
+import type { CheckOptions, CheckResult } from "../checkout/check/check.ts";
 import type { ScanOptions, ScanResult } from "../checkout/scan/working-tree.ts";
 import type { MineOptions, MineResult } from "../workers/miner/working-tree.ts";
 import type { FixOptions, FixResult } from "../workers/monster/fix/working-tree.ts";
@@ -6,7 +7,7 @@ import type { RefineOptions, RefineResult } from "../workers/refiner/working-tre
 
 // What the package exports. Each function calls the same use case as its command, loaded on first use.
 
-export type { FixResult, MineResult, RefineResult, ScanResult };
+export type { CheckResult, FixResult, MineResult, RefineResult, ScanResult };
 export { checkAssignment, type Assignment, type WorkNode } from "../plans/assignment.ts";
 export { contractOf, contractProblems, type EffectContract } from "../plans/contract.ts";
 export { buildDailyPlan } from "../plans/daily-plan.ts";
@@ -31,6 +32,11 @@ function callerOf({ cwd, cacheDir, onProgress = () => {} }: CommonOptions): Call
 export async function scan(options: CommonOptions & ScanOptions = {}): Promise<ScanResult> {
   const { scanWorkingTree, scanResult } = await import("../checkout/scan/working-tree.ts");
   return scanResult(await scanWorkingTree(callerOf(options), options));
+}
+
+/** Lists the findings that the working tree adds to its merge base. Trouble is the verdict `failed`. */
+export async function check(options: CommonOptions & CheckOptions = {}): Promise<CheckResult> {
+  return (await import("../checkout/check/check.ts")).checkWorkingTree(callerOf(options), options);
 }
 
 /** Makes every proven fix, as a new branch or in the working tree. */

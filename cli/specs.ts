@@ -62,6 +62,20 @@ export const commands: CommandSpec[] = [
     load: () => import("./commands/scan.ts"),
   },
   {
+    usage: "check",
+    summary: "list the findings that your change adds; exit 0 nothing new, 1 new findings, 2 failed",
+    options: [
+      [
+        "--base <ref>",
+        "compare with the merge base of this ref (default: the pull request's target, or the default branch)",
+      ],
+      ["--sarif [file]", "write the new findings as SARIF 2.1.0 to a file, or print them"],
+      ["--no-cache", "lint both sides afresh, and store nothing"],
+    ],
+    examples: ["check", "check --base origin/release", "check --base HEAD --json"],
+    load: () => import("./commands/check.ts"),
+  },
+  {
     usage: "fix",
     summary: "make every proven fix, as a new branch with one commit a rule",
     options: [

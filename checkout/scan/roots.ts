@@ -24,6 +24,8 @@ export interface LintRoot {
   guessed: boolean;
   /** Set where `patterns` are chosen files: the patterns of the whole root. */
   within?: string[];
+  /** The tree is an earlier state. A pattern may match nothing yet, and the cache keeps today's results. */
+  isPast?: boolean;
 }
 
 /** They write files, hide findings, or make ESLint do something other than lint. */

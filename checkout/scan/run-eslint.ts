@@ -46,7 +46,9 @@ export function runEslint(
     const { patterns, within } = root;
     // A script's pattern may name what only a build makes, or what has long gone.
     const flags =
-      root.origin.kind === "settings" ? root.flags : [...root.flags, "--no-error-on-unmatched-pattern"];
+      root.origin.kind === "settings" && !root.isPast
+        ? root.flags
+        : [...root.flags, "--no-error-on-unmatched-pattern"];
     const isGuess = root.guessed && patterns[0] === ".";
     const expected = isGuess ? await trackedSources(repository.root, root.directory) : [];
     const job: LintJob = { task, places, flags, patterns, within, expected, eventsFile };

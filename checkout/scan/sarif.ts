@@ -8,7 +8,9 @@ const locationOf = (file: string, region?: object): object => ({
 });
 
 /** A scan as a SARIF 2.1.0 log. Suppressed findings are left out, since GitHub would raise alerts for them. */
-export function toSarif(scan: Scan): object {
+export function toSarif(
+  scan: Pick<Scan, "verdict" | "diagnostics" | "rules" | "failures" | "unknown" | "roots">,
+): object {
   const { diagnostics } = scan;
   const ruleIds = [...new Set(diagnostics.map(ruleOf))].sort();
   const indexes = new Map(ruleIds.map((id, index) => [id, index]));

@@ -1,12 +1,9 @@
-import path from "node:path";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { git, gitRecords } from "../git.ts";
 import type { Repository } from "../repository.ts";
-import { generatedFiles } from "../scratch/ignored-files.ts";
 import { checkoutSetup } from "../scratch/git-copy.ts";
-import { Observer, unprovable, type Facts, type Stamps } from "./cache/facts.ts";
+import { liesOutsideCopy, Observer, unprovable, type Facts, type Stamps } from "./cache/facts.ts";
 import { Slot } from "./cache/store.ts";
-import { inPackages } from "./places.ts";
 import type { Scan } from "./result.ts";
 import { scanRoots } from "./scan.ts";
 import { conclude } from "./verdict.ts";
@@ -71,7 +68,7 @@ async function recipeOf(source: Repository, commit: string, observer: Observer):
   const [tree, setup, generated] = await Promise.all([
     git(source.root, ["rev-parse", `${commit}^{tree}`]),
     checkoutSetup(source.root),
-    generatedFiles(source),
+    observer.generated(),
   ]);
   return JSON.stringify([tree, setup, observer.contents(generated)]);
 }
@@ -90,13 +87,4 @@ async function scanCopy(
     .flatMap((root) => Object.entries(root.facts))
     .filter(([fact]) => liesOutsideCopy(fact));
   return { scan: conclude(ownFiles), facts: Object.fromEntries(facts) };
-}
-
-function liesOutsideCopy(fact: string): boolean {
-  const target = fact.slice(fact.indexOf(" ") + 1);
-  return (
-    /^(env|today|program) /.test(fact) ||
-    path.isAbsolute(target) ||
-    (inPackages(target) && !target.startsWith("../"))
-  );
 }

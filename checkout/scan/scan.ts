@@ -20,6 +20,8 @@ export interface ScanOptions {
   onlyRule?: string;
   /** False neither reads nor writes the cache. */
   cache?: boolean;
+  /** See `LintRoot`. */
+  isPast?: boolean;
   progress?(message: string): void;
 }
 
@@ -32,18 +34,18 @@ export async function scan(
   return conclude(await scanRoots(repository, settings, options));
 }
 
-type ProvenRoot = ScannedRoot & ProvenResult;
+export type ProvenRoot = ScannedRoot & ProvenResult;
 
 /** One root at a time: typed linting needs all the memory there is. */
 export async function scanRoots(
   repository: Repository,
   settings: ScanSettings | undefined,
   options: ScanOptions = {},
+  observer = new Observer(repository),
 ): Promise<ProvenRoot[]> {
-  const roots = await lintRoots(repository, settings);
+  const roots = (await lintRoots(repository, settings)).map((root) => ({ ...root, isPast: options.isPast }));
   if (options.files) return scanChosen(repository, roots, options.files, options);
   const scanned: ProvenRoot[] = [];
-  const observer = new Observer(repository);
   for (const root of roots)
     scanned.push({ root, ...(await scanRoot(repository, root, options, observer).catch(asFailure)) });
 

@@ -42,13 +42,12 @@ export function conclude(scanned: readonly ScannedRoot[]): Scan {
     failures.push({ ...gap, message: `${scope} ${gap.message}` });
   }
   const errors = found.diagnostics.filter(({ severity }) => severity === 2).length;
-  const causes = new Set(failures.map(({ message, remedy }) => `${message}\n${remedy}`));
   return {
     verdict: failures.length > 0 ? "failed" : found.diagnostics.length > 0 ? "findings" : "clean",
     errors,
     warnings: found.diagnostics.length - errors,
     suppressed: found.suppressedDiagnostics.length,
-    ...(failures.length > 0 && { cause: [...causes].join("\n\n") }),
+    ...(failures.length > 0 && { cause: causeOf(failures) }),
     failures,
     ...found,
     ruleSets,
@@ -69,6 +68,10 @@ export function conclude(scanned: readonly ScannedRoot[]): Scan {
     })),
     reused: results.reduce((sum, { reused }) => sum + reused, 0),
   };
+}
+
+export function causeOf(failures: readonly ScanFailure[]): string {
+  return [...new Set(failures.map(({ message, remedy }) => `${message}\n${remedy}`))].join("\n\n");
 }
 
 /** For a scan that could not begin. */
@@ -135,7 +138,7 @@ function united(first: FileResult, second: FileResult, ruleSets: Record<string, 
   };
 }
 
-function failuresOf(unknown: readonly UnknownFile[]): ScanFailure[] {
+export function failuresOf(unknown: readonly UnknownFile[]): ScanFailure[] {
   const kinds = [
     [
       "unparsed",

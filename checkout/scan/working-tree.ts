@@ -2,8 +2,9 @@ import { FactoryError } from "../../plans/errors.ts";
 import type { Caller } from "../caller.ts";
 import { readSettings } from "../settings.ts";
 import type { Scan } from "./result.ts";
-import { scan } from "./scan.ts";
-import { failedScan } from "./verdict.ts";
+import { scanRoots } from "./scan.ts";
+import { scanAndRemember } from "./snapshots.ts";
+import { conclude, failedScan } from "./verdict.ts";
 
 export interface ScanOptions {
   cache?: boolean;
@@ -14,7 +15,10 @@ export type ScanResult = Omit<Scan, "linted" | "ruleSets" | "ruleCode"> & { file
 export async function scanWorkingTree(caller: Caller, { cache = true }: ScanOptions): Promise<Scan> {
   const { repository, progress, warn } = caller;
   const result = await repository()
-    .then(async (opened) => scan(opened, (await readSettings(opened.root)).scan, { cache, progress }))
+    .then(async (opened) => {
+      const { scan: settings } = await readSettings(opened.root);
+      return conclude(await (cache ? scanAndRemember : scanRoots)(opened, settings, { cache, progress }));
+    })
     .catch((error: unknown) => {
       if (error instanceof FactoryError) return failedScan(error);
       throw error;

@@ -1,4 +1,4 @@
-import { ruleOf, type Diagnostic, type Scan } from "../../checkout/scan/result.ts";
+import { ruleOf, type Diagnostic, type Scan, type UnknownFile } from "../../checkout/scan/result.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import { plural } from "../../prompts/markdown.ts";
 
@@ -12,20 +12,27 @@ export function describeScan(scan: Scan, { all = false }: { all?: boolean }): st
       : [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more; --all lists them`];
   const sections = [
     firstOf(scan.diagnostics.map(describeDiagnostic)),
-    firstOf(scan.unknown.map(({ file, detail }) => `${file}  unknown  ${detail.split("\n", 1)[0]}`)),
+    firstOf(scan.unknown.map(describeUnknown)),
     firstOf(countsByRule(scan.diagnostics)),
     [scan.scope, verdictOf(scan)].filter(Boolean),
   ];
+  return joinSections(sections);
+}
+
+export function joinSections(sections: readonly string[][]): string {
   return sections
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
 }
 
-function describeDiagnostic({ file, line, column, severity, message, ruleId }: Diagnostic): string {
+export function describeDiagnostic({ file, line, column, severity, message, ruleId }: Diagnostic): string {
   const level = severity === 2 ? "error" : "warning";
   return `${file}:${line}:${column}  ${level}  ${message.split("\n", 1)[0]}  ${ruleId ?? ""}`.trimEnd();
 }
+
+export const describeUnknown = ({ file, detail }: UnknownFile): string =>
+  `${file}  unknown  ${detail.split("\n", 1)[0]}`;
 
 function countsByRule(diagnostics: readonly Diagnostic[]): string[] {
   return [...groupBy(diagnostics, ruleOf)]

@@ -53,10 +53,11 @@ export async function lintCached(
 
     const stamps = { ...found.stamps, ...ahead.stamps };
     const after = new Observer(repository, stamps, inputs.since);
-    const tree = after.tree();
+    const tree = root.isPast ? undefined : after.tree();
     // Reused results rest on what their own run loaded, which this run may not have.
     const shared = after.record(inputs.shared, result.reused > 0 ? earlier?.shared : {});
     const whole = after.record(inputs.whole);
+    if (!tree) return { result, facts: { ...shared, ...whole } };
     await slot.write({
       result,
       patterns,

@@ -15,6 +15,18 @@ export type Stamps = Record<string, [stamp: string, digest: string]>;
 
 export const unprovable: Facts = { "program ": null };
 
+export const targetOf = (fact: string): string => fact.slice(fact.indexOf(" ") + 1);
+
+/** Whether a fact is the same for a working tree and for each scratch copy of it. */
+export function liesOutsideCopy(fact: string): boolean {
+  const target = targetOf(fact);
+  return (
+    /^(env|today|program) /.test(fact) ||
+    path.isAbsolute(target) ||
+    (inPackages(target) && !target.startsWith("../"))
+  );
+}
+
 /** A file changed twice within its clock's step would keep its stamp. */
 const CLOCK_STEP_MS = 2000;
 const LARGEST_HASHED = 64 * 2 ** 20;
@@ -30,6 +42,7 @@ export class Observer {
   readonly #earlier: Stamps;
   readonly #seen = new Map<string, string | null>();
   #tree?: Promise<string | null>;
+  #generated?: Promise<string[]>;
 
   constructor(
     private readonly repository: Repository,
@@ -77,15 +90,18 @@ export class Observer {
       "--exclude-standard",
       "--exclude=node_modules",
     ];
-    return (this.#tree ??= Promise.all([
-      gitRecords(this.repository.root, list),
-      generatedFiles(this.repository),
-    ]).then(([records, generated]) => {
-      const tracked = records.filter((record) => !record.startsWith("? "));
-      const unlike = records.flatMap((record) => /^(?:\? |C [^\t]*\t)(.*)/s.exec(record)?.[1] ?? []);
-      const contents = this.contents([...unlike, ...generated]);
-      return contents && digestOf([...tracked, contents].join("\0"));
-    }));
+    return (this.#tree ??= Promise.all([gitRecords(this.repository.root, list), this.generated()]).then(
+      ([records, generated]) => {
+        const tracked = records.filter((record) => !record.startsWith("? "));
+        const unlike = records.flatMap((record) => /^(?:\? |C [^\t]*\t)(.*)/s.exec(record)?.[1] ?? []);
+        const contents = this.contents([...unlike, ...generated]);
+        return contents && digestOf([...tracked, contents].join("\0"));
+      },
+    ));
+  }
+
+  generated(): Promise<string[]> {
+    return (this.#generated ??= generatedFiles(this.repository));
   }
 
   contents(files: readonly string[]): string | null {

@@ -18,10 +18,15 @@ const startUpVariable = /^(NODE_(OPTIONS|PATH|ENV)|.*ESLINT_(?!FACTORY).*|TSESTR
 export class Slot<Entry> {
   readonly #file: string;
 
-  constructor({ cacheDir }: Repository, purpose: unknown) {
+  /** The slots of a `group` have a folder of their own, in which only the `most` recently used stay. */
+  constructor(
+    { cacheDir }: Repository,
+    purpose: unknown,
+    private readonly group = { folder: "scan", most: Infinity },
+  ) {
     const variables = Object.entries(process.env).filter(([name]) => startUpVariable.test(name));
     const key = [FORMAT, manifest.version, process.version, process.platform, variables.sort(), purpose];
-    this.#file = path.join(cacheDir, "scan", sha256(JSON.stringify(key)).slice(0, 32));
+    this.#file = path.join(cacheDir, group.folder, sha256(JSON.stringify(key)).slice(0, 32));
   }
 
   async read(): Promise<Entry | undefined> {
@@ -35,8 +40,9 @@ export class Slot<Entry> {
   async write(entry: Entry): Promise<void> {
     const body = JSON.stringify(entry);
     // The checksum makes a half-written file a miss.
-    await writeFile(this.#file, `${sha256(body)}\n${body}`)
-      .then(() => evict(path.dirname(this.#file)))
+    await mkdir(path.dirname(this.#file), { recursive: true })
+      .then(() => writeFile(this.#file, `${sha256(body)}\n${body}`))
+      .then(() => evict(path.dirname(this.#file), this.group.most))
       .catch(() => {});
   }
 
@@ -58,12 +64,13 @@ export class Slot<Entry> {
 }
 
 /** Drops the least recently used entries, never the newest. */
-async function evict(folder: string): Promise<void> {
+async function evict(folder: string, most: number): Promise<void> {
   const files = (await readdir(folder)).map((name) => path.join(folder, name));
   const entries = await Promise.all(files.map(async (file) => ({ file, stats: await stat(file) })));
   let bytes = 0;
-  for (const { file, stats } of entries.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
-    if (bytes > MOST_BYTES || Date.now() - stats.mtimeMs > MOST_IDLE_MS) await rm(file, { recursive: true });
+  for (const [rank, { file, stats }] of entries.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs).entries()) {
+    if (rank >= most || bytes > MOST_BYTES || Date.now() - stats.mtimeMs > MOST_IDLE_MS)
+      await rm(file, { recursive: true });
     bytes += stats.size;
   }
 }
