@@ -260,6 +260,7 @@ export const commands: CommandSpec[] = [
     options: [
       ["--repo <owner/name>", "the repository on GitHub (default: the origin)"],
       ["--mode <mode>", "review or live (default: as set before; else asked on a terminal; else review)"],
+      ["--check", "also add a workflow that runs `check` on pull requests, with no write token"],
     ],
     examples: ["init", "init --repo acme/shop --mode live"],
     load: () => import("./commands/init.ts"),

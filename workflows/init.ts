@@ -6,13 +6,14 @@ import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import { readWorkQueueSettings } from "../factory/queue/settings.ts";
 import { checkMode, checkRepositoryName, type Mode } from "../plans/repository.ts";
 import { applyChanges, type FileChange } from "./changes.ts";
+import { planCheckWorkflow } from "./check-workflow.ts";
 import { compile } from "./compile.ts";
 import { planMode, planStarterFiles } from "./starter-files.ts";
 
 /** Writes the settings and workflow sources that are missing, and compiles them. */
 export async function setUpActions(
   repository: Repository,
-  options: { repo?: string; mode?: string; askMode?(): Promise<string> },
+  options: { repo?: string; mode?: string; check?: boolean; askMode?(): Promise<string> },
 ): Promise<{ name?: string; mode: Mode; changes: FileChange[]; notices: string[]; steps: string[] }> {
   const { root } = repository;
   const origin = await originOf(repository);
@@ -28,6 +29,7 @@ export async function setUpActions(
   const earlier = settings["control-plane"]?.defaults?.mode;
   const mode = checkMode(options.mode ?? earlier ?? (await options.askMode?.()) ?? "review");
   if (mode !== earlier) starters.unshift(await planMode(root, mode));
+  if (options.check) starters.push(await planCheckWorkflow(repository, settings));
 
   await applyChanges(root, starters);
   const compiled = await compile(root);

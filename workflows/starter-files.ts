@@ -39,7 +39,7 @@ export async function planMode(root: string, mode: Mode): Promise<FileChange> {
   return changeTo(root, settingsPath, await inOwnStyle(root, settingsPath, edited));
 }
 
-async function starter(root: string, file: string, text: string): Promise<FileChange> {
+export async function starter(root: string, file: string, text: string): Promise<FileChange> {
   return changeTo(root, file, await inOwnStyle(root, file, text), () => true);
 }
 

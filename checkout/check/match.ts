@@ -6,6 +6,8 @@ import type { Code, Span } from "./code.ts";
 
 /** This many tokens in a row, the same around two findings, show that one is the other moved. */
 const RUN = 12;
+/** So does a shorter run that covers a line and this many tokens more. */
+const CONTEXT = 3;
 
 /** A finding in a changed file, placed among its tokens. */
 interface Placed {
@@ -73,7 +75,10 @@ export function matchFindings(
       hasCodeAround,
     );
   }
-  changed.pair(movedLine);
+  changed.pair(
+    ({ finding, code, token }) => `${kindOf(finding)} ${wordingOf(finding)} ${code.tokens[token]}`,
+    isMoveOf,
+  );
   changed.pair(onToken, staysInPlace);
   changed.pair((one) => `${inFile(one)} ${wordingOf(one.finding)}`, isEditOf);
   changed.pair(inFile, (old, now) => old.alignment.overlap(old.extent, now.extent) > 1 / 2);
@@ -83,7 +88,7 @@ export function matchFindings(
 }
 
 const isOnSameCode = ({ alignment, extent }: Placed, now: Placed): boolean =>
-  alignment.overlap(extent, now.extent) === 1;
+  extent[1] - extent[0] === now.extent[1] - now.extent[0] && alignment.overlap(extent, now.extent) === 1;
 
 /** A keyword alone may be matched by chance, so some of its line, or the tokens next to it, must have stayed too. */
 function staysInPlace(old: Placed, now: Placed): boolean {
@@ -100,12 +105,24 @@ const hasCodeAround = ({ code, token }: Placed): boolean =>
 const isEditOf = ({ alignment, extent }: Placed, now: Placed): boolean =>
   alignment.overlap(extent, now.extent) >= 1 / 3 || alignment.isRewrittenAs(extent, now.extent);
 
-/** A line has moved if it left one place and came to another. One that was fixed where it stood has not. */
-function movedLine({ finding, side, alignment, code, token }: Placed): string | undefined {
-  const line = code.extentOf({ ...finding, endLine: finding.line });
-  if (alignment.keptShare(side, line) > 1 / 2) return undefined;
-  const near: Span = [Math.max(line[0], token - RUN), Math.min(line[1], token + RUN)];
-  return `${kindOf(finding)} ${finding.message} ${code.textOf(near)}`;
+const lineOf = ({ code, finding: { line, column } }: Placed): Span => code.extentOf({ line, column });
+
+/** A line that was fixed where it stood has not moved, though an equal one may be new elsewhere. */
+const hasLeftOrArrived = (one: Placed): boolean => one.alignment.keptShare(one.side, lineOf(one)) <= 1 / 2;
+
+function isMoveOf(old: Placed, now: Placed): boolean {
+  const reach = (step: number): number => {
+    let count = 0;
+    for (let offset = step; count < RUN; offset += step, count++) {
+      const token = old.code.tokens[old.token + offset];
+      if (token === undefined || token !== now.code.tokens[now.token + offset]) break;
+    }
+    return count;
+  };
+  const [back, on] = [reach(-1), reach(1)];
+  const [start, end] = lineOf(old);
+  if (old.token - back > start || old.token + on < end - 1) return false;
+  return back + 1 + on >= end - start + CONTEXT || (hasLeftOrArrived(old) && hasLeftOrArrived(now));
 }
 
 /** Pairs new items with old ones, each at most once, in rounds. */

@@ -1,6 +1,8 @@
-import { symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { packageFile } from "../../checkout/package-files.ts";
 import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { cli } from "../../testing/cli.ts";
@@ -132,4 +134,42 @@ test("a shallow clone is told what to fetch, and that works", async () => {
   clone.git(.../`git (.*?)`/.exec(missing.stderr)![1]!.split(" "));
   expect((await run()).exitCode).toBe(0);
   expect((await check({ cwd: clone.root, base: "--nope" })).cause).toContain('no commit named "--nope"');
+});
+
+test("the workflow of init has no write token, and its steps fail a pull request's shallow merge commit", async () => {
+  const origin = createRepository({
+    "eslint.config.mjs": config,
+    "a.js": "var a;",
+    ".gitignore": "node_modules",
+  });
+  await cli(origin.root, ["init", "--check"]);
+  const text = origin.read(".github/workflows/eslint-factory-check.yml");
+  const { on, permissions, jobs } = parse(text);
+  expect([on.push.branches, permissions, jobs.check.permissions]).toEqual([
+    ["main"],
+    {},
+    { contents: "read" },
+  ]);
+  expect(text).not.toMatch(/secrets\.|github\.token/);
+
+  origin.commit("Add the factory");
+  origin.git("checkout", "--quiet", "-b", "work");
+  origin.commit("Work", { "a.js": "var a;\nvar b;" });
+  origin.git("checkout", "--quiet", "-b", "merged", "main");
+  origin.git("merge", "--quiet", "--no-ff", "--no-edit", "work");
+  const workspace = path.join(origin.root, "../workspace");
+  mkdirSync(workspace);
+  symlinkSync(origin.root, path.join(workspace, "control"), "junction");
+  origin.git("clone", "--quiet", "--depth=2", `file://${origin.root}`, path.join(workspace, "target"));
+  symlinkSync(packageFile("node_modules"), path.join(workspace, "target/node_modules"), "junction");
+  const steps = (jobs.check.steps as { name: string; run: string }[]).filter(({ name }) =>
+    /^(Unpack.*|Check)$/.test(name),
+  );
+  const env = { RUNNER_TEMP: path.join(workspace, "../temp"), GITHUB_ACTIONS: "true", BASE: "HEAD^" };
+  const { exitCode, stdout } = await execa("bash", ["-ec", steps.map(({ run }) => run).join("\n")], {
+    cwd: workspace,
+    env,
+    reject: false,
+  });
+  expect([exitCode, stdout.match(/^::.*?,line=\d+/gm)]).toEqual([1, ["::warning file=a.js,line=2"]]);
 });

@@ -4,7 +4,9 @@ import { setUpActions } from "../../workflows/init.ts";
 import type { Invocation, Reply } from "../command.ts";
 import { describeChanges, listChanges } from "../file-changes.ts";
 
-export default async function init(invocation: Invocation<{ repo?: string; mode?: string }>): Promise<Reply> {
+export default async function init(
+  invocation: Invocation<{ repo?: string; mode?: string; check?: boolean }>,
+): Promise<Reply> {
   const canAsk = !invocation.json && process.stdin.isTTY && process.stderr.isTTY;
   const options = { ...invocation.options, askMode: canAsk ? askMode : undefined };
   const { name, mode, changes, notices, steps } = await setUpActions(await invocation.repository(), options);

@@ -137,7 +137,7 @@ function getTarget(): Step[] {
 }
 
 /** For the install, and for the repository's own checks. Node 25 and later come without Corepack. */
-const enablePackageManagers: Step = {
+export const enablePackageManagers: Step = {
   name: "Provide pnpm and Yarn",
   run: script(
     "if command -v corepack; then",

@@ -35,7 +35,10 @@ export async function installTarget(
   return { installations };
 }
 
-async function installationsOf(repository: Repository, { actions, scan }: Settings): Promise<Installation[]> {
+export async function installationsOf(
+  repository: Repository,
+  { actions, scan }: Settings,
+): Promise<Installation[]> {
   if (actions?.install)
     return [{ directory: ".", command: ["bash", "-eo", "pipefail", "-c", actions.install] }];
   const roots = await lintRoots(repository, scan);
