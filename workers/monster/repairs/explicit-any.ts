@@ -1,13 +1,13 @@
 import type TypeScript from "typescript";
-import { isOn, type TypedFile } from "../types/typed-file.ts";
+import type { TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
-import { flowFrom, isDeclaredName, outsideParentheses } from "./types/flow.ts";
+import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
-import { leftToInference, withoutTypeArguments } from "./types/inferred.ts";
+import { inferredResult, leftToInference, withoutTypeArguments } from "./types/inferred.ts";
 import { withoutCast } from "./types/needless-cast.ts";
-import { replace, retype, typedRepair, withoutAnnotation } from "./types/retype.ts";
+import { typedRepair } from "./types/retype.ts";
 import { withShownType } from "./types/shown-type.ts";
-import { meansUnknown } from "./types/uses.ts";
+import { asRecord, withUnknown } from "./types/unknown.ts";
 import { hasUnseenUsers, UNSEEN_USERS } from "./types/visibility.ts";
 
 type Node = TypeScript.Node;
@@ -27,7 +27,9 @@ export const explicitAny: Repair = typedRepair(
     // In a condition or a constraint, another type can change a result without any error.
     const isComputed = (node: Node): boolean =>
       ts.isConditionalTypeNode(node) ||
-      ts.isTypeParameterDeclaration(node) ||
+      (ts.isTypeParameterDeclaration(node) &&
+        node.default !== annotation &&
+        annotation.getText() !== "any[]") ||
       (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword);
     const starts = typedBy(typed, holder);
     // An alias of `any` is a way to mark such places.
@@ -50,11 +52,13 @@ export const explicitAny: Repair = typedRepair(
     const deleted = saysNothing.test(annotation.getText()) ? deletionsOf(typed, holder, flow) : [];
     const shown = withShownType(typed, any, annotation, flow);
     // A parameter that is never looked into is meant to take anything, whatever today's callers pass.
+    const takesAnything = ts.isParameter(holder) && !ts.isFunctionTypeNode(holder.parent);
     const proposals = [
       ...deleted,
-      ...(ts.isParameter(holder) && !ts.isFunctionTypeNode(holder.parent)
+      ...(takesAnything
         ? [...unknown, ...shown]
-        : [...shown, ...unknown]),
+        : [...shown, ...inferredResult(typed, annotation, flow), ...unknown]),
+      ...(annotation === any ? asRecord(typed, any, flow) : []),
     ];
     return proposals.length > 0 ? proposals : NO_TYPE;
   },
@@ -75,31 +79,4 @@ function deletionsOf(typed: TypedFile, holder: Node, flow: readonly Node[]): Pro
   if (ts.isAssertionExpression(holder)) return withoutCast(typed, holder, flow);
   if (ts.isCallOrNewExpression(holder)) return withoutTypeArguments(typed, holder, flow);
   return leftToInference(typed, holder, flow);
-}
-
-function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: readonly Node[]): Proposal[] {
-  const { ts } = typed;
-  const isBare = any.parent === holder;
-  if (isBare && ts.isAssertionExpression(holder)) {
-    const isFirstOfTwo = ts.isAsExpression(outsideParentheses(typed, holder).parent);
-    if (!isFirstOfTwo) return [];
-  }
-  if (ts.isUnionTypeNode(any.parent) || ts.isIntersectionTypeNode(any.parent)) return [];
-  // The compiler lets a function for fewer values stand in here, so `unknown` would promise too much.
-  if (ts.isParameter(holder) && !("body" in holder.parent && holder.parent.body))
-    if (
-      !ts.isFunctionTypeNode(holder.parent) ||
-      !holder.dotDotDotToken ||
-      !isOn(typed, "strictFunctionTypes")
-    )
-      return [];
-  if (!meansUnknown(typed, flow)) return [];
-  const isImplied = ts.isCatchClause(holder.parent) && isOn(typed, "useUnknownInCatchVariables");
-  return [
-    retype(
-      typed,
-      [isImplied ? withoutAnnotation(any as TypeScript.TypeNode) : replace(any, "unknown")],
-      flow,
-    ),
-  ];
 }

@@ -1,17 +1,20 @@
 import type TypeScript from "typescript";
 import type { Edit } from "../../text-edits.ts";
+import type { LintedFile } from "../proof/linted-file.ts";
 import { isOn, type TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
-import { valuesReturnedBy } from "./types/given-values.ts";
+import { reachOf } from "./types/flow.ts";
+import { calleeOf, valuesReturnedBy } from "./types/given-values.ts";
 import { typedRepair } from "./types/retype.ts";
 import { typeText } from "./types/type-text.ts";
+import { hasUnseenUsers } from "./types/visibility.ts";
 
 const UNWRITABLE = "its type holds any, is long, or has no name there";
 
 /** Writes down the type that the compiler infers already. */
 export const missingType: Repair = typedRepair(
   /\/explicit-(function-return-type|module-boundary-types)$/,
-  (typed, node) => {
+  (typed, node, file) => {
     const { ts } = typed;
     const parameter = [node, node.parent].find(ts.isParameter);
     if (parameter) return withParameterType(typed, parameter);
@@ -19,11 +22,17 @@ export const missingType: Repair = typedRepair(
     const callable = [node, node.parent]
       .flatMap((each) => [each, (each as TypeScript.PropertyAssignment).initializer])
       .find((each) => each && ts.isFunctionLike(each));
-    return callable ? withReturnType(typed, callable as TypeScript.FunctionLikeDeclaration) : UNWRITABLE;
+    return callable
+      ? withReturnType(typed, callable as TypeScript.FunctionLikeDeclaration, file)
+      : UNWRITABLE;
   },
 );
 
-function withReturnType(typed: TypedFile, callable: TypeScript.FunctionLikeDeclaration): Proposal[] | string {
+function withReturnType(
+  typed: TypedFile,
+  callable: TypeScript.FunctionLikeDeclaration,
+  file: LintedFile,
+): Proposal[] | string {
   const { ts, checker } = typed;
   const signature = checker.getSignatureFromDeclaration(callable);
   // `boolean` would lose the narrowing that callers get from an inferred predicate.
@@ -31,6 +40,9 @@ function withReturnType(typed: TypedFile, callable: TypeScript.FunctionLikeDecla
   const found = typeText(typed, [signature.getReturnType()], callable.parameters[0] ?? callable);
   if (!found || /void \||\| void/.test(found.text)) return UNWRITABLE;
 
+  // Pieces of text, such as CSS values, are no set of choices. Only a function with no name has no callers to ask.
+  const isText = /^["'].*["']$/.test(found.text) && /\w[ .#]\w|["']#/.test(found.text);
+  const widens = isText && calleeOf(typed, callable) === callable && !hasUnseenUsers(typed, callable, file);
   let { text } = found;
   const returnsNull = valuesReturnedBy(typed, callable)
     .flatMap(({ node }) => (ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : [node]))
@@ -43,11 +55,14 @@ function withReturnType(typed: TypedFile, callable: TypeScript.FunctionLikeDecla
   }
   const end = closingBracketOf(typed, callable)?.end;
   const [only] = callable.parameters;
-  const edit: Edit =
+  const editFor = (type: string): Edit =>
     end === undefined && only
-      ? { range: [only.getStart(), only.end], text: `(${only.getText()}): ${text}` }
-      : { range: [end ?? 0, end ?? 0], text: `: ${text}` };
-  return [{ edits: [edit, ...found.imports], changesTypes: true, keepsApi: true }];
+      ? { range: [only.getStart(), only.end], text: `(${only.getText()}): ${type}` }
+      : { range: [end ?? 0, end ?? 0], text: `: ${type}` };
+  const exact = { edits: [editFor(text), ...found.imports], changesTypes: true, keepsApi: true };
+  return widens && !returnsNull
+    ? [{ ...exact, edits: [editFor("string")], reach: reachOf(typed, [callable]) }, exact]
+    : [exact];
 }
 
 function withParameterType(

@@ -20,6 +20,11 @@ export function typedBy(typed: TypedFile, holder: Node, seen = new Set<Node>()):
   if (ts.isAssertionExpression(holder) || ts.isCallOrNewExpression(holder)) return [holder];
   if (ts.isIndexSignatureDeclaration(holder))
     return ts.isTypeLiteralNode(holder.parent) ? around(holder.parent) : typedBy(typed, holder.parent, seen);
+  if (ts.isTypeParameterDeclaration(holder)) {
+    const { parent: owner } = holder;
+    const parameters = ts.isFunctionLike(owner) ? owner.parameters.map(({ name }) => name) : [];
+    return ts.isClassLike(owner) ? [] : [...typedBy(typed, owner, seen), ...parameters];
+  }
   if (ts.isFunctionTypeNode(holder)) return around(holder);
   if (ts.isFunctionLike(holder)) return [calleeOf(typed, holder)];
   if (ts.isTypeAliasDeclaration(holder) || ts.isInterfaceDeclaration(holder))

@@ -2,7 +2,7 @@ import type TypeScript from "typescript";
 import { isAny, isInformative } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
-import { parameterType } from "./given-values.ts";
+import { calleeOf, parameterType, valuesReturnedBy } from "./given-values.ts";
 import { retype, withoutAnnotation } from "./retype.ts";
 import { fitsUses } from "./uses.ts";
 
@@ -35,6 +35,20 @@ export function leftToInference(typed: TypedFile, holder: Node, flow: readonly N
   // A generic call may have taken its `any` from this very annotation.
   const alone = expected(WITHOUT_OWN_INFERENCES);
   return alone && (alone.flags & ts.TypeFlags.Unknown || fits(alone)) ? [proposal] : [];
+}
+
+/** Deletes a return type that says less than the returned values do. */
+export function inferredResult(typed: TypedFile, annotation: Node, flow: readonly Node[]): Proposal[] {
+  const { ts } = typed;
+  const callable = annotation.parent as TypeScript.FunctionLikeDeclaration;
+  if (!ts.isFunctionLike(callable) || callable.type !== annotation) return [];
+  const returned = valuesReturnedBy(typed, callable).filter(
+    ({ node }) => !/^(null|\[\])$/.test(node.getText()),
+  );
+  const isVague = /^(Promise<)?any(\[\])?>?$/.test(annotation.getText());
+  if (!isVague || returned.length === 0 || !returned.every(({ type }) => isInformative(typed, type)))
+    return [];
+  return [retype(typed, [withoutAnnotation(callable.type)], flow, [calleeOf(typed, callable)])];
 }
 
 /** Deletes the type arguments of a call whose arguments show them. */

@@ -54,10 +54,12 @@ export function withShownType(
         ...pushed.map(({ type }) => type),
       ]
     : present;
-  // Values of several types are a design that a person should name.
+  // Objects of several types are a design that a person should name.
   const texts = new Set(shown.map((type) => typeText(typed, [type], annotation)?.text));
   const [first] = shown;
-  if (!first || texts.size > 1 || first.flags & ts.TypeFlags.Unknown) return [];
+  const areSimple =
+    texts.size <= 2 && [...texts].every((text) => /^(string|number|boolean|Date)$/.test(text ?? ""));
+  if (!first || (texts.size > 1 && !areSimple) || first.flags & ts.TypeFlags.Unknown) return [];
   if (!isArray && name && !fitsUses(typed, name, first)) return [];
 
   const isOptional =
@@ -69,7 +71,7 @@ export function withShownType(
       (type) =>
         isMissing(type) && !(type.flags & Undefined && (isOptional || !isOn(typed, "strictNullChecks"))),
     );
-  const found = typeText(typed, isArray || isUnion ? [first] : [first, ...missing], annotation);
+  const found = typeText(typed, isArray || isUnion ? shown : [...shown, ...missing], annotation);
   if (!found || (isUnion && found.text.startsWith("("))) return [];
   const edit = ts.isArrayTypeNode(any.parent)
     ? replace(any.parent, arrayOf(found.text))
