@@ -51,14 +51,22 @@ export const commands: CommandSpec[] = [
     load: () => import("./commands/reopen.ts"),
   },
   {
-    usage: "scan",
+    usage: "scan [paths...]",
     summary: "lint the working tree with the repository's own ESLint; exit 0 clean, 1 findings, 2 failed",
     options: [
       ["--all", "list every diagnostic, not only the first 20"],
+      ["-f, --format <name>", "print with one of ESLint's formatters, such as stylish"],
+      ["--max-warnings <n>", "exit 0 with up to this many warnings; -1 is no limit (default: 0)"],
+      ["--quiet", "list only errors; warnings then fail only with --max-warnings"],
       ["--sarif [file]", "write SARIF 2.1.0 to a file, or print it"],
       ["--no-cache", "lint every file afresh, and store nothing"],
     ],
-    examples: ["scan", "scan --json", "scan --sarif eslint.sarif"],
+    examples: [
+      "scan",
+      "scan src test --format stylish --max-warnings 10",
+      "scan --json",
+      "scan --sarif eslint.sarif",
+    ],
     load: () => import("./commands/scan.ts"),
   },
   {

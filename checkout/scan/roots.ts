@@ -69,10 +69,12 @@ export const depthOf = ({ directory }: Located): number =>
 const holds = ({ directory }: Located, file: string): boolean =>
   directory === "." || file.startsWith(`${directory}/`);
 
+export const isGlob = (pattern: string): boolean => /[*?[{(]/.test(pattern);
+
 const matchers = new WeakMap<readonly string[], (file: string) => boolean>();
 
 /** Whether a root's patterns reach a repository-relative file. ESLint may still ignore it. */
-function reaches(root: Located, file: string): boolean {
+export function reaches(root: Located, file: string): boolean {
   const { directory, patterns } = root;
   if (!patterns) return holds(root, file);
   if (!matchers.has(patterns)) matchers.set(patterns, matcherFor(patterns));
@@ -81,7 +83,7 @@ function reaches(root: Located, file: string): boolean {
 
 function matcherFor(patterns: readonly string[]): (file: string) => boolean {
   const names = new Set(patterns.map((pattern) => path.posix.join(pattern, ".").replace(/\/$/, "")));
-  const globs = [...names].filter((name) => /[*?[{(]/.test(name) && !name.startsWith("!"));
+  const globs = [...names].filter((name) => isGlob(name) && !name.startsWith("!"));
   const isMatch = picomatch(globs, { dot: true });
   const isNamed = (file: string): boolean =>
     names.has(file) ||

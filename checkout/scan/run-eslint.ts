@@ -46,7 +46,7 @@ export function runEslint(
     const { patterns, within } = root;
     // A script's pattern may name what only a build makes, or what has long gone.
     const flags =
-      root.origin.kind === "settings" && !root.isPast
+      ["settings", "paths"].includes(root.origin.kind) && !root.isPast
         ? root.flags
         : [...root.flags, "--no-error-on-unmatched-pattern"];
     const isGuess = root.guessed && patterns[0] === ".";

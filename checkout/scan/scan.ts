@@ -3,6 +3,7 @@ import type { ScanSettings } from "../../plans/settings/scan.ts";
 import type { Repository } from "../repository.ts";
 import { lintCached, type ProvenResult } from "./cache/cached-lint.ts";
 import { Observer, unprovable } from "./cache/facts.ts";
+import { rootsForPaths } from "./chosen-paths.ts";
 import { noFilesRemedy } from "./failure.ts";
 import type { Scan } from "./result.ts";
 import { emptyResult } from "./root-result.ts";
@@ -16,6 +17,8 @@ export interface ScanOptions {
   files?: readonly string[];
   /** Lint `files` even if a whole scan would not reach them. They must exist. */
   beyondScope?: boolean;
+  /** Lint these repository-relative files, folders and globs in place of the roots' own patterns. */
+  paths?: readonly string[];
   /** Run and report only this rule, afresh. */
   onlyRule?: string;
   /** False neither reads nor writes the cache. */
@@ -43,7 +46,9 @@ export async function scanRoots(
   options: ScanOptions = {},
   observer = new Observer(repository),
 ): Promise<ProvenRoot[]> {
-  const roots = (await lintRoots(repository, settings)).map((root) => ({ ...root, isPast: options.isPast }));
+  const { paths, isPast } = options;
+  const all = (await lintRoots(repository, settings)).map((root) => ({ ...root, isPast }));
+  const roots = paths ? rootsForPaths(all, paths) : all;
   if (options.files) return scanChosen(repository, roots, options.files, options);
   const scanned: ProvenRoot[] = [];
   for (const root of roots)
@@ -52,11 +57,16 @@ export async function scanRoots(
   const isEmpty = ({ result }: ProvenRoot): boolean => Object.keys(result.files).length === 0;
   for (const one of scanned) {
     // A workspace often has a package with a lint script and nothing to lint.
-    const isExcused = one.root.origin.kind === "script" && !scanned.every(isEmpty);
-    if (isEmpty(one) && !isExcused) one.result.failure ??= emptyResult(nothingLinted(one.root)).failure;
+    const isExcused = (paths || one.root.origin.kind === "script") && !scanned.every(isEmpty);
+    if (isEmpty(one) && !isExcused)
+      one.result.failure ??= emptyResult(nothingLinted(one.root, paths)).failure;
   }
   const [first] = scanned;
-  if (first && roots.every(({ origin, directory }) => origin.kind === "default" && directory !== ".")) {
+  if (
+    first &&
+    !paths &&
+    roots.every(({ origin, directory }) => origin.kind === "default" && directory !== ".")
+  ) {
     const outside = (await trackedSources(repository.root, ".")).filter((file) => !rootOf(roots, file));
     first.result = { ...first.result, leftOut: [...first.result.leftOut, ...outside] };
   }
@@ -115,7 +125,13 @@ async function lintAfresh(
   };
 }
 
-function nothingLinted({ directory }: Pick<LintRoot, "directory">): FactoryError {
+function nothingLinted({ directory }: Pick<LintRoot, "directory">, paths?: readonly string[]): FactoryError {
+  if (paths)
+    return new FactoryError(
+      "no_files",
+      `ESLint linted nothing of ${paths.join(", ")}.`,
+      "Check ESLint's ignores.",
+    );
   const message = `ESLint linted no files in ${directory === "." ? "this repository" : directory}.`;
   return new FactoryError("no_files", message, noFilesRemedy);
 }

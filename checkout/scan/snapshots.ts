@@ -1,4 +1,5 @@
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { gitIfPresent, gitRecords } from "../git.ts";
 import type { Repository } from "../repository.ts";
@@ -6,6 +7,7 @@ import { liesOutsideCopy, Observer, targetOf, type Facts } from "./cache/facts.t
 import { Slot } from "./cache/store.ts";
 import { inPackages, isWithin } from "./places.ts";
 import type { Scan } from "./result.ts";
+import { lintRoots } from "./roots.ts";
 import { scanRoots, type ProvenRoot, type ScanOptions } from "./scan.ts";
 import { conclude } from "./verdict.ts";
 
@@ -94,7 +96,13 @@ export async function scanAndRemember(
   };
   const scanned = await scanRoots(repository, settings, { ...options, progress }, observer);
   const tree = await treeAtStart;
-  if (tree && tree === (await committedTree(repository))) {
+  const isWhole = async (): Promise<boolean> =>
+    !options.paths ||
+    isDeepStrictEqual(
+      scanned.map(({ root }) => [root.directory, root.patterns]),
+      (await lintRoots(repository, settings)).map((root) => [root.directory, root.patterns]),
+    );
+  if (tree && (await isWhole()) && tree === (await committedTree(repository))) {
     const surroundings = surroundingsOf(scanned, (await ownFiles(repository)).own);
     await new Snapshot(repository, tree, settings, observer).write(scanned, surroundings);
   }

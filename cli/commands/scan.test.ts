@@ -1,3 +1,4 @@
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { cli } from "../../testing/cli.ts";
 import { flatConfig } from "../../testing/eslint.ts";
@@ -63,4 +64,44 @@ test.each([
     diagnostics: [],
     cause: expect.stringContaining(cause),
   });
+});
+
+test("it replaces eslint in a lint script", async () => {
+  const repo = createRepository({
+    "package.json": JSON.stringify({ scripts: { lint: "eslint-factory scan src --max-warnings 2" } }),
+    "eslint.config.mjs": flatConfig({ rules: { "no-var": "warn", eqeqeq: "error" } }),
+    "src/a.js": "var a;\nvar b;",
+    "src/clean.js": "",
+    "tools/b.js": "var c = d == 1;",
+    "rules.cjs":
+      "module.exports = (_, { rulesMeta, maxWarningsExceeded }) => JSON.stringify([rulesMeta.eqeqeq.type, maxWarningsExceeded]);",
+  });
+  const scan = (...args: string[]) => cli(repo.root, ["scan", ...args]);
+  expect((await scan("--json")).json()).toMatchObject({
+    files: 2,
+    scope: expect.stringContaining('"lint" script'),
+  });
+  expect(await scan("./src/", "--max-warnings", "2")).toMatchObject({ exitCode: 0, stderr: "" });
+  expect(await scan("--max-warnings", "1", "--quiet")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("Too many warnings: 2"),
+  });
+  const quiet = await scan("--quiet", "--json");
+  expect([quiet.exitCode, quiet.json().warnings, quiet.json().diagnostics]).toEqual([0, 2, []]);
+
+  const args = ["../tools/*.js", "a.js", "--format", "stylish"];
+  const [ours, theirs] = await Promise.all([
+    cli(`${repo.root}/src`, ["scan", ...args]),
+    execa(`${repo.root}/node_modules/.bin/eslint`, args, { cwd: `${repo.root}/src`, reject: false }),
+  ]);
+  expect([ours.exitCode, ours.stdout]).toEqual([1, theirs.stdout]);
+  const own = await scan("tools/*.js", "src/a.js", "-f", "./rules.cjs", "--max-warnings", "0");
+  expect(own.json()).toEqual(["suggestion", { maxWarnings: 0, foundWarnings: 3 }]);
+
+  for (const [wrong, said] of [
+    [["src", "tset"], "There is no file or folder tset."],
+    [["-f", "nope"], 'The formatter "nope" failed'],
+    [["--max-warnings", "1.5"], '--max-warnings cannot be "1.5"'],
+  ] as const)
+    expect(await scan(...wrong)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(said) });
 });

@@ -30,7 +30,7 @@ export async function lintCached(
 ): Promise<ProvenResult> {
   const { directory, patterns, flags, env, origin, guessed } = root;
   // A script's patterns change whenever its glob matches a new file, and the other files' results still stand.
-  const named = origin.kind === "settings" ? patterns : guessed;
+  const named = origin.kind === "settings" || origin.kind === "paths" ? patterns : guessed;
   const slot = new Slot<Entry>(repository, ["root", directory, named, flags, env]);
   const first = await consult(observer, slot, patterns);
   if (first.state === "current") return replay(first.entry);

@@ -21,6 +21,7 @@ function listOf(items: Iterable<string>): string {
 function reasonFor(origins: readonly Origin[]): string {
   const [first] = origins;
   if (first?.kind === "default") return `because ${first.because}`;
+  if (first?.kind === "paths") return "as asked";
   const scripts = origins.filter((origin) => origin.kind === "script");
   if (scripts.length === 0) return `as ${settingsPath} says`;
   const names = new Set(scripts.map(({ script }) => `"${script}"`));

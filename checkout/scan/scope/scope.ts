@@ -10,6 +10,8 @@ import { Packages, scriptsOf, type Package } from "./packages.ts";
 /** Why a root is linted. */
 export type Origin =
   | { kind: "settings" }
+  /** The caller named what to lint. */
+  | { kind: "paths" }
   | { kind: "script"; manifest: string; script: string }
   /** `because` ends the sentence "Linted this, because". */
   | { kind: "default"; because: string };
@@ -123,6 +125,7 @@ async function fromScripts(packages: Packages, folder: string): Promise<ScopeEnt
 }
 
 function whyUnread(names: readonly string[], programs: ReadonlySet<string>, manifest: string): string {
+  if (programs.has("eslint-factory")) return `the scripts of ${manifest} name no paths for eslint-factory`;
   const other = otherLinterAmong(programs);
   if (other) return `the scripts of ${manifest} run ${other}, not ESLint`;
   const script = names.find((name) => name === "lint") ?? names.find((name) => /lint/i.test(name));

@@ -1,9 +1,23 @@
 import path from "node:path";
-import type { Reader } from "../steps.ts";
+import { findConfig } from "../../installation.ts";
+import { folderAfter, isKnown, splitOptions, valuesOf, type Reader } from "../steps.ts";
 import { expo, next, vueCliService } from "./frameworks.ts";
 import { env, envShell, node, prefix, shell, xargs } from "./wrappers.ts";
 
 const eslint: Reader = (args, place) => [{ kind: "eslint", place, args }];
+
+/** Our own `scan` stands for ESLint on the same paths. Without paths or a config, it leaves the choice to us. */
+const eslintFactory: Reader = (args, from) => {
+  // The value of --sarif is optional.
+  const line = splitOptions(
+    args.filter((arg, index) => arg !== "--sarif" || !args[index + 1]?.startsWith("-")),
+    "directory:C cache-dir format:f max-warnings sarif",
+  );
+  const [command, ...paths] = [...line.operands, ...line.rest];
+  const place = { ...from, folder: folderAfter(from.folder, ...valuesOf(line, "directory")) };
+  const lints = command === "scan" && isKnown(place.folder) && (paths.length > 0 || findConfig(place.folder));
+  return lints ? [{ kind: "eslint", place, args: ["--", ...paths] }] : [];
+};
 
 /** These need libraries that cost more to load than a cached scan should. */
 const late =
@@ -17,6 +31,7 @@ const projectTools = () => import("./project-tools.ts");
 /** Each key lists the names of programs that share a reader. */
 const readers: Record<string, Reader> = {
   "eslint eslint_d esw": eslint,
+  "eslint-factory": eslintFactory,
   next,
   expo,
   "vue-cli-service": vueCliService,
