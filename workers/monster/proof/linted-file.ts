@@ -37,10 +37,28 @@ export function nodesAt({ code }: LintedFile, [start, end]: Range): TSESTree.Nod
   const nodes: TSESTree.Node[] = code ? [code.ast] : [];
   for (const node of nodes) {
     const fields = node as unknown as Record<string, TSESTree.Node | (TSESTree.Node | null)[] | undefined>;
-    for (const child of (code?.visitorKeys[node.type] ?? []).flatMap((key) => fields[key]))
-      if (child && child.range[0] <= end && child.range[1] >= start) nodes.push(child);
+    for (const key of code?.visitorKeys[node.type] ?? []) {
+      const field = fields[key];
+      const children = Array.isArray(field) ? field : [field];
+      for (let index = firstReaching(children, start); index < children.length; index++) {
+        const child = children[index];
+        if (child && child.range[0] > end) break;
+        if (child && child.range[1] >= start) nodes.push(child);
+      }
+    }
   }
   return nodes;
+}
+
+/** By bisection, since a file can have a finding in each of thousands of statements. A hole ends it early. */
+function firstReaching(siblings: readonly (TSESTree.Node | null | undefined)[], offset: number): number {
+  let [low, high] = [0, siblings.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((siblings[middle]?.range[1] ?? Infinity) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export function textOf({ text }: LintedFile, { range }: { range: Range }): string {

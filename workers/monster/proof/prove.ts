@@ -1,5 +1,6 @@
 import { applyEdits, spanOf, type Edit, type Range } from "../../text-edits.ts";
 import type { Basis } from "./basis.ts";
+import { excerpt, looksTheSame } from "./excerpt.ts";
 import { loadsNothingNew } from "./facts/module-effects.ts";
 import { laws } from "./laws/all.ts";
 import { nodesAt, type LintedFile } from "./linted-file.ts";
@@ -18,6 +19,9 @@ export interface Proofs<Each> {
   /** For some of the others, what is wrong with them. */
   reasons: Map<Each, string>;
 }
+
+/** Halving compiles the whole file for each edit that fails. Of more than this, the hopeless are sorted out first. */
+const FEW = 24;
 
 export const UNPROVEN = "is not proven to keep the program's meaning";
 
@@ -42,9 +46,15 @@ export function prove<Each extends Rewrite>(file: LintedFile, rewrites: readonly
     };
     // The same text needs no compiling, which keeps a file with a thousand `var`s linear.
     const rest = same.filter((each) => !takeLaw(each, (law) => sameText(file.text, law, each.edits)));
-    const { kept, leftOut } = narrowDown(rest, (some) => (isSame(applied(editsOf(some))) ? undefined : ""));
-    same = kept;
-    for (const { item } of leftOut) takeLaw(item, (law) => equal(law, item.edits));
+    const isMany = rest.length > FEW;
+    const likely = rest.filter((each) => !isMany || looksTheSame(file, [], each.edits) !== false);
+    same = narrowDown(likely, (some) => (isSame(applied(editsOf(some))) ? undefined : "")).kept;
+    const proven = new Set(same);
+    for (const each of rest.filter((other) => !proven.has(other)))
+      takeLaw(
+        each,
+        (law) => (isMany ? looksTheSame(file, law, each.edits) : undefined) ?? equal(law, each.edits),
+      );
   }
 
   // Two sound edits can still meet, as when one ends a line and the other starts the next with a bracket.
@@ -97,23 +107,15 @@ const touches = (a: Range, b: Range): boolean => a[0] <= b[1] && b[0] <= a[1];
 const isDisjoint = (edits: Edit[]): boolean =>
   edits.every((a) => edits.every((b) => a === b || !touches(a.range, b.range)));
 
-function within(text: string, [start, end]: Range, edits: readonly Edit[]): string {
-  const shifted = edits.map(({ range, text }): Edit => ({
-    range: [range[0] - start, range[1] - start],
-    text,
-  }));
-  return applyEdits(text.slice(start, end), shifted);
-}
-
 function sameText(text: string, these: Edit[], those: Edit[]): boolean {
   const span = spanOf([...these, ...those]);
-  return within(text, span, these) === within(text, span, those);
+  return excerpt(text, span, these) === excerpt(text, span, those);
 }
 
 /** A fix often replaces far more than it changes. */
 export function changedRange(text: string, edits: readonly Edit[]): Range {
   let [start, end] = spanOf(edits);
-  const after = within(text, [start, end], edits);
+  const after = excerpt(text, [start, end], edits);
   let [from, to] = [0, after.length];
   for (; start < end && from < to && text[start] === after[from]; from++) start++;
   for (; start < end && from < to && text[end - 1] === after[to - 1]; to--) end--;

@@ -26,9 +26,15 @@ export function variableOf(
 ): Variable | undefined {
   const scopes = [name, ...ancestorsOf(name)].map((node) => code?.scopeManager?.acquire(node, true));
   for (let scope = scopes.find(Boolean); scope; scope = scope.upper) {
-    const reference = scope.references.find(({ identifier }) => identifier === name);
-    const variable = reference?.resolved ?? scope.set.get(name.name);
-    if (variable) return variable.defs.length > 0 ? variable : undefined;
+    const variable = scope.set.get(name.name);
+    // A parameter's default cannot see what the function's body declares.
+    const { block } = scope;
+    const isAhead =
+      isFunction(block) &&
+      name.range[0] < block.body.range[0] &&
+      variable?.defs.every((each) => each.name.range[0] > block.body.range[0]) &&
+      variable.defs.length > 0;
+    if (variable && !isAhead) return variable.defs.length > 0 ? variable : undefined;
   }
   return undefined;
 }

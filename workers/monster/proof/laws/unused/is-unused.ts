@@ -29,8 +29,10 @@ export function possibleUse(variable: Variable, file: LintedFile): string | unde
   if (references.some((each) => each.isRead() && !isSelf(each.identifier)))
     return "it is read, if only to update it or for its type";
 
-  const inScope = file.text.slice(...scope.block.range);
-  if (new RegExp(`<\\s*${wordPattern(name).source}(\\.|(?<=<[^a-z][\\w$]*))`).test(inScope) && hasJsx(file))
+  if (
+    hasJsx(file) &&
+    new RegExp(`<\\s*${wordPattern(name).source}(\\.|(?<=<[^a-z][\\w$]*))`).test(textOf(file, scope.block))
+  )
     return "JSX uses it, which the rule does not see";
   const { automaticJsx, jsxFactory = "React", jsxFragmentFactory = "React" } = file.emitOptions;
   const factories = automaticJsx
@@ -66,8 +68,13 @@ function isTypeAssertion(node: TSESTree.Node, file: LintedFile): boolean {
   );
 }
 
-const hasJsx = ({ code }: LintedFile): boolean =>
-  code?.ast.tokens?.some(({ type }) => type.startsWith("JSX")) ?? false;
+const withJsx = new WeakMap<LintedFile, boolean>();
+
+function hasJsx(file: LintedFile): boolean {
+  if (!withJsx.has(file))
+    withJsx.set(file, file.code?.ast.tokens?.some(({ type }) => type.startsWith("JSX")) ?? false);
+  return withJsx.get(file) === true;
+}
 
 /** Whether a name is reported as unused, is so, and is not assigned to after its declaration. */
 export function isDispensable(name: TSESTree.Node | null | undefined, file: LintedFile): boolean {
