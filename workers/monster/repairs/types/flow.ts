@@ -44,6 +44,7 @@ export function isDeclaredName({ ts }: TypedFile, node: Node): boolean {
     ts.isParameter(parent) ||
     ts.isBindingElement(parent) ||
     ts.isFunctionDeclaration(parent) ||
+    ts.isClassDeclaration(parent) ||
     ts.isTypeElement(parent) ||
     ts.isClassElement(parent);
   return declares && parent.name === node;

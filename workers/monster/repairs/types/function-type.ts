@@ -41,10 +41,10 @@ export function withSignature(
   );
   const ofValues = given.map(({ type }) => typeText(typed, [checker.getNonNullableType(type)], written));
   const ofCalls = isOnlyCalled ? calls.map((call) => signatureOf(typed, call, written)) : [];
-  // A value that is handed on may be called with more than today's callers take.
+  // A callback that is handed on may be called with arguments that today's values ignore.
   const shown = [
     ofCalls,
-    isOnlyCalled || given.every(({ node }) => !ts.isFunctionLike(node)) ? ofValues : [],
+    isOnlyCalled || !/^\(\) => (Promise<)?void/.test(ofValues[0]?.text ?? "") ? ofValues : [],
   ];
 
   const flow = [...flowFrom(typed, [name, ...calls]), ...uses];

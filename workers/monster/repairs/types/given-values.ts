@@ -119,17 +119,20 @@ function argumentsFor(typed: TypedFile, parameter: TypeScript.ParameterDeclarati
   const callee = calleeOf(typed, callable);
   // A method may also be called through a type that its class or object stands in for.
   const owner = callable.parent;
-  const standsIn = ts.isObjectLiteralExpression(owner) || (ts.isClassLike(owner) && owner.heritageClauses);
+  const standsIn =
+    ts.isObjectLiteralExpression(owner) ||
+    (ts.isClassLike(owner) && owner.heritageClauses && !ts.isConstructorDeclaration(callable));
   if (parameter.dotDotDotToken || standsIn || !isDeclaredName(typed, callee)) return undefined;
   const parameters = callable.parameters.filter(({ name }) => name.getText() !== "this");
   return valuesPassedTo(typed, callee, parameters.indexOf(parameter));
 }
 
-/** A test, an export, a list of a hook's dependencies, or the key that gives a property its function. */
+/** A test, an export, a type, a static member, a list of a hook's dependencies, or the key that gives a property its function. */
 export function staysUncalled({ ts }: TypedFile, use: Node, callee: Node): boolean {
   const { parent } = use;
   if (ts.isObjectLiteralElement(parent) && parent.name === use) return ts.isTypeElement(callee.parent);
-  if (ts.isTypeQueryNode(parent)) return true;
+  if (ts.isTypeQueryNode(parent) || ts.isTypeReferenceNode(parent)) return true;
+  if (ts.isPropertyAccessExpression(parent)) return ts.isClassDeclaration(callee.parent);
   if (ts.isArrayLiteralExpression(parent))
     return ts.isCallExpression(parent.parent) && /\buse[A-Z]\w*$/.test(parent.parent.expression.getText());
   const isTested =

@@ -7,21 +7,21 @@ import type { TypedFile } from "../../types/typed-file.ts";
 type Node = TypeScript.Node;
 
 interface Names {
-  byText: Map<string, TypeScript.Identifier[]>;
+  byText: Map<string, TypeScript.MemberName[]>;
   /** Imports under a name of the importer's choosing. */
-  renamed: TypeScript.Identifier[];
+  renamed: TypeScript.MemberName[];
 }
 
 /** A file that has not changed keeps its tree from one program to the next. */
 const namesBySource = new WeakMap<TypeScript.SourceFile, Names>();
 
 /** The places that name what this name declares. For a property, these include the keys that give it a value. */
-export function referencesTo(typed: TypedFile, name: Node): TypeScript.Identifier[] {
+export function referencesTo(typed: TypedFile, name: Node): TypeScript.MemberName[] {
   const { ts } = typed;
-  if (!ts.isIdentifier(name)) return [];
+  if (!ts.isMemberName(name)) return [];
   const declaration = name.parent;
   const isProperty = ts.isTypeElement(declaration) || ts.isClassElement(declaration);
-  const refers = (other: TypeScript.Identifier): boolean =>
+  const refers = (other: TypeScript.MemberName): boolean =>
     other !== name &&
     symbolsAt(typed, other, isProperty).some((symbol) =>
       symbol?.declarations?.some((each) => each === declaration),
@@ -48,7 +48,7 @@ export function topStatementOf({ ts }: TypedFile, node: Node): Node {
 
 function symbolsAt(
   typed: TypedFile,
-  name: TypeScript.Identifier,
+  name: TypeScript.MemberName,
   isProperty: boolean,
 ): (TypeScript.Symbol | undefined)[] {
   const { ts, checker } = typed;
@@ -85,7 +85,7 @@ function namesIn({ ts }: TypedFile, source: TypeScript.SourceFile): Names {
   if (known) return known;
   const names: Names = { byText: new Map(), renamed: [] };
   const visit = (node: Node): void => {
-    if (!ts.isIdentifier(node)) return node.forEachChild(visit);
+    if (!ts.isMemberName(node)) return node.forEachChild(visit);
     const { parent, text } = node;
     if (!names.byText.get(text)?.push(node)) names.byText.set(text, [node]);
     if (
