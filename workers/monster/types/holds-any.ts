@@ -24,9 +24,10 @@ export function isInformative(typed: TypedFile, type: TypeScript.Type): boolean 
   const { ts, checker } = typed;
   const { Any, Never, Unknown, Void, Null, Undefined } = ts.TypeFlags;
   if (type.flags & (Unknown | Void | Null | Undefined) || checker.typeToString(type) === "{}") return false;
+  // Without `strictNullChecks`, a `null` or an empty list is widened to `any`.
   return !someWithin(
     typed,
-    type,
+    checker.getWidenedType(type),
     ({ flags }) => (flags & (Any | Never)) !== 0,
     (each) => typeArgumentsOf(typed, each),
   );

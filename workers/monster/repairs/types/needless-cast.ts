@@ -3,15 +3,18 @@ import type { Edit } from "../../../text-edits.ts";
 import { holdsAny, isAny, isInformative } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
+import { fitsPlace } from "./fits-place.ts";
 import { outsideParentheses } from "./flow.ts";
 import { retype } from "./retype.ts";
 import { fitsUses } from "./uses.ts";
+
+type Node = TypeScript.Node;
 
 /** Deletes a cast of a value that has a type of its own. */
 export function withoutCast(
   typed: TypedFile,
   cast: TypeScript.AssertionExpression,
-  flow: readonly TypeScript.Node[],
+  flow: readonly Node[],
 ): Proposal[] {
   const { ts, checker } = typed;
   const { expression } = cast;
@@ -32,6 +35,7 @@ export function withoutCast(
     ? checker.getTypeOfSymbolAtLocation(property, cast)
     : isRead && type.getStringIndexType();
   if (read && isAny(typed, read)) return [];
+  if (!fitsPlace(typed, cast, type, read || undefined)) return [];
   return [retype(typed, deletionOf(typed, cast), flow)];
 }
 
@@ -60,7 +64,7 @@ function deletionOf({ ts }: TypedFile, cast: TypeScript.AssertionExpression): Ed
 }
 
 /** Whether any expression can stand here without brackets. */
-function standsAlone(ts: TypedFile["ts"], { parent }: TypeScript.Node): boolean {
+function standsAlone(ts: TypedFile["ts"], { parent }: Node): boolean {
   return [ts.isVariableDeclaration, ts.isPropertyAssignment, ts.isCallExpression, ts.isJsxExpression].some(
     (is) => is(parent),
   );

@@ -83,7 +83,7 @@ export function withShownType(
   return [{ ...proposal, reach: [...(proposal.reach ?? []), ...sources] }];
 }
 
-function givenTo(typed: TypedFile, holder: Node): Given[] | undefined {
+export function givenTo(typed: TypedFile, holder: Node): Given[] | undefined {
   const { ts } = typed;
   if (ts.isCallExpression(holder)) return valuesOfState(typed, holder);
   if (ts.isFunctionLike(holder))

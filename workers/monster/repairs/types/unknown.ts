@@ -4,9 +4,12 @@ import type { Proposal } from "../repair.ts";
 import { outsideParentheses } from "./flow.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype, withoutAnnotation } from "./retype.ts";
+import { givenTo } from "./shown-type.ts";
 import { meansUnknown } from "./uses.ts";
 
 type Node = TypeScript.Node;
+
+const FEW_PROPERTIES = 4;
 
 /** Writes `unknown` where the code never looks into the value. */
 export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: readonly Node[]): Proposal[] {
@@ -25,7 +28,7 @@ export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: rea
       !isOn(typed, "strictFunctionTypes")
     )
       return [];
-  if (!meansUnknown(typed, flow)) return [];
+  if (!meansUnknown(typed, flow) || (isBare && hasOneShape(typed, holder, flow))) return [];
   const isImplied = ts.isCatchClause(holder.parent) && isOn(typed, "useUnknownInCatchVariables");
   return [
     retype(
@@ -34,6 +37,21 @@ export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: rea
       flow,
     ),
   ];
+}
+
+/** A value that is always the same kind of record, and is never tested, is not unknown. Its type only lacks a name. */
+function hasOneShape(typed: TypedFile, holder: Node, flow: readonly Node[]): boolean {
+  const { ts } = typed;
+  const types = new Set((givenTo(typed, holder) ?? []).map(({ type }) => type));
+  const records = [...types].filter(
+    (type) =>
+      type.flags & ts.TypeFlags.Object &&
+      type.getProperties().length > FEW_PROPERTIES &&
+      !type.getNumberIndexType(),
+  );
+  return (
+    types.size === 1 && records.length === 1 && !flow.some(({ parent }) => ts.isTypeOfExpression(parent))
+  );
 }
 
 /** For an object literal that is filled key by key. */

@@ -43,17 +43,29 @@ function goesIntoAny(typed: TypedFile, node: Node): boolean {
   const { parent } = node;
   if (ts.isAsExpression(parent) || (ts.isVariableDeclaration(parent) && parent.initializer === node))
     return parent.type?.kind === ts.SyntaxKind.AnyKeyword;
-  if (ts.isJsxExpression(parent) && ts.isJsxAttribute(parent.parent))
-    return isAny(
-      typed,
-      checker.getContextualType(node as TypeScript.Expression) ?? checker.getTypeAtLocation(node),
-    );
+  if (ts.isJsxExpression(parent) && ts.isJsxAttribute(parent.parent)) {
+    // The attribute's own contextual type would show `any` as `unknown`.
+    const { name, parent: attributes } = parent.parent;
+    const property = checker.getContextualType(attributes)?.getProperty(name.getText());
+    return !property || isAny(typed, checker.getTypeOfSymbolAtLocation(property, node));
+  }
   if (!(ts.isCallExpression(parent) || ts.isNewExpression(parent)) || parent.expression === node)
     return false;
   const declaration = checker.getResolvedSignature(parent)?.declaration;
   if (!declaration) return true;
   const parameter = declaration.parameters[parent.arguments?.indexOf(node as TypeScript.Expression) ?? 0];
   const isOurs = !inPackages(declaration.getSourceFile().fileName);
+  // A state's setter or a list's `push` has its `any` from a type argument of the repository.
+  if (
+    !isOurs &&
+    parameter &&
+    !declaration.typeParameters &&
+    /^(\w|\w\[\])$/.test(parameter.getText().replace(/^.*: /, ""))
+  )
+    return isAny(
+      typed,
+      checker.getContextualType(node as TypeScript.Expression) ?? checker.getTypeAtLocation(node),
+    );
   // A function that hands its own parameter to itself needs nothing more of it.
   if (!isOurs || !parameter || parameter === checker.getSymbolAtLocation(node)?.valueDeclaration)
     return false;
