@@ -38,6 +38,8 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
         "env",
         ...variables,
         "npx",
+        "--no",
+        "--",
         "eslint",
         ...flags,
         ...format,
@@ -50,7 +52,17 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
     .map(({ directory }) => path.join(root, directory))
     .flatMap((cwd) => {
       const config = ["tsconfig.app.json", "tsconfig.json"].find((name) => existsSync(path.join(cwd, name)));
-      const command = ["npx", "tsc", "--project", config ?? "", "--noEmit", "--incremental", "false"];
+      const command = [
+        "npx",
+        "--no",
+        "--",
+        "tsc",
+        "--project",
+        config ?? "",
+        "--noEmit",
+        "--incremental",
+        "false",
+      ];
       return config ? measure({ cwd, command, exitCodes: [0, 1, 2] }) : [];
     });
   const fix = (): Cost & { output: FixResult } =>

@@ -2,7 +2,7 @@ import { minifySync } from "oxc-minify";
 import { parseSync, type ParseResult } from "oxc-parser";
 import { transformSync } from "oxc-transform";
 import { isTypeScriptFile } from "../../../checkout/source-files.ts";
-import { earlyUses } from "./early-uses.ts";
+import { earlyUses, type EarlyUses } from "./early-uses.ts";
 import { joinJsxText } from "./jsx-text.ts";
 
 /** The options of a tsconfig that change what is emitted. */
@@ -68,8 +68,10 @@ export class Script {
       const form = this.#form(index);
       return form !== undefined && form === other.#form(index);
     });
+    if (shared <= 0) return shared === 0;
     // The minifier assumes that no variable is read before its declaration.
-    return shared === 0 || (shared > 0 && this.#earlyUses === other.#earlyUses);
+    const [own, others] = [this.#earlyUses, other.#earlyUses];
+    return own.certain + others.certain === 0 && own.possible === others.possible;
   }
 
   /** The modules that it loads, in order. */
@@ -98,8 +100,8 @@ export class Script {
     return new Script(this.file, joinJsxText(this.text, this.#parsed.program), this.options);
   }
 
-  #early: number | undefined;
-  get #earlyUses(): number {
+  #early: EarlyUses | undefined;
+  get #earlyUses(): EarlyUses {
     return (this.#early ??= earlyUses(this.#parsed.program));
   }
 
