@@ -1,25 +1,17 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { lockfiles, packageManagerOf, type PackageManager } from "./package-manager.ts";
 import { manifestMentions } from "./scan/installation.ts";
-import { readTextIfPresent } from "./text-file.ts";
 
 export interface Installation {
   /** Relative to the repository. */
   directory: string;
   command: string[];
+  /** Where package.json names no version: the one for Corepack to provide, such as `pnpm@8`. */
+  provide?: string;
 }
 
 const npmFlags = ["--no-audit", "--no-fund"];
-
-/** The first match wins: a package-lock.json beside another manager's lockfile is usually there by mistake. */
-const lockfiles = [
-  { file: "pnpm-lock.yaml", manager: "pnpm" },
-  { file: "yarn.lock", manager: "yarn" },
-  { file: "bun.lock", manager: "bun" },
-  { file: "bun.lockb", manager: "bun" },
-  { file: "npm-shrinkwrap.json", manager: "npm" },
-  { file: "package-lock.json", manager: "npm" },
-] as const;
 
 /** What installs the dependencies that ESLint needs in these folders of a fresh clone. No tracked file changes. */
 export async function planInstallations(
@@ -28,10 +20,15 @@ export async function planInstallations(
 ): Promise<Installation[]> {
   const projects = new Set(directories.flatMap((directory) => projectOf(root, directory) ?? []));
   return Promise.all(
-    [...projects].map(async (directory) => ({
-      directory,
-      command: await commandFor(path.join(root, directory)),
-    })),
+    [...projects].map(async (directory) => {
+      const manager = await packageManagerOf(path.join(root, directory));
+      const { name, major, declared } = manager;
+      return {
+        directory,
+        command: commandFor(manager),
+        provide: major && !declared ? `${name}@${major}` : undefined,
+      };
+    }),
   );
 }
 
@@ -49,17 +46,12 @@ function projectOf(root: string, directory: string): string | undefined {
   );
 }
 
-async function commandFor(folder: string): Promise<string[]> {
-  const has = (file: string): boolean => existsSync(path.join(folder, file));
-  const manifest = (await readTextIfPresent(path.join(folder, "package.json"))) ?? "";
-  const [, declared, major] = /"packageManager"\s*:\s*"(\w+)@(\d+)/.exec(manifest) ?? [];
-  const lock = lockfiles.find(({ file, manager }) => has(file) && manager === (declared ?? manager));
-
-  switch (declared ?? lock?.manager ?? (has("pnpm-workspace.yaml") ? "pnpm" : "npm")) {
+function commandFor({ name, major = 1, lockfile: lock }: PackageManager): string[] {
+  switch (name) {
     case "pnpm":
       return ["pnpm", "install", lock ? "--frozen-lockfile" : "--no-lockfile"];
     case "yarn":
-      return Number(major) > 1 || has(".yarnrc.yml")
+      return major > 1
         ? ["yarn", "install", "--immutable"]
         : ["yarn", "install", "--frozen-lockfile", "--ignore-engines"];
     case "bun":

@@ -8,13 +8,22 @@ import { checkMode, checkRepositoryName, type Mode } from "../plans/repository.t
 import { applyChanges, type FileChange } from "./changes.ts";
 import { planCheckWorkflow } from "./check-workflow.ts";
 import { compile } from "./compile.ts";
+import { describeInstallation, missingInstallSecrets } from "./install-advice.ts";
 import { planMode, planStarterFiles } from "./starter-files.ts";
+import { installationsOf } from "./steps/install.ts";
 
 /** Writes the settings and workflow sources that are missing, and compiles them. */
 export async function setUpActions(
   repository: Repository,
-  options: { repo?: string; mode?: string; check?: boolean; askMode?(): Promise<string> },
-): Promise<{ name?: string; mode: Mode; changes: FileChange[]; notices: string[]; steps: string[] }> {
+  options: { repo?: string; mode?: string; askMode?(): Promise<string> },
+): Promise<{
+  name?: string;
+  mode: Mode;
+  changes: FileChange[];
+  notices: string[];
+  installs: string[];
+  steps: string[];
+}> {
   const { root } = repository;
   const origin = await originOf(repository);
   const name = options.repo === undefined ? origin?.name : checkRepositoryName(options.repo);
@@ -39,7 +48,16 @@ export async function setUpActions(
     name ? `https://${server}/${name}/settings` : "https://github.com/OWNER/NAME/settings",
     settings.ledger?.branch,
   );
-  return { name, mode, changes: [...starters, ...compiled.changes], notices: compiled.notices, steps };
+  // Where the lint's scope cannot be read, the first run says why.
+  const installations = await installationsOf(repository, settings).catch(() => []);
+  return {
+    name,
+    mode,
+    changes: [...starters, ...compiled.changes],
+    notices: compiled.notices,
+    installs: installations.map(describeInstallation),
+    steps: [...(await missingInstallSecrets(root, installations, settings)), ...steps],
+  };
 }
 
 function remainingSteps(mode: Mode, settingsPage: string, ledgerBranch = DEFAULT_BRANCH): string[] {

@@ -122,6 +122,18 @@ describe("after init", () => {
   });
 });
 
+test("init says which package manager installs, and which secret that may need", async () => {
+  const repo = createRepository({
+    "package.json": "{}",
+    "eslint.config.mjs": "export default [];\n",
+    "pnpm-lock.yaml": "lockfileVersion: '6.0'\n",
+    ".npmrc": "//registry.invalid/:_authToken=${NPM_TOKEN}\n",
+  });
+  const { stdout } = await cli(repo.root, ["init"]);
+  expect(stdout).toContain("`pnpm install --frozen-lockfile`, with pnpm 8.");
+  expect(stdout).toContain("1. If the install needs NPM_TOKEN");
+});
+
 test("sources in gh-aw's form compile, and a dry run writes nothing", async () => {
   const queue = "tools:\n  work-queue:\n    require-assignment: true\n    worker: true\n";
   const repo = createRepository({

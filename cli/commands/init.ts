@@ -9,13 +9,24 @@ export default async function init(
 ): Promise<Reply> {
   const canAsk = !invocation.json && process.stdin.isTTY && process.stderr.isTTY;
   const options = { ...invocation.options, askMode: canAsk ? askMode : undefined };
-  const { name, mode, changes, notices, steps } = await setUpActions(await invocation.repository(), options);
+  const { name, mode, changes, notices, installs, steps } = await setUpActions(
+    await invocation.repository(),
+    options,
+  );
   notices.forEach(invocation.warn);
   return {
-    json: { repository: name ?? null, mode, files: listChanges(changes), notices, next_steps: steps },
+    json: {
+      repository: name ?? null,
+      mode,
+      files: listChanges(changes),
+      notices,
+      installs,
+      next_steps: steps,
+    },
     text: () =>
       [
         describeChanges(changes) || "Everything is up to date.",
+        ...installs,
         `The factory is in ${mode} mode. Still to do:`,
         steps.map((step, index) => `  ${index + 1}. ${step}`).join("\n"),
       ].join("\n\n"),

@@ -26,5 +26,11 @@ export const ActionsSettings = closed({
         "A Bash command that makes a fresh clone ready to lint. Default: install from each lockfile.",
     }),
   ),
+  "install-secrets": Type.Optional(
+    Type.Array(Type.String({ pattern: "^(?!GITHUB_|ESLINT_FACTORY_)[A-Z_][A-Z0-9_]*$" }), {
+      description:
+        "Actions secrets, such as NPM_TOKEN, that the install step gets as variables. No other step does.",
+    }),
+  ),
 });
 export type ActionsSettings = Static<typeof ActionsSettings>;

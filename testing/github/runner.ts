@@ -23,15 +23,22 @@ export interface JobResult {
 /** Executes compiled workflows against the simulator: their own `run` steps in Bash, each job on a fresh disk. */
 export class Runner {
   secrets: Record<string, string> = {};
+  /** What the machine gives every step, besides Actions' own variables. */
+  machine: NodeJS.ProcessEnv = {};
   readonly caches = new Map<string, string>();
   /** Holds an `npm` that links this project's packages, so that no test needs a registry. */
   readonly #tools = mkdtempSync(path.join(os.tmpdir(), "tools-"));
 
-  constructor(private readonly github: Simulator) {
+  /** With `realInstalls`, only the factory's own packages are linked, and the repository's come from a registry. */
+  constructor(
+    private readonly github: Simulator,
+    { realInstalls = false } = {},
+  ) {
+    const linked = realInstalls ? '"ci --omit=dev"*' : "ci*|install*";
     const link = `ln -s ${shellWord(packageFile("node_modules"))} node_modules`;
     writeFileSync(
       path.join(this.#tools, "npm"),
-      `#!/bin/sh\ncase "$1" in ci|install) ${link};; *) PATH="\${PATH#*${this.#tools}:}" exec npm "$@";; esac\n`,
+      `#!/bin/sh\ncase "$*" in ${linked}) ${link};; *) PATH="\${PATH#*${this.#tools}:}" exec npm "$@";; esac\n`,
       { mode: 0o755 },
     );
   }
@@ -89,6 +96,7 @@ export class Runner {
       const { all, failed } = await execa("bash", ["-e", "-c", step.run], {
         cwd: path.resolve(workspace, expand(step["working-directory"] ?? "", context)),
         env: {
+          ...this.machine,
           ...given,
           ...files,
           ...own,

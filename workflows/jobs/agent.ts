@@ -1,5 +1,6 @@
 import { presets, type Agent } from "../../plans/engine.ts";
-import { expression, type Job, type Step } from "../lock-file.ts";
+import type { Job, Step } from "../lock-file.ts";
+import { secretVariables } from "./steps.ts";
 
 interface AgentSetUp {
   job: Pick<Job, "environment">;
@@ -19,6 +20,6 @@ export function agentSetUp(agent: Agent | undefined): AgentSetUp {
     steps: preset
       ? [{ name: "Install the agent", run: `npm install --global --no-audit --no-fund ${preset.package}` }]
       : [],
-    env: Object.fromEntries(secrets.map((name) => [name, expression(`secrets.${name}`)])),
+    env: secretVariables(secrets),
   };
 }

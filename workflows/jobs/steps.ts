@@ -58,11 +58,13 @@ export function factoryCommand(checkout: keyof typeof checkouts, ...args: string
 
 /** For steps that run no repository code. Each secret is optional, and empty where it is not set. */
 export function credentials(): Record<string, string> {
-  const secrets = [COPILOT_TOKEN, APP_ID, APP_KEY];
-  return {
-    GITHUB_TOKEN: expression("github.token"),
-    ...Object.fromEntries(secrets.map((name) => [name, expression(`secrets.${name}`)])),
-  };
+  return { GITHUB_TOKEN: expression("github.token"), ...secretVariables([COPILOT_TOKEN, APP_ID, APP_KEY]) };
+}
+
+/** Each secret as the variable of the same name. */
+export function secretVariables(names: readonly string[] = []): Record<string, string> | undefined {
+  if (names.length === 0) return undefined;
+  return Object.fromEntries(names.map((name) => [name, expression(`secrets.${name}`)]));
 }
 
 /** Also after a failed step. An empty folder makes no artifact. */

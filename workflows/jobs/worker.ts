@@ -15,12 +15,14 @@ import {
   inInput,
   inScript,
   script,
+  secretVariables,
   trusted,
   upload,
   uploadReviewBundles,
 } from "./steps.ts";
 
 const WORK_MINUTES = 60;
+const COREPACK = "corepack@0.34.6";
 /** A later dispatcher reads them if `settle` could not finish. */
 const STAGED_DAYS = 14;
 
@@ -100,7 +102,11 @@ function workJob({ source }: WorkerWorkflow, settings: ActionsSettings, agent?: 
       },
       ...forAgent.steps,
       enablePackageManagers,
-      { name: "Install the repository's dependencies", run: factoryCommand("target", "actions install") },
+      {
+        name: "Install the repository's dependencies",
+        run: factoryCommand("target", "actions install"),
+        env: secretVariables(settings["install-secrets"]),
+      },
       keepCache(source.name),
       {
         name: "Do the work",
@@ -140,11 +146,10 @@ function getTarget(): Step[] {
 export const enablePackageManagers: Step = {
   name: "Provide pnpm and Yarn",
   run: script(
-    "if command -v corepack; then",
-    `  mkdir -p ${inScript("bin")}`,
-    `  corepack enable --install-directory ${inScript("bin")}`,
-    `  echo ${inScript("bin")} >> "$GITHUB_PATH"`,
-    "fi",
+    `command -v corepack || npm install --global --force --no-audit --no-fund ${COREPACK}`,
+    `mkdir -p ${inScript("bin")}`,
+    `corepack enable --install-directory ${inScript("bin")}`,
+    `echo ${inScript("bin")} >> "$GITHUB_PATH"`,
   ),
 };
 

@@ -17,7 +17,12 @@ export async function installTarget(
   const isRefused = refusals.length === assignment.claims.length;
   const installations = isRefused ? [] : await installationsOf(repository, settings);
 
-  for (const { directory, command } of installations) {
+  const commands = installations.flatMap(({ directory, command, provide }) => [
+    // As Corepack's default it also serves the repository's own scripts, in this step and the next.
+    ...(provide ? [{ directory, command: ["corepack", "install", "--global", provide] }] : []),
+    { directory, command },
+  ]);
+  for (const { directory, command } of commands) {
     const [program = "", ...args] = command;
     progress(`${directory}: ${command.join(" ")}`);
     const cwd = path.join(repository.root, directory);
@@ -29,18 +34,22 @@ export async function installTarget(
     if (!failed) continue;
     const failure =
       `\`${command.join(" ")}\` failed in ${directory}; the run's log has its output. ` +
-      `If a fresh clone needs another command, set "actions.install" in ${settingsPath}.`;
+      `If a fresh clone needs another command, set "actions.install" in ${settingsPath}; ` +
+      `if it needs a registry's token, "actions.install-secrets".`;
     return { installations, failure };
   }
   return { installations };
 }
 
+/** What the install step runs for these settings. */
 export async function installationsOf(
   repository: Repository,
   { actions, scan }: Settings,
 ): Promise<Installation[]> {
-  if (actions?.install)
-    return [{ directory: ".", command: ["bash", "-eo", "pipefail", "-c", actions.install] }];
+  if (actions?.install) {
+    const [own] = await planInstallations(repository.root, ["."]);
+    return [{ ...own, directory: ".", command: ["bash", "-eo", "pipefail", "-c", actions.install] }];
+  }
   const roots = await lintRoots(repository, scan);
   return planInstallations(
     repository.root,

@@ -173,11 +173,18 @@ describe("a repository with the monster alone", () => {
     ).toEqual([]);
   });
 
-  test("records a failed install, with its remedy, and delivers nothing", async () => {
-    const repository = await publish("acme/broken", tiny({ actions: { install: "exit 3" } }), "live");
+  test("gives the install its secret, and records its failure, with the remedy", async () => {
+    const actions = {
+      install: 'echo "installing with $NPM_TOKEN"; exit 3',
+      "install-secrets": ["NPM_TOKEN"],
+    };
+    const repository = await publish("acme/broken", tiny({ actions }), "live");
+    const lock = repository.git("show", "main:.github/workflows/eslint-monster.lock.yml");
+    expect(lock.match(/secrets\.NPM_TOKEN/g)).toHaveLength(1);
+    runner.secrets = { NPM_TOKEN: "made-up" };
     const [run] = (await dispatch(repository)).launched;
     expect(await runner.execute(run)).toMatchObject({
-      work: { result: "failure" },
+      work: { result: "failure", log: expect.stringContaining("installing with made-up") },
       settle: { result: "failure", summary: expect.stringContaining("actions.install") },
     });
     expect(operations(repository, "ClaimCancellation")).toMatchObject([{ reason: "install_failed" }]);
