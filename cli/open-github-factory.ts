@@ -1,7 +1,7 @@
 import type { Repository } from "../checkout/repository.ts";
 import { readSettings } from "../checkout/settings.ts";
 import { queueOn, type Factory, type Queue } from "../factory/factory.ts";
-import { githubFleet, type GitHubFleet } from "../factory/hosts/github/fleet.ts";
+import { githubFleet, settingsOnGitHub, type GitHubFleet } from "../factory/hosts/github/fleet.ts";
 import { openGitHubHost, type GitHubHost, type GitHubHostOptions } from "../factory/hosts/github/host.ts";
 import { queueSummaries } from "../graders/report/queue-view.ts";
 import { declaredIn } from "./open-factory.ts";
@@ -26,8 +26,8 @@ export async function openGitHubFactory(
   const settings = await readSettings(repository.root);
   const host = await openGitHubHost(options);
   const { onCommit, conclude } = queueSummaries(host, options.warn ?? (() => {}));
-  const queue = queueOn(host, settings, onCommit);
-  const fleet = githubFleet(host, options.env, options.bundleFolder);
+  const queue = githubQueue(host, settings, onCommit);
+  const fleet = githubFleet(queue, options.env, options.bundleFolder);
   return {
     ...queue,
     ...declaredIn(repository.root),
@@ -41,5 +41,10 @@ export async function openGitHubFactory(
 /** Needs no checkout: the settings, which name the ledger's branch, come from the default branch on GitHub. */
 export async function openGitHubQueue(repo: string): Promise<Queue<GitHubHost>> {
   const host = await openGitHubHost({ repo });
-  return queueOn(host, await githubFleet(host).settingsOf(host.repository));
+  return githubQueue(host, await settingsOnGitHub({ client: host.client, repository: host.github }));
+}
+
+function githubQueue(...[host, ...rest]: Parameters<typeof queueOn<GitHubHost>>): Queue<GitHubHost> {
+  const queue = queueOn(host, ...rest);
+  return { ...queue, host: host.trusting(queue.ledger) };
 }

@@ -1,7 +1,7 @@
 import { FactoryError } from "../plans/errors.ts";
 import { findWorks } from "./queue/archive.ts";
 import { originalKey, shortId } from "./queue/ids.ts";
-import type { LedgerView } from "./queue/ledger.ts";
+import type { LedgerView } from "./queue/view.ts";
 import type { Work } from "./queue/snapshot.ts";
 import { isFinished, own, type QueueState } from "./queue/state.ts";
 

@@ -21,7 +21,10 @@ export async function ensureStore({ gitDir }: GitStore): Promise<void> {
   await mkdir(path.dirname(gitDir), { recursive: true });
   const draft = await mkdtemp(`${gitDir}-new-`);
   try {
-    await git(draft, ["init", "--quiet", "--bare", "--template=", "."]);
+    // Both defaults change in git 3. GitHub serves SHA-1, and stale locks are found as files.
+    await git(draft, ["init", "--quiet", "--bare", "--template=", "--object-format=sha1", "."], {
+      env: { GIT_DEFAULT_REF_FORMAT: "files" },
+    });
     await rename(draft, gitDir);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });
@@ -51,16 +54,38 @@ export async function readRef(
 }
 
 async function fetchRef(store: GitStore, url: string, ref: string, depth: number): Promise<boolean> {
-  await ensureStore(store);
-  const flags = ["--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", `--depth=${depth}`];
   try {
-    await git(store.gitDir, ["fetch", ...flags, "--", url, `+${ref}:${ref}`], inStore(store));
+    await fetchFrom(store, url, [`+${ref}:${ref}`], [`--depth=${depth}`]);
     return true;
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (error.stderr.includes("couldn't find remote ref")) return false;
     throw unreadable(ref, "the remote", error.stderr.trim());
   }
+}
+
+/** Makes commits readable, without their history. A local store has them already. */
+export async function fetchCommits(
+  store: GitStore,
+  commits: readonly string[],
+  { files = true } = {},
+): Promise<void> {
+  if (store.remote && commits.length > 0)
+    await fetchFrom(store, store.remote.url, commits, [
+      "--depth=1",
+      ...(files ? [] : ["--filter=blob:none"]),
+    ]);
+}
+
+async function fetchFrom(
+  store: GitStore,
+  url: string,
+  wanted: readonly string[],
+  flags: string[],
+): Promise<void> {
+  await ensureStore(store);
+  const quietly = ["--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head"];
+  await git(store.gitDir, ["fetch", ...quietly, ...flags, "--", url, ...wanted], inStore(store));
 }
 
 function unreadable(ref: string, place: string, why: string): FactoryError {
@@ -76,12 +101,23 @@ export function readBlobs(store: GitStore, names: readonly string[]): Promise<(B
   return readObjects(store.gitDir, names, inStore(store));
 }
 
-/** The names of the entries of a folder at a commit. */
+/** The files under a folder at a commit, relative to that folder. */
 export async function listFolder(store: GitStore, commit: string, folder: string): Promise<string[]> {
   const paths = await gitRecords(
     store.gitDir,
-    ["ls-tree", "-z", "--name-only", commit, `${folder}/`],
+    ["ls-tree", "-r", "-z", "--name-only", commit, `${folder}/`],
     inStore(store),
   );
   return paths.map((entry) => entry.slice(folder.length + 1));
+}
+
+/** The commit of each ref that matches a pattern, by full name. On GitHub this spends none of the API's allowance. */
+export async function listRefs(store: GitStore, patterns: readonly string[]): Promise<Map<string, string>> {
+  if (store.remote) await ensureStore(store);
+  else if (!exists(store.gitDir)) return new Map();
+  // Without --heads a server sends every pull request's ref too, whatever the pattern.
+  const only = patterns.every((pattern) => pattern.startsWith("refs/heads/")) ? ["--heads"] : [];
+  const place = store.remote?.url ?? store.gitDir;
+  const listing = await git(store.gitDir, ["ls-remote", ...only, "--", place, ...patterns], inStore(store));
+  return new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = "", ref = ""]) => [ref, commit]));
 }

@@ -8,6 +8,14 @@ import { ensureStore, inStore } from "./read.ts";
 /** Paths to contents; `null` deletes. Other files of the parent stay. */
 export type FileChanges = Record<string, string | Uint8Array | null>;
 
+export interface RefChange {
+  ref: string;
+  /** Undefined deletes the ref. */
+  commit: string | undefined;
+  /** Left out if the write fails with it, as where a ruleset forbids deleting branches. */
+  optional?: boolean;
+}
+
 export interface StoreCommit {
   /** Where the ref must stand now. Undefined means that it must not exist. */
   parent: string | undefined;
@@ -15,13 +23,21 @@ export interface StoreCommit {
   message: string;
   /** Unix milliseconds. */
   at: number;
+  /** Other refs that must have changed if this commit is accepted. A remote takes them in the same push. */
+  refs?: readonly RefChange[];
 }
+
+// A store's branches hold no code. Most build services obey the words in the message, but Vercel only
+// obeys its own file, and reads that from the branch that was pushed.
+const SKIP_BUILDS = "[skip ci]";
+export const buildOptOuts = { "vercel.json": '{ "git": { "deploymentEnabled": false } }\n' };
 
 /** Git holds a ref's lock for an instant. One this old was left by a process that was killed. */
 const STALE_LOCK_MS = 15_000;
 
 const lostRace =
   /Not updating|stale info|but expected|incorrect old value|reference already exists|File exists/;
+const isLostRace = (error: unknown): boolean => error instanceof GitError && lostRace.test(error.stderr);
 
 /**
  * Commits files and moves a ref by compare-and-swap. Gives the new commit, or undefined if another writer
@@ -32,31 +48,71 @@ export async function commitFiles(
   ref: string,
   change: StoreCommit,
 ): Promise<string | undefined> {
-  await ensureStore(store);
-  const { gitDir, remote } = store;
-  // Use a separate ref, so that readers of the cache never see a commit that the remote has not accepted.
-  const target = remote ? ref.replace(/^refs\//, "refs/candidates/") : ref;
-  await waitOutLock(path.join(gitDir, `${target}.lock`));
+  const { refs = [] } = change;
   try {
-    // Locally, this is the compare-and-swap: without --force, fast-import refuses a ref that has moved on.
-    const commit = await git(
-      gitDir,
-      ["-c", "core.fsync=committed", "fast-import", "--quiet", "--done", ...(remote ? ["--force"] : [])],
-      inStore(store, importStream(target, change)),
-    );
-    if (remote) {
-      const lease = `--force-with-lease=${ref}:${change.parent ?? ""}`;
-      await git(
-        gitDir,
-        ["push", "--quiet", "--no-signed", lease, "--", remote.url, `${commit}:${ref}`],
-        inStore(store),
-      );
-    }
-    return commit;
+    return await (store.remote
+      ? push(store, store.remote.url, ref, change)
+      : commitLocally(store, ref, change));
   } catch (error) {
-    if (error instanceof GitError && lostRace.test(error.stderr)) return undefined;
-    throw error;
+    if (isLostRace(error)) return undefined;
+    const needed = refs.filter(({ optional }) => !optional);
+    if (needed.length === refs.length) throw error;
+    return commitFiles(store, ref, { ...change, refs: needed });
   }
+}
+
+/** Makes a commit that no ref points at yet. */
+export async function draftCommit(store: GitStore, change: StoreCommit): Promise<string> {
+  const ref = "refs/candidates/draft";
+  // Fast-import needs a ref, and locks both of these to delete it again.
+  for (const name of [ref, "packed-refs"]) await waitOutLock(store, name);
+  return importCommit(store, ref, change, `reset ${ref}\nfrom ${"0".repeat(40)}\n\n`);
+}
+
+async function push(store: GitStore, url: string, ref: string, change: StoreCommit): Promise<string> {
+  const commit = await draftCommit(store, change);
+  const lease = `--force-with-lease=${ref}:${change.parent ?? ""}`;
+  const specs = [{ ref, commit }, ...(change.refs ?? [])].map((one) => `${one.commit ?? ""}:${one.ref}`);
+  await git(
+    store.gitDir,
+    ["push", "--quiet", "--no-signed", "--atomic", lease, "--", url, ...specs],
+    inStore(store),
+  );
+  return commit;
+}
+
+/** Git cannot change several refs on disk in one step, so the others go first. Changing them again is harmless. */
+async function commitLocally(store: GitStore, ref: string, change: StoreCommit): Promise<string> {
+  const { refs = [] } = change;
+  if (refs.length > 0) {
+    for (const name of ["packed-refs", ...refs.map((other) => other.ref)]) await waitOutLock(store, name);
+    const lines = refs.map((one) =>
+      one.commit ? `update ${one.ref} ${one.commit}\n` : `delete ${one.ref}\n`,
+    );
+    await git(
+      store.gitDir,
+      ["-c", "core.fsync=committed", "update-ref", "--stdin"],
+      inStore(store, lines.join("")),
+    );
+  }
+  await waitOutLock(store, ref);
+  // This is the compare-and-swap: without --force, fast-import refuses a ref that has moved on.
+  return importCommit(store, ref, change);
+}
+
+async function importCommit(
+  store: GitStore,
+  ref: string,
+  change: StoreCommit,
+  afterwards = "",
+): Promise<string> {
+  await ensureStore(store);
+  const stream = Buffer.concat([importStream(ref, change), Buffer.from(`${afterwards}done\n`)]);
+  return git(
+    store.gitDir,
+    ["-c", "core.fsync=committed", "fast-import", "--quiet", "--done"],
+    inStore(store, stream),
+  );
 }
 
 /** Packs loose objects once there are many. Each write stores the whole file, which packs down to a line. */
@@ -68,7 +124,8 @@ export async function tidyStore(store: GitStore): Promise<void> {
 }
 
 /** A locked ref does not mean that another writer won: it may never move, so wait for the lock here. */
-async function waitOutLock(lock: string): Promise<void> {
+async function waitOutLock({ gitDir }: GitStore, name: string): Promise<void> {
+  const lock = path.join(gitDir, `${name}.lock`);
   for (;;) {
     const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
     if (made === undefined) return;
@@ -86,14 +143,14 @@ function importStream(ref: string, { parent, files, message, at }: StoreCommit):
   const { GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email } = factoryIdentity;
   const parts = [
     `commit ${ref}\nmark :1\ncommitter ${name} <${email}> ${Math.floor(at / 1000)} +0000\n`,
-    ...data(`${message}\n`),
+    ...data(`${message} ${SKIP_BUILDS}\n`),
     parent === undefined ? "" : `from ${parent}\n`,
-    ...Object.entries(files).flatMap(([file, content]) =>
+    ...Object.entries({ ...buildOptOuts, ...files }).flatMap(([file, content]) =>
       content === null
         ? [`D ${JSON.stringify(file)}\n`]
         : [`M 100644 inline ${JSON.stringify(file)}\n`, ...data(content)],
     ),
-    "\nget-mark :1\ndone\n",
+    "\nget-mark :1\n",
   ];
   return Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
 }

@@ -8,6 +8,7 @@ import { createRepository } from "../../testing/repository.ts";
 import { readDeclaration } from "../../workflows/declarations.ts";
 import { openLocalHost } from "../hosts/local/host.ts";
 import { OutputFiles } from "../hosts/local/output-files.ts";
+import { readRef } from "../../checkout/store/read.ts";
 import { commitFiles } from "../../checkout/store/write.ts";
 import { expireItems } from "./expiry.ts";
 import { hostWriter } from "./host-writer.ts";
@@ -234,16 +235,26 @@ describe("the check refuses", () => {
 describe("memory", () => {
   const memory = (strategy) => ({ work_id: "W", strategy, findings: [], metrics: {}, next_actions: [] });
   const remember = (strategy) => ({ type: "persist_eslint_memory", memory: memory(strategy) });
+  /** As the write of a Result does. */
+  const store = async (host, { refs }) => {
+    const ref = "refs/heads/ledger";
+    await commitFiles(host.store, ref, {
+      parent: await readRef(host.store, ref),
+      files: {},
+      message: "Result",
+      at: 0,
+      refs,
+    });
+  };
 
   test("is one immutable snapshot per Claim", async () => {
-    const { writer, delivery } = await setUp("eslint-refiner");
+    const { host, writer, delivery } = await setUp("eslint-refiner");
     expect(await writer.check(delivery(remember("a"), remember("b")))).toEqual([
       expect.stringContaining("allows 1"),
     ]);
     const sent = delivery(remember("first"));
-    await writer.deliver(sent);
+    await store(host, await writer.readBack(sent));
     const changed = { ...sent, intents: [remember("second")] };
-    await writer.deliver(changed);
     expect(await writer.readBack(sent)).toMatchObject({
       kind: "verified",
       outputs: [{ type: "persist_eslint_memory" }],
@@ -266,8 +277,8 @@ describe("memory", () => {
       message: "Old",
       at: 0,
     });
-    await send(remember("older"));
-    await send(remember("newer"));
+    await store(host, await send(remember("older")));
+    await store(host, await send(remember("newer")));
     expect(await restoreMemory(memoryLocation)).toEqual([
       memory("newer"),
       memory("older"),

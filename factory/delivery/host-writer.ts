@@ -5,7 +5,7 @@ import type { Item, OutputRef } from "../../plans/items.ts";
 import type { Json } from "../../plans/schema.ts";
 import type { Host } from "../hosts/host.ts";
 import type { DeliveryWriter, Delivery, Readback } from "./writer.ts";
-import { readBackMemory, saveMemory, type MemoryLocation } from "./memory.ts";
+import { prepareMemory, type MemoryLocation } from "./memory.ts";
 import { patchProblems } from "./patch-check.ts";
 import { labelsOf, nextStep, type DeliveryState } from "./steps.ts";
 
@@ -83,8 +83,6 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
         resumed.push([step.item, labelsOf(loaded.declaration, intent)]);
     }
 
-    const { memory } = loaded;
-    if (memory) await saveMemory(memory.location, delivery.claim, memory.snapshot, host.clock.now());
     // Opening and labelling are two requests, and a crash may have come between them.
     for (const [pullRequest, labels] of resumed) await tracker.edit(pullRequest, { labels });
   }
@@ -102,13 +100,17 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
     }
 
     const { memory } = loaded;
-    const saved = memory && (await readBackMemory(memory.location, delivery.claim, memory.snapshot));
-    if (saved) outputs.push(saved);
+    const saved =
+      memory && (await prepareMemory(memory.location, delivery.claim, memory.snapshot, host.clock.now()));
+    const delivered = outputs.length;
+    if (saved) outputs.push(saved.output);
 
     const expected = loaded.intents.length + (memory ? 1 : 0);
     // If every intent was skipped, nothing was delivered, so the Claim is not verified.
     const stands = outputs.length + skipped.length === expected && (outputs.length > 0 || expected === 0);
-    return stands ? { kind: "verified", outputs, skipped } : { kind: "missing", delivered: outputs.length };
+    return stands
+      ? { kind: "verified", outputs, skipped, refs: saved?.refs }
+      : { kind: "missing", delivered };
   }
 
   return { check, deliver, readBack };

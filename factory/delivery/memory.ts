@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { git, gitRecords } from "../../checkout/git.ts";
 import type { ClaimMember } from "../../plans/assignment.ts";
 import { canonical } from "../../plans/canonical-json.ts";
@@ -9,11 +8,14 @@ import type { OutputRef } from "../../plans/items.ts";
 import { memoryLimits } from "../../plans/memory.ts";
 import type { Json } from "../../plans/schema.ts";
 import type { GitStore } from "../../checkout/store/store.ts";
-import { inStore, readBlobs, readRef } from "../../checkout/store/read.ts";
-import { commitFiles } from "../../checkout/store/write.ts";
+import { fetchCommits, inStore, listRefs, readBlobs, readRef } from "../../checkout/store/read.ts";
+import { buildOptOuts, draftCommit, type RefChange } from "../../checkout/store/write.ts";
 
 const RESTORED_SNAPSHOTS = 3;
 const ID_PREFIX = "memory-";
+/** Where a snapshot goes once it is no longer restored. Clones and build services do not look there. */
+const OLDER_REFS = "refs/eslint-factory/";
+const MOVED_AT_ONCE = 50;
 
 /** One worker's memory of one repository. */
 export interface MemoryLocation {
@@ -32,49 +34,70 @@ const nameOf = ({ claim_id, work }: ClaimMember): string =>
 const refOf = (location: MemoryLocation, claim: ClaimMember): string => refPrefix(location) + nameOf(claim);
 const fileOf = (memory: Json): string => `${canonical(memory)}\n`;
 
-/** Creates the Claim's ref. One that exists is never moved. */
-export async function saveMemory(
+/**
+ * The Claim's snapshot, and the changes of refs that store it. They are made with the Result, so that a
+ * worker never remembers a finding whose delivery failed. A ref that exists is never given another commit.
+ */
+export async function prepareMemory(
   location: MemoryLocation,
   claim: ClaimMember,
   memory: Json,
   at: number,
-): Promise<void> {
-  const files = { [location.declaration.path]: fileOf(memory) };
-  const message = `Memory of Claim ${claim.claim_id}`;
-  await commitFiles(location.store, refOf(location, claim), { parent: undefined, files, message, at });
-}
-
-/** Undefined if the Claim's ref is absent. Otherwise its commit, tree and blob must be exactly what was staged. */
-export async function readBackMemory(
-  location: MemoryLocation,
-  claim: ClaimMember,
-  memory: Json,
-): Promise<OutputRef | undefined> {
+): Promise<{ output: OutputRef; refs: RefChange[] }> {
   const { store, declaration } = location;
   const ref = refOf(location, claim);
-  const commit = await readRef(store, ref);
-  if (!commit) return undefined;
+  const branches = await listRefs(store, [`${refPrefix(location)}*`]);
+  const files = { [declaration.path]: fileOf(memory) };
+  const message = `Memory of Claim ${claim.claim_id}`;
+  const commit = branches.get(ref) ?? (await draftCommit(store, { parent: undefined, files, message, at }));
 
+  const names = [...new Set([...branches.keys(), ref])].sort().slice(0, -RESTORED_SNAPSHOTS);
+  const older = [...branches]
+    .filter(([name]) => name !== ref && names.includes(name))
+    .slice(0, MOVED_AT_ONCE);
+  await fetchCommits(store, [...(branches.has(ref) ? [commit] : []), ...older.map(([, tip]) => tip)]);
+  await checkSnapshot(location, ref, commit, memory);
+
+  const title = claim.work.factory_date ? `Memory snapshot of ${claim.work.factory_date}` : "Memory snapshot";
+  return {
+    output: {
+      id: ID_PREFIX + nameOf(claim),
+      type: declaration.name,
+      title,
+      location: `${ref}:${declaration.path}`,
+    },
+    refs: [
+      { ref, commit },
+      ...older.map(([name, tip]) => ({
+        ref: name.replace("refs/heads/", OLDER_REFS),
+        commit: tip,
+        optional: true,
+      })),
+      ...older.map(([name]) => ({ ref: name, commit: undefined, optional: true })),
+    ],
+  };
+}
+
+/** The commit, its tree and its blob must be exactly what was staged. */
+async function checkSnapshot(
+  { store, declaration }: MemoryLocation,
+  ref: string,
+  commit: string,
+  memory: Json,
+): Promise<void> {
   const [[header, blob], tree] = await Promise.all([
     readBlobs(store, [commit, `${commit}:${declaration.path}`]),
     gitRecords(store.gitDir, ["ls-tree", "-r", "-z", commit], inStore(store)),
   ]);
   const standsAlone = /^tree \w+\nauthor /.test(String(header));
-  const holdsOneFile = tree.length === 1 && tree[0]?.startsWith("100644 blob ");
-  if (!standsAlone || !holdsOneFile || String(blob) !== fileOf(memory)) {
-    throw new FactoryError(
-      "memory_conflict",
-      `${ref} does not hold this Claim's memory.`,
-      "Find out who wrote that ref. It was left as it is.",
-    );
-  }
-  const title = claim.work.factory_date ? `Memory snapshot of ${claim.work.factory_date}` : "Memory snapshot";
-  return {
-    id: ID_PREFIX + nameOf(claim),
-    type: declaration.name,
-    title,
-    location: `${ref}:${declaration.path}`,
-  };
+  const allowed = [declaration.path, ...Object.keys(buildOptOuts)];
+  const holdsNoMore = tree.every((entry) => allowed.includes(entry.replace(/^100644 blob \w+\t/, "")));
+  if (standsAlone && holdsNoMore && String(blob) === fileOf(memory)) return;
+  throw new FactoryError(
+    "memory_conflict",
+    `${ref} does not hold this Claim's memory.`,
+    "Find out who wrote that ref. It was left as it is.",
+  );
 }
 
 /** The latest snapshots, newest first. If there are too few, the single branch of older workers adds more. */
@@ -83,13 +106,14 @@ export async function restoreMemory(location: MemoryLocation): Promise<Json[]> {
   const legacyRef = `refs/heads/${declaration.branchPrefix.replace(/-runs$/, "")}`;
   const refs = await listRefs(store, [`${refPrefix(location)}*`, legacyRef]);
 
-  const commits: string[] = [];
-  const sorted = refs.filter((name) => name !== legacyRef).sort();
-  for (const ref of sorted.slice(-RESTORED_SNAPSHOTS).reverse())
-    commits.push((await readRef(store, ref)) ?? ref);
+  const sorted = [...refs.keys()].filter((name) => name !== legacyRef).sort();
+  const commits = sorted
+    .slice(-RESTORED_SNAPSHOTS)
+    .reverse()
+    .flatMap((name) => refs.get(name) ?? []);
+  await fetchCommits(store, commits);
   const room = RESTORED_SNAPSHOTS - commits.length;
-  const legacyTip =
-    room > 0 && refs.includes(legacyRef) && (await readRef(store, legacyRef, { history: true }));
+  const legacyTip = room > 0 && refs.has(legacyRef) && (await readRef(store, legacyRef, { history: true }));
   if (legacyTip) {
     const args = ["rev-list", `--max-count=${room}`, legacyTip, "--", declaration.path];
     const log = await git(store.gitDir, args, inStore(store));
@@ -103,13 +127,16 @@ export async function restoreMemory(location: MemoryLocation): Promise<Json[]> {
 /** The snapshot that a Result lists under `id`. */
 export async function findMemory(store: GitStore, id: string): Promise<Json | undefined> {
   const name = id.slice(ID_PREFIX.length);
-  const [ref] = /^[\da-f-]+$/.test(name) ? await listRefs(store, [`*/claims/*-${name}`]) : [];
-  const commit = ref && (await readRef(store, ref));
-  const [file] = commit
-    ? await gitRecords(store.gitDir, ["ls-tree", "-r", "-z", "--name-only", commit], inStore(store))
-    : [];
-  const [blob] = file ? await readBlobs(store, [`${commit}:${file}`]) : [];
-  return parseSnapshot(blob)[0];
+  const [commit] = /^[\da-f-]+$/.test(name) ? (await listRefs(store, [`*/claims/*-${name}`])).values() : [];
+  if (!commit) return undefined;
+  await fetchCommits(store, [commit]);
+  const files = await gitRecords(
+    store.gitDir,
+    ["ls-tree", "-r", "-z", "--name-only", commit],
+    inStore(store),
+  );
+  const file = files.find((other) => !Object.hasOwn(buildOptOuts, other)) ?? files[0];
+  return parseSnapshot((await readBlobs(store, [`${commit}:${file}`]))[0])[0];
 }
 
 /** Memory is only a hint, so a snapshot that cannot be read is passed over. */
@@ -119,13 +146,4 @@ function parseSnapshot(blob: Buffer | undefined): Json[] {
   } catch {
     return [];
   }
-}
-
-async function listRefs(store: GitStore, patterns: string[]): Promise<string[]> {
-  if (!store.remote && !existsSync(store.gitDir)) return [];
-  const place = store.remote?.url ?? store.gitDir;
-  const listing = await git(process.cwd(), ["ls-remote", "--heads", "--", place, ...patterns], {
-    env: store.remote?.env,
-  });
-  return listing.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
 }

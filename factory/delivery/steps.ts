@@ -1,8 +1,8 @@
 import type { WorkerDeclaration } from "../../plans/declaration.ts";
-import { sha256 } from "../../plans/hash.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
 import { BRANCH_FOLDER, type NewItem, type ItemEdit } from "../hosts/tracker.ts";
+import { receiptOf } from "./receipt.ts";
 
 /** One Claim's intents, with the host's current items. */
 export interface DeliveryState {
@@ -39,7 +39,7 @@ const creations: Record<Creation["type"], { kind: ItemKind; needs: keyof Capabil
 const RECEIPTS_KEPT = 24;
 
 export function nextStep(state: DeliveryState, intent: OutputIntent): Step {
-  const receipt = sha256(`${state.claimId}\n${state.intents.indexOf(intent)}`).slice(0, 16);
+  const receipt = receiptOf(state.claimId, state.intents.indexOf(intent));
   const written = state.items.find((item) => item.receipts.includes(receipt));
   if (written) return { kind: "done", item: written };
 

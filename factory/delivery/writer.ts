@@ -1,3 +1,4 @@
+import type { RefChange } from "../../checkout/store/write.ts";
 import type { ClaimMember } from "../../plans/assignment.ts";
 import type { OutputRef } from "../../plans/items.ts";
 import type { UncheckedIntent } from "../../plans/staged.ts";
@@ -11,7 +12,13 @@ export interface Delivery {
 
 export type Readback =
   /** Every intent is accounted for. `skipped` explains those that needed no write, such as a duplicate. */
-  | { kind: "verified"; outputs: OutputRef[]; skipped: string[] }
+  | {
+      kind: "verified";
+      outputs: OutputRef[];
+      skipped: string[];
+      /** What must be written with the Result, since it is kept beside the ledger. */
+      refs?: RefChange[];
+    }
   /** The host answered, and only `delivered` of the writes are there. */
   | { kind: "missing"; delivered: number };
 

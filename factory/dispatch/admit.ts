@@ -58,10 +58,6 @@ export async function admitPlan(session: Session, policy: Policy, nodes: readonl
     await submit(session, policy, fresh.slice(room));
   } catch (error) {
     const code = error instanceof FactoryError ? error.code : "";
-    // Another dispatcher, with other settings, admitted the same day first.
-    if (code === "work_conflict" && (await session.ledger.read()).state?.head !== state?.head) {
-      return admitPlan(session, policy, nodes);
-    }
     if (!temporaryRefusals.includes(code)) throw error;
     session.notice?.(describeError(error));
   }

@@ -5,7 +5,8 @@ import type { Delivery, Readback } from "../delivery/writer.ts";
 import type { Descriptor, Receipt } from "../queue/fields.ts";
 import { memberOf } from "../queue/grant.ts";
 import { claimPath, queueLimits, type ClaimFile } from "../queue/format.ts";
-import type { LedgerView } from "../queue/ledger.ts";
+import type { Transaction } from "../queue/ledger.ts";
+import type { LedgerView } from "../queue/view.ts";
 import type { Operation, OperationOf } from "../queue/records.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { lastClaim, sameRun, type QueueState } from "../queue/state.ts";
@@ -25,14 +26,17 @@ export async function deliver(session: Session, delivery: Delivery): Promise<voi
   session.progress?.(`Delivering the outputs of ${delivery.profile}`);
   const found = await deliverAndReadBack(session, delivery);
 
-  await write(session, ["reconciler", "result", claim_id], (state): Operation[] => {
+  await write(session, ["reconciler", "result", claim_id], (state): Operation[] | Transaction => {
     const work = state.works.get(work_id);
     if (work?.status.state !== "completed" || !sameRun(work.status.deliverer, ownRun(host))) return [];
     const ids = { work_id, claim_id, completion_id: work.status.completion_id };
     const { run_id = "" } = lastClaim(work);
     if (found.kind === "verified") {
       const evidence = receiptOf(run_id, found);
-      return [{ kind: "Result", ...ids, descriptor: descriptorOf(evidence), evidence }];
+      return {
+        operations: [{ kind: "Result", ...ids, descriptor: descriptorOf(evidence), evidence }],
+        refs: found.refs,
+      };
     }
     // The worker's own run records no failure, so that a reconciler can retry once that run has ended.
     if (sameRun(ownRun(host), { run_id, run_attempt: 1 })) return [];

@@ -6,11 +6,12 @@ import { planGrant, type GrantRequest, type StopReason } from "../queue/grant.ts
 import type { Dispatch } from "../queue/snapshot.ts";
 import { dispatchesIn, openWorks, own, type QueueState } from "../queue/state.ts";
 import { admitPlan } from "./admit.ts";
-import { launch } from "./launch.ts";
+import { launch, start } from "./launch.ts";
 import { observe } from "./observe.ts";
 import { reconcile } from "./reconcile.ts";
+import { release } from "./release.ts";
 import { orphaned, retire, type Retirement } from "./retire.ts";
-import { requestOf, type QueueAccess, type Session } from "./session.ts";
+import { requestOf, together, type QueueAccess, type Session } from "./session.ts";
 
 export interface DispatcherOptions extends Omit<Session, "notice">, GrantRequest {
   /** The Policy from today's settings. The ledger's own stays in force until the queue has drained. */
@@ -31,14 +32,53 @@ export interface DispatcherReport {
   errors: unknown[];
 }
 
+/** A worker waits only minutes for its binding, so only this many are launched before they are bound. */
+const LAUNCHES_PER_WRITE = 8;
+
 /** One pass: reconcile, admit, grant, launch and bind. Any number may run at once, and any may die. */
 export async function runDispatcher(options: DispatcherOptions): Promise<DispatcherReport> {
-  const { host, ledger, pool, policy, nodes, withdraw } = options;
+  const { host, ledger } = options;
   const notices: string[] = [];
   const session: Session = { ...options, notice: (message) => notices.push(message) };
-  const unwanted: Retirement = (work, state) => orphaned(work, state) ?? withdraw?.(work, state);
 
-  const errors = await reconcile(session);
+  const { errors, releases } = await reconcile(session);
+  const decided = await together(session, async (draft) => {
+    // These steps may run again, and only their last notices count.
+    const said: string[] = [];
+    for (const freed of releases) await release(draft, ...freed);
+    const { reserved, stopped } = await reserve(
+      { ...draft, notice: (message) => said.push(message) },
+      options,
+    );
+    const started = await start(draft, reserved.splice(0, LAUNCHES_PER_WRITE));
+    return { said, stopped, started, reserved };
+  });
+  notices.push(...decided.said);
+
+  const { started, reserved, stopped } = decided;
+  await launch(session, started);
+  while (reserved.length > 0) {
+    const next = reserved.splice(0, LAUNCHES_PER_WRITE);
+    const more = await together(session, (draft) => start(draft, next));
+    await launch(session, more);
+    started.push(...more);
+  }
+  const launched = started.map(({ dispatch }) => dispatch.dispatch_id);
+  if (launched.length > 0) await confirmLaunches(session, launched);
+
+  const { state } = await ledger.read();
+  if (state) notices.push(...unresolvedLaunches(state, host.clock.now()));
+  return { notices, errors, launched, stopped };
+}
+
+/** Admits and grants, and gives the dispatches to launch. It only reads and writes the ledger. */
+async function reserve(
+  session: Session,
+  options: DispatcherOptions,
+): Promise<{ reserved: Dispatch[]; stopped: StopReason }> {
+  const { ledger } = session;
+  const { pool, policy, nodes, withdraw } = options;
+  const unwanted: Retirement = (work, state) => orphaned(work, state) ?? withdraw?.(work, state);
   await admitPlan(session, policy, nodes);
   let { state } = await ledger.read();
   if (!state) {
@@ -49,22 +89,13 @@ export async function runDispatcher(options: DispatcherOptions): Promise<Dispatc
     );
   }
   state = await retire(session, state, unwanted);
-  if (!own(state.policy.pools, pool)) return { notices, errors, launched: [], stopped: "nothing_eligible" };
+  if (!own(state.policy.pools, pool)) return { reserved: [], stopped: "nothing_eligible" };
 
   await observe(session, state, pool);
   const granted = await grant(session, state, options);
-  const launched: string[] = [];
   // This includes dispatches that another dispatcher reserved before it died.
-  for (const dispatch of dispatchesIn(granted.state, pool)
-    .filter(isReserved)
-    .slice(0, options.maxDispatches)) {
-    if (await launch(session, dispatch)) launched.push(dispatch.dispatch_id);
-  }
-  if (launched.length > 0) await confirmLaunches(session, launched);
-
-  ({ state = granted.state } = await ledger.read());
-  notices.push(...unresolvedLaunches(state, host.clock.now()));
-  return { notices, errors, launched, stopped: granted.stopped };
+  const reserved = dispatchesIn(granted.state, pool).filter(isReserved).slice(0, options.maxDispatches);
+  return { reserved, stopped: granted.stopped };
 }
 
 const isReserved = ({ launch }: Dispatch): boolean => launch.state === "reserved";
@@ -109,7 +140,7 @@ async function confirmLaunches(session: Session, launched: readonly string[]): P
     const { state } = await ledger.read();
     if (!launched.some((id) => "sender" in (state?.dispatches.get(id)?.launch ?? {}))) return;
     await host.clock.sleep(pause * host.readLagMs);
-    await reconcile(session);
+    for (const freed of (await reconcile(session)).releases) await release(session, ...freed);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Operation, OperationOf } from "../queue/records.ts";
 import type { Dispatch, Launch } from "../queue/snapshot.ts";
 import { openWorks, policyFor, sameRun, type QueueState } from "../queue/state.ts";
 import { endOf, mismatchOf } from "./native-run.ts";
-import { ownRun, write, type Session } from "./session.ts";
+import { ownRun, together, write, type Session } from "./session.ts";
 
 type SentLaunch = Extract<Launch, { sender: unknown }>;
 
@@ -16,24 +16,44 @@ type LaunchStatus =
   | { state: "uncertain" | "unresolved"; evidence: string; runId?: string }
   | { state: "rejected"; evidence: string; cancellation: Cancellation };
 
-/** Records this run as the only sender, then launches once. Returns false if another sender was first. */
-export async function launch(session: Session, dispatch: Dispatch): Promise<boolean> {
-  const { host } = session;
-  const { dispatch_id } = dispatch;
-  const { kind, state } = await write(session, ["dispatcher", "start", dispatch_id], (latest) =>
-    latest.dispatches.get(dispatch_id)?.launch.state === "reserved" && openWorks(latest, dispatch).length > 0
-      ? [{ kind: "Dispatch", dispatch_id, state: "started", sender: ownRun(host) }]
-      : [],
-  );
-  if (kind !== "committed" || !state?.dispatches.has(dispatch_id)) return false;
+/** A dispatch that only this run may send. */
+export interface Started {
+  dispatch: Dispatch;
+  state: QueueState;
+}
 
-  session.progress?.(`Starting ${dispatch.worker_profile}`);
-  const { workflow, ref } = policyFor(state, dispatch);
-  const outcome = await host.runs
-    .launch(assignmentOf(state, dispatch), { workflow, ref })
-    .catch((error: unknown): LaunchOutcome => ({ kind: "uncertain", reason: describeError(error) }));
-  await record(session, "dispatcher", dispatch, await statusOf(session, state, dispatch, outcome));
-  return true;
+/** Records this run as the only sender of each dispatch. Those that another sender took first are left out. */
+export async function start(session: Session, dispatches: readonly Dispatch[]): Promise<Started[]> {
+  const started: Started[] = [];
+  for (const dispatch of dispatches) {
+    const { dispatch_id } = dispatch;
+    const { kind, state } = await write(session, ["dispatcher", "start", dispatch_id], (latest) =>
+      latest.dispatches.get(dispatch_id)?.launch.state === "reserved" &&
+      openWorks(latest, dispatch).length > 0
+        ? [{ kind: "Dispatch", dispatch_id, state: "started", sender: ownRun(session.host) }]
+        : [],
+    );
+    if (kind !== "committed" || !state?.dispatches.has(dispatch_id)) continue;
+    started.push({ dispatch, state });
+  }
+  return started;
+}
+
+/** Launches each once, and then records what became of them all. Their starts must be durable. */
+export async function launch(session: Session, started: readonly Started[]): Promise<void> {
+  const statuses: [Dispatch, LaunchStatus][] = [];
+  for (const { dispatch, state } of started) {
+    session.progress?.(`Starting ${dispatch.worker_profile}`);
+    const { workflow, ref } = policyFor(state, dispatch);
+    const outcome = await session.host.runs
+      .launch(assignmentOf(state, dispatch), { workflow, ref })
+      .catch((error: unknown): LaunchOutcome => ({ kind: "uncertain", reason: describeError(error) }));
+    statuses.push([dispatch, await statusOf(session, state, dispatch, outcome)]);
+  }
+  if (statuses.length === 0) return;
+  await together(session, async (draft) => {
+    for (const [dispatch, status] of statuses) await record(draft, "dispatcher", dispatch, status);
+  });
 }
 
 async function statusOf(

@@ -43,3 +43,11 @@ export function write(
     return Array.isArray(decision) ? { operations: decision } : decision;
   });
 }
+
+/** Makes all that `steps` writes one git commit, and so one push. See `Ledger.together`. */
+export function together<Access extends QueueAccess, Result>(
+  access: Access,
+  steps: (draft: Access) => Promise<Result>,
+): Promise<Result> {
+  return access.ledger.together((ledger) => steps({ ...access, ledger }));
+}

@@ -5,7 +5,7 @@ import { findWorks } from "./archive.ts";
 import { resultRefOf } from "./eligibility.ts";
 import type { Policy, ResultRef, WorkDefinition } from "./fields.ts";
 import { workId } from "./ids.ts";
-import type { LedgerView } from "./ledger.ts";
+import type { LedgerView } from "./view.ts";
 import { queueLimits } from "./format.ts";
 import { policyChange } from "./policy.ts";
 import type { Operation } from "./records.ts";

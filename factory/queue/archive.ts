@@ -1,8 +1,9 @@
 import type { Payload } from "../../plans/assignment.ts";
 import type { OutputRef } from "../../plans/items.ts";
 import { NOTHING_TO_DO } from "../../plans/staged.ts";
+import { archivesWith, readWorks } from "./archive-index.ts";
 import { archivePath, graphFolder } from "./format.ts";
-import type { LedgerView } from "./ledger.ts";
+import type { LedgerView } from "./view.ts";
 import type { Work, WorkStatus } from "./snapshot.ts";
 
 /** Looks Works up by id, in the live state and then in the archive. Unknown ids are left out. */
@@ -12,9 +13,9 @@ export async function findWorks(view: LedgerView, workIds: readonly string[]): P
   const wanted = hasArchive(view)
     ? workIds.filter((id) => !state?.works.has(id) && /^[0-9a-f]{64}$/.test(id))
     : [];
-  const files = wanted.length > 0 ? await view.files(wanted.map(archivePath)) : [];
-  const archived = files.flatMap((file) => (file ? (JSON.parse(file.toString()) as Work) : []));
-  return new Map([...archived, ...live].map((work) => [work.work_id, work]));
+  const trees = wanted.length > 0 ? await archivesWith(view, { workIds: wanted }) : [];
+  const archived = await Promise.all(trees.map((tree) => readWorks(tree, wanted.map(archivePath))));
+  return new Map([...archived.flat(), ...live].map((work) => [work.work_id, work]));
 }
 
 function hasArchive({ state }: LedgerView): boolean {
@@ -72,7 +73,8 @@ export function hasFailed({ status, claims }: Work): boolean {
 
 /** Every Work of a graph, however old. */
 export async function graphReport(view: LedgerView, graphId: string): Promise<WorkReport[]> {
-  const archived = hasArchive(view) ? await view.list(graphFolder(graphId)) : [];
+  const trees = hasArchive(view) ? await archivesWith(view, { graphId }) : [];
+  const archived = (await Promise.all(trees.map((tree) => tree.list(graphFolder(graphId))))).flat();
   const live = [...(view.state?.works.values() ?? [])].filter((work) => work.graph_id === graphId);
   const works = await findWorks(view, [...archived, ...live.map((work) => work.work_id)]);
   return [...works.values()].map(reportOf);

@@ -1,10 +1,12 @@
 import type { GitStore } from "../../checkout/store/store.ts";
-import { listFolder, readBlobs, readRef } from "../../checkout/store/read.ts";
+import { fetchCommits, listFolder, readBlobs, readRef } from "../../checkout/store/read.ts";
 import { commitFiles, tidyStore, type StoreCommit } from "../../checkout/store/write.ts";
 
 /** All that the ledger needs of git. The simulation gives it a branch in memory. */
 export interface Branch {
   tip(): Promise<string | undefined>;
+  /** Makes an earlier commit of the branch readable. */
+  fetch(commit: string): Promise<void>;
   read(commit: string, paths: readonly string[]): Promise<(Buffer | undefined)[]>;
   list(commit: string, folder: string): Promise<string[]>;
   /** The new tip, or undefined if the tip was not `change.parent`. */
@@ -16,6 +18,7 @@ export function gitBranch(store: GitStore, name: string): Branch {
   const ref = `refs/heads/${name}`;
   return {
     tip: () => readRef(store, ref),
+    fetch: (commit) => fetchCommits(store, [commit]),
     read: (commit, paths) =>
       readBlobs(
         store,

@@ -48,8 +48,12 @@ export function claimPath(claimId: string): string {
 
 const sharded = (hash: string): string => `${hash.slice(0, 2)}/${hash.slice(2)}`;
 
+/** The Works that the last checkpoint moved out. Earlier ones are found through `ARCHIVE_INDEX`. */
+export const ARCHIVED_WORKS = "archive/works";
+export const ARCHIVE_INDEX = "archive-index.json";
+
 export function archivePath(workId: string): string {
-  return `archive/works/${sharded(workId)}.json`;
+  return `${ARCHIVED_WORKS}/${sharded(workId)}.json`;
 }
 
 /** Holds one empty file per archived Work of the graph, named by its id. */

@@ -1,13 +1,15 @@
 import { canonical, digest } from "../../plans/canonical-json.ts";
 import { sha256 } from "../../plans/hash.ts";
+import { replaceArchive } from "./archive-index.ts";
 import type { Branch } from "./branch.ts";
 import { compact } from "./checkpoint.ts";
 import type { FileChanges } from "../../checkout/store/write.ts";
 import { commitId } from "./ids.ts";
-import { archivePath, claimPath, graphFolder, LEDGER_FILE, LEDGER_VERSION, SEAL_FILE } from "./format.ts";
+import { claimPath, LEDGER_FILE, LEDGER_VERSION, SEAL_FILE } from "./format.ts";
 import type { Actor, Operation, QueueCommit } from "./records.ts";
 import { badLedger, nothingReplayed, replay, type Replayed } from "./replay.ts";
 import type { QueueState } from "./state.ts";
+import { viewOf } from "./view.ts";
 
 export interface Request {
   /** A request that was accepted before is not carried out again. */
@@ -76,21 +78,19 @@ export async function loadFile(branch: Branch, tip: string, known: LedgerFile): 
 }
 
 /** A file of one Checkpoint line, and the other changes that go with it. Git's history keeps what it drops. */
-export function checkpointOf(
+export async function checkpointOf(
+  branch: Branch,
+  tip: string,
   state: QueueState,
   actor: Actor,
   at: number,
-): { file: LedgerFile; files: FileChanges } {
+): Promise<{ file: LedgerFile; files: FileChanges }> {
   const { snapshot, archive } = compact(state);
   const request = { id: `checkpoint:${state.head}`, kind: "checkpoint", actor, parameters: null };
-  const files: FileChanges = {};
+  const files = await replaceArchive(viewOf(branch, tip), tip, archive);
   for (const work of state.works.values()) {
     const spent = work.status.state === "completed" ? work.claims.slice(0, -1) : work.claims;
     for (const claim of spent) files[claimPath(claim.claim_id)] = null;
-  }
-  for (const work of archive) {
-    files[archivePath(work.work_id)] = `${canonical(work)}\n`;
-    files[`${graphFolder(work.graph_id)}/${work.work_id}`] = "";
   }
   const commit = commitOf(state, request, [{ kind: "Checkpoint", state: snapshot }], at);
   return { file: appended(emptyFile, commit), files };

@@ -1,12 +1,16 @@
 import { existsSync, mkdtempSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { git } from "../../checkout/git.ts";
 import { cohort, completed, dispatch, node, policyOf } from "../../testing/queue/fixtures.ts";
+import { dayNumber } from "../../plans/date.ts";
+import { squashing } from "../../testing/queue/squashing.ts";
 import { World } from "../../testing/queue/world.ts";
 import { submit } from "../dispatch/admit.ts";
-import { requestOf } from "../dispatch/session.ts";
+import { requestOf, together } from "../dispatch/session.ts";
+import { createdItems } from "./archive-index.ts";
+import { graphReport } from "./archive.ts";
 import { gitBranch } from "./branch.ts";
 import { ensureStore, readRef } from "../../checkout/store/read.ts";
 import { commitFiles } from "../../checkout/store/write.ts";
@@ -149,4 +153,61 @@ test("the whole history, with each Claim's evidence, outlives checkpoints", asyn
   expect((await git(store.gitDir, ["ls-tree", "-r", "--name-only", ref, "claims"])).split("\n")).toHaveLength(
     1,
   );
+});
+
+test("transactions made together are one git commit, and are decided again after a lost race", async () => {
+  const world = new World();
+  const session = world.session();
+  let attempts = 0;
+  await together(session, async (draft) => {
+    if (attempts++ === 0) await add(world.session(), "rival");
+    await add(draft, "a");
+    await add(draft, "b");
+  });
+  expect([attempts, world.trees.length, world.commits.length]).toEqual([2, 2, 3]);
+});
+
+test("the tip does not grow with age, and a fresh cache still finds every Work and item", async () => {
+  const store = newStore();
+  const world = Object.assign(new World(), { checkpointAfter: 60 });
+  const branch = squashing(gitBranch(store, "work-queue"));
+  const { ledger } = world.session(undefined, branch);
+  const readBack = async ({ claim }) => {
+    const id = String(dayNumber(claim.work.factory_date));
+    return {
+      kind: "verified",
+      skipped: [],
+      outputs: [{ id, type: "create_issue", title: "", location: "" }],
+    };
+  };
+  for (let day = 0; day < 20; day++) {
+    for (const run of world.runs.values())
+      if (run.assignment && !run.ended) world.endRun(run.id, "success", completed(run.assignment));
+    const session = world.session();
+    await dispatch({ ...session, ledger, writer: { ...session.writer, readBack } }, cohort(day));
+  }
+  await branch.flush();
+  const files = await git(store.gitDir, ["ls-tree", "-r", "--name-only", ref, "archive/works"]);
+  expect(files.split("\n").length).toBeLessThanOrEqual(12);
+
+  const session = open(await remotely(store), world);
+  const view = await session.ledger.read();
+  for (const day of [0, 7])
+    expect(await graphReport(view, cohort(day)[0]!.graph_id)).toMatchObject(
+      Array(3).fill({ state: "verified" }),
+    );
+  expect(Object.values(await createdItems(view))[0]?.numbers.create_issue).toHaveLength(19);
+  await submit(session, policyOf(), cohort(0));
+  expect(verifyHistory(await readSegments(store)).works).toBe(60);
+});
+
+test("git's coming defaults, SHA-256 and reftable, do not reach the store", async () => {
+  const origin = newStore();
+  await add(open(origin), "a");
+  vi.stubEnv("GIT_DEFAULT_HASH", "sha256").stubEnv("GIT_DEFAULT_REF_FORMAT", "reftable");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const cache = await remotely(origin);
+  await add(open(cache), "b");
+  expect(readFileSync(path.join(cache.gitDir, "config"), "utf8")).not.toMatch(/sha256|reftable/);
+  expect(verifyHistory(await readSegments(origin)).works).toBe(2);
 });

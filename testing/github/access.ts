@@ -7,6 +7,7 @@ export type Scope =
   | "pull-requests"
   | "discussions"
   | "actions"
+  | "workflows"
   | "administration"
   | "secrets";
 export type Level = "read" | "write";

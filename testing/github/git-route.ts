@@ -2,6 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { http, HttpResponse } from "msw";
 import { gitBytes } from "../../checkout/git.ts";
 import { demand, refuse } from "./access.ts";
+import { refusalOf, updatesIn } from "./pushes.ts";
 import type { Route } from "./rest.ts";
 
 // GitHub serves any commit that it holds, and partial clones.
@@ -31,6 +32,12 @@ export const gitRoute: Route = (github) =>
           const repository = github.find(fullName) ?? refuse(404, "Not Found");
           demand(grant, repository, "contents", pushes ? "write" : "read");
           const sent = Buffer.from(await request.arrayBuffer());
+          const input = request.headers.get("content-encoding") === "gzip" ? gunzipSync(sent) : sent;
+          const updates = pushes ? updatesIn(input) : [];
+          // Git has yet to receive a new commit, so only the rules are applied to it.
+          const trusted = { ...grant, permissions: { workflows: "write" as const } };
+          const refusal = updates.map((update) => refusalOf(repository, trusted, update)).find(Boolean);
+          if (refusal) refuse(403, refusal);
           const output = await gitBytes(
             repository.gitDir,
             [
@@ -41,10 +48,12 @@ export const gitRoute: Route = (github) =>
               ".",
             ],
             {
-              input: request.headers.get("content-encoding") === "gzip" ? gunzipSync(sent) : sent,
+              input,
               env: { GIT_PROTOCOL: request.headers.get("git-protocol") ?? "" },
             },
           );
+          if (updates.length > 0 && !output.includes("ng refs/"))
+            repository.pushes.push({ login: grant.login, updates });
           const banner = `# service=git-${service}\n`;
           const preamble = isGreeting
             ? `${(banner.length + 4).toString(16).padStart(4, "0")}${banner}0000`

@@ -1,5 +1,6 @@
 import { gitIfPresent } from "../../checkout/git.ts";
 import { isBot, refuse } from "./access.ts";
+import { refusalOf } from "./pushes.ts";
 import type { SimulatedRepository } from "./repository.ts";
 import { repositoryRoute, route } from "./rest.ts";
 
@@ -71,10 +72,14 @@ export const repositoryRoutes = [
     },
   ),
 
-  repositoryRoute("git/create-ref", "contents", "write", ({ repository, body: { ref, sha } }) => {
+  repositoryRoute("git/create-ref", "contents", "write", ({ repository, grant, body: { ref, sha } }) => {
     if (repository.git("for-each-ref", ref)) refuse(422, "Reference already exists");
     if (!repository.git("rev-list", "-1", "--ignore-missing", sha)) refuse(422, "Object does not exist");
+    const update = { ref, from: undefined, to: sha };
+    const refusal = refusalOf(repository, grant, update);
+    if (refusal) refuse(422, refusal);
     repository.git("update-ref", ref, sha);
+    repository.pushes.push({ login: grant.login, updates: [update] });
     return { status: 201, body: { ref, object: { sha, type: "commit" } } };
   }),
 ];

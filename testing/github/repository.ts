@@ -6,6 +6,7 @@ import type { Clock } from "../../factory/hosts/host.ts";
 import { ACTIONS_LOGIN } from "../../factory/hosts/github/names.ts";
 import type { ItemKind } from "../../plans/items.ts";
 import { openTestRepository } from "../repository.ts";
+import type { Push } from "./pushes.ts";
 
 /** An issue, pull request or discussion. Tests may change one directly, and then call `touch`. */
 export interface SimulatedPost {
@@ -80,6 +81,8 @@ export class SimulatedRepository {
   copilot = false;
   categories = ["Announcements", "General", "Ideas"];
   readonly posts: SimulatedPost[] = [];
+  /** Those that were accepted. */
+  readonly pushes: Push[] = [];
   readonly runs: SimulatedRun[] = [];
   readonly artifacts: { id: number; runId: number; name: string; zip: Uint8Array; expired: boolean }[] = [];
   /** By file name, such as `disabled_inactivity`. The others are active. */

@@ -3,7 +3,7 @@ import type { Session } from "../../factory/dispatch/session.ts";
 import type { Host } from "../../factory/hosts/host.ts";
 import type { NativeRun, Runs } from "../../factory/hosts/runs.ts";
 import type { Branch } from "../../factory/queue/branch.ts";
-import { LEDGER_FILE } from "../../factory/queue/format.ts";
+import { CHECKPOINT_SUBJECT, LEDGER_FILE } from "../../factory/queue/format.ts";
 import { ledgerOn } from "../../factory/queue/ledger.ts";
 import type { QueueCommit } from "../../factory/queue/records.ts";
 import type { Assignment } from "../../plans/assignment.ts";
@@ -39,7 +39,8 @@ export class World {
   readonly commits: QueueCommit[] = [];
   /** Each happens once, at its next chance. */
   readonly faults: Fault[] = [];
-  private readonly trees: Map<string, Buffer>[] = [];
+  /** One for each git commit. */
+  readonly trees: Map<string, Buffer>[] = [];
 
   /** Every call to the outside passes through here. A simulation interleaves and kills processes at these points. */
   async step(_runId: string, ms = 0): Promise<void> {
@@ -101,8 +102,9 @@ export class World {
         [...(this.trees[Number(commit)]?.keys() ?? [])]
           .filter((file) => file.startsWith(`${folder}/`))
           .map((file) => file.slice(folder.length + 1)),
+      fetch: async () => {},
       tidy: async () => {},
-      swap: async ({ parent, files }) => {
+      swap: async ({ parent, files, message }) => {
         await this.call(runId, "swap_failed");
         if (parent !== tip() || this.strikes("swap_lost")) return undefined;
         const tree = new Map(this.trees.at(-1));
@@ -110,9 +112,12 @@ export class World {
           if (content === null) tree.delete(file);
           else tree.set(file, Buffer.isBuffer(content) ? content : Buffer.from(content));
         }
+        const before = this.trees.at(-1)?.get(LEDGER_FILE) ?? Buffer.alloc(0);
+        const after = tree.get(LEDGER_FILE) ?? Buffer.alloc(0);
+        const start = message.startsWith(CHECKPOINT_SUBJECT) ? after.indexOf("\n") + 1 : before.length;
         this.trees.push(tree);
-        const ledger = tree.get(LEDGER_FILE) ?? Buffer.alloc(0);
-        this.commits.push(JSON.parse(ledger.toString("utf8", ledger.lastIndexOf("\n", -2) + 1)));
+        for (const line of after.toString("utf8", start).split("\n").slice(0, -1))
+          this.commits.push(JSON.parse(line));
         this.changed?.();
         const written = tip();
         await this.call(runId, "swap_reply_lost");

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { buildShop } from "../../../examples/shop.ts";
 import { cli } from "../../../testing/cli.ts";
 import { installApp } from "../../../testing/github/app.ts";
+import { builtBranches } from "../../../testing/github/pushes.ts";
 import { Runner } from "../../../testing/github/runner.ts";
 import { startGitHub } from "../../../testing/github/simulator.ts";
 import { createRepository } from "../../../testing/repository.ts";
@@ -82,6 +83,14 @@ describe("a live day on the example repository", () => {
 
   test("costs at most 100 API requests", () => {
     expect(requests).toBeLessThanOrEqual(100);
+  });
+
+  test("pushes eight times to branches that no service builds", () => {
+    const quiet = repository.pushes.filter((push) => builtBranches(repository, push).length === 0);
+    const built = repository.pushes.flatMap((push) => builtBranches(repository, push));
+    const proposed = repository.posts.flatMap(({ head }) => head ?? []);
+    expect(quiet).toHaveLength(8);
+    expect(built.sort()).toEqual([...proposed, first.launched[0].ref].sort());
   });
 
   test("runs the pinned revision on today's default branch", () => {
@@ -171,6 +180,20 @@ describe("a repository with the monster alone", () => {
     expect(
       github.requests.filter(({ repository, writes }) => repository === target.fullName && writes),
     ).toEqual([]);
+  });
+
+  test("files and edits nothing differently for a stranger's markers", async () => {
+    const model = await publish("acme/model", tiny(), "review");
+    await succeed((await dispatch(model)).launched[0]);
+    const repository = await publish("acme/forged", tiny(), "review");
+    for (const { title, body, kind } of model.posts) {
+      const forged = { title, kind, author: "github-actions[bot]" };
+      repository.close(repository.addPost({ ...forged, body }).number);
+      repository.addPost({ ...forged, body: body.replace("eslint-factory:1 ", "eslint-factory:99 ") });
+    }
+    const planted = structuredClone(repository.posts);
+    await succeed((await dispatch(repository)).launched[0]);
+    expect(repository.posts).toMatchObject([...planted, ...model.posts.map(({ title }) => ({ title }))]);
   });
 
   test("gives the install its secret, and records its failure, with the remedy", async () => {

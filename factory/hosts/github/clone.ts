@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { onExit } from "signal-exit";
 import { git } from "../../../checkout/git.ts";
-import { ensureStore, inStore } from "../../../checkout/store/read.ts";
+import { ensureStore, inStore, listRefs } from "../../../checkout/store/read.ts";
 import type { GitStore } from "../../../checkout/store/store.ts";
 import type { Client } from "./client.ts";
 import type { GitHubRepository } from "./repository.ts";
@@ -27,34 +27,7 @@ export async function gitIn(clone: Clone, args: readonly string[]): Promise<stri
   return git(clone.gitDir, args, inStore(clone));
 }
 
-/** The commit of each of the remote's refs that match, by full name. This spends none of the API's allowance. */
-export async function remoteRefs(clone: Clone, pattern: string): Promise<Map<string, string>> {
-  // Without --heads the server sends every pull request's ref too, whatever the pattern.
-  const only = pattern.startsWith("refs/heads/") ? ["--heads"] : [];
-  const listing = await gitIn(clone, ["ls-remote", ...only, "--", clone.remote.url, pattern]);
-  return new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = "", ref = ""]) => [ref, commit]));
-}
-
 export async function remoteTip(clone: Clone, branch: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  return (await remoteRefs(clone, ref)).get(ref);
-}
-
-/** Brings commits and none of their history. */
-export async function fetchCommits(
-  clone: Clone,
-  commits: readonly string[],
-  { files = true } = {},
-): Promise<void> {
-  await gitIn(clone, [
-    "fetch",
-    "--quiet",
-    "--no-tags",
-    "--no-auto-gc",
-    "--depth=1",
-    ...(files ? [] : ["--filter=blob:none"]),
-    "--",
-    clone.remote.url,
-    ...commits,
-  ]);
+  return (await listRefs(clone, [ref])).get(ref);
 }

@@ -1,6 +1,5 @@
 import { FactoryError } from "../../../plans/errors.ts";
 import type { Client } from "./client.ts";
-import type { DiscussionIndex } from "./discussion-index.ts";
 import type { Text } from "./marker.ts";
 import type { Board, Post } from "./post.ts";
 import type { GitHubRepository } from "./repository.ts";
@@ -38,10 +37,11 @@ export interface DiscussionBoard extends Board {
   create(text: Text, category: string | undefined): Promise<Post>;
 }
 
+/** GitHub cannot list discussions by author, and a repository may have thousands. `known` says where to look. */
 export function discussionBoard(
   client: Client,
   { at, nodeId }: GitHubRepository,
-  index: DiscussionIndex,
+  known: () => number[],
 ): DiscussionBoard {
   async function ask<Data>(parameters: string, selection: string, variables: object): Promise<Data> {
     const query = `query ($owner: String!, $repo: String!, ${parameters}) { repository(owner: $owner, name: $repo) { ${selection} } }`;
@@ -54,12 +54,6 @@ export function discussionBoard(
     return postOf(
       (await client.graphql<{ result: { discussion: Discussion } }>(mutation, { input })).result.discussion,
     );
-  }
-
-  async function write(name: string, input: object): Promise<Post> {
-    const post = await change(name, input);
-    await index.add(post.number);
-    return post;
   }
 
   /** Those that were deleted are left out. */
@@ -87,9 +81,7 @@ export function discussionBoard(
       let page = await latest(null);
       const posts = page.nodes.map(postOf);
       if (since === 0 && page.pageInfo.hasNextPage) {
-        const older = (await index.numbers()).filter(
-          (number) => !posts.some((post) => post.number === number),
-        );
+        const older = known().filter((number) => !posts.some((post) => post.number === number));
         return [...posts, ...(await numbered(older))];
       }
       while (page.pageInfo.hasNextPage && (posts.at(-1)?.updatedAt ?? 0) >= since) {
@@ -125,7 +117,7 @@ export function discussionBoard(
           reason: state === "expired" ? "OUTDATED" : "RESOLVED",
         });
       }
-      return write("updateDiscussion", { discussionId, ...text });
+      return change("updateDiscussion", { discussionId, ...text });
     },
 
     async create(text, category) {
@@ -136,7 +128,7 @@ export function discussionBoard(
         {},
       );
       const categoryId = chooseCategory(discussionCategories.nodes, category).id;
-      return write("createDiscussion", { repositoryId: nodeId, categoryId, ...text });
+      return change("createDiscussion", { repositoryId: nodeId, categoryId, ...text });
     },
   };
 }

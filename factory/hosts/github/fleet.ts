@@ -3,6 +3,8 @@ import { settingsFrom, settingsPath } from "../../../checkout/settings.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import { sameName, sameRepository, type RepositoryIdentity } from "../../../plans/repository.ts";
 import type { Settings } from "../../../plans/settings/settings.ts";
+import { placeOf } from "../../queue/created-items.ts";
+import type { Ledger } from "../../queue/ledger.ts";
 import type { Destination, Fleet, Route } from "../fleet.ts";
 import type { Clock } from "../host.ts";
 import type { Tracker } from "../tracker.ts";
@@ -13,6 +15,7 @@ import { discoverRepositories, exposure } from "./discovery.ts";
 import { absentOn } from "./errors.ts";
 import type { GitHubHost } from "./host.ts";
 import { workflowNameOf } from "./names.ts";
+import { ownPlaces, provenanceIn } from "./provenance.ts";
 import { readRepository, type GitHubRepository } from "./repository.ts";
 import { liveTracker, reviewTracker } from "./review.ts";
 import { githubTracker } from "./tracker.ts";
@@ -33,7 +36,7 @@ interface Reached extends Access {
 
 /** `bundleFolder` is where review bundles are left for the workflow to upload. */
 export function githubFleet(
-  host: GitHubHost,
+  { host, ledger }: { host: GitHubHost; ledger: Ledger },
   env: NodeJS.ProcessEnv = process.env,
   bundleFolder = "review-bundles",
 ): GitHubFleet {
@@ -60,15 +63,6 @@ export function githubFleet(
     throw new FactoryError("unreachable", unreachable(name), remedy);
   }
 
-  async function readSettingsOf(name: string): Promise<Settings> {
-    const { client, repository } = await reach(name, "read");
-    const file = await client.octokit.rest.repos
-      .getContent({ ...repository.at, path: settingsPath })
-      .catch(absentOn(404));
-    const content = file && "content" in file.data ? file.data.content : "";
-    return settingsFrom(new TextDecoder().decode(Buffer.from(content, "base64")), name);
-  }
-
   async function routeProblem({ target, mode, outputRepository }: Route): Promise<string | undefined> {
     const source = await tryReach(target.repository, "read");
     if (!source) return `${unreachable(target.repository)} ${remedy}`;
@@ -89,9 +83,15 @@ export function githubFleet(
     target: RepositoryIdentity,
   ): Promise<Tracker> {
     const { client, repository, login } = await reach(name, level);
-    if (!sameName(name, target.repository))
-      return githubTracker(client, repository, login, { scope: target.repository_id, unlink: true });
-    return isHome(name) ? host.tracker : githubTracker(client, repository, login);
+    const id = target.repository_id;
+    const isTarget = sameName(name, target.repository);
+    if (isTarget && isHome(name)) return host.tracker;
+    const places = isHome(target.repository) ? ownPlaces(id) : [placeOf(id, isTarget ? "live" : "review")];
+    const provenance = provenanceIn(ledger, places);
+    return githubTracker(client, repository, login, {
+      provenance,
+      ...(!isTarget && { scope: id, unlink: true }),
+    });
   }
 
   async function openDestination({ target, mode, outputRepository }: Route): Promise<Destination> {
@@ -123,7 +123,7 @@ export function githubFleet(
   }
 
   const settingsOf: Fleet["settingsOf"] = ({ repository }) =>
-    policy(`settings ${repository}`, () => readSettingsOf(repository));
+    policy(`settings ${repository}`, async () => settingsOnGitHub(await reach(repository, "read")));
 
   return {
     settingsOf,
@@ -154,6 +154,18 @@ export function githubFleet(
       await gitIn(clone, ["bundle", "create", "--quiet", path.resolve(file), "HEAD", ref]);
     },
   };
+}
+
+/** As they are on the default branch now. */
+export async function settingsOnGitHub({ client, repository }: Omit<Reached, "login">): Promise<Settings> {
+  const file = await client.octokit.rest.repos
+    .getContent({ ...repository.at, path: settingsPath })
+    .catch(absentOn(404));
+  const content = file && "content" in file.data ? file.data.content : "";
+  return settingsFrom(
+    new TextDecoder().decode(Buffer.from(content, "base64")),
+    repository.identity.repository,
+  );
 }
 
 /** Remembers answers, but not failures, for a while. */

@@ -1,5 +1,6 @@
 import { appendFile } from "node:fs/promises";
 import { FactoryError } from "../../../plans/errors.ts";
+import type { Ledger } from "../../queue/ledger.ts";
 import { systemClock } from "../clock.ts";
 import type { Clock, Host } from "../host.ts";
 import type { RunIdentity, Runs } from "../runs.ts";
@@ -9,6 +10,7 @@ import { endpointsFrom, stepVariable, tokenFrom } from "./endpoints.ts";
 import { absentOn } from "./errors.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
 import { pins } from "./pins.ts";
+import { ownPlaces, provenanceIn } from "./provenance.ts";
 import { readRepository, type GitHubRepository } from "./repository.ts";
 import { githubRuns } from "./runs.ts";
 import { githubTracker } from "./tracker.ts";
@@ -27,6 +29,8 @@ export interface GitHubHost extends Host {
   github: GitHubRepository;
   /** Who the factory writes as. */
   login: string;
+  /** The same host, with a tracker that lists only what this ledger shows to be the factory's. */
+  trusting(ledger: Ledger): GitHubHost;
   /**
    * The commit for workers to run: this run's own, or one pinned earlier whose `paths` are the same.
    * So the Policy changes when the factory does, and not with every push.
@@ -48,10 +52,14 @@ export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<G
   const revisions = pins(client, github, newClone(client, github));
   const runs = githubRuns(client, github, login, revisions);
   const summaryFile = env.GITHUB_STEP_SUMMARY;
-  return {
+  const host: GitHubHost = {
     client,
     github,
     login,
+    trusting(ledger) {
+      const provenance = provenanceIn(ledger, ownPlaces(github.identity.repository_id));
+      return { ...host, tracker: githubTracker(client, github, login, { copilot, provenance }) };
+    },
     clock,
     runs,
     repository: github.identity,
@@ -63,6 +71,7 @@ export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<G
     summarize: summaryFile ? (markdown) => appendFile(summaryFile, `${markdown}\n\n`) : undefined,
     workerRevision: (paths) => revisions.equivalentOf(stepVariable("GITHUB_SHA", env), paths),
   };
+  return host;
 }
 
 /** The date comes from GitHub's record of the run, which a rerun on a later day does not change. */

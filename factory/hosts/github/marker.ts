@@ -60,6 +60,9 @@ export function mark({ title, body, facts }: Marked, options: InertOptions = {})
   throw new FactoryError("body_too_long", `The body of "${title}" is too long for GitHub.`, "Shorten it.");
 }
 
+export const isTooNew = ({ body }: Pick<Text, "body">): boolean =>
+  Number(markerLine.exec(body)?.[1]) > VERSION;
+
 /** What `mark` was given, with any edits that people made since. Undefined if the text has no marker of its own. */
 export function unmark({ title, body }: Text, createdAt: number): Marked | undefined {
   const found = markerLine.exec(body);
@@ -67,7 +70,7 @@ export function unmark({ title, body }: Text, createdAt: number): Marked | undef
   const marker = decode(found[2] ?? "");
   // People and bots may write above a marker. But one that another workflow quoted is older than its item.
   if (found.index > 0 && !(Math.abs(Number(marker?.at) - createdAt) < SAME_MOMENT_MS)) return undefined;
-  if (Number(found[1]) > VERSION) {
+  if (isTooNew({ body })) {
     throw new FactoryError(
       "marker_too_new",
       `"${title}" was written by a later release of eslint-factory.`,

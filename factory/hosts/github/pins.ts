@@ -1,5 +1,6 @@
+import { fetchCommits, listRefs } from "../../../checkout/store/read.ts";
 import type { Client } from "./client.ts";
-import { fetchCommits, gitIn, remoteRefs, remoteTip, type Clone } from "./clone.ts";
+import { gitIn, remoteTip, type Clone } from "./clone.ts";
 import { GitHubError } from "./errors.ts";
 import type { GitHubRepository } from "./repository.ts";
 
@@ -32,7 +33,7 @@ export function pins({ octokit }: Client, { at }: GitHubRepository, clone: Clone
     },
 
     async equivalentOf(commit, paths) {
-      const branches = [...(await remoteRefs(clone, `refs/heads/${PIN_PREFIX}*`))];
+      const branches = [...(await listRefs(clone, [`refs/heads/${PIN_PREFIX}*`]))];
       // Ignore a pin branch that somebody moved to another commit.
       const pinned = branches.filter(([ref, tip]) => ref.endsWith(pinFor(tip))).map(([, tip]) => tip);
       if (pinned.length === 0 || pinned.includes(commit)) return commit;

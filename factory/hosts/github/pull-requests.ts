@@ -1,9 +1,10 @@
 import { factoryIdentity } from "../../../checkout/git.ts";
 import { commitPatch } from "../../../checkout/patch.ts";
+import { fetchCommits } from "../../../checkout/store/read.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { BranchPatch } from "../tracker.ts";
 import type { Client } from "./client.ts";
-import { fetchCommits, gitIn, newClone, remoteTip } from "./clone.ts";
+import { gitIn, newClone, remoteTip } from "./clone.ts";
 import { absentOn, GitHubError } from "./errors.ts";
 import { inert, unguarded } from "./inert.ts";
 import type { Text } from "./marker.ts";

@@ -80,7 +80,12 @@ describe("listing", () => {
       await clock.sleep(DAY / 24);
       repository.addPost({ kind: "discussion" });
     }
-    const { tracker } = await open();
+    const { client, github, login } = await open();
+    const provenance = async () => ({
+      numbers: (type) => (type === "create_discussion" ? [1, 2] : []),
+      lists: () => true,
+    });
+    const tracker = githubTracker(client, github, login, { provenance });
     expect(await cost(stage, tracker.list)).toBe(1 + 2);
     expect(await tracker.list()).toEqual([kept]);
   });

@@ -4,14 +4,13 @@ import type { Item } from "../../../plans/items.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import type { NewItem, ItemEdit, Tracker } from "../tracker.ts";
 import type { Client } from "./client.ts";
-import { newClone } from "./clone.ts";
-import { discussionIndex } from "./discussion-index.ts";
 import { assignCopilot, canAssignCopilot } from "./copilot.ts";
 import { discussionBoard } from "./discussions.ts";
 import { inert } from "./inert.ts";
 import { issueBoard } from "./issues.ts";
-import { mark, unmark, type Marked } from "./marker.ts";
+import { isTooNew, mark, unmark, type Marked } from "./marker.ts";
 import { itemOf, sameLogin, stateOf, watch, type Board, type Post } from "./post.ts";
+import type { Provenance } from "./provenance.ts";
 import { pullRequests } from "./pull-requests.ts";
 import type { GitHubRepository } from "./repository.ts";
 
@@ -24,6 +23,8 @@ export interface TrackerOptions {
   scope?: string;
   /** Nothing that is written refers back to another repository. */
   unlink?: boolean;
+  /** Without it any marker of the login counts, which is enough only to look up an item that is already known. */
+  provenance?(): Promise<Provenance>;
 }
 
 /** `login` is who the client's token writes as. A marker on anybody else's item is only text. */
@@ -31,14 +32,11 @@ export function githubTracker(
   client: Client,
   repository: GitHubRepository,
   login: string,
-  { copilot, scope, unlink }: TrackerOptions = {},
+  { copilot, scope, unlink, provenance }: TrackerOptions = {},
 ): Tracker {
   const issues = issueBoard(client, repository, login);
-  const discussions = discussionBoard(
-    client,
-    repository,
-    discussionIndex(newClone(client, repository), client.clock, scope),
-  );
+  let recorded: Provenance | undefined;
+  const discussions = discussionBoard(client, repository, () => recorded?.numbers("create_discussion") ?? []);
   const pulls = pullRequests(client, repository);
   const readers = [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch);
   let identityChecked = false;
@@ -47,6 +45,13 @@ export function githubTracker(
   function ours(post: Post): Marked | undefined {
     const marked = sameLogin(post.author, login) ? unmark(post, post.createdAt) : undefined;
     return marked?.facts.scope === scope ? marked : undefined;
+  }
+
+  function trusted(post: Post): Marked | undefined {
+    if (!recorded || recorded.lists(post)) return ours(post);
+    // A stranger's marker must not stop the factory by claiming a later release.
+    const marked = isTooNew(post) ? undefined : ours(post);
+    return marked && recorded.expects(post, marked.facts) ? marked : undefined;
   }
 
   function ownItem(post: Post | undefined, location = post?.url): { post: Post; marked: Marked; item: Item } {
@@ -121,9 +126,10 @@ export function githubTracker(
     },
 
     async list() {
+      recorded = await provenance?.();
       const posts = (await Promise.all(readers.map((read) => read()))).flat();
       const items = posts.flatMap((post) => {
-        const marked = ours(post);
+        const marked = trusted(post);
         return marked ? [itemOf(post, marked)] : [];
       });
       return items.sort((a, b) => a.number - b.number);
