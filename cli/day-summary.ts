@@ -1,5 +1,6 @@
 import { settingsPath } from "../checkout/settings.ts";
-import { modeOf, targetOf } from "../factory/control/route.ts";
+import { targetOf } from "../factory/control/route.ts";
+import { modeOf } from "../plans/envelope.ts";
 import type { WorkReport } from "../factory/queue/archive.ts";
 import { shortId } from "../factory/queue/ids.ts";
 import { builtInProfiles } from "../workers/registry.ts";

@@ -1,6 +1,7 @@
 import type { DayPlan } from "../factory/control/day-plan.ts";
 import type { FleetPlan } from "../factory/control/orchestrator.ts";
-import { modeOf, targetOf } from "../factory/control/route.ts";
+import { targetOf } from "../factory/control/route.ts";
+import { modeOf } from "../plans/envelope.ts";
 import { workId } from "../factory/queue/ids.ts";
 import { codeBlock, plural } from "../prompts/markdown.ts";
 import { columns } from "./columns.ts";

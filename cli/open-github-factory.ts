@@ -46,5 +46,5 @@ export async function openGitHubQueue(repo: string): Promise<Queue<GitHubHost>> 
 
 function githubQueue(...[host, ...rest]: Parameters<typeof queueOn<GitHubHost>>): Queue<GitHubHost> {
   const queue = queueOn(host, ...rest);
-  return { ...queue, host: host.trusting(queue.ledger) };
+  return { ...queue, host: { ...host, tracker: host.trackerTrusting(queue.ledger) } };
 }

@@ -1,5 +1,7 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { modes, repositoryName } from "./repository.ts";
+import type { Payload } from "./assignment.ts";
+import type { Mode } from "./repository.ts";
 import { closed, oneOf } from "./schema.ts";
 
 const repository = Type.String({ pattern: repositoryName });
@@ -14,3 +16,11 @@ export const Envelope = closed({
   control_plane_run_url: Type.String({ maxLength: 500 }),
 });
 export type Envelope = Static<typeof Envelope>;
+
+/** The mode that a Work was admitted in. Anything unclear counts as review. */
+export function modeOf({ control, factory_mode }: Payload): Mode {
+  return (control === undefined ? factory_mode : (control as Partial<Envelope> | null)?.safe_output_mode) ===
+    "live"
+    ? "live"
+    : "review";
+}

@@ -5,7 +5,7 @@ export type ItemKind = "issue" | "pull_request" | "discussion";
 /**
  * - `completed`: closed as done. That proves nothing about the code.
  * - `rejected`: a person said no (closed unmerged, or as not planned). Final until they reopen it.
- * - `expired`: closed by the factory for its age, and not filed again.
+ * - `expired`: closed for its age, by the factory or by a bot, and not filed again while it is listed.
  * - `withdrawn`: closed by its worker because it no longer applies. That is neither done nor a no.
  */
 export type ItemState = "open" | "completed" | "merged" | "rejected" | "expired" | "withdrawn";
@@ -29,6 +29,8 @@ export interface Item {
   /** A pull request's branch. */
   branch?: string;
   assignedToAgent?: boolean;
+  /** Another bot closed it, which is nobody's answer. */
+  closedByBot?: boolean;
   /** It expired once and a person reopened it, so it never expires again. */
   kept?: boolean;
   /** The latest writes made to it. Readback looks for these. */

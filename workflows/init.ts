@@ -1,6 +1,6 @@
 import type { Repository } from "../checkout/repository.ts";
 import { readSettings } from "../checkout/settings.ts";
-import { COPILOT_TOKEN } from "../factory/hosts/github/names.ts";
+import { APP_ID, APP_KEY, COPILOT_TOKEN } from "../factory/hosts/github/names.ts";
 import { originOf } from "../factory/hosts/origin.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import { readWorkQueueSettings } from "../factory/queue/settings.ts";
@@ -65,6 +65,7 @@ function remainingSteps(mode: Mode, settingsPage: string, ledgerBranch = DEFAULT
     "Commit .github, and push it to the default branch.",
     `Turn on "Allow GitHub Actions to create and approve pull requests"${mode === "live" ? "" : " before you go live"}: ${settingsPage}/actions`,
     `If rules cover every branch, let Actions push to ${ledgerBranch}, memory/** and eslint-factory/**: ${settingsPage}/rules`,
+    `Optional: checks do not start by themselves on a pull request that Actions opens. To have a GitHub App open it, add the secrets ${APP_ID} and ${APP_KEY}.`,
     `Optional: turn on Discussions for the daily overviews, and add the secret ${COPILOT_TOKEN} to assign issues to Copilot.`,
     "Check the set-up with `eslint-factory doctor`. `eslint-factory launch` starts the first day without waiting for the schedule.",
   ];

@@ -31,7 +31,8 @@ test("passes a repository that is set up, names every problem with a remedy, and
 
   push();
   repository.secrets.add(COPILOT_TOKEN);
-  repository.branchRules = () => ["deletion", "non_fast_forward"];
+  repository.branchRules = (branch) =>
+    branch === "main" ? ["deletion", "required_signatures"] : ["non_fast_forward"];
   repository.startRun(DISPATCHER);
   expect(await doctor()).toEqual({ exitCode: 0, findings: [] });
 
@@ -45,17 +46,27 @@ test("passes a repository that is set up, names every problem with a remedy, and
   });
   repository.secrets.clear();
   repository.workflowStates.set("eslint-miner.lock.yml", "disabled_inactivity");
-  repository.branchRules = (branch) => (branch === "work-queue" ? ["pull_request"] : []);
+  repository.branchRules = (branch) =>
+    branch === "work-queue"
+      ? ["pull_request"]
+      : branch === "main"
+        ? ["required_status_checks", "commit_message_pattern"]
+        : branch.startsWith("memory/")
+          ? ["deletion"]
+          : [];
   repository.finishRun(repository.startRun(DISPATCHER), "failure");
   const findings = [
     /^problem lock files: .*eslint-monster/,
     /^note repository: Discussions are turned off/,
     /^problem actions: /,
     /^problem pull requests: /,
+    /^note merging: main requires checks/,
+    /^note merging: .*commit_message_pattern/,
     /^problem workflows: eslint-miner.lock.yml is disabled \(inactivity\)/,
     /^problem workflows: eslint-refiner.lock.yml on main differs/,
     /^problem workflows: eslint-monster.lock.yml is not on main/,
     /^problem branches: .*work-queue \(pull_request\)/,
+    /^note branches: .*deleting memory/,
     /^note copilot: /,
     /^problem last run: /,
   ];

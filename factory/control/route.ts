@@ -1,6 +1,6 @@
 import type { Payload } from "../../plans/assignment.ts";
 import type { Refusal } from "../../plans/briefing.ts";
-import { Envelope } from "../../plans/envelope.ts";
+import { Envelope, modeOf } from "../../plans/envelope.ts";
 import { sameName, sameRepository, type Mode } from "../../plans/repository.ts";
 import { matches, schemaProblems } from "../../plans/schema.ts";
 import type { Route } from "../hosts/fleet.ts";
@@ -13,14 +13,6 @@ export const isRefusal = (answer: object): answer is Refusal => "reason" in answ
 
 export function runUrl({ webUrl }: Central, runId: string): string {
   return webUrl ? `${webUrl}/actions/runs/${runId}` : `local:runs/${runId}`;
-}
-
-/** The mode that a Work was admitted in. Anything unclear counts as review. */
-export function modeOf({ control, factory_mode }: Payload): Mode {
-  return (control === undefined ? factory_mode : (control as Partial<Envelope> | null)?.safe_output_mode) ===
-    "live"
-    ? "live"
-    : "review";
 }
 
 export function targetOf({ resource_scope }: Payload): string {

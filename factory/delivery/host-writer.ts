@@ -40,6 +40,7 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
       ),
       capabilities,
       items,
+      refusalOf: tracker.refusalOf,
       memory: memory &&
         memoryIntent && {
           location: { store: host.store, declaration: memory, repositoryId: host.repository.repository_id },
@@ -74,10 +75,14 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
       );
       loaded.items = [...others, written];
     };
+    const failures: unknown[] = [];
     const resumed: [pullRequest: Item, labels: string[]][] = [];
     for (const intent of loaded.intents) {
       const step = nextStep(loaded, intent);
-      if (step.kind === "create") remember(await tracker.create(step.newItem));
+      // No other write depends on a pull request, so they go out even if it cannot be opened.
+      if (step.kind === "create" && step.newItem.change)
+        await tracker.create(step.newItem).then(remember, (error: unknown) => failures.push(error));
+      else if (step.kind === "create") remember(await tracker.create(step.newItem));
       if (step.kind === "edit") remember(await tracker.edit(step.item, step.edit));
       if (step.kind === "done" && intent.type === "create_pull_request")
         resumed.push([step.item, labelsOf(loaded.declaration, intent)]);
@@ -85,6 +90,7 @@ export function hostWriter(host: Host, declarationOf: Declarations): DeliveryWri
 
     // Opening and labelling are two requests, and a crash may have come between them.
     for (const [pullRequest, labels] of resumed) await tracker.edit(pullRequest, { labels });
+    if (failures.length > 0) throw failures[0];
   }
 
   async function readBack(delivery: Delivery): Promise<Readback> {

@@ -1,7 +1,7 @@
 import type { WorkerDeclaration } from "../../plans/declaration.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
 import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
-import { BRANCH_FOLDER, type NewItem, type ItemEdit } from "../hosts/tracker.ts";
+import { BRANCH_FOLDER, type NewItem, type ItemEdit, type Tracker } from "../hosts/tracker.ts";
 import { receiptOf } from "./receipt.ts";
 
 /** One Claim's intents, with the host's current items. */
@@ -11,6 +11,7 @@ export interface DeliveryState {
   intents: readonly OutputIntent[];
   capabilities: Capabilities;
   items: readonly Item[];
+  refusalOf?: Tracker["refusalOf"];
 }
 
 /** What remains to be done for one intent. Checking, writing and readback all use this. */
@@ -63,7 +64,7 @@ const sameWords = (a: string, b: string): boolean => normalise(a) === normalise(
 const normalise = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
 
 function creationStep(
-  { declaration, capabilities, items }: DeliveryState,
+  { declaration, capabilities, items, refusalOf }: DeliveryState,
   intent: Creation,
   receipt: string,
 ): Step {
@@ -105,6 +106,8 @@ function creationStep(
       baseCommit: intent.base_commit,
       patch: intent.patch,
     };
+    const refusal = refusalOf?.(newItem.change.branch);
+    if (refusal) return { kind: "skipped", why: `"${title}" was not filed: ${refusal}` };
   }
   return { kind: "create", newItem };
 }

@@ -39,6 +39,8 @@ export interface Tracker {
   edit(item: Item, edit: ItemEdit): Promise<Item>;
   /** A git folder that holds `commit`, or undefined if a pull request may not start from that commit. */
   gitDirWith(commit: string): Promise<string | undefined>;
+  /** Why the host refused to create this branch, once it has. Trying again would not help. */
+  refusalOf?(branch: string): string | undefined;
   /** The state of any issue or pull request, whoever wrote it. */
   stateOf(kind: Exclude<ItemKind, "discussion">, number: number): Promise<ItemState | undefined>;
 }

@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../plans/date.ts";
+import { modeOf } from "../../plans/envelope.ts";
 import type { Mode } from "../../plans/repository.ts";
-import { modeOf } from "../control/route.ts";
 import type { Work } from "./snapshot.ts";
 import { lastClaim } from "./state.ts";
 

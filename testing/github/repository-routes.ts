@@ -56,6 +56,17 @@ export const repositoryRoutes = [
     body: repositoryJson(repository),
   })),
 
+  repositoryRoute("repos/get-branch", "contents", "read", ({ repository, params: { branch = "" } }) => ({
+    body: {
+      name: branch,
+      commit: {
+        sha: repository.tip(branch) ?? refuse(404, "Branch not found"),
+        author: null,
+        committer: null,
+      },
+    },
+  })),
+
   repositoryRoute("repos/get-branch-rules", "metadata", "read", ({ repository, params }) => ({
     body: repository.branchRules(params.branch ?? "").map((type) => ({ type })),
   })),

@@ -83,6 +83,8 @@ export class SimulatedRepository {
   readonly posts: SimulatedPost[] = [];
   /** Those that were accepted. */
   readonly pushes: Push[] = [];
+  /** The commits that GitHub signed. */
+  readonly signed = new Set<string>();
   readonly runs: SimulatedRun[] = [];
   readonly artifacts: { id: number; runId: number; name: string; zip: Uint8Array; expired: boolean }[] = [];
   /** By file name, such as `disabled_inactivity`. The others are active. */

@@ -11,6 +11,7 @@ import { ACTIONS_LOGIN } from "../../factory/hosts/github/names.ts";
 import type { Clock } from "../../factory/hosts/host.ts";
 import { refuse, Refusal, writeAll, type Grant, type Permissions } from "./access.ts";
 import { actionRoutes } from "./action-routes.ts";
+import { commitRoutes } from "./commit-routes.ts";
 import { takeFault, type Fault } from "./faults.ts";
 import { gitRoute } from "./git-route.ts";
 import { graphqlRoute } from "./graphql-route.ts";
@@ -62,7 +63,7 @@ export class Simulator {
     };
     this.clock = clock;
     this.enterprise = enterprise;
-    this.use(gitRoute, graphqlRoute, ...repositoryRoutes, ...issueRoutes, ...actionRoutes);
+    this.use(gitRoute, graphqlRoute, ...repositoryRoutes, ...commitRoutes, ...issueRoutes, ...actionRoutes);
   }
 
   /** Later routes win. */

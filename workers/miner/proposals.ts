@@ -21,7 +21,9 @@ export async function fatesOf(context: MissionContext, proposals: Item[]): Promi
     : undefined;
   return proposals.map((item) => {
     const { rule, files = ["**"] } = dataOf(item);
-    const fate = item.state === "open" || item.state === "merged" ? item.state : "rejected";
+    // A proposal that a bot closed is still unanswered.
+    const state = item.closedByBot ? "open" : item.state;
+    const fate = state === "open" || state === "merged" ? state : "rejected";
     if (fate !== "merged" || !scan) return { key: item.key, rule, fate, enabled: null };
     const inScope = picomatch(files, { dot: true });
     const isOn = Object.keys(scan.linted).some((file) => inScope(file) && rulesFor(scan, file)?.[rule]);

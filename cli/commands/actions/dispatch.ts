@@ -14,6 +14,7 @@ export default async function dispatch(invocation: Invocation): Promise<Reply> {
     prepare: (plans) => step.summarize(planMarkdown(date, plans)).then(() => []),
   });
   const { launched, notices, failed } = await runDay(day, request).finally(step.conclude);
+  if (launched) await step.host.pruneRevisions(step.ledger);
   const outcome = launched ? `launched ${plural(launched.length, "worker")}` : "nothing to admit";
   return {
     json: { date, launched: launched ?? [], notices },

@@ -2,7 +2,7 @@ import { unzipSync } from "fflate";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { buildShop } from "../../../examples/shop.ts";
 import { cli } from "../../../testing/cli.ts";
-import { installApp } from "../../../testing/github/app.ts";
+import { APP_LOGIN, installApp } from "../../../testing/github/app.ts";
 import { builtBranches } from "../../../testing/github/pushes.ts";
 import { Runner } from "../../../testing/github/runner.ts";
 import { startGitHub } from "../../../testing/github/simulator.ts";
@@ -194,6 +194,27 @@ describe("a repository with the monster alone", () => {
     const planted = structuredClone(repository.posts);
     await succeed((await dispatch(repository)).launched[0]);
     expect(repository.posts).toMatchObject([...planted, ...model.posts.map(({ title }) => ({ title }))]);
+  });
+
+  test("has an App open its signed pull request, and remembers it without the App, on one pinned revision", async () => {
+    const local = tiny();
+    const repository = await publish("solo/app", local, "live");
+    runner.secrets = installApp(github, "solo");
+    await succeed((await dispatch(repository)).launched[0]);
+    const opened = () => repository.posts.filter(({ kind }) => kind === "pull_request");
+    expect(opened()).toMatchObject([{ author: APP_LOGIN }]);
+    expect(repository.signed).toContain(repository.tip(opened()[0].head));
+
+    repository.close(opened()[0].number, "closed", "github-actions[bot]");
+    runner.secrets = {};
+    local.commit("Change the settings", {
+      ".github/eslint-factory.json": `${local.read(".github/eslint-factory.json")}\n`,
+    });
+    repository.pushFrom(local.root);
+    const [next] = (await dispatch(repository, { createdAt: Date.now() + DAY_MS })).launched;
+    await succeed(next);
+    expect(opened()).toHaveLength(1);
+    expect(repository.branches().filter((name) => name.includes("/workers-"))).toEqual([next.ref]);
   });
 
   test("gives the install its secret, and records its failure, with the remedy", async () => {

@@ -2,7 +2,7 @@ import { DAY_MS } from "../../../plans/date.ts";
 import { describeError, FactoryError } from "../../../plans/errors.ts";
 import { absentOn } from "./errors.ts";
 import type { GitHubHost } from "./host.ts";
-import { COPILOT_TOKEN, workflowFile } from "./names.ts";
+import { APP_KEY, APP_ID, COPILOT_TOKEN, workflowFile } from "./names.ts";
 import { PIN_PREFIX } from "./pins.ts";
 import { ALLOW_PULL_REQUESTS } from "./pull-requests.ts";
 
@@ -30,6 +30,9 @@ const FOLDER = ".github/workflows";
 /** Of a ruleset's rules, those that let a plain push of an unsigned commit through. */
 const harmlessRules =
   /^(deletion|non_fast_forward|required_linear_history|copilot_code_review|file_\w+|max_file_\w+)$/;
+/** Those that wait for a workflow to run on the pull request. */
+const rulesNeedingRuns =
+  /^(required_status_checks|required_deployments|workflows|code_scanning|merge_queue)$/;
 
 export const ok = (message: string): CheckResult => ({ status: "ok", message });
 const note = (message: string, remedy: string): CheckResult => ({ status: "note", message, remedy });
@@ -45,6 +48,11 @@ const orElse = (results: CheckResult[], message: string): CheckResult[] =>
 function setting(isOn: boolean | undefined, on: string, off: string, remedy: string): CheckResult {
   if (isOn !== undefined) return isOn ? ok(on) : problem(off, remedy);
   return { status: "unknown", message: "Only an administrator's token can read this setting.", remedy };
+}
+
+async function hasSecret({ client, github }: GitHubHost, secret_name: string): Promise<boolean> {
+  const { actions } = client.octokit.rest;
+  return (await actions.getRepoSecret({ ...github.at, secret_name }).catch(absentOn(403, 404))) !== undefined;
 }
 
 const examinations: Record<string, Examination> = {
@@ -78,8 +86,10 @@ const examinations: Record<string, Examination> = {
     ];
   },
 
-  async "pull requests"({ client, github }, { outputs }) {
+  async "pull requests"(host, { outputs }) {
     if (!outputs.has("create_pull_request")) return [];
+    if (await hasSecret(host, APP_KEY)) return [ok("The GitHub App opens them, where it is installed.")];
+    const { client, github } = host;
     const policy = await client.octokit.rest.actions
       .getGithubActionsDefaultWorkflowPermissionsRepository(github.at)
       .catch(absentOn(403, 404));
@@ -87,6 +97,39 @@ const examinations: Record<string, Examination> = {
     return [
       setting(isOn, "Actions may open them.", "Actions may not open pull requests.", ALLOW_PULL_REQUESTS),
     ];
+  },
+
+  async merging(host, { outputs }) {
+    if (!outputs.has("create_pull_request")) return [];
+    const { at, defaultBranch: branch } = host.github;
+    const { repos } = host.client.octokit.rest;
+    const [rules, classic] = await Promise.all([
+      repos.getBranchRules({ ...at, branch, per_page: 100 }),
+      repos.getBranch({ ...at, branch }),
+    ]);
+    const types = new Set<string>(rules.data.map(({ type }) => type));
+    if (classic.data.protection.required_status_checks?.contexts.length) types.add("required_status_checks");
+    const among = (pattern: RegExp): string => [...types].filter((type) => pattern.test(type)).join(", ");
+    const [checks, patterns] = [among(rulesNeedingRuns), among(/^commit(ter|_\w+)_(email_)?pattern$/)];
+
+    const results: CheckResult[] = [];
+    if (checks && !(await hasSecret(host, APP_KEY))) {
+      results.push(
+        note(
+          `${branch} requires checks (${checks}), which do not start by themselves on a pull request that Actions opens.`,
+          `Approve their runs, or close and reopen the pull request. To have them start, install a GitHub App and store ${APP_ID} and ${APP_KEY}.`,
+        ),
+      );
+    }
+    if (patterns) {
+      results.push(
+        note(
+          `${branch} restricts commit messages or addresses (${patterns}), which a bot's commit may not meet.`,
+          "Squash the factory's pull requests when you merge them.",
+        ),
+      );
+    }
+    return orElse(results, `No rule of ${branch} keeps the factory's signed commits from merging.`);
   },
 
   async workflows({ client: { octokit }, github: { at, defaultBranch } }, { locks }) {
@@ -129,6 +172,14 @@ const examinations: Record<string, Examination> = {
       });
       const rules = [...new Set(data.map(({ type }) => type))].filter((type) => !harmlessRules.test(type));
       const pattern = branch.includes("/") ? `${branch.split("/")[0]}/**/*` : branch;
+      if (branch.includes("/") && data.some(({ type }) => type === "deletion")) {
+        results.push(
+          note(
+            `A ruleset forbids deleting ${pattern}, so old branches there will add up.`,
+            "Exclude those branches from it under Settings, Rules.",
+          ),
+        );
+      }
       if (rules.length > 0) {
         results.push(
           problem(
@@ -141,11 +192,9 @@ const examinations: Record<string, Examination> = {
     return orElse(results, "No ruleset stands in the way of the factory's branches.");
   },
 
-  async copilot({ client, github }, { outputs }) {
+  async copilot(host, { outputs }) {
     if (!outputs.has("assign_to_agent")) return [];
-    const secret = await client.octokit.rest.actions
-      .getRepoSecret({ ...github.at, secret_name: COPILOT_TOKEN })
-      .catch(absentOn(403, 404));
+    const secret = await hasSecret(host, COPILOT_TOKEN);
     const remedy = `To have issues assigned to Copilot, store a user's token as the Actions secret ${COPILOT_TOKEN}.`;
     return [
       secret

@@ -97,7 +97,12 @@ export function githubFleet(
   async function openDestination({ target, mode, outputRepository }: Route): Promise<Destination> {
     const { repository } = await reach(target.repository, "read");
     const { webUrl } = repository;
-    const tracker = await trackerOf(outputRepository, "write", target);
+    const opener = async (): Promise<Access | undefined> =>
+      access("opener", async () => app?.forRepository(outputRepository, "write"));
+    const usesApp = app && mode === "live" && isHome(outputRepository);
+    const tracker = usesApp
+      ? host.trackerTrusting(ledger, opener)
+      : await trackerOf(outputRepository, "write", target);
     if (mode === "review") {
       const source = await trackerOf(target.repository, "read", target);
       return {

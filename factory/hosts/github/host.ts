@@ -4,6 +4,7 @@ import type { Ledger } from "../../queue/ledger.ts";
 import { systemClock } from "../clock.ts";
 import type { Clock, Host } from "../host.ts";
 import type { RunIdentity, Runs } from "../runs.ts";
+import type { Tracker } from "../tracker.ts";
 import { createClient, type Client } from "./client.ts";
 import { newClone } from "./clone.ts";
 import { endpointsFrom, stepVariable, tokenFrom } from "./endpoints.ts";
@@ -13,7 +14,7 @@ import { pins } from "./pins.ts";
 import { ownPlaces, provenanceIn } from "./provenance.ts";
 import { readRepository, type GitHubRepository } from "./repository.ts";
 import { githubRuns } from "./runs.ts";
-import { githubTracker } from "./tracker.ts";
+import { githubTracker, type TrackerOptions } from "./tracker.ts";
 
 const READ_LAG_MS = 5000;
 
@@ -29,13 +30,15 @@ export interface GitHubHost extends Host {
   github: GitHubRepository;
   /** Who the factory writes as. */
   login: string;
-  /** The same host, with a tracker that lists only what this ledger shows to be the factory's. */
-  trusting(ledger: Ledger): GitHubHost;
+  /** A tracker that lists only what this ledger shows to be the factory's. */
+  trackerTrusting(ledger: Ledger, opener?: TrackerOptions["opener"]): Tracker;
   /**
    * The commit for workers to run: this run's own, or one pinned earlier whose `paths` are the same.
    * So the Policy changes when the factory does, and not with every push.
    */
   workerRevision(paths: readonly string[]): Promise<string>;
+  /** Deletes the pinned revisions that the ledger's Policy no longer names. */
+  pruneRevisions(ledger: Ledger): Promise<void>;
 }
 
 /** Opening the host reads the repository and the run, and writes nothing. */
@@ -52,13 +55,13 @@ export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<G
   const revisions = pins(client, github, newClone(client, github));
   const runs = githubRuns(client, github, login, revisions);
   const summaryFile = env.GITHUB_STEP_SUMMARY;
-  const host: GitHubHost = {
+  return {
     client,
     github,
     login,
-    trusting(ledger) {
+    trackerTrusting(ledger, opener) {
       const provenance = provenanceIn(ledger, ownPlaces(github.identity.repository_id));
-      return { ...host, tracker: githubTracker(client, github, login, { copilot, provenance }) };
+      return githubTracker(client, github, login, { copilot, opener, provenance });
     },
     clock,
     runs,
@@ -70,8 +73,12 @@ export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<G
     readLagMs: READ_LAG_MS,
     summarize: summaryFile ? (markdown) => appendFile(summaryFile, `${markdown}\n\n`) : undefined,
     workerRevision: (paths) => revisions.equivalentOf(stepVariable("GITHUB_SHA", env), paths),
+    pruneRevisions: (ledger) =>
+      revisions.prune(async () => {
+        const pools = Object.values((await ledger.read()).state?.policy.pools ?? {});
+        return pools.flatMap(({ profiles }) => Object.values(profiles).map(({ ref }) => ref));
+      }),
   };
-  return host;
 }
 
 /** The date comes from GitHub's record of the run, which a rerun on a later day does not change. */

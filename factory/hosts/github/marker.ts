@@ -24,6 +24,8 @@ const Facts = Type.Object({
   expired: Type.Optional(Type.Boolean()),
   /** Its worker once closed it as obsolete. */
   withdrawn: Type.Optional(Type.Boolean()),
+  /** Whether the factory closed it as completed. Other workflows close under the same login. */
+  completed: Type.Optional(Type.Boolean()),
 });
 export type Facts = Static<typeof Facts>;
 

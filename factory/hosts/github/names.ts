@@ -3,7 +3,7 @@
 export const ACTIONS_LOGIN = "github-actions[bot]";
 /** The variable, and the secret, that holds a user's token for assigning Copilot. */
 export const COPILOT_TOKEN = "ESLINT_FACTORY_COPILOT_TOKEN";
-/** The variables, and the secrets, of the GitHub App that reaches other repositories. */
+/** The variables, and the secrets, of the GitHub App that opens pull requests and reaches other repositories. */
 export const APP_ID = "ESLINT_FACTORY_APP_ID";
 export const APP_KEY = "ESLINT_FACTORY_APP_PRIVATE_KEY";
 export const ASSIGNMENT_INPUT = "work_queue_assignment";

@@ -35,13 +35,24 @@ export interface Board {
 export const sameLogin = (a: string | undefined, b: string | undefined): boolean =>
   a?.toLowerCase() === b?.toLowerCase();
 
-export function stateOf({ status, author, closedBy = author }: Post, facts?: Facts): ItemState {
+const isBot = (login = ""): boolean => login.endsWith("[bot]");
+
+/** What the factory closed it as, if it was the factory. Only the marker tells it from other bots. */
+function closedByFactory({ status, author, closedBy = author }: Post, facts?: Facts): ItemState | undefined {
+  // A person who reopens an item and closes it again has the last word, whatever the factory did before.
+  if (!isBot(closedBy) && !sameLogin(closedBy, author)) return undefined;
+  if (status === "done") return (facts?.completed ?? sameLogin(closedBy, author)) ? "completed" : undefined;
+  return facts?.withdrawn ? "withdrawn" : facts?.expired ? "expired" : undefined;
+}
+
+const isClosedByBot = (post: Post, facts?: Facts): boolean =>
+  ["done", "declined"].includes(post.status) && isBot(post.closedBy) && !closedByFactory(post, facts);
+
+export function stateOf(post: Post, facts?: Facts): ItemState {
+  const { status } = post;
   if (status === "done") return "completed";
   if (status !== "declined") return status;
-  // An item that a person reopens and closes again counts as rejected, whatever the factory did before.
-  if (!sameLogin(closedBy, author)) return "rejected";
-  if (facts?.withdrawn) return "withdrawn";
-  return facts?.expired ? "expired" : "rejected";
+  return closedByFactory(post, facts) ?? (isClosedByBot(post, facts) ? "expired" : "rejected");
 }
 
 export function itemOf(post: Post, { title, body, facts }: Marked): Item {
@@ -64,6 +75,7 @@ export function itemOf(post: Post, { title, body, facts }: Marked): Item {
     branch,
     assignedToAgent,
     kept,
+    closedByBot: isClosedByBot(post, facts) || undefined,
     receipts,
   };
 }

@@ -1,5 +1,5 @@
 import { factoryIdentity } from "../../../checkout/git.ts";
-import { commitPatch } from "../../../checkout/patch.ts";
+import { commitPatch, tryPatch } from "../../../checkout/patch.ts";
 import { fetchCommits } from "../../../checkout/store/read.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import type { BranchPatch } from "../tracker.ts";
@@ -10,13 +10,19 @@ import { inert, unguarded } from "./inert.ts";
 import type { Text } from "./marker.ts";
 import type { Post } from "./post.ts";
 import type { GitHubRepository } from "./repository.ts";
+import { signedCopyOf } from "./signed-commit.ts";
 
 export const ALLOW_PULL_REQUESTS =
   'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.';
 
 export interface PullRequests {
   gitDirWith(commit: string): Promise<string | undefined>;
-  open(text: Text, change: BranchPatch): Promise<Post>;
+  /** With `writer`, that client makes the commit, the branch and the pull request. */
+  open(text: Text, change: BranchPatch, writer?: Client): Promise<Post>;
+  /** Why GitHub would not have this branch or its pull request, once it has said so. */
+  refusalOf(branch: string): string | undefined;
+  /** Deletes a branch, unless somebody has added to its one commit. */
+  deleteUntouched(branch: string): Promise<void>;
   /** False once GitHub has said that this token may open none. Only an administrator could ask beforehand. */
   allowed(): boolean;
 }
@@ -26,6 +32,7 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
   const { at, defaultBranch } = repository;
   const clone = newClone(client, repository);
   const accepted = new Set<string>();
+  const refusals = new Map<string, string>();
   let allowed = true;
 
   /** GitHub serves any fork's commits too. A branch that began at one would carry that fork's changes. */
@@ -47,8 +54,14 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
     return clone.gitDir;
   }
 
-  /** The same change always gives the same commit, so pushing again after a crash changes nothing. */
-  async function push({ branch, baseCommit, patch }: BranchPatch, title: string): Promise<string> {
+  const applied = (parent: string, patch: string): Promise<string> =>
+    commitPatch(clone.gitDir, parent, patch, "Patch", factoryIdentity);
+
+  /**
+   * The default branch's tip, if the patch's files are there as they were. GitHub can take a branch that
+   * is only behind on workflow files for one that changes them, and refuse it.
+   */
+  async function parentFor({ baseCommit, patch }: BranchPatch): Promise<string> {
     if (!(await gitDirWith(baseCommit))) {
       throw new FactoryError(
         "base_not_in_history",
@@ -56,30 +69,77 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
         "Nothing was pushed. The next day starts from the branch as it is then.",
       );
     }
-    const date = await gitIn(clone, ["show", "--no-patch", "--format=%cI", baseCommit]);
-    const identity = { ...factoryIdentity, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-    const commit = await commitPatch(
-      clone.gitDir,
+    const tip = (await remoteTip(clone, defaultBranch)) ?? baseCommit;
+    if (tip === baseCommit) return tip;
+    await fetchCommits(clone, [tip]);
+    const moved = await gitIn(clone, [
+      "diff-tree",
+      "-r",
+      "-z",
+      "--name-only",
+      "--no-renames",
       baseCommit,
-      patch,
-      inert(title, { plain: true }),
-      identity,
+      tip,
+    ]);
+    const changedSince = new Set(moved.split("\0"));
+    const touched = await tryPatch(clone.gitDir, tip, patch);
+    return touched?.every(({ path }) => !changedSince.has(path)) ? tip : baseCommit;
+  }
+
+  /** The tree of a branch's commit and its parent, if it is one commit on the default branch's history. */
+  async function soleCommit(commit: string): Promise<{ tree: string; parent: string } | undefined> {
+    await fetchCommits(clone, [commit]);
+    const header = await gitIn(clone, ["cat-file", "commit", commit]);
+    const [, tree, parent] = /^tree (\w+)\nparent (\w+)\nauthor /.exec(header) ?? [];
+    return tree && parent && (await gitDirWith(parent)) ? { tree, parent } : undefined;
+  }
+
+  /** Gives the branch's commit. A branch that a crash left behind is used if it holds exactly this change. */
+  async function makeBranch(change: BranchPatch, title: string, writer: Client): Promise<string> {
+    const { branch, patch } = change;
+    const parent = await parentFor(change);
+    const present = await remoteTip(clone, branch);
+    if (present === undefined) {
+      const message = inert(title, { plain: true });
+      const sha = await signedCopyOf(writer, repository, clone, await applied(parent, patch), message);
+      await writer.octokit.rest.git.createRef({ ...at, ref: `refs/heads/${branch}`, sha });
+      return sha;
+    }
+    const found = await soleCommit(present);
+    const expected =
+      found && (await tryPatch(clone.gitDir, found.parent, patch)) && (await applied(found.parent, patch));
+    if (found && expected && (await gitIn(clone, ["rev-parse", `${expected}^{tree}`])) === found.tree)
+      return present;
+    throw new FactoryError(
+      "branch_taken",
+      `${branch} already holds another change.`,
+      "It was left as it is.",
     );
+  }
+
+  /** The lease keeps a branch that somebody has added to meanwhile. */
+  async function deleteBranch(branch: string, commit: string): Promise<void> {
+    const ref = `refs/heads/${branch}`;
     await gitIn(clone, [
       "push",
       "--quiet",
-      "--no-signed",
+      `--force-with-lease=${ref}:${commit}`,
       "--",
       clone.remote.url,
-      `${commit}:refs/heads/${branch}`,
+      `:${ref}`,
     ]);
-    return commit;
   }
 
-  async function open(text: Text, change: BranchPatch): Promise<Post> {
-    const commit = await push(change, unguarded(text.title));
+  async function open(text: Text, change: BranchPatch, writer = client): Promise<Post> {
+    const commit = await makeBranch(change, unguarded(text.title), writer).catch((error: unknown) => {
+      // Asking again would get the same answer, unless the branch exists now or a rate limit will pass.
+      const isLasting =
+        error instanceof GitHubError && ["github_denied", "github_refused"].includes(error.code);
+      if (isLasting && !/already exists/.test(error.reason)) refusals.set(change.branch, error.message);
+      throw error;
+    });
     try {
-      const { data } = await octokit.rest.pulls.create({
+      const { data } = await writer.octokit.rest.pulls.create({
         ...at,
         ...text,
         head: change.branch,
@@ -103,16 +163,8 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
     } catch (error) {
       if (!(error instanceof GitHubError && /not permitted to create/i.test(error.reason))) throw error;
       allowed = false;
-      // Otherwise each day would leave another branch. The lease keeps one that somebody has added to.
-      const ref = `refs/heads/${change.branch}`;
-      await gitIn(clone, [
-        "push",
-        "--quiet",
-        `--force-with-lease=${ref}:${commit}`,
-        "--",
-        clone.remote.url,
-        `:${ref}`,
-      ]);
+      // Otherwise each day would leave another branch.
+      await deleteBranch(change.branch, commit);
       throw new FactoryError(
         "pull_requests_not_allowed",
         "GitHub Actions may not open pull requests here.",
@@ -121,5 +173,16 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
     }
   }
 
-  return { gitDirWith, open, allowed: () => allowed };
+  async function deleteUntouched(branch: string): Promise<void> {
+    const commit = await remoteTip(clone, branch);
+    if (commit && (await soleCommit(commit))) await deleteBranch(branch, commit);
+  }
+
+  return {
+    gitDirWith,
+    open,
+    deleteUntouched,
+    allowed: () => allowed,
+    refusalOf: (branch) => refusals.get(branch),
+  };
 }

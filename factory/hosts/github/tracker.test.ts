@@ -1,3 +1,4 @@
+import { chmodSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { graphqlLimit, primaryLimit, secondaryLimit } from "../../../testing/github/faults.ts";
 import { stageGitHub, type Stage } from "../../../testing/github/stage.ts";
@@ -112,6 +113,43 @@ describe("listing", () => {
       remedy: "The token needs issues=read.",
     });
     await expect(list({ issues: "read" })).rejects.toThrow(/not accessible/);
+  });
+});
+
+describe("a bot's close", () => {
+  test.each([
+    ["an issue", "not_planned", ACTIONS_LOGIN],
+    ["a pull request", "closed", "stale[bot]"],
+  ])("of %s is no refusal, and each one doubles the rest", async (kind, reason, bot) => {
+    const { repository, clock, open } = await stageGitHub();
+    const { tracker } = await open();
+    for (const days of [90, 180]) {
+      const { number } = await tracker.create(
+        kind === "an issue" ? issue : pullRequest(repository.tip("main")!),
+      );
+      repository.close(number, reason, bot);
+      await clock.sleep((days - 1) * DAY);
+      expect(await tracker.list()).toMatchObject([{ number, state: "expired", closedByBot: true }]);
+      await clock.sleep(2 * DAY);
+      expect(await tracker.list()).toEqual([]);
+    }
+    repository.close(1, reason);
+    expect(await tracker.list()).toMatchObject([{ number: 1, state: "rejected" }]);
+  });
+
+  test("as completed is believed once, and the factory's own always", async () => {
+    const { repository, open } = await stageGitHub();
+    const { tracker } = await open();
+    for (let round = 0; round < 2; round++) {
+      await tracker.edit(await tracker.create(issue), { state: "completed" });
+      repository.close((await tracker.create(issue)).number, "completed", ACTIONS_LOGIN);
+    }
+    expect((await tracker.list()).map(({ state }) => state)).toEqual([
+      "completed",
+      "completed",
+      "completed",
+      "expired",
+    ]);
   });
 });
 
@@ -245,8 +283,61 @@ describe("pull requests", () => {
     const { tracker } = await open();
     expect(await tracker.gitDirWith(foreign)).toBeUndefined();
     await expect(tracker.create(pullRequest(foreign))).rejects.toMatchObject({ code: "base_not_in_history" });
-    await expect(tracker.create(pullRequest(repository.tip("main")!))).rejects.toThrow(/rejected/);
+    await expect(tracker.create(pullRequest(repository.tip("main")!))).rejects.toMatchObject({
+      code: "branch_taken",
+    });
     expect([repository.tip("eslint-factory/fix"), repository.posts]).toEqual([foreign, []]);
+  });
+
+  test("are signed commits on the current tip, with the patch's exact bytes and modes", async () => {
+    const { repository, local, open } = await stageGitHub();
+    local.write({ "run.sh": "a\n", "old é.txt": "a\n", "latin.txt": "a\n" });
+    chmodSync(`${local.root}/run.sh`, 0o755);
+    const baseCommit = local.commit("More");
+    writeFileSync(`${local.root}/latin.txt`, Buffer.from([0, 0xe9]));
+    local.commit("Wanted", { "run.sh": "\uFEFFb\r\n", "old é.txt": null, "new/é.txt": "" });
+    const patch = `${local.git("diff", "--binary", baseCommit)}\n`;
+    local.git("reset", "--hard", baseCommit);
+    const tip = local.commit("Change a workflow", { ".github/workflows/eslint-miner.lock.yml": "on: {}\n" });
+    repository.pushFrom(local.root);
+
+    const { tracker } = await open();
+    const item = await tracker.create({
+      ...pullRequest(baseCommit),
+      change: { branch: "eslint-factory/fix", baseCommit, patch },
+    });
+    const commit = repository.tip("eslint-factory/fix")!;
+    expect([repository.git("rev-parse", `${commit}^`), repository.signed.has(commit)]).toEqual([tip, true]);
+    expect(`${repository.git("diff", "--binary", tip, commit)}\n`).toBe(patch);
+
+    await tracker.edit(item, { state: "withdrawn" });
+    expect(repository.branches()).toEqual(["main"]);
+  });
+
+  test("that GitHub refuses are skipped with its reason, and the other outputs go out", async () => {
+    const { repository, local, open } = await stageGitHub();
+    const { change } = pullRequest(repository.tip("main")!);
+    local.commit("Move on", { "a.txt": "three\n", ".github/workflows/eslint-miner.lock.yml": "on: {}\n" });
+    repository.pushFrom(local.root);
+    const writer = hostWriter(await open(), async (profile) => ({ profile, outputs: {} }));
+    const text = { title: "Title", body: "Body" };
+    const intents = [
+      {
+        type: "create_pull_request",
+        ...text,
+        branch: "fix",
+        base_commit: change!.baseCommit,
+        patch: change!.patch,
+      },
+      { type: "create_issue", ...text },
+    ];
+    const delivery = { profile: "eslint-monster", claim: { claim_id: "c" }, intents };
+    await expect(writer.deliver(delivery)).rejects.toThrow(/workflows/);
+    expect(await writer.readBack(delivery)).toMatchObject({
+      kind: "verified",
+      outputs: [{ type: "create_issue" }],
+      skipped: [expect.stringContaining("without `workflows` permission")],
+    });
   });
 
   test("leave no branch where Actions may not open them", async () => {

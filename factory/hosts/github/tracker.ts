@@ -3,6 +3,8 @@ import { sha256 } from "../../../plans/hash.ts";
 import type { Item } from "../../../plans/items.ts";
 import { shorten } from "../../../prompts/markdown.ts";
 import type { NewItem, ItemEdit, Tracker } from "../tracker.ts";
+import type { Access } from "./app-access.ts";
+import { afterBotCloses } from "./bot-closes.ts";
 import type { Client } from "./client.ts";
 import { assignCopilot, canAssignCopilot } from "./copilot.ts";
 import { discussionBoard } from "./discussions.ts";
@@ -19,6 +21,8 @@ const COMMENT_LENGTH = 65_000;
 export interface TrackerOptions {
   /** A client with a user's token, which assigning Copilot takes. */
   copilot?: Client;
+  /** A GitHub App that opens the pull requests, so that their checks start. Undefined where none is installed. */
+  opener?(): Promise<Access | undefined>;
   /** Keeps to the items of one target, in a repository that holds those of several. */
   scope?: string;
   /** Nothing that is written refers back to another repository. */
@@ -32,18 +36,40 @@ export function githubTracker(
   client: Client,
   repository: GitHubRepository,
   login: string,
-  { copilot, scope, unlink, provenance }: TrackerOptions = {},
+  { copilot, opener, scope, unlink, provenance }: TrackerOptions = {},
 ): Tracker {
   const issues = issueBoard(client, repository, login);
   let recorded: Provenance | undefined;
   const discussions = discussionBoard(client, repository, () => recorded?.numbers("create_discussion") ?? []);
   const pulls = pullRequests(client, repository);
-  const readers = [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch);
+  /** The factory's logins, each with the readers of what it wrote. */
+  const authors = new Map([
+    [login, [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch)],
+  ]);
+  const lookedUp = new Set<number>();
   let identityChecked = false;
   let agents: Promise<boolean> | undefined;
 
+  const isAuthor = (name?: string): boolean => [...authors.keys()].some((author) => sameLogin(author, name));
+
+  function addAuthor(name?: string): void {
+    if (name && !isAuthor(name)) authors.set(name, [watch(issueBoard(client, repository, name))]);
+  }
+
+  async function readPosts(): Promise<Post[]> {
+    const posts = (await Promise.all([...authors.values()].flat().map((read) => read()))).flat();
+    for (const { number } of posts) lookedUp.add(number);
+    // A pull request that an App opened must still count once that App is gone.
+    const missing = recorded?.numbers("create_pull_request").find((number) => !lookedUp.has(number));
+    if (missing === undefined) return posts;
+    lookedUp.add(missing);
+    const post = await issues.get(missing);
+    if (post?.kind === "pull_request") addAuthor(post.author);
+    return readPosts();
+  }
+
   function ours(post: Post): Marked | undefined {
-    const marked = sameLogin(post.author, login) ? unmark(post, post.createdAt) : undefined;
+    const marked = isAuthor(post.author) ? unmark(post, post.createdAt) : undefined;
     return marked?.facts.scope === scope ? marked : undefined;
   }
 
@@ -64,12 +90,18 @@ export function githubTracker(
     if (!identityChecked) await checkIdentity(client, login);
     identityChecked = true;
     const text = mark(
-      { title, body, facts: { ...rest, scope, branch: change?.branch, at: client.clock.now() } },
+      {
+        title,
+        body,
+        facts: { ...rest, scope, branch: change?.branch, completed: false, at: client.clock.now() },
+      },
       { unlink },
     );
     if (kind === "discussion") return ownItem(await discussions.create(text, category)).item;
     if (!change) return ownItem(await issues.create(text, labels)).item;
-    const post = await pulls.open(text, change);
+    const app = await opener?.();
+    addAuthor(app?.login);
+    const post = await pulls.open(text, change, app?.client);
     await issues.addLabels(post.number, labels);
     return ownItem(post).item;
   }
@@ -99,6 +131,7 @@ export function githubTracker(
       ...marked.facts,
       data,
       receipts,
+      ...(state && { completed: state === "completed" }),
       ...((state === "expired" || state === "withdrawn") && { [state]: true }),
     };
     const text = mark({ title, body, facts }, { unlink });
@@ -106,13 +139,17 @@ export function githubTracker(
     if (change.assignToAgent && !post.assignedToAgent)
       await assignCopilot(copilot ?? client, repository, item.number);
     if (change.comment) await commentOnce(board, post, change.comment, receipts);
-    return ownItem(await board.update(post, text, state)).item;
+    const edited = ownItem(await board.update(post, text, state)).item;
+    // Nobody is to reopen it, and its branch would stay for ever. One that cannot be deleted does no harm.
+    if (state === "withdrawn" && edited.branch) await pulls.deleteUntouched(edited.branch).catch(() => {});
+    return edited;
   }
 
   return {
     create,
     edit,
     gitDirWith: pulls.gitDirWith,
+    refusalOf: pulls.refusalOf,
 
     async capabilities() {
       const writable = !repository.archived;
@@ -127,12 +164,16 @@ export function githubTracker(
 
     async list() {
       recorded = await provenance?.();
-      const posts = (await Promise.all(readers.map((read) => read()))).flat();
+      addAuthor((await opener?.())?.login);
+      const posts = await readPosts();
       const items = posts.flatMap((post) => {
         const marked = trusted(post);
         return marked ? [itemOf(post, marked)] : [];
       });
-      return items.sort((a, b) => a.number - b.number);
+      return afterBotCloses(
+        items.sort((a, b) => a.number - b.number),
+        client.clock.now(),
+      );
     },
 
     async stateOf(kind, number) {
