@@ -3,6 +3,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { onExit } from "signal-exit";
+import treeKill from "tree-kill";
 import { FactoryError } from "../plans/errors.ts";
 import { diskFull } from "./disk.ts";
 
@@ -32,10 +33,18 @@ function refuseTempFolder(cause: NodeJS.ErrnoException): never {
   );
 }
 
-/** Signals a detached child and all that it started. */
+/**
+ * The `detached` option that makes a child the leader of a process group. Windows has none: there it would
+ * open a console window, and let the child outlive us.
+ */
+export const ownGroup = process.platform !== "win32";
+
+/** Signals a child that was started with `ownGroup`, and all that it started. */
 export function killGroup(pid: number | undefined, signal: NodeJS.Signals = "SIGKILL"): void {
   try {
-    if (pid !== undefined) process.kill(process.platform === "win32" ? pid : -pid, signal);
+    if (pid === undefined) return;
+    if (ownGroup) process.kill(-pid, signal);
+    else treeKill(pid, signal, () => {});
   } catch {
     // The process group has already exited.
   }

@@ -38,6 +38,8 @@ const locatingVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJE
 const overrides = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
+  // Scratch copies lie deep in the temporary folder, and Windows would stop their paths at 260 characters.
+  "core.longpaths=true",
   "core.quotePath=false",
   "core.safecrlf=false",
   "core.splitIndex=false",

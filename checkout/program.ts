@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
-import { killGroup } from "./cleanup.ts";
+import { killGroup, ownGroup } from "./cleanup.ts";
 
 export interface ProgramOptions {
   cwd: string;
@@ -51,7 +51,7 @@ export async function runProgram(
     env,
     extendEnv: false,
     input,
-    detached: true,
+    detached: ownGroup,
     reject: false,
     maxBuffer: 500_000_000,
   });

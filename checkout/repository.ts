@@ -27,6 +27,14 @@ export async function openRepository(folder: string, cacheDir?: string): Promise
       "--show-toplevel",
       "--git-common-dir",
     ]);
+    // An older git repeats an option that it does not know, so this check costs no process.
+    if (lines.startsWith("--path-format")) {
+      throw new FactoryError(
+        "old_git",
+        `${await git(folder, ["--version"])} is too old.`,
+        "Install git 2.31 or later.",
+      );
+    }
     const [root = "", gitDir = ""] = lines.split("\n").map((line) => path.resolve(line));
     const stateDir = path.join(gitDir, "eslint-factory");
     return { root, gitDir, stateDir, cacheDir: path.resolve(cacheDir ?? path.join(stateDir, "cache")) };

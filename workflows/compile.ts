@@ -1,4 +1,6 @@
+import path from "node:path";
 import { readSettings } from "../checkout/settings.ts";
+import { readTextIfPresent } from "../checkout/text-file.ts";
 import { workflowFile } from "../factory/hosts/github/names.ts";
 import { resolvePolicy, type Routes } from "../factory/queue/policy.ts";
 import { readWorkQueueSettings } from "../factory/queue/settings.ts";
@@ -13,6 +15,7 @@ import { gradeJob } from "./jobs/grade.ts";
 import { workerLock } from "./jobs/worker.ts";
 import { isSameLock, printLock, type Lock } from "./lock-file.ts";
 import { checkNameIsFree, lockOwner, lockPath, workflowNames } from "./ownership.ts";
+import { withRaisedPins } from "./pinned-actions.ts";
 import { sourcePath, workflowsFolder, type Source } from "./source.ts";
 import { planVendoring } from "./vendored-build.ts";
 
@@ -72,11 +75,10 @@ async function lockChanges(
   const changes: FileChange[] = [];
   for (const lock of locks.filter(({ name }) => names.length === 0 || names.includes(name))) {
     await checkNameIsFree(root, lock.name);
-    const text = printLock(lock);
+    const present = await readTextIfPresent(path.join(root, lockPath(lock.name)));
+    const text = withRaisedPins(printLock(lock), present ?? "");
     changes.push(
-      await changeTo(root, lockPath(lock.name), Buffer.from(text), (present) =>
-        isSameLock(String(present), text),
-      ),
+      await changeTo(root, lockPath(lock.name), Buffer.from(text), () => isSameLock(present ?? "", text)),
     );
   }
   for (const name of names.length === 0 ? await workflowNames(root, workflowFile("")) : []) {

@@ -1,3 +1,5 @@
+import gte from "semver/functions/gte.js";
+
 /** Each commit is the one that the release's tag names in the action's own repository. */
 const pins = {
   "actions/cache": { release: "v5.0.5", commit: "27d5ce7f107fe9357f9df03efb73ab90386fccae" },
@@ -11,4 +13,15 @@ export const pinned = (action: keyof typeof pins): string => `${action}@${pins[a
 
 export function releaseOf(uses: string): string | undefined {
   return Object.values(pins).find(({ commit }) => uses.endsWith(commit))?.release;
+}
+
+const pinLine = /(?<=uses: )(actions\/[\w-]+)@[0-9a-f]{40} +# (v\d+\.\d+\.\d+)/g;
+
+/** Takes from the present lock file each pin that is no older than ours, as when Dependabot has raised it. */
+export function withRaisedPins(lock: string, present: string): string {
+  const theirs = [...present.matchAll(pinLine)];
+  return lock.replace(pinLine, (ours, action: string, release: string) => {
+    const raised = theirs.find(([, name, other = ""]) => name === action && gte(other, release));
+    return raised?.[0] ?? ours;
+  });
 }

@@ -20,6 +20,8 @@ export async function planVendoring(root: string): Promise<FileChange[]> {
     // Node projects often ignore *.tgz, send it to LFS, or convert the line endings of every file.
     changeTo(root, `${buildFolder}/.gitattributes`, Buffer.from("* -text -filter linguist-generated\n")),
     changeTo(root, `${buildFolder}/.gitignore`, Buffer.from("!*\n")),
+    // Without a "files" list, the build would be published with the repository's package.
+    changeTo(root, `${buildFolder}/.npmignore`, Buffer.from("*\n")),
   ]);
 }
 

@@ -75,6 +75,7 @@ function resultOf(diagnostic: Diagnostic): object {
     level: severity === 2 ? "error" : "warning",
     message: { text: message },
     locations: [locationOf(file, region)],
-    partialFingerprints: { "eslintFactory/v1": fingerprint },
+    // GitHub matches alerts by primaryLocationLineHash alone.
+    partialFingerprints: { "eslintFactory/v1": fingerprint, primaryLocationLineHash: fingerprint },
   };
 }

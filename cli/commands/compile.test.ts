@@ -90,6 +90,27 @@ describe("after init", () => {
     });
   });
 
+  test("the repository's npm package leaves the build out", async () => {
+    repo.write({ "package.json": '{ "name": "app", "version": "1.0.0" }' });
+    const { stdout } = await execa("npm", ["pack", "--dry-run", "--json", "--offline"], { cwd: repo.root });
+    repo.git("checkout", "package.json");
+    expect(stdout).toContain("eslint-miner.lock.yml");
+    expect(stdout).not.toContain("build.tgz");
+  });
+
+  test("a pin that Dependabot raised is kept, and an older one is stale", async () => {
+    const pin = (name, release) =>
+      repo.write({
+        [lock(name)]: repo
+          .read(lock(name))
+          .replaceAll(/checkout@.*/g, `checkout@${"a".repeat(40)} # ${release}`),
+      });
+    pin("eslint-miner", "v70.0.0");
+    pin("eslint-monster", "v4.0.0");
+    expect(changed(await run("compile"))).toEqual([{ file: lock("eslint-monster"), status: "updated" }]);
+    repo.git("checkout", ".github");
+  });
+
   test("an edit makes its lock stale, and a second init keeps it", async () => {
     const edited = repo.read(source("eslint-refiner")).replace("max: 3", "max: 2");
     repo.write({ [source("eslint-refiner")]: edited });

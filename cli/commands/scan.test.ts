@@ -41,7 +41,10 @@ test("findings exit 1, as text, JSON and SARIF; a clean tree exits 0", async () 
       locations: [
         { physicalLocation: { artifactLocation: { uri: "my%20src/a.js" }, region: { startLine: 1 } } },
       ],
-      partialFingerprints: { "eslintFactory/v1": json.diagnostics[0].fingerprint },
+      partialFingerprints: {
+        "eslintFactory/v1": json.diagnostics[0].fingerprint,
+        primaryLocationLineHash: json.diagnostics[0].fingerprint,
+      },
     },
   ]);
 

@@ -1,5 +1,8 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
 import os from "node:os";
+import path from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { agentFor } from "../../plans/engine.ts";
 import { runAgent } from "./launch.ts";
 
 const KEY = "made-up-key-0123456789";
@@ -36,4 +39,18 @@ test("an agent's key reaches no output and no error", async () => {
 test("the servers get none of the agent's keys, but can still find programs", async () => {
   const [{ args }] = await run(staging("JSON.parse(fs.readFileSync(config)).mcpServers.safeoutputs.env"));
   expect(args).toMatchObject({ MODEL_KEY: "", PATH: process.env.PATH });
+});
+
+test("Copilot is told to wait for a slow gate", async () => {
+  const folder = mkdtempSync(path.join(os.tmpdir(), "bin-"));
+  const code = staging("JSON.parse(fs.readFileSync(config)).mcpServers.safeoutputs");
+  const program = `#!${process.execPath}\nconst fs = require("fs"), path = require("path");\n${code}`;
+  writeFileSync(path.join(folder, "copilot"), program, { mode: 0o755 });
+  vi.stubEnv("PATH", folder);
+  const [{ args }] = await runAgent(
+    agentFor({ preset: "copilot" }, "eslint-miner"),
+    { workspace: folder },
+    "",
+  );
+  expect(args.timeout).toBe(900_000);
 });

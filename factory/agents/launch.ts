@@ -6,23 +6,25 @@ import { runProgram, type ProgramResult } from "../../checkout/program.ts";
 import { pickVariables, type Agent } from "../../plans/engine.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { shorten } from "../../prompts/markdown.ts";
-import { presetCommand, type McpServers } from "./presets.ts";
+import { presetCommand, serverOptions, type McpServers } from "./presets.ts";
 import { Journal, writeSession, type Call, type Session } from "./session.ts";
 
 /** What any program needs to start. None is a credential. */
-const basicVariables = ["PATH", "HOME", "TMPDIR", "TEMP", "TMP", "LANG", "USER", "SystemRoot", "USERPROFILE"];
+const basicVariables = ["PATH", "HOME", "TMPDIR", "TEMP", "TMP", "LANG", "USER"];
+const windowsVariables = ["SystemRoot", "USERPROFILE", "ComSpec", "PATHEXT", "APPDATA", "LOCALAPPDATA"];
 
 /** Runs an agent to its end and gives the calls that it made. A crash or a time-out throws, and they are lost. */
 export function runAgent(agent: Agent, session: Session, prompt: string): Promise<Call[]> {
   return withTempFolder(async (folder) => {
     writeSession(folder, session);
-    const basics = pickVariables(process.env, basicVariables);
+    const basics = pickVariables(process.env, [...basicVariables, ...windowsVariables]);
     // The tools run repository code, which must not inherit the agent's keys.
     const env = { ...Object.fromEntries(agent.variables.map((name) => [name, ""])), ...basics };
     const server = (name: string): McpServers[string] => ({
       command: process.execPath,
       args: [childScript("server"), name, folder],
       env,
+      ...serverOptions(agent),
     });
     const mcpServers = { "work-queue": server("work-queue"), safeoutputs: server("safeoutputs") };
     const configFile = path.join(folder, "mcp.json");
@@ -51,7 +53,8 @@ export function runAgent(agent: Agent, session: Session, prompt: string): Promis
 }
 
 /** Long, and neither a path nor a URL. */
-const isSecret = (value = ""): value is string => value.length >= 16 && !/^(\/|https?:)/.test(value);
+const isSecret = (value = ""): value is string =>
+  value.length >= 16 && !/^(\/|[A-Za-z]:\\|https?:)/.test(value);
 
 function failureOf(
   program: string,

@@ -5,6 +5,10 @@ export type McpServers = Record<string, { command: string; args: string[]; env: 
 /** A gate can run the repository's whole test suite. */
 const TOOL_TIMEOUT_S = 900;
 
+/** More fields for each server's entry in the configuration file. Copilot would give up on a call after minutes. */
+export const serverOptions = (agent: Agent): { timeout?: number } =>
+  agent.kind === "preset" && agent.preset === "copilot" ? { timeout: TOOL_TIMEOUT_S * 1000 } : {};
+
 /**
  * Each lets the agent edit its folder and call our two servers. None turns off the program's own
  * sandbox or approvals, so anything else that needs approval is denied.

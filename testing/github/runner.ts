@@ -72,7 +72,14 @@ export class Runner {
     const event = { repository: { default_branch: run.repository.defaultBranch } };
     const steps: Record<string, { outputs: object }> = {};
     const github = { token, event, run_id: run.id, run_attempt: run.attempt };
-    const context = { github, needs, steps, inputs: run.inputs, secrets: this.secrets, runner: { temp } };
+    const context = {
+      github,
+      needs,
+      steps,
+      inputs: run.inputs,
+      secrets: this.secrets,
+      runner: { temp, environment: "self-hosted" },
+    };
 
     const done: JobResult = { result: "success", outputs: {}, log: "", summary: "", env: {} };
     const isDue = (condition: string | undefined, allWell: boolean): boolean =>

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { agentFor } from "../../plans/engine.ts";
 import { readWorkflows } from "../declarations.ts";
+import { agentSetUp } from "./agent.ts";
 import { workerLock } from "./worker.ts";
 
 test("only the step that runs an agent gets its key, and the built-in engine gets none", async () => {
@@ -16,4 +17,11 @@ test("only the step that runs an agent gets its key, and the built-in engine get
     "ANTHROPIC_API_KEY",
     "PROXY_KEY",
   ]);
+});
+
+test("only Codex has user namespaces allowed, and only on GitHub's own runners", () => {
+  const lifting = (preset) =>
+    agentSetUp(agentFor({ preset }, "eslint-miner")).steps.filter(({ run }) => run.includes("userns=0"));
+  expect(lifting("codex")).toMatchObject([{ if: expect.stringContaining("github-hosted") }]);
+  expect(lifting("claude")).toEqual([]);
 });

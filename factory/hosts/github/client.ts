@@ -2,6 +2,7 @@ import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import { Octokit } from "@octokit/rest";
 import Bottleneck from "bottleneck";
+import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from "undici";
 import type { GitStore } from "../../../checkout/store/store.ts";
 import { systemClock } from "../clock.ts";
 import { gitRemote } from "../git-remote.ts";
@@ -46,12 +47,14 @@ export function createClient(endpoints: Endpoints, token: string, clock: Clock =
     return true;
   }
 
+  // Node's own fetch ignores HTTPS_PROXY and NO_PROXY, which git obeys.
+  const dispatcher = new EnvHttpProxyAgent();
   const octokit = new Resilient({
     auth: token,
     baseUrl: endpoints.api,
     userAgent: "eslint-factory",
     log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-    request: { fetch: fetchWhole },
+    request: { fetch: (url: string, init: RequestInit) => fetchWhole(url, { ...init, dispatcher }) },
     // The throttling plugin handles rate limits (403 and 429), so they are not retried here.
     retry: { retryAfterBaseValue: 100, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     throttle: {

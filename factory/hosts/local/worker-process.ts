@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, openSync, rmSync } from "node:fs";
 import os from "node:os";
 import { onExit } from "signal-exit";
-import { killGroup, withTempFolder } from "../../../checkout/cleanup.ts";
+import { killGroup, ownGroup, withTempFolder } from "../../../checkout/cleanup.ts";
 import { childScript } from "../../../checkout/package-files.ts";
 import type { Repository } from "../../../checkout/repository.ts";
 import type { Assignment } from "../../../plans/assignment.ts";
@@ -38,7 +38,7 @@ export function runWorkerProcess(
       cwd: order.repository.root,
       env: { ...env, TMPDIR: folder, TEMP: folder, TMP: folder },
       execArgv: [],
-      detached: true,
+      detached: ownGroup,
       stdio: ["ignore", log, log, "ipc"],
       timeout: TIME_LIMIT_MS,
     });
