@@ -41,6 +41,8 @@ const benchmarks: Record<string, string[]> = {
   "queue-simulation": ["100000"],
   graders: [],
   fleet: [],
+  "github-month": [],
+  "package-managers": [],
   "agent-presets": [input("agents")],
 };
 

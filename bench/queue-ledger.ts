@@ -4,11 +4,14 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import path from "node:path";
 import { submit } from "../factory/dispatch/admit.ts";
 import { requestOf, write, type Session } from "../factory/dispatch/session.ts";
+import { git } from "../checkout/git.ts";
+import { inStore } from "../checkout/store/read.ts";
 import type { GitStore } from "../checkout/store/store.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
 import { planGrant } from "../factory/queue/grant.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
 import { DAY_MS } from "../plans/date.ts";
+import { sha256 } from "../plans/hash.ts";
 import { cliPath } from "../testing/cli.ts";
 import { cohort, completed, dispatch, node, policyOf } from "../testing/queue/fixtures.ts";
 import { squashing } from "../testing/queue/squashing.ts";
@@ -45,6 +48,15 @@ async function agedRepository(age: number): Promise<string> {
     world.now += DAY_MS;
   }
   await branch.flush();
+  // Each day also leaves a ref for a memory snapshot, and a remote names them all before every push.
+  const store = storeOf(draft);
+  const snapshots = Array.from(
+    { length: age },
+    (_, day) =>
+      `commit refs/eslint-factory/memory/claims/${sha256(String(day))}\ncommitter a <a@b> ${day} +0000\ndata 0\n\n`,
+  );
+  await git(draft, ["fast-import", "--quiet"], inStore(store, snapshots.join("")));
+  await git(draft, ["gc", "--quiet"], inStore(store));
   mkdirSync(folder, { recursive: true });
   renameSync(draft, root);
   return root;
