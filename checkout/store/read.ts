@@ -77,6 +77,9 @@ export async function fetchCommits(
     ]);
 }
 
+/** The last fetch into each store. Git refuses a second shallow fetch while one is running. */
+const fetches = new WeakMap<GitStore, Promise<unknown>>();
+
 async function fetchFrom(
   store: GitStore,
   url: string,
@@ -85,7 +88,11 @@ async function fetchFrom(
 ): Promise<void> {
   await ensureStore(store);
   const quietly = ["--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head"];
-  await git(store.gitDir, ["fetch", ...quietly, ...flags, "--", url, ...wanted], inStore(store));
+  const fetch = (): Promise<string> =>
+    git(store.gitDir, ["fetch", ...quietly, ...flags, "--", url, ...wanted], inStore(store));
+  const turn = (fetches.get(store) ?? Promise.resolve()).then(fetch, fetch);
+  fetches.set(store, turn);
+  await turn;
 }
 
 function unreadable(ref: string, place: string, why: string): FactoryError {
