@@ -17,11 +17,11 @@ export interface Bug {
 
 export const plantedBugs: Bug[] = [
   {
-    name: "a dispatcher that lost the fence launches anyway",
-    file: "factory/dispatch/launch.ts",
-    right: 'kind !== "committed" || ',
-    wrong: "",
-    violation: "a dispatch was launched twice",
+    name: "a writer that lost the race carries on",
+    file: "factory/queue/ledger.ts",
+    right: "if (tip === undefined) return undefined;",
+    wrong: "if (tip === undefined) return from;",
+    violation: "a write came without a Completion",
   },
   {
     name: "a delivery is taken over while its run is alive",
@@ -59,7 +59,7 @@ export async function buildSimulation(bug?: Bug): Promise<typeof simulate> {
       {
         name: "plant",
         setup: (plugin) =>
-          plugin.onLoad({ filter: /factory.dispatch/ }, ({ path: file }) => {
+          plugin.onLoad({ filter: /factory.(dispatch|queue)/ }, ({ path: file }) => {
             if (!bug || file !== packageFile(bug.file)) return undefined;
             const source = readFileSync(file, "utf8");
             if (!source.includes(bug.right)) throw new Error(`${bug.file} no longer holds: ${bug.right}`);

@@ -295,7 +295,7 @@ describe("pull requests", () => {
     chmodSync(`${local.root}/run.sh`, 0o755);
     const baseCommit = local.commit("More");
     writeFileSync(`${local.root}/latin.txt`, Buffer.from([0, 0xe9]));
-    local.commit("Wanted", { "run.sh": "\uFEFFb\r\n", "old é.txt": null, "new/é.txt": "" });
+    local.commit("Wanted", { "run.sh": "\uFEFFb\r\nc\n", "old é.txt": null, "new/é.txt": "" });
     const patch = `${local.git("diff", "--binary", baseCommit)}\n`;
     local.git("reset", "--hard", baseCommit);
     const tip = local.commit("Change a workflow", { ".github/workflows/eslint-miner.lock.yml": "on: {}\n" });
