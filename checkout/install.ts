@@ -11,6 +11,9 @@ export interface Installation {
   provide?: string;
 }
 
+/** Makes a version Corepack's default, so that it also serves the repository's own scripts in later steps. */
+export const providing = (version: string): string[] => ["corepack", "install", "--global", version];
+
 const npmFlags = ["--no-audit", "--no-fund"];
 
 /** What installs the dependencies that ESLint needs in these folders of a fresh clone. No tracked file changes. */

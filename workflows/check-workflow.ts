@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { branchTips } from "../checkout/check/base.ts";
+import { providing } from "../checkout/install.ts";
 import type { Repository } from "../checkout/repository.ts";
 import type { Settings } from "../plans/settings/settings.ts";
 import type { FileChange } from "./changes.ts";
@@ -19,11 +20,16 @@ const heading = `# Fails a pull request on the ESLint findings that it adds. It 
 /** The workflow that runs `check`, unless the repository has it already. It writes nothing. */
 export async function planCheckWorkflow(repository: Repository, settings: Settings): Promise<FileChange> {
   const { name: branch = "main" } = await branchTips(repository.root, settings["default-branch"]);
-  const installs = (await installationsOf(repository, settings)).map(({ directory, command }): Step => ({
-    name: `Install the dependencies of ${directory === "." ? "the repository" : directory}`,
-    "working-directory": directory === "." ? checkouts.target : `${checkouts.target}/${directory}`,
-    run: settings.actions?.install ?? command.join(" "),
-  }));
+  const installs = (await installationsOf(repository, settings)).map(
+    ({ directory, command, provide }): Step => ({
+      name: `Install the dependencies of ${directory === "." ? "the repository" : directory}`,
+      "working-directory": directory === "." ? checkouts.target : `${checkouts.target}/${directory}`,
+      run: [
+        ...(provide ? [providing(provide).join(" ")] : []),
+        settings.actions?.install ?? command.join(" "),
+      ].join("\n"),
+    }),
+  );
   const prefix = "eslint-factory/check/";
   const job = factoryJob(settings.actions ?? {}, {
     name: "New findings",

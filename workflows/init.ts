@@ -15,7 +15,7 @@ import { installationsOf } from "./steps/install.ts";
 /** Writes the settings and workflow sources that are missing, and compiles them. */
 export async function setUpActions(
   repository: Repository,
-  options: { repo?: string; mode?: string; askMode?(): Promise<string> },
+  options: { repo?: string; mode?: string; check?: boolean; askMode?(): Promise<string> },
 ): Promise<{
   name?: string;
   mode: Mode;

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { execa } from "execa";
-import { planInstallations, type Installation } from "../../checkout/install.ts";
+import { planInstallations, providing, type Installation } from "../../checkout/install.ts";
 import type { Repository } from "../../checkout/repository.ts";
 import { lintRoots } from "../../checkout/scan/roots.ts";
 import { settingsPath } from "../../checkout/settings.ts";
@@ -18,8 +18,7 @@ export async function installTarget(
   const installations = isRefused ? [] : await installationsOf(repository, settings);
 
   const commands = installations.flatMap(({ directory, command, provide }) => [
-    // As Corepack's default it also serves the repository's own scripts, in this step and the next.
-    ...(provide ? [{ directory, command: ["corepack", "install", "--global", provide] }] : []),
+    ...(provide ? [{ directory, command: providing(provide) }] : []),
     { directory, command },
   ]);
   for (const { directory, command } of commands) {
