@@ -66,6 +66,8 @@ test("any gives way to the type that the code shows, and stays where none is tru
       explained: `// The cast is for older versions.\nshow((user as any).name);`,
       newImport: `import { first } from "./importer";[[|\nimport type { User } from "./shared";]]\nconst f = (a: [[any|User]]) => a.name; f(first);`,
       field: `class A { #id: [[any|number]]; constructor(id: [[any|number]]) { this.#id = id + id.valueOf(); } f() { this.#id.toFixed(); } } new A(1);`,
+      behindAny: `const a: any[] = JSON.parse("[]"); a.map((each: any) => each.name);`,
+      literal: `const a: any = { self: JSON.parse("1") }; keep(a);`,
       pushed: `const a: [[any|string]][] = []; a.push(user.name); show(a[0]);`,
       returned: `export async function f(): Promise<[[any|number]]> { return user.id; }`,
       state: `const [a, set] = useState<[[any|string | null]]>(null); set(user.name); keep(a?.length);`,

@@ -19,6 +19,16 @@ export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: rea
     const isFirstOfTwo = ts.isAsExpression(outsideParentheses(typed, holder).parent);
     if (!isFirstOfTwo) return [];
   }
+  // What a literal holds is there to see.
+  const value = ts.isAssertionExpression(holder)
+    ? holder.expression
+    : isBare && ts.isVariableDeclaration(holder) && holder.initializer;
+  if (
+    value &&
+    (ts.isArrayLiteralExpression(value) ||
+      (ts.isObjectLiteralExpression(value) && ts.isVariableDeclaration(holder)))
+  )
+    return [];
   if (ts.isUnionTypeNode(any.parent) || ts.isIntersectionTypeNode(any.parent)) return [];
   // The compiler lets a function for fewer values stand in here, so `unknown` would promise too much.
   if (ts.isParameter(holder) && !("body" in holder.parent && holder.parent.body))

@@ -15,6 +15,13 @@ export function meansUnknown(typed: TypedFile, flow: readonly Node[]): boolean {
   const isTested = uses.some(
     ({ parent }) => ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword,
   );
+  const takesAny = (argument: Node): boolean =>
+    ts.isFunctionLike(argument) && argument.parameters[0]?.type?.kind === ts.SyntaxKind.AnyKeyword;
+  const feedsAny = (node: Node): boolean =>
+    ts.isCallExpression(node.parent) &&
+    node.parent.expression === node &&
+    node.parent.arguments.some(takesAny);
+  if (flow.some(feedsAny)) return false;
   return uses.every((node) => !goesIntoAny(typed, node) && (isTested || !needsType(typed, node)));
 }
 
@@ -83,6 +90,11 @@ function needsType(typed: TypedFile, node: Node): boolean {
   if (ts.isJsxOpeningLikeElement(parent) || ts.isJsxSpreadAttribute(parent)) return true;
   if (ts.isBinaryExpression(parent) && parent.operatorToken.kind !== ts.SyntaxKind.EqualsToken)
     return /^([-*/%<>]|\*\*)=?$/.test(parent.operatorToken.getText());
+  // Without `strict`, `unknown` slips through a generic function that asks for more.
+  const generics = ts.isCallExpression(parent)
+    ? checker.getResolvedSignature(parent)?.declaration?.typeParameters
+    : undefined;
+  if (generics?.some((each) => ts.isTypeParameterDeclaration(each) && each.constraint)) return true;
   const expected = checker.getContextualType(node as TypeScript.Expression);
   return expected !== undefined && !(expected.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown));
 }
