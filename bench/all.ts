@@ -22,6 +22,11 @@ const benchmarks: Record<string, string[]> = {
   commands: [],
   scan: ["webpack", "rxjs", "rxjs-typed"].map(input),
   "scan-scale": [],
+  "proof-soundness:same": ["same", "100000", "100000"],
+  "proof-soundness:laws": ["laws", "20000"],
+  "proof-share": [input("express"), input("presets.mjs")],
+  fix: [input("debt")],
+  "fix-scale": [],
   "monster-scale": [],
   "monster-month": [
     input("express"),

@@ -1,7 +1,10 @@
 import { lawRepairs } from "./by-law.ts";
+import { camelCase } from "./camel-case.ts";
 import { unusedDirective } from "./directives.ts";
+import { unescapedEntity } from "./entities.ts";
 import { uselessEscape } from "./escape.ts";
 import { explicitAny } from "./explicit-any.ts";
+import { expressionStatement } from "./expression-statement.ts";
 import { looseType } from "./loose-types.ts";
 import { nonNull } from "./non-null.ts";
 import type { Repair } from "./repair.ts";
@@ -14,6 +17,9 @@ export const repairs: readonly Repair[] = [
   unused,
   ...lawRepairs,
   uselessEscape,
+  unescapedEntity,
+  expressionStatement,
+  camelCase,
   tsComment,
   looseType,
   explicitAny,

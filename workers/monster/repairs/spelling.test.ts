@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { fixCases, typeScriptConfig } from "../../../testing/fix-cases.ts";
+
+const entities = `{ rules: { "no-unescaped-entities": { create: (context) => ({ JSXText(node) {
+  for (const { index } of node.raw.matchAll(/['"]/g))
+    context.report({ loc: context.sourceCode.getLocFromIndex(node.range[0] + index), message: "Escape it." });
+} }) } } }`;
+
+test("names, entities, bare conditions and needless disable comments are written as a reviewer would", async () => {
+  const rules = {
+    camelcase: ["warn", { properties: "never" }],
+    "no-unused-expressions": "warn",
+    "react/no-unescaped-entities": "warn",
+  };
+  const { actual, expected } = await fixCases(
+    [
+      [
+        "local.js",
+        "export function f({ user_id }) {\n  const full_name = g(user_id);\n  return { full_name };\n}\n",
+        "export function f({ user_id: userId }) {\n  const fullName = g(userId);\n  return { full_name: fullName };\n}\n",
+      ],
+      ["exported.js", "export const full_name = g();\n"],
+      ["taken.js", "export function f(userId) {\n  const user_id = g();\n  return user_id + userId;\n}\n"],
+      [
+        "entities.jsx",
+        `export default <p>It's "so"</p>;\n`,
+        "export default <p>It&apos;s &quot;so&quot;</p>;\n",
+      ],
+      [
+        "and.js",
+        "export function f(a) {\n\ta && g()\n\ta ? g() : h()\n}\n",
+        "export function f(a) {\n\tif (a) g()\n\tif (a) {\n\t\tg()\n\t} else {\n\t\th()\n\t}\n}\n",
+      ],
+      ["slip.js", "export function f(a) {\n  a && a.stop;\n}\n"],
+      [
+        "stale.js",
+        "f();\n  // eslint-disable-next-line camelcase\ng(); // eslint-disable-line camelcase\n",
+        "f();\ng();\n",
+      ],
+      ["decided.js", "// eslint-disable-next-line camelcase -- The server names it.\ng();\n"],
+    ],
+    { "eslint.config.mjs": typeScriptConfig(rules).replace("plugins: {", `plugins: { react: ${entities},`) },
+  );
+  expect(actual).toEqual(expected);
+});
