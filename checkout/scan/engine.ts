@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { ESLint, Linter, SourceCode } from "eslint";
-import { findConfig, requireFromLintRoot } from "./installation.ts";
+import { asksForFlatConfig, findConfig, requireFromLintRoot } from "./installation.ts";
 
 export interface Engine {
   /** Set up by ESLint's own command line, so flat or legacy as it chooses, with every flag applied. */
@@ -48,7 +48,11 @@ export function openEngine(flags: readonly string[]): Promise<Engine> {
   const manifest = load.resolve("eslint/package.json");
   const { version } = load(manifest) as { version: string };
   if (parseInt(version) < 8) throw new Error(`ESLint ${version} is too old.`);
-  if (parseInt(version) === 9 && findConfig(process.cwd())?.format === "legacy") {
+  if (
+    parseInt(version) === 9 &&
+    findConfig(process.cwd())?.format === "legacy" &&
+    !asksForFlatConfig(flags)
+  ) {
     process.env.ESLINT_USE_FLAT_CONFIG ??= "false";
   }
 

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
 
 export const flatConfigNames = ["js", "mjs", "cjs", "ts", "mts", "cts"].map((end) => `eslint.config.${end}`);
 export const legacyConfigNames = [".js", ".cjs", ".yaml", ".yml", ".json", ""].map(
@@ -36,6 +37,18 @@ export function findConfig(folder: string): { format: "flat" | "legacy"; file: s
 
 export function namesItsConfig(flags: readonly string[]): boolean {
   return flags.some((flag) => /^(-c|--config|--no-config-lookup|--no-eslintrc)(=|$)/.test(flag));
+}
+
+/** Whether flags name a flat config, or rule out looking for one. A legacy config is data, or is called eslintrc. */
+export function asksForFlatConfig(flags: readonly string[]): boolean {
+  const options = { config: { type: "string", short: "c" } } as const;
+  const {
+    config,
+    "no-config-lookup": noLookup,
+    "no-eslintrc": isLegacy,
+  } = parseArgs({ args: [...flags], options, strict: false }).values;
+  const name = path.basename(String(config ?? ""));
+  return !isLegacy && (Boolean(noLookup) || (/\.[cm]?[jt]s$/.test(name) && !name.includes("eslintrc")));
 }
 
 /** Node's flags for a child that resolves packages as the folder's own code does. Undefined without ESLint. */

@@ -144,6 +144,18 @@ describe("the repository's own ESLint", () => {
     );
   });
 
+  test("version 9 takes the flat config that -c names, though an old .eslintrc is left", async () => {
+    const files = {
+      ...legacy,
+      "config/lint.mjs": flatConfig({ rules: { "no-debugger": 2 } }),
+      "a.js": "var a; debugger;",
+    };
+    const { repo, repository } = await open(files, { installed: false });
+    linkInstalled(repo.root, { eslint: "eslint9" });
+    const { diagnostics } = await scan(repository, { flags: ["-c", "config/lint.mjs"] });
+    expect(diagnostics.map(({ ruleId }) => ruleId)).toEqual(["no-debugger"]);
+  });
+
   test("a legacy pattern that names a hidden folder lints it, and one rule can be run alone", async () => {
     const { repo, repository } = await open(
       { ...legacy, ".storybook/a.js": "var a = b == 1;" },

@@ -20,9 +20,11 @@ import { scan } from "../scan.ts";
 
 const noVar = flatConfig({ rules: { "no-var": "warn" } });
 const plugin = (body: string) =>
-  `import fs from "node:fs";
+  `import fs from "node:fs"; import { createRequire } from "node:module";
   export default { rules: { it: { create: (context) => ({ Program(node) {
     const say = (message) => context.report({ node, message: String(message) }); ${body} } }) } } };`;
+const fileLocal = (body: string) =>
+  plugin(body).replace("it: {", "it: { meta: { docs: { fileLocal: true } },");
 const configWith = (from: string) =>
   `import local from "${from}"; export default [{ files: ["a.js"], plugins: { local }, rules: { "local/it": 2 } }];`;
 
@@ -53,8 +55,7 @@ test("a clone at another path reuses every file but the edited one, and then sta
 });
 
 test("a rule that declares itself file-local is reused file by file, until it is edited", async () => {
-  const declared = (word: string) =>
-    plugin(`say("${word}")`).replace("it: {", "it: { meta: { docs: { fileLocal: true } },");
+  const declared = (word: string) => fileLocal(`say("${word}")`);
   const repo = createRepository({
     "eslint.config.mjs": configWith("./rule.mjs"),
     "rule.mjs": declared("one"),
@@ -104,6 +105,13 @@ describe("where ESLint's own cache is stale", () => {
       undefined,
       "",
     ],
+    [
+      "a git-ignored file appears where require.resolve looks",
+      "try { createRequire(context.filename).resolve('./data.txt'); say('two'); } catch { say('one'); }",
+      "data.txt",
+      undefined,
+      "",
+    ],
     ["a local rule is edited", "say('one')", "rule.mjs", undefined, plugin("say('two')")],
   ])("%s", async (_, body, file, before, after) => {
     const repo = createRepository({
@@ -116,6 +124,53 @@ describe("where ESLint's own cache is stale", () => {
     expect(await messagesOf(repo)).toEqual([expect.stringContaining("one")]);
     repo.write({ [file]: after });
     expect(await messagesOf(repo)).toEqual([expect.stringContaining("two")]);
+  });
+
+  test("a plugin judges every file by what it read for the first", async () => {
+    const repo = createRepository({
+      "eslint.config.mjs": configWith("./rule.mjs").replace("a.js", "*/*.js"),
+      "rule.mjs": fileLocal(
+        "say(globalThis.version ??= fs.readFileSync(context.filename.replace(/\\w+.js$/, 'version')))",
+      ),
+      ...{ "admin/version": "17", "admin/a.js": "", "shop/version": "18", "shop/a.js": "", "shop/b.js": "" },
+    });
+    await scanOf(repo);
+    repo.write({ "shop/a.js": "edited" });
+    expect(await scanOf(repo)).toMatchObject({ reused: 3, diagnostics: Array(3).fill({ message: "17" }) });
+    repo.write({ "admin/a.js": null });
+    expect(await messagesOf(repo)).toEqual(["18", "18"]);
+    repo.write({ "admin/b.js": "" });
+    expect(await messagesOf(repo)).toEqual(["17", "17", "17"]);
+  });
+
+  test("a file-local rule resolves a module that then goes", async () => {
+    const repo = createRepository({
+      "eslint.config.mjs": configWith("./rule.mjs"),
+      "rule.mjs": fileLocal(
+        "try { createRequire(context.filename).resolve('./lib'); } catch { say('gone'); }",
+      ),
+      "a.js": "",
+      "lib/index.js": "",
+    });
+    expect(await messagesOf(repo)).toEqual([]);
+    repo.write({ "lib/index.js": null });
+    expect(await messagesOf(repo)).toEqual(["gone"]);
+  });
+
+  test("Prettier, on a thread, finds its settings above the repository", async () => {
+    const repo = createRepository({
+      "eslint.config.mjs": configWith("./rule.mjs"),
+      "thread.mjs": `import { workerData } from "node:worker_threads"; import { resolveConfig } from "prettier";
+        Atomics.store(workerData, 0, (await resolveConfig("a.js"))?.tabWidth ?? 2); Atomics.notify(workerData, 0);`,
+      "rule.mjs": `import { Worker } from "node:worker_threads";
+        ${plugin(`const workerData = new Int32Array(new SharedArrayBuffer(4)); new Worker("./thread.mjs", { workerData });
+          Atomics.wait(workerData, 0, 0, 50000); say(workerData[0]);`)}`,
+      "a.js": "",
+    });
+    expect(await messagesOf(repo)).toEqual(["2"]);
+    repo.write({ "../.prettierrc": "tabWidth: 8" });
+    expect(await messagesOf(repo)).toEqual(["8"]);
+    expect((await scanOf(repo)).reused).toBe(4);
   });
 
   test("an installed plugin is patched, or its link leads elsewhere", async () => {

@@ -78,7 +78,7 @@ export class Observer {
     return facts;
   }
 
-  /** All the files of the working tree. It stands for what threads and native code read out of the trace's sight. */
+  /** All the files of the working tree. It stands for what native code reads out of the trace's sight. */
   tree(): Promise<string | null> {
     const list = [
       "ls-files",

@@ -6,7 +6,7 @@ import type { Input, LintJob } from "../protocol.ts";
 import type { Source } from "./judge.ts";
 import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
-/** Plugins whose rules carry nothing from one file to the next. What else they read, the trace sees. */
+/** Plugins whose rules carry no file's code over to the next. What else they read and keep, the trace sees. */
 const statelessPlugins = new Map([
   ["@typescript-eslint", "@typescript-eslint/eslint-plugin"],
   ["@stylistic", "@stylistic/eslint-plugin"],

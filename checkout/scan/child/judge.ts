@@ -29,17 +29,11 @@ export class Judge {
     private readonly emit: Emit,
   ) {}
 
-  judge(source: Source, key?: string): void {
-    const file = this.#name(source.file);
+  judge(source: Source): FileResult {
     try {
-      this.emit({ type: "file", file, result: this.#lint(source), key });
+      return this.#lint(source);
     } catch (error) {
-      // It may come of the machine, as a stack overflow does, so it gets no key.
-      this.emit({
-        type: "file",
-        file,
-        result: { state: "crashed", detail: this.#tidy(describeError(error)) },
-      });
+      return { state: "crashed", detail: this.#tidy(describeError(error)) };
     }
   }
 

@@ -3,16 +3,19 @@ import path from "node:path";
 import { json } from "node:stream/consumers";
 import { openEngine, type Engine } from "../engine.ts";
 import { relativePath } from "../places.ts";
-import type { Input, LintJob, TracedInputs } from "../protocol.ts";
+import type { FileResult, Input, LintJob, TracedInputs } from "../protocol.ts";
 import { keyMaker } from "./file-local.ts";
 import { Judge, type Emit, type Source } from "./judge.ts";
 import { moduleInputs } from "./module-inputs.ts";
+import { PluginMemory } from "./plugin-memory.ts";
 import { startTrace } from "./trace.ts";
 
 const job = (await json(process.stdin)) as LintJob;
 const events = openSync(job.eventsFile, "w");
 const emit: Emit = (event) => writeFileSync(events, `${JSON.stringify(event)}\n`);
 const nameOf = (file: string): string => relativePath(job.places.root, file);
+const tell = (file: string, result: FileResult, key?: string): void =>
+  emit({ type: "file", file: nameOf(file), result, key });
 const isCode = ([kind]: Input): boolean => kind === "content";
 
 async function start(): Promise<{ engine: Engine; judge: Judge; files: string[] }> {
@@ -40,13 +43,13 @@ async function lintAll(): Promise<undefined> {
   // A single run would judge each later pass of fixes by the types of the first.
   if (job.task.kind === "fix") process.env.TSESTREE_SINGLE_RUN = "false";
   const { engine, judge, files } = await start();
-  for (const file of files) judge.judge(await open(engine, file));
+  for (const file of files) tell(file, judge.judge(await open(engine, file)));
 }
 
 /** Files whose rules see nothing else go first, so that what the other rules read is not held against them. */
 async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInputs> {
   const since = Date.now();
-  const trace = startTrace();
+  const trace = startTrace(`${job.eventsFile}.threads`);
   const withModules = (inputs: Input[]): Input[] => [
     ...inputs,
     ...trace.unseen(() => moduleInputs(job.places, inputs)),
@@ -59,17 +62,24 @@ async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInpu
   emit({ type: "loaded", inputs: [...loaded, ...sources] });
   const keyOf = keyMaker(job, { inputs: loaded, complete: trace.seesModules() });
 
+  const memory = new PluginMemory(job.places);
   const entangled: string[] = [];
   for (const file of files) {
     const source = await trace.unseen(() => open(engine, file));
-    const key = keyOf(source);
+    const ownKey = keyOf(source);
+    const key = ownKey && memory.keyWith(ownKey);
     if (!key) entangled.push(file);
     else if (key === knownKeys[nameOf(file)]) emit({ type: "unchanged", file: nameOf(file), key });
-    else judge.judge(source, key);
+    else {
+      const [result, inputs] = trace.during(() => judge.judge(source));
+      // A crash may come of the machine, as a stack overflow does.
+      const isKept = !memory.learnsFrom(file, inputs) && result.state !== "crashed";
+      tell(file, result, isKept ? key : undefined);
+    }
   }
   const shared = [...loaded, ...withModules(trace.take())];
 
-  for (const file of entangled) judge.judge(await trace.unseen(() => open(engine, file)));
+  for (const file of entangled) tell(file, judge.judge(await trace.unseen(() => open(engine, file))));
   const late = entangled.length > 0 ? withModules(trace.take()) : [];
   // The rest of what setting up consulted shows in each file's config, which its key covers.
   return { shared, whole: [...setUp.filter((input) => !isCode(input)), ...late, ...sources], since };

@@ -1,9 +1,8 @@
 import childProcess from "node:child_process";
-import fs from "node:fs";
 import Module, { syncBuiltinESMExports } from "node:module";
-import path from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Input } from "../protocol.ts";
+import { watchThreads } from "./threads.ts";
+import { isSeen, unseen, watch, watchFiles } from "./watch.ts";
 
 export interface Trace {
   /** What was looked at since the last call. */
@@ -12,59 +11,31 @@ export interface Trace {
   discountReads(files: readonly string[]): void;
   /** False once a loader, such as Yarn's or tsx, reads ES modules on a thread of its own. */
   seesModules(): boolean;
+  /** What this thread looks at during an action. `take` has it too. */
+  during<Result>(action: () => Result): [Result, Input[]];
   /** For our own reading. */
   unseen<Result>(action: () => Result): Result;
 }
 
-const fsCalls = {
-  content: ["readFile", "open"],
-  presence: ["stat", "lstat", "exists", "access"],
-  listing: ["readdir", "opendir"],
-} as const;
 const programCalls = ["spawn", "spawnSync", "exec", "execSync", "execFile", "execFileSync", "fork"];
 
 /** Watches the files, variables, date and programs that anything in this process consults from now on. */
-export function startTrace(): Trace {
+export function startTrace(threadLog: string): Trace {
   const counts = new Map<string, number>();
-  let depth = 0;
+  const takeFromThreads = watchThreads(threadLog);
+  let recent: Input[] | undefined;
   let hasLoader = /--(import|(experimental-)?loader)\b/.test(
     `${process.execArgv} ${process.env.NODE_OPTIONS}`,
   );
 
   const note = (kind: Input[0], target: string, times = 1): void => {
     const key = `${kind}\0${target}`;
-    if (depth === 0) counts.set(key, (counts.get(key) ?? 0) + times);
-  };
-  const unseen = <Result>(action: () => Result): Result => {
-    depth++;
-    try {
-      return action();
-    } finally {
-      depth--;
-    }
-  };
-  const watch = (owner: object, name: string, onCall: (args: unknown[]) => void): void => {
-    const original: unknown = Reflect.get(owner, name);
-    if (typeof original !== "function") return;
-    const apply = (_: unknown, self: unknown, args: unknown[]): unknown => {
-      onCall(args);
-      return unseen(() => Reflect.apply(original, self, args));
-    };
-    Reflect.set(owner, name, new Proxy(original, { apply }));
+    if (!isSeen()) return;
+    counts.set(key, (counts.get(key) ?? 0) + times);
+    recent?.push([kind, target]);
   };
 
-  for (const kind of ["content", "presence", "listing"] as const) {
-    for (const name of fsCalls[kind]) {
-      const onCall = ([target, flags]: unknown[]): void => {
-        const file = target instanceof URL ? fileURLToPath(target) : target;
-        const writes = name === "open" && typeof flags === "string" && /^[wa]/.test(flags);
-        if (typeof file === "string" && !writes) note(kind, path.resolve(file));
-      };
-      watch(fs, name, onCall);
-      watch(fs, `${name}Sync`, onCall);
-      watch(fs.promises, name, onCall);
-    }
-  }
+  watchFiles(note);
   for (const name of programCalls) watch(childProcess, name, () => note("program", ""));
   watch(Module, "register", () => (hasLoader = true));
   syncBuiltinESMExports();
@@ -91,10 +62,16 @@ export function startTrace(): Trace {
     unseen,
     seesModules: () => !hasLoader,
     discountReads: (files) => files.forEach((file) => note("content", file, -1)),
+    during(action) {
+      const inputs = (recent = []);
+      const result = action();
+      recent = undefined;
+      return [result, inputs];
+    },
     take() {
       const inputs = [...counts].flatMap(([key, count]) => (count > 0 ? [key.split("\0") as Input] : []));
       counts.clear();
-      return inputs;
+      return [...inputs, ...unseen(takeFromThreads)];
     },
   };
 }
