@@ -60,7 +60,9 @@ function namesAround({ ast, visitorKeys }: SourceCode, offset: number): string[]
     const name = node.id?.name ?? node.key?.name;
     if (name) names.push(name);
     const fields = node as unknown as Record<string, Node | (Node | null)[] | null>;
-    node = (visitorKeys[node.type] ?? []).map((key) => nodeAt(fields[key], offset)).find(Boolean);
+    const keys = visitorKeys[node.type] ?? [];
+    node = undefined;
+    for (const key of keys) node ??= nodeAt(fields[key], offset);
   }
   return names;
 }

@@ -101,11 +101,12 @@ export function missingRuleOf({
   ruleId,
   message,
 }: Pick<Diagnostic, "ruleId" | "message">): string | undefined {
+  if (!ruleId || !message.includes(ruleId)) return undefined;
   const openings = [
     `Definition for rule '${ruleId}' was not found`,
     `Rule '${ruleId}' was removed and replaced`,
   ];
-  return ruleId && openings.some((opening) => message.startsWith(opening)) ? ruleId : undefined;
+  return openings.some((opening) => message.startsWith(opening)) ? ruleId : undefined;
 }
 
 /** The rules that ran on a file, after its inline config. Undefined if it is ignored, gone or unknown. */

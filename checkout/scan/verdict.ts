@@ -94,7 +94,8 @@ function tally(files: ReadonlyMap<string, FileResult>): Tally {
     for (const report of result.reports) {
       const missingRule = missingRuleOf(report);
       const fingerprint = numbered(report.identity);
-      const diagnostic = { file, ...report, ...(missingRule && { ruleId: null, missingRule }), fingerprint };
+      const diagnostic = { file, ...report, fingerprint };
+      if (missingRule) Object.assign(diagnostic, { ruleId: null, missingRule });
       const { suppression } = report;
       if (suppression) found.suppressedDiagnostics.push({ ...diagnostic, suppression });
       else found.diagnostics.push(diagnostic);

@@ -6,14 +6,14 @@ const SHOWN = 20;
 
 /** The first diagnostics, the rules that report most, and the verdict last, where the eye lands. */
 export function describeScan(scan: Scan, { all = false }: { all?: boolean }): string {
-  const firstOf = (lines: string[]): string[] =>
-    all || lines.length <= SHOWN
-      ? lines
-      : [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more; --all lists them`];
+  const firstOf = <Item>(items: Item[], describe: (item: Item) => string): string[] =>
+    all || items.length <= SHOWN
+      ? items.map(describe)
+      : [...items.slice(0, SHOWN).map(describe), `and ${items.length - SHOWN} more; --all lists them`];
   const sections = [
-    firstOf(scan.diagnostics.map(describeDiagnostic)),
-    firstOf(scan.unknown.map(describeUnknown)),
-    firstOf(countsByRule(scan.diagnostics)),
+    firstOf(scan.diagnostics, describeDiagnostic),
+    firstOf(scan.unknown, describeUnknown),
+    firstOf(countsByRule(scan.diagnostics), String),
     [scan.scope, verdictOf(scan)].filter(Boolean),
   ];
   return joinSections(sections);

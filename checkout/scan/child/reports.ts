@@ -10,13 +10,18 @@ export function reportsOf(linted: Linted, tidy: (text: string) => string): Repor
   const messages: Message[] = [...linted.messages, ...linted.suppressedMessages];
   if (messages.length === 0) return [];
   const identify = identifier(linted.output, linted.parsed);
-  return messages
-    .map((message) => describe(message, tidy))
-    .sort((a, b) => a.line - b.line || a.column - b.column)
-    .map((report) => ({ ...report, identity: identify(report) }));
+  // A generated file can have a million messages, with few different texts among them.
+  const texts = new Map<string, string>();
+  const reports = messages.map((found) => {
+    if (!texts.has(found.message)) texts.set(found.message, tidy(found.message));
+    return describe(found, texts.get(found.message) ?? "");
+  });
+  reports.sort((a, b) => a.line - b.line || a.column - b.column);
+  for (const report of reports) report.identity = identify(report);
+  return reports;
 }
 
-function describe(found: Message, tidy: (text: string) => string): Omit<Report, "identity"> {
+function describe(found: Message, message: string): Report {
   const { ruleId, endLine, endColumn, severity, messageId, fix, suppressions: [directive] = [] } = found;
   return {
     ruleId,
@@ -25,10 +30,11 @@ function describe(found: Message, tidy: (text: string) => string): Omit<Report, 
     endLine,
     endColumn,
     severity,
-    message: tidy(found.message),
+    message,
     messageId,
     fix,
     suggested: found.suggestions?.length ? true : undefined,
     suppression: directive && { kind: "directive", justification: directive.justification },
+    identity: "",
   };
 }
