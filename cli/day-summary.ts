@@ -15,6 +15,8 @@ export interface Day {
   works: WorkReport[];
   notices: string[];
   items: Item[];
+  /** What the workers lint, where no summary of theirs says it. */
+  scope?: string;
 }
 
 const outputNames: Record<string, string> = {
@@ -51,7 +53,7 @@ export function dayReply(day: Day): Reply & { json: object } {
     },
     text: () =>
       [
-        `Factory day ${day.date}`,
+        [`Factory day ${day.date}`, day.scope].filter(Boolean).join("\n"),
         ...works.map((work) => describeWork(work, day.items)),
         nextSteps(works, day.items),
       ].join("\n\n"),
@@ -70,7 +72,7 @@ export function previewReply(day: Day, defaultBranch: string, page: string | und
     json: { ...json, outputs: [], preview: { default_branch: defaultBranch, page, outputs } },
     text: () =>
       [
-        `Preview of factory day ${day.date}`,
+        [`Preview of factory day ${day.date}`, day.scope].filter(Boolean).join("\n"),
         ...described,
         ...(page ? [`Read it in ${page}`] : []),
         notice,

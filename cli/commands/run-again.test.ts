@@ -87,3 +87,14 @@ test("a disk that fills up during the day ends it at once, with the remedy", asy
   expect([exitCode, stdout]).toEqual([2, expect.stringContaining("Free some space")]);
   expect(stderr).not.toContain("Trying again");
 });
+
+test.each(["monster", "refiner"])("a day of the %s alone says once what was linted", async (worker) => {
+  const repo = createRepository({
+    ".github/workflows/eslint-factory-dispatcher.md": onlyMonster.replace("monster", worker),
+    "package.json": '{ "scripts": { "lint": "eslint src" } }',
+    "eslint.config.mjs": "export default [{}];\n",
+    "src/a.js": "",
+  });
+  const { stdout } = await cli(repo.root, ["run"]);
+  expect(stdout.match(/Linted .*?json/g)).toEqual(['Linted `src`, from the "lint" script of package.json']);
+});

@@ -1,3 +1,5 @@
+import { lintRoots } from "../../checkout/scan/roots.ts";
+import { describeScope } from "../../checkout/scan/scope/describe.ts";
 import { dayRequest, runDay, worksOfDay, type DayOptions } from "../../factory/day.ts";
 import { defaultBranchOf } from "../../factory/hosts/local/default-branch.ts";
 import { withPreviewState } from "../../factory/hosts/local/preview.ts";
@@ -26,5 +28,8 @@ async function runOneDay(invocation: Invocation<DayOptions>, isPreview: boolean)
   const request = dayRequest(invocation.options, day.host.run.createdAt);
   const { date } = request;
   const { notices } = await runDay(day, request);
-  return { date, notices, works: await worksOfDay(day, date), items: await day.host.tracker.list() };
+  const works = await worksOfDay(day, date);
+  const isScopeTold = works.length === 0 || works.some(({ profile }) => profile === "eslint-monster");
+  const scope = isScopeTold ? undefined : describeScope(await lintRoots(day.repository, day.settings.scan));
+  return { date, notices, works, scope, items: await day.host.tracker.list() };
 }

@@ -47,7 +47,7 @@ describe("issues", () => {
     expect((await days.next()).outcome).toMatchObject({
       kind: "nothing_to_do",
       summary:
-        'ESLint reports 1 error and 7 warnings: 7 are in open issues (#1, #2, #3, #5); 1 waits because "monster.max-open" (5) leaves no room for an issue beside #1, #2, #3, #5.',
+        'Linted `.`, because there is no lint script. ESLint reports 1 error and 7 warnings: 7 are in open issues (#1, #2, #3, #5); 1 waits because "monster.max-open" (5) leaves no room for an issue beside #1, #2, #3, #5.',
       evidence: { assigned: [], fixed: [] },
     });
   });

@@ -91,5 +91,8 @@ function summarise(scan: Scan, waiting: string, fix: FixOutcome): string {
     findings: [reported],
     failed: [`The scan failed, so nothing was closed in the files that it missed. ${cause}`, reported],
   }[scan.verdict];
-  return [...sentences, fix.kind === "refused" && `No fix today: ${fix.reason}.`].filter(Boolean).join(" ");
+  const scope = !scan.cause?.includes(scan.scope) && scan.scope;
+  return [scope, ...sentences, fix.kind === "refused" && `No fix today: ${fix.reason}.`]
+    .filter(Boolean)
+    .join(" ");
 }
