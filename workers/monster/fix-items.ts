@@ -1,15 +1,12 @@
-import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { allowance } from "../../plans/contract.ts";
 import type { OutputIntent } from "../../plans/intents.ts";
 import type { Item } from "../../plans/items.ts";
 import type { MissionContext } from "../mission.ts";
 import { isObsolete, type Backlog } from "./backlog.ts";
-import { fixSize } from "./caps.ts";
 import type { Debt } from "./debt.ts";
 import type { FixOutcome } from "./fix/propose.ts";
-import { hasCandidate } from "./fix/stage-order.ts";
 import { withdraw } from "./issue-intents.ts";
-import { evidenceId, inBatches } from "./record.ts";
+import { evidenceId } from "./record.ts";
 
 /** Closes the obsolete fixes. `items` and the backlog show them closed, so that their room can be used today. */
 export function withdrawObsoleteFixes(
@@ -32,20 +29,13 @@ export function withdrawObsoleteFixes(
   };
 }
 
-/** Notes the findings that are in today's fix, and gives those that it tried and had to leave. */
+/** Notes the findings that are in today's fix. */
 export function noteFix(
-  context: MissionContext,
   debt: Debt,
   { covered }: Backlog,
   { intent, assigned }: FixOutcome & { kind: "proposed" },
-): Diagnostic[] {
+): void {
   const ids = new Set(assigned);
-  const findings = debt.groups.get(intent.key ?? "")?.findings.filter(hasCandidate) ?? [];
-  const isTaken = ({ file, identity }: Diagnostic): boolean => ids.has(evidenceId(file, identity));
-  for (const finding of findings.filter(isTaken)) covered.pull_request.add(finding);
-
-  // A group that needs several fixes has findings that none has tried yet.
-  const isOneBatch =
-    inBatches(findings, fixSize(context)).length === 1 && findings.length <= fixSize(context).findings;
-  return isOneBatch ? findings.filter((finding) => !isTaken(finding)) : [];
+  for (const finding of debt.groups.get(intent.key ?? "")?.findings ?? [])
+    if (ids.has(evidenceId(finding.file, finding.identity))) covered.pull_request.add(finding);
 }

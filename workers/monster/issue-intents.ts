@@ -30,6 +30,15 @@ export interface Planned {
 
 const ISSUE_FILES = 25;
 
+/** As many of these findings as one issue holds. */
+export function firstPart(
+  context: Parameters<typeof capsOf>[0],
+  findings: readonly Diagnostic[],
+): Diagnostic[] {
+  const size = capsOf(context).issueSize;
+  return (inBatches(findings, { findings: size, files: ISSUE_FILES })[0] ?? []).slice(0, size);
+}
+
 /** With a temporary id, the issue also goes to an agent. */
 export function createIssue(
   context: IssueContext,
@@ -38,8 +47,7 @@ export function createIssue(
   temporaryId: string | undefined,
 ): Planned {
   const { rule, owner } = group;
-  const size = capsOf(context).issueSize;
-  const open = (inBatches(group.findings, { findings: size, files: ISSUE_FILES })[0] ?? []).slice(0, size);
+  const open = firstPart(context, group.findings);
   const record: ItemRecord = {
     version: 1,
     rule,

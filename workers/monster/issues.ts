@@ -2,16 +2,9 @@ import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { allowance } from "../../plans/contract.ts";
 import { dayNumber } from "../../plans/date.ts";
 import type { OutputIntent } from "../../plans/intents.ts";
-import {
-  availableGroups,
-  isObsolete,
-  openItems,
-  scopeKeyOf,
-  type Backlog,
-  type TrackedItem,
-} from "./backlog.ts";
+import { availableGroups, openItems, scopeKeyOf, type Backlog, type TrackedItem } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
-import { byValue, scopeKey, type Debt, type Group } from "./debt.ts";
+import { byValue, type Debt, type Group } from "./debt.ts";
 import {
   closeIssue,
   createIssue,
@@ -20,7 +13,6 @@ import {
   type IssueContext,
   type Planned,
 } from "./issue-intents.ts";
-import { hasCandidate } from "./fix/stage-order.ts";
 import { NOTICE_DAYS } from "./issue-text.ts";
 import { planUnparsed } from "./unparsed.ts";
 
@@ -30,8 +22,8 @@ export interface Day {
   backlog: Backlog;
   /** The scope key of each fix pull request that is open or proposed today. */
   fixKeys: readonly string[];
-  /** The findings that today's fix tried and had to leave. */
-  unfixable: ReadonlySet<Diagnostic>;
+  /** The findings that a later fix may take. They get no issue. */
+  awaitingFix: ReadonlySet<Diagnostic>;
 }
 
 /** Decides which issues to close, update, file and delegate. `spent` holds the day's earlier intents. */
@@ -80,7 +72,7 @@ function closingOf(context: IssueContext, entry: TrackedItem): OutputIntent | un
   return days >= NOTICE_DAYS && !record.withdrawn ? withdraw(context, entry) : undefined;
 }
 
-function roomForIssues({ context, fixKeys }: Day): number {
+export function roomForIssues({ context, fixKeys }: Day): number {
   const caps = capsOf(context);
   // Reserve one open item for a pull request, so that issues cannot use up the whole cap.
   const keptForFixes = Math.max(fixKeys.length, caps.openFixes > 0 && caps.open > 1 ? 1 : 0);
@@ -94,11 +86,7 @@ function groupsToFile(day: Day, room: number): Group[] {
   const waiting = availableGroups(debt, backlog, context.items, "issue")
     .map((group) => ({ ...group, findings: unclaimed(day, group) }))
     .filter(({ findings }) => findings.length > 0);
-  // Groups that an autofix can clear come last: a pull request will usually reach them.
-  const byHand = ({ findings }: Group): number => Number(findings.some(({ fix }) => !fix));
-  return byValue(waiting, debt.scan)
-    .sort((a, b) => byHand(b) - byHand(a))
-    .slice(0, room);
+  return byValue(waiting, debt.scan).slice(0, room);
 }
 
 /** Updates the least recently written issues first, since the contract limits the number of updates. */
@@ -120,17 +108,9 @@ function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number
   });
 }
 
-/** The findings that are in no item. */
-function unclaimed(day: Day, group: Group): Diagnostic[] {
-  const key = scopeKey(group);
-  const { issue, pull_request } = day.backlog.covered;
-  return group.findings.filter(
-    (finding) => !issue.has(finding) && !pull_request.has(finding) && !awaitsFix(day, key, finding),
+/** The findings that are in no item, and need a person. */
+function unclaimed({ backlog: { covered }, awaitingFix }: Day, { findings }: Group): Diagnostic[] {
+  return findings.filter(
+    (one) => ![covered.issue, covered.pull_request, awaitingFix].some((set) => set.has(one)),
   );
-}
-
-/** While a group has a fix open, later fixes will try the fixable findings that this one did not get to. */
-export function awaitsFix({ backlog, fixKeys, unfixable }: Day, key: string, finding: Diagnostic): boolean {
-  if (!hasCandidate(finding) || !fixKeys.includes(key) || unfixable.has(finding)) return false;
-  return !backlog.tracked.some((entry) => entry.item.key === key && isObsolete(entry));
 }

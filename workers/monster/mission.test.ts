@@ -227,14 +227,32 @@ describe("the daily fix", () => {
     expect(fix.title).toBe("Autofix 1 `prefer-const` finding");
     expect(fix.patch).toContain('+const a = Math["PI"];');
     expect(fix.body).toContain("No test or build was run");
-    expect(titles(days.items).join()).not.toContain("prefer-const");
-    expect(types(await days.next())).toEqual([]);
+    // Only the autofix that cannot be proven gets an issue.
+    expect(titles(days.items)).toEqual(["Fix 1 `no-implicit-coercion` finding"]);
+    expect(days.items[1].body).toContain("can change what the code does");
+    expect((await days.next()).outcome).toMatchObject({
+      kind: "nothing_to_do",
+      summary: expect.stringContaining("1 waits for a fix, behind #1"),
+    });
 
     days.items[0].state = "rejected";
     repository.commit("Add more", { "c.js": "let c = 1;\nexport default c;\n" });
     const next = await days.next();
     expect(fixOf(next).title).toBe("Autofix 1 `dot-notation` finding");
     expect(types(next)).toEqual(["create_pull_request", "create_discussion"]);
+  });
+
+  test("leaves to an issue only the findings that no later fix can take", async () => {
+    const repository = createRepository({
+      ...config({ "prefer-const": "error", eqeqeq: "warn" }),
+      "a.js": "let a = 1;\nexport default a;\n",
+      "b.js": `${loose("b")}export const c = (x) => typeof x == "string";\n`,
+    });
+    const days = monsterDays(repository.root);
+    const [first, second] = [await days.next(), await days.next()];
+    expect(titles(days.items)).toEqual(["Fix 1 of 2 `eqeqeq` findings"]);
+    expect(fixOf(second).title).toBe("Autofix 1 of 2 `eqeqeq` findings");
+    expect(new Set([first, second].flatMap(assignedIn)).size).toBe(3);
   });
 
   test("once merged, takes the same mistake in a new file for new debt", async () => {

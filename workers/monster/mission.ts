@@ -5,13 +5,14 @@ import { scanCommit } from "../../checkout/scan/scan-commit.ts";
 import { isLasting } from "../../plans/errors.ts";
 import { plural } from "../../prompts/markdown.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
+import { fixCandidates, refusedCandidates } from "./awaiting-fix.ts";
 import { openItems, readBacklog } from "./backlog.ts";
 import { arrangeDebt } from "./debt.ts";
 import { planDiscussion } from "./discussion.ts";
 import { debtRows, outcomesOf, type MonsterEvidence } from "./evidence.ts";
 import { proposeFix, type FixOutcome } from "./fix/propose.ts";
 import { noteFix, withdrawObsoleteFixes } from "./fix-items.ts";
-import { planIssues } from "./issues.ts";
+import { planIssues, roomForIssues } from "./issues.ts";
 import { describeWaiting } from "./waiting.ts";
 
 export const monsterMission: Mission = async (context) => {
@@ -34,8 +35,12 @@ export async function remediate(given: MissionContext, scan: Scan): Promise<Miss
   const fixKeys = [...openItems(items, "pull_request"), ...proposed.map(({ intent }) => intent)].map(
     ({ key = "" }) => key,
   );
-  const unfixable = new Set(proposed.flatMap((one) => noteFix(context, debt, backlog, one)));
-  const day = { context, debt, backlog, fixKeys, unfixable };
+  for (const one of proposed) noteFix(debt, backlog, one);
+  const awaitingFix = fixCandidates(context, debt, backlog, fix.left);
+  const day = { context, debt, backlog, fixKeys, awaitingFix };
+  if (context.capabilities.issues && roomForIssues(day) > 0)
+    for (const finding of await refusedCandidates(context, debt, backlog, awaitingFix))
+      awaitingFix.delete(finding);
   const issues = planIssues(day, withdrawals);
   const discussion = planDiscussion(context, debt, backlog, outcomes.silenced.length);
 

@@ -4,7 +4,7 @@ import { groupBy } from "../../plans/group-by.ts";
 import type { Item } from "../../plans/items.ts";
 import { openItems, scopeKeyOf, SKIPPED } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
-import { awaitsFix, type Day } from "./issues.ts";
+import type { Day } from "./issues.ts";
 
 /** What follows a count, when it is one and when it is more. */
 type Standing = [one: string, many: string];
@@ -40,6 +40,11 @@ export function describeWaiting(day: Day): string {
         `because "monster.max-open" (${capsOf(context).open}) leaves no room for an issue${issues.length + fixes.length > 0 ? ` beside ${numbers([...issues, ...fixes])}` : ""}`,
       )
     : wait("because issues are turned off");
+  const isFull = issues.length + fixes.length >= capsOf(context).open;
+  const inTheWay = isFull ? [...issues, ...fixes] : fixes;
+  const forFix = wait(
+    inTheWay.length > 0 ? `for a fix, behind ${numbers(inTheWay)}` : "for a later day's fix",
+  );
 
   const standingOf = (key: string, own: Set<Item | undefined>, finding: Diagnostic): Standing => {
     const holder = holders.get(finding);
@@ -47,10 +52,10 @@ export function describeWaiting(day: Day): string {
     const declined = backlog.declined.get(key);
     if (declined) return are(declined === SKIPPED ? declined : `declined (${declined})`);
     if (backlog.covered.issue.has(finding)) return are("declined in a closed item");
-    const ahead = (awaitsFix(day, key, finding) ? fixes : issues).filter(
-      (item) => scopeKeyOf(item) === key || own.has(item),
-    );
-    return ahead.length > 0 ? wait(`until ${numbers(ahead)} is closed`) : noRoom;
+    const awaitsFix = day.awaitingFix.has(finding);
+    const ahead = (awaitsFix ? fixes : issues).filter((item) => scopeKeyOf(item) === key || own.has(item));
+    if (ahead.length > 0) return wait(`until ${numbers(ahead)} is closed`);
+    return awaitsFix ? forFix : noRoom;
   };
   const standings = [...debt.groups].flatMap(([key, { findings }]) => {
     // An item keeps its key when its files get another owner.

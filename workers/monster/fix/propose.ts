@@ -1,4 +1,4 @@
-import { ruleOf } from "../../../checkout/scan/result.ts";
+import { ruleOf, type Diagnostic } from "../../../checkout/scan/result.ts";
 import { dayNumber } from "../../../plans/date.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import { groupBy } from "../../../plans/group-by.ts";
@@ -9,7 +9,7 @@ import type { MissionContext } from "../../mission.ts";
 import { availableGroups, isObsolete, nextPart, openItems, type Backlog } from "../backlog.ts";
 import { capsOf, FIX_FINDINGS, fixSize } from "../caps.ts";
 import { byValue, scopeKey, type Debt, type Group } from "../debt.ts";
-import { evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
+import { evidenceId, evidenceIds, inBatches, trackFiles, type ItemRecord } from "../record.ts";
 import { describeScope, fitBody, titleCount, titleSuffix } from "../wording.ts";
 import { isFixablePath } from "../../silencing.ts";
 import { fixPolicy } from "./candidates.ts";
@@ -17,10 +17,14 @@ import { makeFixes, type Fixes, type StagePatch } from "./engine.ts";
 import { hasCandidate, isLayout } from "./stage-order.ts";
 import { fileRows } from "./tally.ts";
 
-export type FixOutcome =
+export type FixOutcome = (
   | { kind: "proposed"; intent: IntentOf<"create_pull_request">; assigned: string[] }
   | { kind: "refused"; reason: string }
-  | { kind: "none" };
+  | { kind: "none" }
+) & {
+  /** The findings that were tried, and that no fix can take. */
+  left?: readonly Diagnostic[];
+};
 
 /** Batches tried in a day: the best, and as many again that rotate, so that failures starve nothing. */
 const BEST_BATCHES = 8;
@@ -32,44 +36,51 @@ export async function proposeFix(context: MissionContext, debt: Debt, backlog: B
   if (cutShort || !hasRoom(context, backlog)) return { kind: "none" };
   const batches = attemptsFor(context.date, fixableBatches(context, debt, backlog));
   if (batches.length === 0) return { kind: "none" };
-  const stages = batches.map(({ rule, findings }) => ({
-    rules: [rule],
-    files: [...new Set(findings.map(({ file }) => file))],
-    layout: isLayout(debt.scan, rule),
-  }));
-
-  const { commit, settings, progress } = context;
-  progress("Looking for a proven fix");
-  let fixes: Fixes;
-  try {
-    fixes = await makeFixes(await context.checkout(), {
-      commit,
-      base: debt.scan,
-      settings,
-      stages,
-      firstOnly: true,
-      progress,
-    });
-  } catch (error) {
-    // The issues need no fix, so they still go out.
-    if (error instanceof FactoryError && error.code !== "disk_full")
-      return { kind: "refused", reason: error.message.replace(/\.$/, "") };
-    throw error;
-  }
+  context.progress("Looking for a proven fix");
+  const fixes = await tryBatches(context, debt, batches, { firstOnly: true });
+  // The issues need no fix, so they still go out.
+  if (typeof fixes === "string") return { kind: "refused", reason: fixes, left: debt.scan.diagnostics };
   const [made] = fixes.patches;
+  const tried = batches.slice(0, made && made.stage + 1).flatMap(({ findings }) => findings);
   const refusal = fixes.left.find(({ refused }) => refused);
   if (!made)
     return refusal
-      ? { kind: "refused", reason: `the fix of ${refusal.rule} ${refusal.reason}` }
-      : { kind: "none" };
+      ? { kind: "refused", reason: `the fix of ${refusal.rule} ${refusal.reason}`, left: tried }
+      : { kind: "none", left: tried };
   if (Buffer.byteLength(made.patch) > limits.patchBytes)
-    return { kind: "refused", reason: "the fix makes the patch too large" };
+    return { kind: "refused", reason: "the fix makes the patch too large", left: tried };
+  const left = leftBy(fixes, tried);
   const prunedByOpenFixes = backlog.tracked.flatMap(({ item, record }) =>
     item.state === "open" ? (record.pruned ?? []) : [],
   );
   if (made.pruned.some((file) => prunedByOpenFixes.includes(file)))
-    return { kind: "refused", reason: "an open fix already changes the suppressions file" };
-  return pullRequest(context, debt, batches[made.stage] as Group, fixes);
+    return { kind: "refused", reason: "an open fix already changes the suppressions file", left };
+  return { ...pullRequest(context, debt, batches[made.stage] as Group, fixes), left };
+}
+
+/** Gives the reason if no fix can be made at all, as when a check fails already. */
+export async function tryBatches(
+  { commit, settings, progress, checkout }: MissionContext,
+  { scan }: Debt,
+  batches: readonly Group[],
+  { firstOnly = false } = {},
+): Promise<Fixes | string> {
+  const stages = batches.map(({ rule, findings }) => ({
+    rules: [rule],
+    files: [...new Set(findings.map(({ file }) => file))],
+    layout: isLayout(scan, rule),
+  }));
+  try {
+    return await makeFixes(await checkout(), { commit, base: scan, settings, stages, firstOnly, progress });
+  } catch (error) {
+    if (error instanceof FactoryError && error.code !== "disk_full") return error.message.replace(/\.$/, "");
+    throw error;
+  }
+}
+
+export function leftBy({ comparison }: Fixes, tried: readonly Diagnostic[]): Diagnostic[] {
+  const removed = new Set(comparison.removed().map(({ file, identity }) => evidenceId(file, identity)));
+  return tried.filter(({ file, identity }) => !removed.has(evidenceId(file, identity)));
 }
 
 function hasRoom(context: MissionContext, { tracked }: Backlog): boolean {
