@@ -10,13 +10,13 @@ test("a rule's words keep their code and make no markup, mention or table cell",
   );
 });
 
-test("the command runs in each file's lint root, with its flags", () => {
+test("the command runs in each file's lint root, with its flags and variables", () => {
   const roots = [
     { directory: ".", flags: [] },
-    { directory: "my app", flags: ["-c", "lint.js"] },
+    { directory: "my app", flags: ["-c", "lint.js"], env: { STRICT: "a b" } },
   ];
   expect(lintCommand({ roots }, ["-a.js", "my app/$b.js", "my app/$b.js"], "npx eslint")).toBe(
-    "npx eslint ./-a.js\n(cd 'my app' && npx eslint -c lint.js '$b.js')",
+    "npx eslint ./-a.js\n(cd 'my app' && STRICT='a b' npx eslint -c lint.js '$b.js')",
   );
 });
 

@@ -47,9 +47,10 @@ export function describeScope({ scan, groups }: Debt, rule: string, owners: read
 /** Lints these files as the scan did. */
 export function lintCommand({ roots }: Scan, files: readonly string[], launcher: string): string {
   const byRoot = groupBy([...new Set(files)], (file) => rootOf(roots, file));
-  const commands = [...byRoot].map(([{ directory = ".", flags = [] } = {}, own]) => {
+  const commands = [...byRoot].map(([{ directory = ".", flags = [], env = {} } = {}, own]) => {
     const names = own.map((file) => path.posix.relative(directory, file).replace(/^[-!#]/, "./$&"));
-    const command = [launcher, ...[...flags, ...names].map(shellWord)].join(" ");
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${shellWord(value)}`);
+    const command = [...variables, launcher, ...[...flags, ...names].map(shellWord)].join(" ");
     return directory === "." ? command : `(cd ${shellWord(directory)} && ${command})`;
   });
   return commands.join("\n");
