@@ -36,6 +36,7 @@ test("a HEAD that has always been detached is followed wherever it is", async ()
 
 test("the origin's default goes before a usual name, and the setting before that", async () => {
   const { repo, after } = await setUp();
+  expect(await after("switch -c master")).toEqual(["master", true]);
   expect(await after("switch -c develop")).toEqual(["main", false]);
   const origin = "refs/remotes/origin";
   expect(

@@ -44,7 +44,7 @@ export async function defaultBranchOf(repository: Repository): Promise<DefaultBr
     own.find((branch) => branch === origins),
     pinned,
     own.length === 1 ? own[0] : origins,
-    "main",
+    current === "master" ? current : "main",
     "master",
     current,
   ];
