@@ -132,8 +132,10 @@ function scopesNow({ rule, owner }: Scope, { open }: Pick<Progress, "open">, deb
 }
 
 /** Whether this is an open pull request whose findings are all gone. It blocks no other work. */
-export function isObsolete({ item, progress: { open, fixed, silenced, unknown } }: TrackedItem): boolean {
-  const allGone = open.length + unknown.length === 0 && fixed.length + silenced.length > 0;
+export function isObsolete({ item, progress }: TrackedItem): boolean {
+  const { open, fixed, silenced, unknown, outOfScope } = progress;
+  const allGone =
+    open.length + unknown.length === 0 && fixed.length + silenced.length + outOfScope.length > 0;
   return item.kind === "pull_request" && item.state === "open" && allGone;
 }
 

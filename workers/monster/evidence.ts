@@ -35,7 +35,11 @@ export function outcomesOf({ tracked }: Backlog): Pick<MonsterEvidence, "fixed" 
   const recent = tracked.filter((entry) => entry.recent).map(({ progress }) => progress);
   const silenced = new Set(recent.flatMap((progress) => progress.silenced.map(({ id }) => id)));
   const fixed = new Set(recent.flatMap((progress) => progress.fixed).filter((id) => !silenced.has(id)));
-  return { fixed: [...fixed], silenced: [...silenced], unknown: recent.flatMap(({ unknown }) => unknown) };
+  return {
+    fixed: [...fixed],
+    silenced: [...silenced],
+    unknown: recent.flatMap(({ unknown, outOfScope }) => [...unknown, ...outOfScope]),
+  };
 }
 
 /** The counts add up to the scan's. Past the largest groups, a rule's owners are summed. */

@@ -98,6 +98,7 @@ export function updateIssue(
   );
   const files = grows ? withAdded(known, added) : known;
   const open = grows ? inSourceOrder([...progress.open, ...newFindings]) : progress.open;
+  if (open.length + progress.silenced.length === 0) return undefined;
 
   const { digest, ...text } = issueText(record, { ...progress, open }, debt, context);
   const sameOptions = known.every(({ options }, index) => options === record.files[index]?.options);
@@ -152,13 +153,14 @@ export function closeIssue(
   };
 }
 
-/** Closes a fix that has nothing left to fix, or an issue of which only silenced findings are left. */
+/** Closes a fix that has nothing left to fix, or an issue of which only silenced or unlinted findings are left. */
 export function withdraw(
   { commit, date }: Pick<IssueContext, "commit" | "date">,
-  { item, record, progress: { fixed, silenced } }: TrackedItem,
+  { item, record, progress: { fixed, silenced, outOfScope } }: TrackedItem,
 ): OutputIntent {
   const scan = `a scan of commit ${commit.slice(0, 12)}`;
-  const counts = `${fixed.length} fixed, ${silenced.length} silenced`;
+  const outside = outOfScope.length > 0 ? `, ${outOfScope.length} in files that you do not lint` : "";
+  const counts = `${fixed.length} fixed, ${silenced.length} silenced${outside}`;
   const what =
     item.kind === "issue"
       ? `Closed without a full fix: ${scan} reports none of these findings`
@@ -168,6 +170,6 @@ export function withdraw(
     issue_number: item.number,
     obsolete: true,
     body: `${what} (${counts}). New findings of the rule are still taken up.`,
-    data: { ...record, date, resolved: silenced.length === 0, withdrawn: true },
+    data: { ...record, date, resolved: silenced.length + outOfScope.length === 0, withdrawn: true },
   };
 }

@@ -27,7 +27,7 @@ export const NOTICE_DAYS = 7;
 /** The digest leaves out the commit and line numbers, so that moving code does not update the issue. */
 export function issueText(
   record: ItemRecord,
-  { open, fixed, silenced }: Omit<Progress, "unknown">,
+  { open, fixed, silenced }: Pick<Progress, "open" | "fixed" | "silenced">,
   debt: Debt,
   { commit, webUrl, launcher }: IssueSetting,
 ): { title: string; body: string; digest: string } {

@@ -67,9 +67,10 @@ export function planIssues(day: Day, spent: readonly OutputIntent[]): Planned {
 function closingOf(context: IssueContext, entry: TrackedItem): OutputIntent | undefined {
   const { record, progress } = entry;
   if (progress.open.length > 0) return undefined;
-  if (progress.silenced.length === 0) return closeIssue(context, entry);
+  if (progress.silenced.length + progress.outOfScope.length === 0) return closeIssue(context, entry);
   const days = dayNumber(context.date) - dayNumber(record.silencedOn ?? context.date);
-  return days >= NOTICE_DAYS && !record.withdrawn ? withdraw(context, entry) : undefined;
+  const isDue = progress.silenced.length === 0 || days >= NOTICE_DAYS;
+  return isDue && !record.withdrawn ? withdraw(context, entry) : undefined;
 }
 
 export function roomForIssues({ context, fixKeys }: Day): number {

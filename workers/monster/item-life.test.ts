@@ -105,6 +105,43 @@ test("a fix counts when it lies in another file, comes with stricter options, or
   expect(issuesOf(days).map(({ state }) => state)).toEqual(["completed", "completed"]);
 });
 
+test("declaring a dependency is a fix, and another edit of package.json is not", async () => {
+  const repository = createRepository({
+    "eslint.config.mjs": `import fs from "node:fs";
+      const create = (context) => ({ ImportDeclaration(node) {
+        const { dependencies = {}, allowed } = JSON.parse(fs.readFileSync("package.json", "utf8"));
+        if (!dependencies[node.source.value] && allowed !== node.source.value) context.report({ node, message: "Undeclared." });
+      } });
+      export default [{ plugins: { own: { rules: { declared: { create } } } }, rules: { "own/declared": 2 } },
+        { ignores: ["*.mjs"] }];`,
+    "package.json": "{}",
+    "a.js": 'import "one";\n',
+    "b.js": 'import "two";\n',
+  });
+  const days = monsterDays(repository.root);
+  const [one, two] = (await days.next()).evidence.assigned[0].fingerprints;
+  repository.commit("Declare one, allow two", {
+    "package.json": '{ "dependencies": { "one": "1" }, "allowed": "two" }',
+  });
+  expect((await days.next()).evidence).toMatchObject({ fixed: [one], silenced: [two] });
+});
+
+test("a narrower lint script silences a finding, unless it was filed before scripts were read", async () => {
+  const repository = createRepository({
+    ...config({ "no-debugger": 2, "no-eval": 1 }),
+    "src/a.js": "",
+    "tools/b.js": 'debugger;\neval("1");\n',
+  });
+  const days = monsterDays(repository.root);
+  const [older, newer] = (await days.next()).evidence.assigned.map(({ fingerprints }) => fingerprints);
+  delete days.items[0].data.files[0].scoped;
+  repository.commit("Lint less", { "package.json": '{ "scripts": { "lint": "eslint src" } }' });
+  const { intents } = await days.next();
+  expect(intents[0].body).toContain("0 fixed, 0 silenced, 1 in files that you do not lint");
+  expect(issuesOf(days).map(({ state }) => state)).toEqual(["withdrawn", "open"]);
+  expect((await days.next()).evidence).toMatchObject({ fixed: [], silenced: newer, unknown: older });
+});
+
 test("a notice of silenced findings closes itself after a week, and mutes nothing whoever closes it", async () => {
   const code = `${loose("a")}debugger;\n`;
   const repository = createRepository({ ...config({ eqeqeq: 2, "no-debugger": 2 }), "a.js": code });

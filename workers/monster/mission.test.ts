@@ -227,9 +227,8 @@ describe("the daily fix", () => {
     expect(fix.title).toBe("Autofix 1 `prefer-const` finding");
     expect(fix.patch).toContain('+const a = Math["PI"];');
     expect(fix.body).toContain("No test or build was run");
-    // Only the autofix that cannot be proven gets an issue.
+    // Only the edit that cannot be proven gets an issue.
     expect(titles(days.items)).toEqual(["Fix 1 `no-implicit-coercion` finding"]);
-    expect(days.items[1].body).toContain("can change what the code does");
     expect((await days.next()).outcome).toMatchObject({
       kind: "nothing_to_do",
       summary: expect.stringContaining("1 waits for a fix, behind #1"),
@@ -323,6 +322,7 @@ describe("the daily fix", () => {
     });
     const day = await monsterDays(repository.root).next();
     expect(types(day)).toEqual(["create_issue", "create_discussion"]);
+    expect(day.intents[0].body).toContain("can change what the code does");
     expect(day.outcome.summary).toContain("exit 1 already fails on the base commit");
   });
 });

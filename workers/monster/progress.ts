@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../checkout/scan/result.ts";
+import { reaches } from "../../checkout/scan/roots.ts";
 import { isUnjudged, type Debt } from "./debt.ts";
 import type { Moves } from "./moves.ts";
 import { evidenceId, optionsDigest, type ItemRecord, type TrackedFile } from "./record.ts";
@@ -12,6 +13,8 @@ export interface Progress {
   silenced: { id: string; file: string; how: string }[];
   /** Evidence ids of those that ESLint could not judge today. */
   unknown: string[];
+  /** Evidence ids of those in files that the team never linted. They are neither fixed nor silenced. */
+  outOfScope: string[];
 }
 
 /** Progress as far as the scan shows it. The vanished findings have yet to be judged. */
@@ -21,9 +24,10 @@ export interface Followed {
 }
 
 const HIDDEN = "a disable comment or suppression hides them";
+const IGNORED = "the file is now ignored";
 
 export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Followed {
-  const progress: Progress = { open: [], fixed: [], silenced: [], unknown: [] };
+  const progress: Progress = { open: [], fixed: [], silenced: [], unknown: [], outOfScope: [] };
   const vanished: Vanished[] = [];
   const nothingLinted = debt.scan.verdict === "failed" && Object.keys(debt.scan.linted).length === 0;
   // Only an issue has a digest, and only an issue takes in new findings.
@@ -75,6 +79,7 @@ export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Fo
       const id = evidenceId(tracked.file, identity);
       if (isFixed(identity)) progress.fixed.push(id);
       else if (file === undefined ? nothingLinted : isUnjudged(debt.scan, file)) progress.unknown.push(id);
+      else if (how === IGNORED && wasNeverInScope(debt, tracked)) progress.outOfScope.push(id);
       else if (how) progress.silenced.push({ id, file: tracked.file, how });
       else
         vanished.push({ rule, identity, tracked, file, base: tracked.commit ?? record.commit, mayBeLater });
@@ -83,9 +88,15 @@ export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Fo
   return { progress, vanished };
 }
 
+/** Whether an older scan of `.` took in a file that the team's own patterns or flags leave out. */
+function wasNeverInScope({ scan }: Debt, { file, scoped }: TrackedFile): boolean {
+  const choosesFiles = (flag: string): boolean => /^--(ext|ignore-|config)/.test(flag);
+  return !scoped && scan.roots.every((root) => !reaches(root, file) || root.flags.some(choosesFiles));
+}
+
 /** What silences a whole file's findings, whatever became of its code. */
 function silencingIn(debt: Debt, rule: string, file: string, tracked: TrackedFile): string | undefined {
-  if (!(file in debt.scan.linted)) return "the file is now ignored";
+  if (!(file in debt.scan.linted)) return IGNORED;
   return tracked.options !== "" && optionsDigest(debt, rule, file) === "" ? "the rule is now off" : undefined;
 }
 

@@ -12,6 +12,8 @@ const TrackedFile = Type.Object({
   others: Type.Integer(),
   suppressed: Type.Integer(),
   options: Type.String(),
+  /** Absent in older records, whose scans linted `.` whatever the lint script said. */
+  scoped: Type.Optional(Type.Boolean()),
   /** The commit at which it joined the item, if that was after the item was filed. */
   commit: Type.Optional(Type.String()),
   /** The positions in `identities` of those that were shown to be fixed. A later change of set-up does not undo that. */
@@ -68,7 +70,7 @@ export function optionsDigest({ scan }: Pick<Debt, "scan">, rule: string, file: 
 /** Leaves room in an item's `data` for the rest of its record. */
 const FILES_BYTES = 8000;
 const bytesOf = (file: string, findings: number): number =>
-  Buffer.byteLength(JSON.stringify(file)) + 80 + 19 * findings;
+  Buffer.byteLength(JSON.stringify(file)) + 85 + 19 * findings;
 
 export interface BatchLimits {
   findings: number;
@@ -123,5 +125,6 @@ export function trackFiles(debt: Debt, rule: string, findings: readonly Diagnost
     others: debt.reported(rule, file).length - own.length,
     suppressed: debt.suppressed(rule, file).length,
     options: optionsDigest(debt, rule, file),
+    scoped: true,
   }));
 }

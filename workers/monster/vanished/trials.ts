@@ -9,6 +9,7 @@ import { groupBy } from "../../../plans/group-by.ts";
 import type { ScanSettings } from "../../../plans/settings/scan.ts";
 import { isFixablePath } from "../../silencing.ts";
 import { stoppedEarly } from "../debt.ts";
+import { withEarlierDependencies } from "./dependencies.ts";
 import { BYTES } from "./texts.ts";
 
 /** A file's findings, suppressed ones included, or why it has none. */
@@ -53,18 +54,24 @@ export class Trials {
     return this.#known.get(keyOf(sample)) ?? "not_reached";
   }
 
-  /** Lints `files` with all `changed` code as it was at `base`. Undefined if only the set-up has changed. */
+  /**
+   * Lints `files` with all `changed` code, and the lists of dependencies, as they were at `base`. Undefined if only
+   * the set-up has changed.
+   */
   async lintEarlierTree(
     base: string,
     changed: readonly string[],
     files: readonly string[],
   ): Promise<((file: string) => Trial) | undefined> {
     const candidates = changed.filter((file) => isFixablePath(file) && !/(^|\/)\./.test(file));
-    if (candidates.every((file) => files.length === 1 && file === files[0])) return undefined;
+    const manifests = await withEarlierDependencies(this.copy.root, base, changed);
+    if (manifests.size === 0 && candidates.every((file) => files.length === 1 && file === files[0]))
+      return undefined;
     const setUp = await setUpFiles(this.copy, this.settings, files);
     const code = candidates.filter((file) => !setUp.has(file));
-    if (code.length === 0) return undefined;
-    await this.#onFiles(["restore", `--source=${base}`, "--staged", "--worktree"], code);
+    if (code.length + manifests.size === 0) return undefined;
+    if (code.length > 0) await this.#onFiles(["restore", `--source=${base}`, "--staged", "--worktree"], code);
+    for (const [file, text] of manifests) await writeFile(path.join(this.copy.root, file), text, BYTES);
     return this.#scanAndReset(files);
   }
 
