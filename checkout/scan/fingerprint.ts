@@ -39,18 +39,37 @@ export function identifier(
     ...Array.from(body.matchAll(/\r\n|[\r\n\u2028\u2029]/g), (end) => end.index + end[0].length),
   ];
   const numbered = numberer("file");
+  let current = { line: NaN, snippetAt: snippetsOf("") };
+  const snippetAt = (line: number, column: number): string => {
+    if (current.line !== line) current = { line, snippetAt: snippetsOf(lines[line - 1] ?? "") };
+    return current.snippetAt(column);
+  };
 
   return ({ ruleId, messageId, message, line, column }) => {
     const scope = source ? namesAround(source, (starts[line - 1] ?? 0) + column - 1) : [];
     // Messages may quote line numbers.
     const kind = messageId ?? message.replace(/\d+/g, "");
-    return numbered(shortHash(JSON.stringify([ruleId, kind, scope, snippet(lines[line - 1] ?? "", column)])));
+    return numbered(shortHash(JSON.stringify([ruleId, kind, scope, snippetAt(line, column)])));
   };
 }
 
-function snippet(line: string, column: number): string {
-  const near = line.length > LONGEST_SNIPPET ? line.slice(column - 1, column - 1 + LONGEST_SNIPPET) : line;
-  return near.replace(directiveComment, "").replace(layout, "");
+const bare = (code: string): string => code.replace(directiveComment, "").replace(layout, "");
+
+/** The code near each column of a line. A minified line has a message every few columns, so it is stripped once. */
+function snippetsOf(line: string): (column: number) => string {
+  if (line.length > LONGEST_SNIPPET && line.includes("eslint-"))
+    return (column) => bare(line.slice(column - 1, column - 1 + LONGEST_SNIPPET));
+  const stripped = bare(line);
+  if (line.length <= LONGEST_SNIPPET) return () => stripped;
+  const keptBefore = new Uint32Array(line.length + 1);
+  for (let index = 0, kept = 0; index < line.length; index++) {
+    if (line[index] === stripped[kept]) kept++;
+    keptBefore[index + 1] = kept;
+  }
+  return (column) =>
+    column < 1
+      ? ""
+      : stripped.slice(keptBefore[column - 1] ?? Infinity, keptBefore[column - 1 + LONGEST_SNIPPET]);
 }
 
 function namesAround({ ast, visitorKeys }: SourceCode, offset: number): string[] {

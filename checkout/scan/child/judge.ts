@@ -70,8 +70,13 @@ export class Judge {
   }
 
   #tellRules(filePath: string, { messages, suppressedMessages }: Linted): void {
-    if ([...messages, ...suppressedMessages].every(({ ruleId }) => !ruleId || this.#told.has(ruleId))) return;
-    const result = { filePath, messages, suppressedMessages } as ESLint.LintResult;
+    const untold = [...messages, ...suppressedMessages].filter(
+      ({ ruleId }) => ruleId && !this.#told.has(ruleId),
+    );
+    if (untold.length === 0) return;
+    // ESLint looks the config up again for each message, so it gets one of each rule.
+    const samples = [...new Map(untold.map((message) => [message.ruleId, message])).values()];
+    const result = { filePath, messages: samples, suppressedMessages: [] } as unknown as ESLint.LintResult;
     for (const [ruleId, meta] of Object.entries(this.engine.eslint.getRulesMetaForResults([result]))) {
       const { url, description } = meta?.docs ?? {};
       this.emit({
