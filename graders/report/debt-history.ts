@@ -9,7 +9,7 @@ export interface Trend {
 }
 
 export interface DebtHistory {
-  /** The days with a scan that did not fail. */
+  /** The days with a scan that missed hardly any file. */
   dates: string[];
   totals: number[];
   /** Largest peak first. */
@@ -17,7 +17,7 @@ export interface DebtHistory {
   byOwner: Trend[];
   /** Each repository's last good scan, most debt first. */
   targets: { target: string; date: string; count: number; change: number }[];
-  /** Repositories whose latest scan failed. What is shown for them is older. */
+  /** Repositories whose latest scan failed. What is shown for them is older, or lacks a few files. */
   failing: string[];
 }
 
@@ -28,7 +28,7 @@ const totalOf = (scan: Scanned | undefined): number =>
   scan?.evidence.debt.reduce((sum, { count }) => sum + count, 0) ?? 0;
 
 export function debtHistory(runs: readonly Scanned[]): DebtHistory {
-  const scans = runs.filter(({ evidence }) => evidence.verdict !== "failed");
+  const scans = runs.filter(({ evidence }) => evidence.verdict !== "failed" || evidence.countable);
   const days = groupBy(scans, ({ date }) => date);
   const perTarget = (all: readonly Scanned[]): Scanned[][] => [
     ...groupBy(all, ({ targetId }) => targetId).values(),

@@ -79,6 +79,12 @@ export function stoppedEarly({ failures }: Scan): boolean {
   return failures.some(({ code }) => code !== "parse_error" && code !== "rule_crashed");
 }
 
+/** Whether the counts are fit for a trend: ESLint missed no more than one file, or one in a hundred. */
+export function isCountable(scan: Scan): boolean {
+  const linted = Object.keys(scan.linted).length;
+  return !stoppedEarly(scan) && linted > 0 && scan.unknown.length <= Math.max(1, linted / 100);
+}
+
 /** Whether the scan cannot say if a file has findings, or is ignored. */
 export function isUnjudged(scan: Scan, file: string): boolean {
   return !(file in scan.linted) && (stoppedEarly(scan) || scan.unknown.some((other) => other.file === file));

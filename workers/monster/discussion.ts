@@ -7,7 +7,7 @@ import { plural, shorten } from "../../prompts/markdown.ts";
 import { render } from "../../prompts/render.ts";
 import type { Backlog } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
-import type { Debt } from "./debt.ts";
+import { isCountable, type Debt } from "./debt.ts";
 import type { IssueContext } from "./issue-intents.ts";
 import { digestOf } from "./record.ts";
 import { fitBody } from "./wording.ts";
@@ -58,7 +58,7 @@ export function planDiscussion(
   );
   const last = trend.at(-1);
   const today = last && last.date > context.date ? last.date : context.date;
-  if (scan.verdict !== "failed" && (last?.findings !== total || last.suppressed !== suppressed)) {
+  if (isCountable(scan) && (last?.findings !== total || last.suppressed !== suppressed)) {
     const points = [
       ...trend.filter(({ date }) => date !== today),
       { date: today, findings: total, suppressed },

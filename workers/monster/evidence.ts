@@ -11,6 +11,8 @@ export const MonsterEvidence = Type.Object({
   verdict: oneOf(["clean", "findings", "failed"]),
   /** The owner is empty for unowned files. After a failed scan the counts may be too low. */
   debt: Type.Array(Type.Object({ rule: Type.String(), owner: Type.String(), count: Type.Integer() })),
+  /** Set if the scan failed on so few files that its counts still show the trend. */
+  countable: Type.Optional(Type.Boolean()),
   /**
    * Findings that this run newly put in an issue or a pull request, by ids that stay the same on later days.
    * `item` is the key of a new output, or the number of an updated issue.

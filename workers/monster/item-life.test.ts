@@ -200,7 +200,7 @@ test("a file that cannot be parsed gets an issue, and holds up only its own find
   const ids = (await days.next()).evidence.assigned.flatMap(({ fingerprints }) => fingerprints);
   repository.commit("Fix one, break one", { "a.js": strict("a"), "b.js": "(" });
   const { evidence } = await days.next();
-  expect(evidence.verdict).toBe("failed");
+  expect(evidence).toMatchObject({ verdict: "failed", countable: true });
   expect(ids.map(readEvidence(evidence).standingOf)).toEqual(["unknown", "attained"]);
   expect(issuesOf(days)).toMatchObject([
     { state: "open" },
@@ -214,7 +214,7 @@ test("a file that cannot be parsed gets an issue, and holds up only its own find
 
   issuesOf(days)[2].state = "rejected";
   repository.commit("Break another", { "c.js": "(" });
-  await days.next();
+  expect((await days.next()).evidence.countable).toBeUndefined();
   expect(issuesOf(days).slice(3)).toMatchObject([{ title: "ESLint cannot parse `c.js`" }]);
   repository.commit("Mend both", { "b.js": "", "c.js": "" });
   await days.next();

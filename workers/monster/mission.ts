@@ -7,7 +7,7 @@ import { plural } from "../../prompts/markdown.ts";
 import type { Mission, MissionContext, MissionOutcome } from "../mission.ts";
 import { fixCandidates, refusedCandidates } from "./awaiting-fix.ts";
 import { openItems, readBacklog } from "./backlog.ts";
-import { arrangeDebt } from "./debt.ts";
+import { arrangeDebt, isCountable } from "./debt.ts";
 import { planDiscussion } from "./discussion.ts";
 import { debtRows, outcomesOf, type MonsterEvidence } from "./evidence.ts";
 import { proposeFix, type FixOutcome } from "./fix/propose.ts";
@@ -50,6 +50,7 @@ export async function remediate(given: MissionContext, scan: Scan): Promise<Miss
     commit,
     verdict: scan.verdict,
     debt: debtRows(debt),
+    ...(scan.verdict === "failed" && isCountable(scan) && { countable: true }),
     assigned: [
       ...proposed.map(({ intent, assigned }) => ({
         item: intent.key ?? intent.title,
