@@ -136,7 +136,10 @@ class Pairing<Item> {
   }
 
   /** Pairs those that are still single, have the same key, and fit. An item without a key sits the round out. */
-  pair(keyOf: (item: Item) => string | undefined, fits = (_old: Item, _now: Item): boolean => true): void {
+  pair(
+    keyOf: (item: Item) => string | undefined,
+    fits: (old: Item, now: Item) => boolean = () => true,
+  ): void {
     if (this.#news.size === 0) return;
     const candidates = groupBy(this.#olds, keyOf);
     candidates.delete(undefined);
