@@ -12,9 +12,10 @@ const repo = createRepository({
 });
 
 beforeAll(async () => {
-  for (const command of ["init", "adopt", "compile"]) {
-    const { exitCode, stderr } = await cli(repo.root, [command]);
+  for (const command of ["init --check", "adopt", "compile"]) {
+    const { exitCode, stderr } = await cli(repo.root, command.split(" "));
     expect(exitCode, stderr).toBe(0);
+    if (command.startsWith("init")) repo.commit("Add the factory");
   }
 });
 

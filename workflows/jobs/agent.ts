@@ -1,9 +1,8 @@
 import { presets, type Agent } from "../../plans/engine.ts";
-import { expression, type Job, type Step } from "../lock-file.ts";
+import { expression, type Step } from "../lock-file.ts";
 import { script, secretVariables } from "./steps.ts";
 
 interface AgentSetUp {
-  job: Pick<Job, "environment">;
   steps: Step[];
   /** For the step that runs the agent, and no other. */
   env?: Record<string, string>;
@@ -20,12 +19,10 @@ const allowSandbox: Step = {
 
 /** What the work job needs for an agent. The built-in engine needs nothing, and gets no secret. */
 export function agentSetUp(agent: Agent | undefined): AgentSetUp {
-  if (!agent) return { job: {}, steps: [] };
+  if (!agent) return { steps: [] };
   const preset = agent.kind === "preset" ? presets[agent.preset] : undefined;
   const { secrets } = agent;
   return {
-    // Not the trusted jobs' environment, whose secrets must stay away from repository code.
-    job: secrets.length > 0 ? { environment: { name: "eslint-factory-agent", deployment: false } } : {},
     steps: [
       ...(preset
         ? [{ name: "Install the agent", run: `npm install --global --no-audit --no-fund ${preset.package}` }]

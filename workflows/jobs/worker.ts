@@ -81,10 +81,12 @@ function activateJob(settings: ActionsSettings): Job {
 /** Untrusted: the only job that runs repository code, and so the only one with a cache. */
 function workJob({ source }: WorkerWorkflow, settings: ActionsSettings, agent?: Agent): Job {
   const forAgent = agentSetUp(agent);
+  const forInstall = secretVariables(settings["install-secrets"]);
   return factoryJob(settings, {
     name: "Work",
     needs: ["activate"],
-    ...forAgent.job,
+    // Not the trusted jobs' environment, whose secrets must stay away from repository code.
+    environment: (forAgent.env ?? forInstall) && { name: "eslint-factory-agent", deployment: false },
     "timeout-minutes": source.frontmatter["timeout-minutes"] ?? WORK_MINUTES,
     permissions: { contents: "read" },
     // An older Corepack would write its choice into package.json.
@@ -105,7 +107,7 @@ function workJob({ source }: WorkerWorkflow, settings: ActionsSettings, agent?: 
       {
         name: "Install the repository's dependencies",
         run: factoryCommand("target", "actions install"),
-        env: secretVariables(settings["install-secrets"]),
+        env: forInstall,
       },
       keepCache(source.name),
       {
