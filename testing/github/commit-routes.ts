@@ -1,6 +1,6 @@
 import path from "node:path";
 import { withTempFolder } from "../../checkout/cleanup.ts";
-import { git } from "../../checkout/git.ts";
+import { factoryIdentity, git } from "../../checkout/git.ts";
 import { isBot } from "./access.ts";
 import type { SimulatedRepository } from "./repository.ts";
 import { repositoryRoute } from "./rest.ts";
@@ -29,9 +29,11 @@ export const commitRoutes = [
     }),
   ),
 
-  repositoryRoute("git/create-commit", "contents", "write", ({ repository, grant, body }) => {
+  repositoryRoute("git/create-commit", "contents", "write", async ({ repository, grant, body }) => {
     const parents = body.parents.flatMap((parent: string) => ["-p", parent]);
-    const sha = repository.git("commit-tree", "-m", body.message, ...parents, body.tree);
+    const sha = await git(repository.gitDir, ["commit-tree", "-m", body.message, ...parents, body.tree], {
+      env: { ...factoryIdentity, GIT_AUTHOR_NAME: grant.login, GIT_COMMITTER_NAME: "GitHub" },
+    });
     if (isBot(grant.login) && !(body.author ?? body.committer ?? body.signature)) repository.signed.add(sha);
     return { status: 201, body: { sha } };
   }),

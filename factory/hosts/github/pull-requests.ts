@@ -21,7 +21,7 @@ export interface PullRequests {
   open(text: Text, change: BranchPatch, writer?: Client): Promise<Post>;
   /** Why GitHub would not have this branch or its pull request, once it has said so. */
   refusalOf(branch: string): string | undefined;
-  /** Deletes a branch, unless somebody has added to its one commit. */
+  /** Deletes a branch, unless somebody has added to its one commit, or amended it. */
   deleteUntouched(branch: string): Promise<void>;
   /** False once GitHub has said that this token may open none. Only an administrator could ask beforehand. */
   allowed(): boolean;
@@ -175,7 +175,10 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
 
   async function deleteUntouched(branch: string): Promise<void> {
     const commit = await remoteTip(clone, branch);
-    if (commit && (await soleCommit(commit))) await deleteBranch(branch, commit);
+    if (!commit || !(await soleCommit(commit))) return;
+    // Whoever amends the commit becomes its committer.
+    const committer = await gitIn(clone, ["log", "-1", "--format=%cn", commit]);
+    if (/^GitHub\b/.test(committer)) await deleteBranch(branch, commit);
   }
 
   return {

@@ -310,7 +310,13 @@ describe("pull requests", () => {
     expect([repository.git("rev-parse", `${commit}^`), repository.signed.has(commit)]).toEqual([tip, true]);
     expect(`${repository.git("diff", "--binary", tip, commit)}\n`).toBe(patch);
 
-    await tracker.edit(item, { state: "withdrawn" });
+    const withdraw = async (head) => {
+      repository.git("update-ref", "refs/heads/eslint-factory/fix", head);
+      await tracker.edit(item, { state: "withdrawn" });
+    };
+    await withdraw(repository.git("commit-tree", "-m", "Amended by a person", "-p", tip, `${commit}^{tree}`));
+    expect(repository.branches()).toHaveLength(2);
+    await withdraw(commit);
     expect(repository.branches()).toEqual(["main"]);
   });
 
