@@ -4,6 +4,7 @@ import path from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { agentFor } from "../../plans/engine.ts";
 import { runAgent } from "./launch.ts";
+import { presetCommand } from "./presets.ts";
 
 const KEY = "made-up-key-0123456789";
 afterEach(() => void vi.unstubAllEnvs());
@@ -53,4 +54,9 @@ test("Copilot is told to wait for a slow gate", async () => {
     "",
   );
   expect(args.timeout).toBe(900_000);
+});
+
+test("Codex is told to wait for the servers to start", () => {
+  const command = presetCommand({ preset: "codex" }, "mcp.json", { one: { command: "node", args: [] } });
+  expect(command).toContain("mcp_servers.one.required=true");
 });

@@ -4,6 +4,7 @@ export type McpServers = Record<string, { command: string; args: string[]; env: 
 
 /** A gate can run the repository's whole test suite. */
 const TOOL_TIMEOUT_S = 900;
+const STARTUP_TIMEOUT_S = 120;
 
 /** More fields for each server's entry in the configuration file. Copilot would give up on a call after minutes. */
 export const serverOptions = (agent: Agent): { timeout?: number } =>
@@ -41,6 +42,9 @@ export function presetCommand(
             command,
             args,
             default_tools_approval_mode: "approve",
+            // Codex would ask the model before a server that is not required has started, and offer none of its tools.
+            required: true,
+            startup_timeout_sec: STARTUP_TIMEOUT_S,
             tool_timeout_sec: TOOL_TIMEOUT_S,
           })
             // A JSON string, number or list of strings is also TOML.
