@@ -57,8 +57,8 @@ export async function scanRoots(
   const isEmpty = ({ result }: ProvenRoot): boolean => Object.keys(result.files).length === 0;
   for (const one of scanned) {
     // A workspace often has a package with a lint script and nothing to lint.
-    const isExcused = (paths || one.root.origin.kind === "script") && !scanned.every(isEmpty);
-    if (isEmpty(one) && !isExcused)
+    const mayBeEmpty = (paths || one.root.origin.kind === "script") && !scanned.every(isEmpty);
+    if (isEmpty(one) && !mayBeEmpty)
       one.result.failure ??= emptyResult(nothingLinted(one.root, paths)).failure;
   }
   const [first] = scanned;

@@ -3,7 +3,7 @@ import type { Linter } from "eslint";
 import { sha256 } from "../../../plans/hash.ts";
 import { portableText } from "../places.ts";
 import type { Input, LintJob } from "../protocol.ts";
-import type { Source } from "./judge.ts";
+import type { Source } from "./file-linter.ts";
 import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
 /** Plugins whose rules carry no file's code over to the next. What else they read and keep, the trace sees. */

@@ -5,7 +5,7 @@ import { openEngine, type Engine } from "../engine.ts";
 import { relativePath } from "../places.ts";
 import type { FileResult, Input, LintJob, TracedInputs } from "../protocol.ts";
 import { keyMaker } from "./file-local.ts";
-import { Judge, type Emit, type Source } from "./judge.ts";
+import { FileLinter, type Emit, type Source } from "./file-linter.ts";
 import { moduleInputs } from "./module-inputs.ts";
 import { PluginMemory } from "./plugin-memory.ts";
 import { startTrace } from "./trace.ts";
@@ -18,7 +18,7 @@ const tell = (file: string, result: FileResult, key?: string): void =>
   emit({ type: "file", file: nameOf(file), result, key });
 const isCode = ([kind]: Input): boolean => kind === "content";
 
-async function start(): Promise<{ engine: Engine; judge: Judge; files: string[] }> {
+async function start(): Promise<{ engine: Engine; linter: FileLinter; files: string[] }> {
   const engine = await openEngine(job.flags);
   const files = await engine.findFiles(job.patterns, job.within);
   const found = new Set(files);
@@ -32,7 +32,7 @@ async function start(): Promise<{ engine: Engine; judge: Judge; files: string[] 
     files: files.map(nameOf),
     leftOut: leftOut.map(nameOf),
   });
-  return { engine, files, judge: new Judge(job, engine, emit) };
+  return { engine, files, linter: new FileLinter(job, engine, emit) };
 }
 
 async function open({ eslint }: Engine, file: string): Promise<Source> {
@@ -42,8 +42,8 @@ async function open({ eslint }: Engine, file: string): Promise<Source> {
 async function lintAll(): Promise<undefined> {
   // A single run would judge each later pass of fixes by the types of the first.
   if (job.task.kind === "fix") process.env.TSESTREE_SINGLE_RUN = "false";
-  const { engine, judge, files } = await start();
-  for (const file of files) tell(file, judge.judge(await open(engine, file)));
+  const { engine, linter, files } = await start();
+  for (const file of files) tell(file, linter.report(await open(engine, file)));
 }
 
 /** Files whose rules see nothing else go first, so that what the other rules read is not held against them. */
@@ -54,7 +54,7 @@ async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInpu
     ...inputs,
     ...trace.unseen(() => moduleInputs(job.places, inputs)),
   ];
-  const { engine, judge, files } = await start();
+  const { engine, linter, files } = await start();
   trace.discountReads(files);
   const setUp = trace.take();
   const loaded = withModules(setUp.filter(isCode));
@@ -71,7 +71,7 @@ async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInpu
     if (!key) entangled.push(file);
     else if (key === knownKeys[nameOf(file)]) emit({ type: "unchanged", file: nameOf(file), key });
     else {
-      const [result, inputs] = trace.during(() => judge.judge(source));
+      const [result, inputs] = trace.during(() => linter.report(source));
       // A crash may come of the machine, as a stack overflow does.
       const isKept = !memory.learnsFrom(file, inputs) && result.state !== "crashed";
       tell(file, result, isKept ? key : undefined);
@@ -79,7 +79,7 @@ async function lintTraced(knownKeys: Record<string, string>): Promise<TracedInpu
   }
   const shared = [...loaded, ...withModules(trace.take())];
 
-  for (const file of entangled) tell(file, judge.judge(await trace.unseen(() => open(engine, file))));
+  for (const file of entangled) tell(file, linter.report(await trace.unseen(() => open(engine, file))));
   const late = entangled.length > 0 ? withModules(trace.take()) : [];
   // The rest of what setting up consulted shows in each file's config, which its key covers.
   return { shared, whole: [...setUp.filter((input) => !isCode(input)), ...late, ...sources], since };

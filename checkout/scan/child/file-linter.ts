@@ -19,7 +19,7 @@ export interface Source {
 }
 
 /** Lints one file at a time, so that a rule that throws costs only that file. */
-export class Judge {
+export class FileLinter {
   readonly #ruleSetKeys = new WeakMap<Linter.Config, string>();
   readonly #told = new Set<string>();
 
@@ -29,7 +29,7 @@ export class Judge {
     private readonly emit: Emit,
   ) {}
 
-  judge(source: Source): FileResult {
+  report(source: Source): FileResult {
     try {
       return this.#lint(source);
     } catch (error) {
