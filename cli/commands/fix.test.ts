@@ -1,5 +1,9 @@
+import { mkdtempSync, readdirSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
-import { cli } from "../../testing/cli.ts";
+import { cli, cliPath } from "../../testing/cli.ts";
 import { flatConfig } from "../../testing/eslint.ts";
 import { fixCases, tsconfig, typeScriptConfig } from "../../testing/fix-cases.ts";
 import { createRepository } from "../../testing/repository.ts";
@@ -66,6 +70,22 @@ test("--write keeps uncommitted work and the index, and --rule takes one rule", 
     2,
     expect.stringContaining('No rule that is on is called "prefer-cosnt"'),
   ]);
+});
+
+test("Ctrl-C leaves no edit and no copy behind", async () => {
+  const repository = createRepository({ "eslint.config.mjs": flatConfig({ rules }), "a.js": untidy });
+  const TMPDIR = mkdtempSync(path.join(os.tmpdir(), "interrupted-"));
+  const child = execa(process.execPath, [cliPath, "fix", "--write"], {
+    cwd: repository.root,
+    env: { TMPDIR },
+    reject: false,
+  });
+  child.stderr.on("data", (text) => String(text).includes("checking") && child.kill("SIGINT"));
+  expect((await child).exitCode).not.toBe(0);
+  expect([
+    repository.read("a.js"),
+    readdirSync(TMPDIR).filter((name) => name.startsWith("eslint-factory")),
+  ]).toEqual([untidy, []]);
 });
 
 test("adds no type error in any file of a project in a subfolder, and lets its Prettier tidy up", async () => {
