@@ -7,6 +7,7 @@ import { requestOf, write, type Session } from "../factory/dispatch/session.ts";
 import { git } from "../checkout/git.ts";
 import { inStore } from "../checkout/store/read.ts";
 import type { GitStore } from "../checkout/store/store.ts";
+import { SNAPSHOTS_PER_REF } from "../factory/delivery/older-memory.ts";
 import { gitBranch } from "../factory/queue/branch.ts";
 import { planGrant } from "../factory/queue/grant.ts";
 import { DEFAULT_BRANCH } from "../factory/queue/format.ts";
@@ -48,10 +49,10 @@ async function agedRepository(age: number): Promise<string> {
     world.now += DAY_MS;
   }
   await branch.flush();
-  // Each day also leaves a ref for a memory snapshot, and a remote names them all before every push.
+  // Memory leaves at most this many refs, and a remote names them all before every push.
   const store = storeOf(draft);
   const snapshots = Array.from(
-    { length: age },
+    { length: Math.min(age, Math.floor(age / SNAPSHOTS_PER_REF) + 2 * SNAPSHOTS_PER_REF) },
     (_, day) =>
       `commit refs/eslint-factory/memory/claims/${sha256(String(day))}\ncommitter a <a@b> ${day} +0000\ndata 0\n\n`,
   );

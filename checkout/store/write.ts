@@ -19,6 +19,8 @@ export interface RefChange {
 export interface StoreCommit {
   /** Where the ref must stand now. Undefined means that it must not exist. */
   parent: string | undefined;
+  /** Further parents, which the commit keeps reachable. */
+  merged?: readonly string[];
   files: FileChanges;
   message: string;
   /** Unix milliseconds. */
@@ -134,7 +136,7 @@ async function waitOutLock({ gitDir }: GitStore, name: string): Promise<void> {
   }
 }
 
-function importStream(ref: string, { parent, files, message, at }: StoreCommit): Buffer {
+function importStream(ref: string, { parent, merged = [], files, message, at }: StoreCommit): Buffer {
   const data = (content: string | Uint8Array): (string | Uint8Array)[] => [
     `data ${Buffer.byteLength(content)}\n`,
     content,
@@ -145,6 +147,7 @@ function importStream(ref: string, { parent, files, message, at }: StoreCommit):
     `commit ${ref}\nmark :1\ncommitter ${name} <${email}> ${Math.floor(at / 1000)} +0000\n`,
     ...data(`${message} ${SKIP_BUILDS}\n`),
     parent === undefined ? "" : `from ${parent}\n`,
+    ...merged.map((other) => `merge ${other}\n`),
     ...Object.entries({ ...buildOptOuts, ...files }).flatMap(([file, content]) =>
       content === null
         ? [`D ${JSON.stringify(file)}\n`]

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { git } from "../../checkout/git.ts";
 import { listRefs, readRef } from "../../checkout/store/read.ts";
 import { commitFiles } from "../../checkout/store/write.ts";
 import { openRepository } from "../../checkout/repository.ts";
@@ -49,4 +50,21 @@ test("a rule against deleting branches stops neither the snapshot nor the Result
   const { store } = await open();
   for (const day of [1, 2, 3, 4]) await remember(store, day);
   expect(repository.branches().filter((name) => name.startsWith("memory/"))).toHaveLength(4);
+});
+
+test("the oldest snapshots come to share a ref, and still open", async () => {
+  const { repository, open } = await stageGitHub();
+  const names = Array.from({ length: 128 }, (_, index) => `2026-00-00-${1000 + index}`);
+  const input = names.map((name, day) => {
+    const text = JSON.stringify({ day });
+    const commit = `commit refs/eslint-factory/memory/notes/claims/7-${name}\ncommitter a <a@b> 0 +0000\ndata 0`;
+    return `${commit}\nM 100644 inline wisdom.json\ndata ${text.length}\n${text}\n`;
+  });
+  await git(repository.gitDir, ["fast-import", "--quiet"], { input: input.join("") });
+  await remember((await open()).store, 1);
+  repository.git("prune");
+
+  const { store } = await open();
+  expect((await listRefs(store, ["refs/eslint-factory/*"])).size).toBe(64 + 1);
+  for (const day of [0, 63, 64]) expect(await findMemory(store, `memory-${names[day]}`)).toEqual({ day });
 });

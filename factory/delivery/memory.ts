@@ -10,12 +10,10 @@ import type { Json } from "../../plans/schema.ts";
 import type { GitStore } from "../../checkout/store/store.ts";
 import { fetchCommits, inStore, listRefs, readBlobs, readRef } from "../../checkout/store/read.ts";
 import { buildOptOuts, draftCommit, type RefChange } from "../../checkout/store/write.ts";
+import { findSnapshot, olderName, retireSnapshots } from "./older-memory.ts";
 
 const RESTORED_SNAPSHOTS = 3;
 const ID_PREFIX = "memory-";
-/** Where a snapshot goes once it is no longer restored. Clones and build services do not look there. */
-const OLDER_REFS = "refs/eslint-factory/";
-const MOVED_AT_ONCE = 50;
 
 /** One worker's memory of one repository. */
 export interface MemoryLocation {
@@ -46,17 +44,21 @@ export async function prepareMemory(
 ): Promise<{ output: OutputRef; refs: RefChange[] }> {
   const { store, declaration } = location;
   const ref = refOf(location, claim);
-  const branches = await listRefs(store, [`${refPrefix(location)}*`]);
+  const prefix = refPrefix(location);
+  const stored = await listRefs(store, [`${prefix}*`, `${olderName(prefix)}*`]);
   const files = { [declaration.path]: fileOf(memory) };
   const message = `Memory of Claim ${claim.claim_id}`;
-  const commit = branches.get(ref) ?? (await draftCommit(store, { parent: undefined, files, message, at }));
+  const commit = stored.get(ref) ?? (await draftCommit(store, { parent: undefined, files, message, at }));
 
-  const names = [...new Set([...branches.keys(), ref])].sort().slice(0, -RESTORED_SNAPSHOTS);
-  const older = [...branches]
-    .filter(([name]) => name !== ref && names.includes(name))
-    .slice(0, MOVED_AT_ONCE);
-  await fetchCommits(store, [...(branches.has(ref) ? [commit] : []), ...older.map(([, tip]) => tip)]);
+  if (stored.has(ref)) await fetchCommits(store, [commit]);
   await checkSnapshot(location, ref, commit, memory);
+
+  const under = (start: string): [string, string][] =>
+    [...stored].filter(([name]) => name.startsWith(start)).sort();
+  const latest = [...new Set([ref, ...under(prefix).map(([name]) => name)])]
+    .sort()
+    .slice(-RESTORED_SNAPSHOTS);
+  const leaving = under(prefix).filter(([name]) => name !== ref && !latest.includes(name));
 
   const title = claim.work.factory_date ? `Memory snapshot of ${claim.work.factory_date}` : "Memory snapshot";
   return {
@@ -66,15 +68,7 @@ export async function prepareMemory(
       title,
       location: `${ref}:${declaration.path}`,
     },
-    refs: [
-      { ref, commit },
-      ...older.map(([name, tip]) => ({
-        ref: name.replace("refs/heads/", OLDER_REFS),
-        commit: tip,
-        optional: true,
-      })),
-      ...older.map(([name]) => ({ ref: name, commit: undefined, optional: true })),
-    ],
+    refs: [{ ref, commit }, ...(await retireSnapshots(store, leaving, under(olderName(prefix)), at))],
   };
 }
 
@@ -127,7 +121,7 @@ export async function restoreMemory(location: MemoryLocation): Promise<Json[]> {
 /** The snapshot that a Result lists under `id`. */
 export async function findMemory(store: GitStore, id: string): Promise<Json | undefined> {
   const name = id.slice(ID_PREFIX.length);
-  const [commit] = /^[\da-f-]+$/.test(name) ? (await listRefs(store, [`*/claims/*-${name}`])).values() : [];
+  const commit = /^[\da-f-]+$/.test(name) && (await findSnapshot(store, name));
   if (!commit) return undefined;
   await fetchCommits(store, [commit]);
   const files = await gitRecords(
