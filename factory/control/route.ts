@@ -1,7 +1,7 @@
 import type { Payload } from "../../plans/assignment.ts";
 import type { Refusal } from "../../plans/briefing.ts";
 import { Envelope, modeOf } from "../../plans/envelope.ts";
-import { sameName, sameRepository, type Mode } from "../../plans/repository.ts";
+import { sameName, sameRepository } from "../../plans/repository.ts";
 import { matches, schemaProblems } from "../../plans/schema.ts";
 import type { Route } from "../hosts/fleet.ts";
 import type { Host } from "../hosts/host.ts";
