@@ -9,6 +9,8 @@ export interface ProgramOptions {
   /** The whole environment. By default ours, less credentials. */
   env?: NodeJS.ProcessEnv;
   input?: string;
+  /** The program is a command line for the system's shell. */
+  shell?: boolean;
   /** Told of each line of its output, as it comes. */
   onLine?(line: string): void;
 }
@@ -44,13 +46,14 @@ export function withoutCredentials(env: NodeJS.ProcessEnv = process.env): NodeJS
 /** Runs repository code or an agent. Nothing it starts outlives its time limit, its exit or ours. */
 export async function runProgram(
   [program = "", ...args]: readonly string[],
-  { cwd, timeoutMs, env = withoutCredentials(), input = "", onLine }: ProgramOptions,
+  { cwd, timeoutMs, env = withoutCredentials(), input = "", shell, onLine }: ProgramOptions,
 ): Promise<ProgramResult> {
   const child = execa(program, args, {
     cwd,
     env,
     extendEnv: false,
     input,
+    shell,
     detached: ownGroup,
     reject: false,
     maxBuffer: 500_000_000,

@@ -64,7 +64,9 @@ export async function firstFailure(
   for (const command of commands) {
     progress(`Running ${command}`);
     const options = { cwd: root, timeoutMs: seconds * 1000, env: environmentFor(source, root) };
-    const { exitCode, timedOut } = await runProgram([...shellOf(root), command], options);
+    const { exitCode, timedOut } = await (existsSync(path.join(root, ".pnp.cjs"))
+      ? runProgram(["yarn", "exec", command], options)
+      : runProgram([command], { ...options, shell: true }));
     if (exitCode !== 0) return { command, timedOut };
   }
   return undefined;
@@ -75,7 +77,8 @@ function environmentFor(source: string, root: string): NodeJS.ProcessEnv {
   const relocate = (value: string): string =>
     value.split(source).reduce((text, rest) => text + (/^($|[\\/:;"'\s])/.test(rest) ? root : source) + rest);
   const inherited = Object.entries(withoutCredentials())
-    .filter(([name]) => !/^GIT_/i.test(name))
+    // Windows spells it `Path`, and must not get both.
+    .filter(([name]) => !/^(GIT_|PATH$)/i.test(name))
     .map(([name, value = ""]) => [name, relocate(value)]);
   const PATH = [path.join(root, "node_modules", ".bin"), relocate(process.env.PATH ?? "")].join(
     path.delimiter,
@@ -89,8 +92,3 @@ const noReinstall = {
   npm_config_verify_deps_before_run: "false",
   pnpm_config_verify_deps_before_run: "false",
 };
-
-function shellOf(root: string): string[] {
-  if (existsSync(path.join(root, ".pnp.cjs"))) return ["yarn", "exec"];
-  return process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c"] : ["sh", "-c"];
-}

@@ -1,4 +1,5 @@
 import { lawRepairs } from "./by-law.ts";
+import { braces } from "./braces.ts";
 import { camelCase } from "./camel-case.ts";
 import { unusedDirective } from "./directives.ts";
 import { unescapedEntity } from "./entities.ts";
@@ -20,6 +21,7 @@ export const repairs: readonly Repair[] = [
   unescapedEntity,
   expressionStatement,
   camelCase,
+  braces,
   tsComment,
   looseType,
   explicitAny,

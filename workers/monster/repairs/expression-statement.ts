@@ -1,5 +1,6 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { nodesAt, textOf } from "../proof/linted-file.ts";
+import { layoutAt } from "./layout.ts";
 import type { Repair } from "./repair.ts";
 
 const isAction = ({ type }: TSESTree.Node): boolean =>
@@ -27,8 +28,7 @@ export const expressionStatement: Repair = {
 
     const [test, first, second] = parts.map((part) => textOf(file, part));
     const end = textOf(file, statement).endsWith(";") ? ";" : "";
-    const newline = (/\r?\n/.exec(file.text)?.[0] ?? "\n") + indent;
-    const step = /\{\r?\n(\t| {2,4})(?![ \t])/.exec(file.text)?.[1] ?? "  ";
+    const { newline, step } = layoutAt(file.text, start);
     const block = (action: string | undefined): string => `{${newline}${step}${action}${end}${newline}}`;
     const text = second
       ? `if (${test}) ${block(first)} else ${block(second)}`

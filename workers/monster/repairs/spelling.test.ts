@@ -8,6 +8,7 @@ const entities = `{ rules: { "no-unescaped-entities": { create: (context) => ({ 
 
 test("names, entities, bare conditions and needless disable comments are written as a reviewer would", async () => {
   const rules = {
+    curly: "warn",
     camelcase: ["warn", { properties: "never" }],
     "no-unused-expressions": "warn",
     "react/no-unescaped-entities": "warn",
@@ -29,7 +30,12 @@ test("names, entities, bare conditions and needless disable comments are written
       [
         "and.js",
         "export function f(a) {\n\ta && g()\n\ta ? g() : h()\n}\n",
-        "export function f(a) {\n\tif (a) g()\n\tif (a) {\n\t\tg()\n\t} else {\n\t\th()\n\t}\n}\n",
+        "export function f(a) {\n\tif (a) {\n\t\tg()\n\t}\n\tif (a) {\n\t\tg()\n\t} else {\n\t\th()\n\t}\n}\n",
+      ],
+      [
+        "curly.js",
+        "export function f(a) {\n    if (a) return 1; // Why.\n    else if (g()) return 2;\n    else\n        return 3;\n}\n",
+        "export function f(a) {\n    if (a) {\n        return 1; // Why.\n    } else if (g()) {\n        return 2;\n    } else {\n        return 3;\n    }\n}\n",
       ],
       ["slip.js", "export function f(a) {\n  a && a.stop;\n}\n"],
       [

@@ -34,6 +34,16 @@ export function deleteParameter(
       : (callsOf(owner, file) ?? privateCallsOf(owner, file));
   if (!calls)
     return isLast ? "callers can see the function's signature" : "a later parameter needs its place";
+  // Such a function is usually a stub, and its calls say what it is meant to do.
+  const ignoresAll = owner.params.every(
+    (each) => each.type === "Identifier" && variableOf(each, file)?.references.length === 0,
+  );
+  if (ignoresAll && calls.some((call) => call.arguments.length > 0))
+    return "its function ignores all that it is given";
+  if (
+    /\.(sort|toSorted)$/.test(owner.parent.type === "CallExpression" ? textOf(file, owner.parent.callee) : "")
+  )
+    return "a comparison needs both its values";
   const unwanted = (list: readonly TSESTree.Node[]): TSESTree.Node[] =>
     list.slice(index, isLast ? undefined : index + 1);
   const isSpread = calls.some((call) => call.arguments.some(({ type }) => type === "SpreadElement"));

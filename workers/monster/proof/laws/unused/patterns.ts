@@ -66,6 +66,8 @@ export function deleteElement(
   const last = used.at(-1);
   const value = parent.type === "VariableDeclarator" ? parent.init : null;
   if (last && last.range[0] > element.range[0]) {
+    if (callsImport(value, "react", /^useState$/, file))
+      return "the state is set but never read, which a hole would only hide";
     // More than two holes are harder to read than the names.
     const holes = elements.slice(0, elements.indexOf(last)).filter((each) => !used.includes(each));
     return holes.length > 2
