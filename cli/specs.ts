@@ -63,7 +63,7 @@ export const commands: CommandSpec[] = [
     ],
     examples: [
       "scan",
-      "scan src test --format stylish --max-warnings 10",
+      "scan src --format stylish --max-warnings 10",
       "scan --json",
       "scan --sarif eslint.sarif",
     ],

@@ -74,6 +74,7 @@ test("the API example in the docs runs", async () => {
 
 test("every command shown in the docs runs, or lacks only what its example names", async () => {
   mkdirSync(path.join(shop.root, "../clones"));
+  await execa("git", ["update-ref", "refs/remotes/origin/release", "HEAD"], { cwd: shop.root });
   const lines = codeBlocks()
     .filter(({ language }) => language === "sh")
     .flatMap(({ code }) => code.split(/\n| && /))
@@ -90,7 +91,10 @@ test("every command shown in the docs runs, or lacks only what its example names
       .match(/"[^"]*"|'[^']*'|\S+/g)
       .slice(1)
       .map((word) => word.replace(/^["']|["']$/g, ""));
-    const { exitCode, stdout, stderr } = await installed("--json", ...words);
+    const { exitCode, stdout, stderr } = await installed(
+      ...(words.includes("--format") ? [] : ["--json"]),
+      ...words,
+    );
     const code = exitCode === 2 && (JSON.parse(stdout || "{}").error?.code ?? stderr);
     if (code && !lacking.test(code)) failures.push(`${line}: ${code}`);
   }

@@ -19,5 +19,5 @@ test.each([
   repo.git("add", "a.js");
   const refusal = await checkNoSilencing(repo.root, ["a.js"]).catch(({ code }) => code);
   expect(refusal).toBe(silences ? "agent_refused" : undefined);
-  expect(editProblem("a.js", Buffer.from(""), Buffer.from(text)) !== undefined).toBe(silences);
+  expect(editProblem("a.js", "", text) !== undefined).toBe(silences);
 });

@@ -25,7 +25,7 @@ export async function scanWorkingTree(
     .then(async (opened) => {
       const { scan: settings } = await readSettings(opened.root);
       // Git gives the repository's real path.
-      const paths = typed.length > 0 ? pathsIn(opened, realpathSync(caller.cwd), typed) : undefined;
+      const paths = typed.length > 0 ? pathsIn(opened, realpathSync.native(caller.cwd), typed) : undefined;
       return conclude(
         await (cache ? scanAndRemember : scanRoots)(opened, settings, { cache, progress, paths }),
       );

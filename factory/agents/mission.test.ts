@@ -152,7 +152,9 @@ test("the monster's misbehaving members deliver nothing, and do not harm the oth
   expect(JSON.parse(scan.text)).toMatchObject({ verdict: "findings", diagnostics: [{ ruleId: "eqeqeq" }] });
 
   const [{ data, ...fix }] = ends[4].intents;
-  const items = [{ kind: "pull_request", number: 1, state: "rejected", key: fix.key, data }];
+  const items = [
+    { kind: "pull_request", number: 1, state: "rejected", title: fix.title, key: fix.key, data },
+  ];
   await expect(gated("eslint-monster", fix, { items })).rejects.toThrow(
     "eqeqeq in a.js is open already, or was turned down",
   );
