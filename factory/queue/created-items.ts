@@ -1,18 +1,16 @@
-import { DAY_MS } from "../../plans/date.ts";
 import { modeOf } from "../../plans/envelope.ts";
 import type { Mode } from "../../plans/repository.ts";
 import type { Work } from "./snapshot.ts";
 import { lastClaim } from "./state.ts";
 
-/** A delivery that failed was given up long before its Work was this old. */
-const FAILED_BY_MS = 14 * DAY_MS;
-
 /** What the ledger shows that the factory wrote about one repository, in one mode. */
 export interface CreatedItems {
   /** The numbers that Results list, by output type. */
   numbers: Record<string, number[]>;
-  /** Claims whose delivery is under way or failed. They may have created items, until that time, that no Result lists. */
-  unconfirmed: { claim_id: string; until?: number }[];
+  /** Claims whose delivery is under way or failed. They may have created items that no Result lists. */
+  unconfirmed: { claim_id: string; }[];
+  /** When the first of its Works was enqueued. */
+  since?: number;
 }
 
 /** Each mode has its own numbers, since a review repository numbers its items by itself. */
@@ -23,11 +21,13 @@ export function addCreatedItems(places: Record<string, CreatedItems>, works: Ite
   for (const work of works) {
     const { status, payload } = work;
     const place = placeOf(payload.resource_scope?.resources[0]?.repository_id ?? "", modeOf(payload));
-    const { numbers, unconfirmed } = (places[place] ??= { numbers: {}, unconfirmed: [] });
+    const items = (places[place] ??= { numbers: {}, unconfirmed: [] });
+    const { numbers, unconfirmed, since = Infinity } = items;
+    items.since = Math.min(since, work.enqueued);
 
     if (status.state === "completed") unconfirmed.push({ claim_id: lastClaim(work).claim_id });
     if (status.state === "delivery_failed" && status.disposition !== "none")
-      unconfirmed.push({ claim_id: lastClaim(work).claim_id, until: work.enqueued + FAILED_BY_MS });
+      unconfirmed.push({ claim_id: lastClaim(work).claim_id });
     for (const { type, id } of status.state === "verified" ? status.receipt.outputs : []) {
       if (/^\d+$/.test(id) && !numbers[type]?.includes(Number(id))) (numbers[type] ??= []).push(Number(id));
     }

@@ -17,7 +17,10 @@ export interface Provenance {
   numbers(type: string): number[];
   /** A Result lists it. */
   lists(post: Post): boolean;
-  /** It carries a receipt of a delivery that is under way, or that failed part of the way. */
+  /**
+   * It carries a receipt of a delivery that is under way, or that failed part of the way. Or it is older than
+   * the ledger's first Work, so that a ledger which was deleted or renamed may have listed it.
+   */
   expects(post: Post, facts: Facts): boolean;
 }
 
@@ -32,16 +35,17 @@ export function provenanceIn(ledger: Ledger, places: readonly string[]): () => P
     const created = places.flatMap((place) => all[place] ?? []);
     const listed = new Set(created.flatMap(({ numbers }) => Object.values(numbers).flat()));
     const unconfirmed = created.flatMap((items) => items.unconfirmed);
-    const deadlines = new Map(
-      unconfirmed.flatMap(({ claim_id, until = Infinity }) =>
-        Array.from({ length: MOST_WRITES }, (_, index) => [receiptOf(claim_id, index), until] as const),
+    const expected = new Set(
+      unconfirmed.flatMap(({ claim_id }) =>
+        Array.from({ length: MOST_WRITES }, (_, index) => receiptOf(claim_id, index)),
       ),
     );
+    const began = Math.min(...Object.values(all).map(({ since = Infinity }) => since));
     return {
       numbers: (type) => created.flatMap(({ numbers }) => numbers[type] ?? []),
       lists: ({ number }) => listed.has(number),
       expects: ({ createdAt }, { receipts }) =>
-        receipts.some((receipt) => createdAt <= (deadlines.get(receipt) ?? -1)),
+        createdAt < began || receipts.some((receipt) => expected.has(receipt)),
     };
   };
 }

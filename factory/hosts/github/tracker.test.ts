@@ -3,9 +3,11 @@ import { describe, expect, test } from "vitest";
 import { graphqlLimit, primaryLimit, secondaryLimit } from "../../../testing/github/faults.ts";
 import { stageGitHub, type Stage } from "../../../testing/github/stage.ts";
 import { hostWriter } from "../../delivery/host-writer.ts";
+import { receiptOf } from "../../delivery/receipt.ts";
 import type { NewItem } from "../tracker.ts";
 import { mark } from "./marker.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
+import { ownPlaces, provenanceIn } from "./provenance.ts";
 import { githubTracker } from "./tracker.ts";
 
 const DAY = 86_400_000;
@@ -47,6 +49,27 @@ describe("listing", () => {
     repository.addPost({ body, author: "github-actions", kind: "discussion" });
     repository.addPost({ body: "Another workflow's", author: ACTIONS_LOGIN });
     expect(await tracker.list()).toEqual([own]);
+  });
+
+  test("counts what is older than the ledger, and what a failed delivery wrote however late", async () => {
+    const { clock, open } = await stageGitHub();
+    const { client, github, login, tracker } = await open();
+    const works = new Map();
+    const ledger = { read: async () => ({ state: { works }, files: async () => [], list: async () => [] }) };
+    const { list } = githubTracker(client, github, login, { provenance: provenanceIn(ledger, ownPlaces("1")) });
+    const old = await tracker.create(issue);
+    expect(await list()).toEqual([old]);
+
+    await clock.sleep(DAY);
+    const status = { state: "delivery_failed", disposition: "partial" };
+    works.set("work", { enqueued: clock.now(), payload: {}, claims: [{ claim_id: "claim" }], status });
+    await clock.sleep(20 * DAY);
+    const later = (await open()).tracker;
+    await later.create({ ...issue, key: "unlisted" });
+    const late = await later.create({ ...issue, key: "late", receipts: [receiptOf("claim", 0)] });
+    const fresh = (await open()).client;
+    const provenance = provenanceIn(ledger, ownPlaces("1"));
+    expect(await githubTracker(fresh, github, login, { provenance }).list()).toEqual([old, late]);
   });
 
   test("takes one request among 1,000 foreign issues, and pages through 250 of its own only once", async () => {
@@ -316,6 +339,17 @@ describe("pull requests", () => {
     };
     await withdraw(repository.git("commit-tree", "-m", "Amended by a person", "-p", tip, `${commit}^{tree}`));
     expect(repository.branches()).toHaveLength(2);
+    for (const [kind, branch] of [["issue", "eslint-factory/fix"], ["pull_request", "theirs"]]) {
+      repository.git("update-ref", `refs/heads/${branch}`, commit);
+      const text = mark({ ...issue, facts: { worker: "worker", key: "key", receipts: [], at: 0, branch } });
+      const { number } = kind === "issue" ? await tracker.create(issue) : item;
+      const { body } = repository.post(number);
+      repository.post(number).body = text.body;
+      await tracker.edit({ ...item, kind, number }, { state: "withdrawn" });
+      expect(repository.tip(branch)).toBe(commit);
+      repository.post(number).body = body;
+    }
+    repository.git("update-ref", "-d", "refs/heads/theirs");
     await withdraw(commit);
     expect(repository.branches()).toEqual(["main"]);
   });

@@ -2,7 +2,7 @@ import { FactoryError } from "../../../plans/errors.ts";
 import { sha256 } from "../../../plans/hash.ts";
 import type { Item } from "../../../plans/items.ts";
 import { shorten } from "../../../prompts/markdown.ts";
-import type { NewItem, ItemEdit, Tracker } from "../tracker.ts";
+import { BRANCH_FOLDER, type NewItem, type ItemEdit, type Tracker } from "../tracker.ts";
 import type { Access } from "./app-access.ts";
 import { afterBotCloses } from "./bot-closes.ts";
 import type { Client } from "./client.ts";
@@ -140,8 +140,11 @@ export function githubTracker(
       await assignCopilot(copilot ?? client, repository, item.number);
     if (change.comment) await commentOnce(board, post, change.comment, receipts);
     const edited = ownItem(await board.update(post, text, state)).item;
+    // A marker can be edited to name any branch.
+    const { branch } = edited;
+    const hasOwnBranch = post.kind === "pull_request" && branch?.startsWith(BRANCH_FOLDER);
     // Nobody is to reopen it, and its branch would stay for ever. One that cannot be deleted does no harm.
-    if (state === "withdrawn" && edited.branch) await pulls.deleteUntouched(edited.branch).catch(() => {});
+    if (state === "withdrawn" && branch && hasOwnBranch) await pulls.deleteUntouched(branch).catch(() => {});
     return edited;
   }
 
