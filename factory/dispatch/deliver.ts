@@ -21,11 +21,29 @@ type Unverified = { kind: "unverified" } & Pick<OperationOf<"DeliveryFailure">, 
 
 /** Writes a Claim's intents and records what readback found. This run must be the Work's deliverer. */
 export async function deliver(session: Session, delivery: Delivery): Promise<void> {
-  const { host } = session;
-  const { work_id, claim_id } = delivery.claim;
   session.progress?.(`Delivering the outputs of ${delivery.profile}`);
   const found = await deliverAndReadBack(session, delivery);
 
+  await record(session, delivery, found).catch(async (error: unknown) => {
+    if (found.kind !== "verified" || !found.refs?.length) throw error;
+    // A ruleset, or a branch that is in the way, would refuse the memory's ref on every attempt.
+    const note = `The memory snapshot was not saved. ${shorten(describeError(error), 500)}`;
+    const { refs, outputs, skipped } = found;
+    await record(session, delivery, {
+      kind: "verified",
+      outputs: outputs.filter(({ location }) => !refs.some(({ ref }) => location.startsWith(`${ref}:`))),
+      skipped: [...skipped, note],
+    });
+    session.notice?.(note);
+  });
+  if (found.kind === "unverified") {
+    session.notice?.(`The outputs of ${delivery.profile} could not be verified. ${found.evidence}`);
+  }
+}
+
+async function record(session: Session, delivery: Delivery, found: Verified | Unverified): Promise<void> {
+  const { host } = session;
+  const { work_id, claim_id } = delivery.claim;
   await write(session, ["reconciler", "result", claim_id], (state): Operation[] | Transaction => {
     const work = state.works.get(work_id);
     if (work?.status.state !== "completed" || !sameRun(work.status.deliverer, ownRun(host))) return [];
@@ -43,9 +61,6 @@ export async function deliver(session: Session, delivery: Delivery): Promise<voi
     const { disposition, evidence } = found;
     return [{ kind: "DeliveryFailure", ...ids, reason: "verification_exhausted", disposition, evidence }];
   });
-  if (found.kind === "unverified") {
-    session.notice?.(`The outputs of ${delivery.profile} could not be verified. ${found.evidence}`);
-  }
 }
 
 /** Finishes a delivery that a crash interrupted, from the intents that were stored with its Completion. */

@@ -28,6 +28,32 @@ function endWorkers(stage = completed) {
     world.endRun(run.id, "success", stage(run.assignment!));
 }
 
+test("a refused memory branch leaves a Result without the snapshot", async () => {
+  await pass([node("a")]);
+  const [run] = workers();
+  const branch = world["branch"](run.id);
+  const swap = (change) =>
+    change.refs.length > 0 ? Promise.reject(new Error("GH013")) : branch.swap(change);
+  const session = world.session(run, { ...branch, swap });
+  const ref = "refs/heads/memory/notes";
+  const issue = { id: "1", type: "create_issue", title: "Issue", location: "issues/1" };
+  const outputs = [
+    issue,
+    { id: "memory-1", type: "remember", title: "Memory", location: `${ref}:notes.json` },
+  ];
+  session.writer.readBack = async () => ({
+    kind: "verified",
+    outputs,
+    skipped: [],
+    refs: [{ ref, commit: "c" }],
+  });
+  await settle({ ...session, dispatchId: run.dispatchId, staged: completed(run.assignment) });
+  expect((await work("a")).status).toMatchObject({
+    state: "verified",
+    receipt: { outputs: [issue], skipped: [expect.stringMatching(/not saved.*GH013/)] },
+  });
+});
+
 describe("admission", () => {
   test("a dispatch-only request cannot bootstrap, and a denied read is no empty queue", async () => {
     await expect(pass()).rejects.toMatchObject({ code: "queue_missing" });

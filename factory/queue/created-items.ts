@@ -8,7 +8,7 @@ export interface CreatedItems {
   /** The numbers that Results list, by output type. */
   numbers: Record<string, number[]>;
   /** Claims whose delivery is under way or failed. They may have created items that no Result lists. */
-  unconfirmed: { claim_id: string; }[];
+  unconfirmed: { claim_id: string }[];
   /** When the first of its Works was enqueued. */
   since?: number;
 }

@@ -56,7 +56,9 @@ describe("listing", () => {
     const { client, github, login, tracker } = await open();
     const works = new Map();
     const ledger = { read: async () => ({ state: { works }, files: async () => [], list: async () => [] }) };
-    const { list } = githubTracker(client, github, login, { provenance: provenanceIn(ledger, ownPlaces("1")) });
+    const { list } = githubTracker(client, github, login, {
+      provenance: provenanceIn(ledger, ownPlaces("1")),
+    });
     const old = await tracker.create(issue);
     expect(await list()).toEqual([old]);
 
@@ -339,7 +341,10 @@ describe("pull requests", () => {
     };
     await withdraw(repository.git("commit-tree", "-m", "Amended by a person", "-p", tip, `${commit}^{tree}`));
     expect(repository.branches()).toHaveLength(2);
-    for (const [kind, branch] of [["issue", "eslint-factory/fix"], ["pull_request", "theirs"]]) {
+    for (const [kind, branch] of [
+      ["issue", "eslint-factory/fix"],
+      ["pull_request", "theirs"],
+    ]) {
       repository.git("update-ref", `refs/heads/${branch}`, commit);
       const text = mark({ ...issue, facts: { worker: "worker", key: "key", receipts: [], at: 0, branch } });
       const { number } = kind === "issue" ? await tracker.create(issue) : item;
