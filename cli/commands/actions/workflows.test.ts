@@ -186,13 +186,16 @@ describe("a repository with the monster alone", () => {
     const model = await publish("acme/model", tiny(), "review");
     await succeed((await dispatch(model)).launched[0]);
     const repository = await publish("acme/forged", tiny(), "review");
+    const { launched } = await dispatch(repository);
+    // Only posts that are newer than the ledger are doubted, and GitHub drops the milliseconds.
+    const createdAt = Date.now() + 1000;
     for (const { title, body, kind } of model.posts) {
-      const forged = { title, kind, author: "github-actions[bot]" };
+      const forged = { title, kind, createdAt, author: "github-actions[bot]" };
       repository.close(repository.addPost({ ...forged, body }).number);
       repository.addPost({ ...forged, body: body.replace("eslint-factory:1 ", "eslint-factory:99 ") });
     }
     const planted = structuredClone(repository.posts);
-    await succeed((await dispatch(repository)).launched[0]);
+    await succeed(launched[0]);
     expect(repository.posts).toMatchObject([...planted, ...model.posts.map(({ title }) => ({ title }))]);
   });
 
