@@ -22,6 +22,8 @@ export interface Proofs<Each> {
 
 /** Halving compiles the whole file for each edit that fails. Of more than this, the hopeless are sorted out first. */
 const FEW = 24;
+/** That pays only where many fail, which this many of them are asked to show. */
+const SAMPLE = 12;
 
 export const UNPROVEN = "is not proven to keep the program's meaning";
 
@@ -47,7 +49,9 @@ export function prove<Each extends Rewrite>(file: LintedFile, rewrites: readonly
     // The same text needs no compiling, which keeps a file with a thousand `var`s linear.
     const rest = same.filter((each) => !takeLaw(each, (law) => sameText(file.text, law, each.edits)));
     const isMany = rest.length > FEW;
-    const likely = rest.filter((each) => !isMany || looksTheSame(file, [], each.edits) !== false);
+    const isHopeless = (each: Each): boolean => looksTheSame(file, [], each.edits) === false;
+    const sample = isMany ? rest.filter((_, index) => index % Math.ceil(rest.length / SAMPLE) === 0) : [];
+    const likely = sample.filter(isHopeless).length > 1 ? rest.filter((each) => !isHopeless(each)) : rest;
     same = narrowDown(likely, (some) => (isSame(applied(editsOf(some))) ? undefined : "")).kept;
     const proven = new Set(same);
     for (const each of rest.filter((other) => !proven.has(other)))
