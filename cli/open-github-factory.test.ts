@@ -108,7 +108,7 @@ async function setUp(profiles = ["eslint-monster"], { overHttp = false, ...flags
   return { ...stage, dispatch, workerRuns, assignmentOf, stagedBy, start, finish };
 }
 
-test("a day with every kind of output takes at most 100 requests among 1,000 issues, and can be inspected from anywhere", async () => {
+test("a day with every kind of output takes at most 100 requests among 1,000 issues, and can be inspected from anywhere (slow)", async () => {
   const day = await setUp(["eslint-miner", "eslint-refiner", "eslint-monster"], {
     hasDiscussions: true,
     copilot: true,

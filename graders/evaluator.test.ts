@@ -121,7 +121,7 @@ test.each(builtInProfiles)("a lone copy of %s's script keeps the schema-4 contra
   expect(unknown.value).toBeNull();
 });
 
-test("sixty days on GitHub score the same, with a fleet's targets apart; a run publishes its grade and is regraded", async () => {
+test("sixty days on GitHub score the same, with a fleet's targets apart; a run publishes its grade and is regraded (slow)", async () => {
   const { github, repository } = await stageGitHub();
   repository.pushFrom(adopted.root);
   const revision = adopted.git("rev-parse", "HEAD");

@@ -7,7 +7,7 @@ import { createRepository } from "../testing/repository.ts";
 import { worker } from "../workers/monster/worker.ts";
 import { termsOf } from "./definitions.ts";
 
-test("with no set-up, the real workers are graded by what the team then did", async () => {
+test("with no set-up, the real workers are graded by what the team then did (slow)", async () => {
   const shop = createRepository();
   buildShop(shop);
   const json = async (...args) => (await cli(shop.root, [...args, "--json"])).json();

@@ -72,7 +72,7 @@ test("the API example in the docs runs", async () => {
   expect(existsSync(path.join(folder, "node_modules/eslint-factory-workers/types/cli/api.d.ts"))).toBe(true);
 });
 
-test("every command shown in the docs runs, or lacks only what its example names", async () => {
+test("every command shown in the docs runs, or lacks only what its example names (slow)", async () => {
   mkdirSync(path.join(shop.root, "../clones"));
   await execa("git", ["update-ref", "refs/remotes/origin/release", "HEAD"], { cwd: shop.root });
   const lines = codeBlocks()

@@ -58,7 +58,7 @@ async function buildWithToy(): Promise<string> {
   return path.join(copy, "dist/eslint-factory.js");
 }
 
-test("a worker added as one folder, one registry line and one workflow source runs, delivers and is graded", async () => {
+test("a worker added as one folder, one registry line and one workflow source runs, delivers and is graded (slow)", async () => {
   const command = await buildWithToy();
   const repo = createRepository({ "eslint.config.mjs": flatConfig({ rules: {} }), "a.js": "export {};\n" });
   const json = async (...args) =>

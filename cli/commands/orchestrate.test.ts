@@ -19,7 +19,7 @@ const settings = (own) => ({
   }),
 });
 
-test("a folder of clones is served in turn, past a broken one, and none is written to", async () => {
+test("a folder of clones is served in turn, past a broken one, and none is written to (slow)", async () => {
   const clones = mkdtempSync(path.join(os.tmpdir(), "clones-"));
   const members = {
     "the shop": code,

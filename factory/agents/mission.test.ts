@@ -213,7 +213,7 @@ test("an agent's finding must reproduce, and its memory must be its own", async 
   );
 });
 
-test("an agent's rule passes the miner's gate, and changes nothing else", async () => {
+test("an agent's rule passes the miner's gate, and changes nothing else (slow)", async () => {
   const rule = `export default {
     meta: { schema: [], messages: { alert: "Show a toast instead." } },
     create: (context) => ({ 'CallExpression[callee.name="alert"]'(node) {

@@ -181,7 +181,7 @@ test("in review nothing is written to the target, and its patch travels as a bun
   expect(control.posts).toHaveLength(2);
 });
 
-test("live needs the target's own authority, and a no given in review still stands", async () => {
+test("live needs the target's own authority, and a no given in review still stands (slow)", async () => {
   const { control, addTarget, dispatch, work, changePolicy, writesTo } = await stageFleet(settingsWith());
   const shop = addTarget("acme/shop");
   await dispatch();

@@ -9,8 +9,6 @@ export interface CreatedItems {
   numbers: Record<string, number[]>;
   /** Claims whose delivery is under way or failed. They may have created items that no Result lists. */
   unconfirmed: { claim_id: string }[];
-  /** When the first of its Works was enqueued. */
-  since?: number;
 }
 
 /** Each mode has its own numbers, since a review repository numbers its items by itself. */
@@ -21,9 +19,7 @@ export function addCreatedItems(places: Record<string, CreatedItems>, works: Ite
   for (const work of works) {
     const { status, payload } = work;
     const place = placeOf(payload.resource_scope?.resources[0]?.repository_id ?? "", modeOf(payload));
-    const items = (places[place] ??= { numbers: {}, unconfirmed: [] });
-    const { numbers, unconfirmed, since = Infinity } = items;
-    items.since = Math.min(since, work.enqueued);
+    const { numbers, unconfirmed } = (places[place] ??= { numbers: {}, unconfirmed: [] });
 
     if (status.state === "completed") unconfirmed.push({ claim_id: lastClaim(work).claim_id });
     if (status.state === "delivery_failed" && status.disposition !== "none")

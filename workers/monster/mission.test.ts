@@ -284,7 +284,7 @@ describe("the daily fix", () => {
     ]);
   });
 
-  test("leaves out only the file that breaks a check", async () => {
+  test("leaves out only the file that breaks a check (slow)", async () => {
     const repository = createRepository({
       ...config({ "prefer-const": "warn" }),
       ...settings({ checks: ["node check.cjs"] }),
@@ -314,7 +314,7 @@ describe("the daily fix", () => {
     expect(fix.body).toContain("The result broke `prefer-const`");
   });
 
-  test("is held back while a configured check fails on the base commit", async () => {
+  test("is held back while a configured check fails on the base commit (slow)", async () => {
     const repository = createRepository({
       ...config({ "prefer-const": "warn" }),
       ...settings({ checks: ["exit 1"] }),

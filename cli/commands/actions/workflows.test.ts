@@ -137,7 +137,7 @@ describe("a live day on the example repository", () => {
     expect({ posts: repository.posts.length, ledger: repository.tip("work-queue") }).toEqual(before);
   });
 
-  test("launches nothing more that day, and keeps its pin and cache for the next", async () => {
+  test("launches nothing more that day, and keeps its pin and cache for the next (slow)", async () => {
     expect((await dispatch(repository, { createdAt: first.launched[0].createdAt })).launched).toEqual([]);
     expect(operations(repository, "Release")).toHaveLength(3);
 
@@ -147,7 +147,7 @@ describe("a live day on the example repository", () => {
   });
 });
 
-describe("a repository with the monster alone", () => {
+describe("a repository with the monster alone (slow)", () => {
   const tiny = (settings = {}) =>
     createRepository({
       "package.json": '{ "name": "tiny" }\n',
@@ -186,16 +186,13 @@ describe("a repository with the monster alone", () => {
     const model = await publish("acme/model", tiny(), "review");
     await succeed((await dispatch(model)).launched[0]);
     const repository = await publish("acme/forged", tiny(), "review");
-    const { launched } = await dispatch(repository);
-    // Only posts that are newer than the ledger are doubted, and GitHub drops the milliseconds.
-    const createdAt = Date.now() + 1000;
     for (const { title, body, kind } of model.posts) {
-      const forged = { title, kind, createdAt, author: "github-actions[bot]" };
+      const forged = { title, kind, author: "github-actions[bot]" };
       repository.close(repository.addPost({ ...forged, body }).number);
       repository.addPost({ ...forged, body: body.replace("eslint-factory:1 ", "eslint-factory:99 ") });
     }
     const planted = structuredClone(repository.posts);
-    await succeed(launched[0]);
+    await succeed((await dispatch(repository)).launched[0]);
     expect(repository.posts).toMatchObject([...planted, ...model.posts.map(({ title }) => ({ title }))]);
   });
 

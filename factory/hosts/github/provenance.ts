@@ -17,10 +17,7 @@ export interface Provenance {
   numbers(type: string): number[];
   /** A Result lists it. */
   lists(post: Post): boolean;
-  /**
-   * It carries a receipt of a delivery that is under way, or that failed part of the way. Or it is older than
-   * the ledger's first Work, so that a ledger which was deleted or renamed may have listed it.
-   */
+  /** It carries a receipt of a delivery that is under way, or that failed part of the way. */
   expects(post: Post, facts: Facts): boolean;
 }
 
@@ -40,12 +37,10 @@ export function provenanceIn(ledger: Ledger, places: readonly string[]): () => P
         Array.from({ length: MOST_WRITES }, (_, index) => receiptOf(claim_id, index)),
       ),
     );
-    const began = Math.min(...Object.values(all).map(({ since = Infinity }) => since));
     return {
       numbers: (type) => created.flatMap(({ numbers }) => numbers[type] ?? []),
       lists: ({ number }) => listed.has(number),
-      expects: ({ createdAt }, { receipts }) =>
-        createdAt < began || receipts.some((receipt) => expected.has(receipt)),
+      expects: (_post, { receipts }) => receipts.some((receipt) => expected.has(receipt)),
     };
   };
 }

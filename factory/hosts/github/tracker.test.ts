@@ -51,7 +51,7 @@ describe("listing", () => {
     expect(await tracker.list()).toEqual([own]);
   });
 
-  test("counts what is older than the ledger, and what a failed delivery wrote however late", async () => {
+  test("counts nothing that the ledger lacks, but what a failed delivery wrote however late", async () => {
     const { clock, open } = await stageGitHub();
     const { client, github, login, tracker } = await open();
     const works = new Map();
@@ -59,8 +59,8 @@ describe("listing", () => {
     const { list } = githubTracker(client, github, login, {
       provenance: provenanceIn(ledger, ownPlaces("1")),
     });
-    const old = await tracker.create(issue);
-    expect(await list()).toEqual([old]);
+    await tracker.create(issue);
+    expect(await list()).toEqual([]);
 
     await clock.sleep(DAY);
     const status = { state: "delivery_failed", disposition: "partial" };
@@ -71,7 +71,7 @@ describe("listing", () => {
     const late = await later.create({ ...issue, key: "late", receipts: [receiptOf("claim", 0)] });
     const fresh = (await open()).client;
     const provenance = provenanceIn(ledger, ownPlaces("1"));
-    expect(await githubTracker(fresh, github, login, { provenance }).list()).toEqual([old, late]);
+    expect(await githubTracker(fresh, github, login, { provenance }).list()).toEqual([late]);
   });
 
   test("takes one request among 1,000 foreign issues, and pages through 250 of its own only once", async () => {
