@@ -38,8 +38,8 @@ test("without settings, no script and no test of the repository runs", async () 
 
 test("a check runs whole, is announced, and sees the git-ignored files that it expects", async () => {
   const repository = createRepository({ ".gitignore": ".env.test\n" }, { installed: false });
-  repository.write({ "../shared.env": "DATABASE=test\n" });
-  symlinkSync("../shared.env", path.join(repository.root, ".env.test"));
+  repository.write({ "../linked.env": "DATABASE=test\n" });
+  symlinkSync("../linked.env", path.join(repository.root, ".env.test"));
   const command = 'export MODE=ci && . ./.env.test && test "$MODE $DATABASE" = "ci test"';
   expect(await runOnBase(repository, command)).toEqual({
     problem: undefined,
