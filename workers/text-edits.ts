@@ -36,3 +36,6 @@ export function spanOf(edits: readonly Edit[]): Range {
     [Infinity, -Infinity],
   );
 }
+
+/** Whether two ranges overlap, or one ends where the other starts. */
+export const touches = (a: Range, b: Range): boolean => a[0] <= b[1] && b[0] <= a[1];

@@ -1,5 +1,5 @@
 import { groupBy } from "../../../plans/group-by.ts";
-import { applyEdits, spanOf, type Edit, type Range } from "../../text-edits.ts";
+import { applyEdits, spanOf, touches, type Edit, type Range } from "../../text-edits.ts";
 import { dependentsOf } from "../types/importers.ts";
 import { editsOf, type Candidate } from "./candidates.ts";
 import { originFinder } from "./line-changes.ts";
@@ -7,8 +7,6 @@ import type { Problem } from "./search.ts";
 import type { Workspace } from "./workspace.ts";
 
 export type Blame = (file: string, offset: number | undefined, reason: string) => Problem<Candidate>;
-
-const overlaps = (a: Range, b: Range): boolean => a[0] <= b[1] && b[0] <= a[1];
 
 const ownPlaces = ({ file, edits, reach }: Candidate): { file: string; range: Range }[] =>
   reach ? edits.map(({ range }) => ({ file, range })) : [{ file, range: spanOf(edits) }];
@@ -80,7 +78,7 @@ export function blameAmong(
     const origin = origins.get(file) ?? originIn(file);
     origins.set(file, origin);
     const place = offset === undefined ? undefined : origin(offset);
-    const near = (reaching.get(file) ?? []).filter(({ range }) => place && overlaps(range, place));
+    const near = (reaching.get(file) ?? []).filter(({ range }) => place && touches(range, place));
     const bySize = [...groupBy(near, ({ range }) => range[1] - range[0])].sort(([a], [b]) => a - b);
     return {
       key: JSON.stringify([file, place?.[0], reason]),

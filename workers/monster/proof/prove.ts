@@ -1,4 +1,4 @@
-import { applyEdits, spanOf, type Edit, type Range } from "../../text-edits.ts";
+import { applyEdits, spanOf, touches, type Edit, type Range } from "../../text-edits.ts";
 import type { Basis } from "./basis.ts";
 import { excerpt, looksTheSame } from "./excerpt.ts";
 import { loadsNothingNew } from "./facts/module-effects.ts";
@@ -105,8 +105,6 @@ function lawfulEdits(file: LintedFile, proposed: Edit[]): Edit[][] {
   const together = offers.length > 1 ? [offers.flatMap(([first = []]) => first)] : [];
   return [...offers.flat(), ...together.filter(isDisjoint)];
 }
-
-const touches = (a: Range, b: Range): boolean => a[0] <= b[1] && b[0] <= a[1];
 
 const isDisjoint = (edits: Edit[]): boolean =>
   edits.every((a) => edits.every((b) => a === b || !touches(a.range, b.range)));
