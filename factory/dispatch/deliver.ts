@@ -2,12 +2,12 @@ import { canonicalBytes } from "../../plans/canonical-json.ts";
 import { describeError, FactoryError } from "../../plans/errors.ts";
 import { shorten } from "../../prompts/markdown.ts";
 import type { Delivery, Readback } from "../delivery/writer.ts";
+import { signersIn, withKey, withoutKeys } from "../queue/delivery-keys.ts";
 import type { Descriptor, Receipt } from "../queue/fields.ts";
 import { memberOf } from "../queue/grant.ts";
 import { claimPath, queueLimits, type ClaimFile } from "../queue/format.ts";
-import type { Transaction } from "../queue/ledger.ts";
 import type { LedgerView } from "../queue/view.ts";
-import type { Operation, OperationOf } from "../queue/records.ts";
+import type { OperationOf } from "../queue/records.ts";
 import type { Work } from "../queue/snapshot.ts";
 import { lastClaim, sameRun, type QueueState } from "../queue/state.ts";
 import { clearToDeliver } from "./delivery-fence.ts";
@@ -45,7 +45,7 @@ export async function deliver(session: Session, delivery: Delivery): Promise<voi
 async function record(session: Session, delivery: Delivery, found: Verified | Unverified): Promise<void> {
   const { host } = session;
   const { work_id, claim_id } = delivery.claim;
-  await write(session, ["reconciler", "result", claim_id], (state): Operation[] | Transaction => {
+  await write(session, ["reconciler", "result", claim_id], async (state, _at, tree) => {
     const work = state.works.get(work_id);
     if (work?.status.state !== "completed" || !sameRun(work.status.deliverer, ownRun(host))) return [];
     const ids = { work_id, claim_id, completion_id: work.status.completion_id };
@@ -54,6 +54,7 @@ async function record(session: Session, delivery: Delivery, found: Verified | Un
       const evidence = receiptOf(run_id, found);
       return {
         operations: [{ kind: "Result", ...ids, descriptor: descriptorOf(evidence), evidence }],
+        files: await withoutKeys(tree, claim_id),
         refs: found.refs,
       };
     }
@@ -92,13 +93,21 @@ export async function resumeDelivery(
     return status?.state === "completed" ? status : undefined;
   };
   const from = work.status.deliverer;
-  const after = await write(session, ["reconciler", "takeover", { claim_id, from }], (latest) => {
-    const current = holder(latest)?.deliverer;
-    const wanted = current && sameRun(current, from) && !sameRun(from, ownRun(host)) && isClear(latest);
-    return wanted ? [{ kind: "Takeover", work_id, claim_id, from }] : [];
-  });
+  const after = await write(
+    session,
+    ["reconciler", "takeover", { claim_id, from }],
+    async (latest, at, tree) => {
+      const current = holder(latest)?.deliverer;
+      const wanted = current && sameRun(current, from) && !sameRun(from, ownRun(host)) && isClear(latest);
+      if (!wanted) return [];
+      const files = await withKey(tree, claim_id, { key: host.signingKey, at, isTakeover: true });
+      return { operations: [{ kind: "Takeover", work_id, claim_id, from }], files };
+    },
+  );
   const deliverer = holder(after.state)?.deliverer;
   if (!deliverer || !sameRun(deliverer, ownRun(host))) return;
+  // Another process of this run became the deliverer, so nothing would show that this one's items are the factory's.
+  if (host.signingKey && !(await signersIn(after))(claim_id).keys.includes(host.signingKey)) return;
 
   const { intents } = JSON.parse(file.toString()) as ClaimFile;
   await deliver(session, {

@@ -6,6 +6,7 @@ import type { Request } from "../queue/ledger-file.ts";
 import type { Ledger, Outcome, Transaction } from "../queue/ledger.ts";
 import type { Operation, Role } from "../queue/records.ts";
 import type { QueueState } from "../queue/state.ts";
+import type { Tree } from "../queue/view.ts";
 
 /** One trusted process's access to the queue. */
 export interface QueueAccess {
@@ -32,14 +33,16 @@ export function requestOf(host: Host, role: Role, kind: string, parameters: unkn
   return { id: `${kind}:${id}:${attempt}:${digest(parameters).slice(0, 16)}`, kind, actor, parameters };
 }
 
+type Decision = Operation[] | Transaction;
+
 /** A transaction on a ledger that exists. Only admission can create one. */
 export function write(
   { host, ledger }: QueueAccess,
   [role, kind, parameters]: [role: Role, kind: string, parameters: unknown],
-  decide: (state: QueueState, at: number) => Operation[] | Transaction,
+  decide: (state: QueueState, at: number, tree: Tree) => Decision | Promise<Decision>,
 ): Promise<Outcome> {
-  return ledger.transact(requestOf(host, role, kind, parameters), ({ state }, at) => {
-    const decision = state ? decide(state, at) : [];
+  return ledger.transact(requestOf(host, role, kind, parameters), async (view, at) => {
+    const decision = view.state ? await decide(view.state, at, view) : [];
     return Array.isArray(decision) ? { operations: decision } : decision;
   });
 }

@@ -1,5 +1,6 @@
 import { invalidAssignment, type ClaimMember } from "../../plans/assignment.ts";
 import { cancelClaim } from "../queue/cancellation.ts";
+import { withKey } from "../queue/delivery-keys.ts";
 import { assignmentOf } from "../queue/grant.ts";
 import { claimPath, type ClaimFile } from "../queue/format.ts";
 import type { Operation } from "../queue/records.ts";
@@ -120,9 +121,11 @@ async function settleClaim(
     run_attempt: 1,
     summary: asked.summary,
   };
-  const after = await write(session, [role, "complete", claim_id], (latest) =>
-    ownedBy(latest, claim) && isClear(latest) ? { operations: [completion], files: filesOf(asked) } : [],
-  );
+  const after = await write(session, [role, "complete", claim_id], async (latest, at, tree) => {
+    if (!ownedBy(latest, claim) || !isClear(latest)) return [];
+    const keys = await withKey(tree, claim_id, { key: host.signingKey, at, isTakeover: false });
+    return { operations: [completion], files: { ...filesOf(asked), ...keys } };
+  });
   if (after.kind === "committed") await deliver(session, delivery);
   return !(after.state && ownedBy(after.state, claim));
 }

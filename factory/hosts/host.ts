@@ -21,6 +21,8 @@ export interface Host {
   tracker: Tracker;
   /** How long a write may stay invisible to reads. Absence proves nothing before that. */
   readLagMs: number;
+  /** The public key under which this process signs the items that it creates, where others can write as the factory. */
+  signingKey?: string;
   /** Appends Markdown to the run's summary, where the host has one. */
   summarize?(markdown: string): Promise<void>;
 }

@@ -52,6 +52,8 @@ const sharded = (hash: string): string => `${hash.slice(0, 2)}/${hash.slice(2)}`
 export const ARCHIVED_WORKS = "archive/works";
 export const ARCHIVE_INDEX = "archive-index.json";
 
+export const DELIVERY_KEYS = "delivery-keys.json";
+
 export function archivePath(workId: string): string {
   return `${ARCHIVED_WORKS}/${sharded(workId)}.json`;
 }

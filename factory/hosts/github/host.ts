@@ -14,6 +14,7 @@ import { pins } from "./pins.ts";
 import { ownPlaces, provenanceIn } from "./provenance.ts";
 import { readRepository, type GitHubRepository } from "./repository.ts";
 import { githubRuns } from "./runs.ts";
+import { ownPublicKey } from "./signature.ts";
 import { githubTracker, type TrackerOptions } from "./tracker.ts";
 
 const READ_LAG_MS = 5000;
@@ -71,6 +72,7 @@ export async function openGitHubHost(options: GitHubHostOptions = {}): Promise<G
     store: newClone(client, github),
     tracker: githubTracker(client, github, login, { copilot }),
     readLagMs: READ_LAG_MS,
+    signingKey: ownPublicKey(),
     summarize: summaryFile ? (markdown) => appendFile(summaryFile, `${markdown}\n\n`) : undefined,
     workerRevision: (paths) => revisions.equivalentOf(stepVariable("GITHUB_SHA", env), paths),
     pruneRevisions: (ledger) =>

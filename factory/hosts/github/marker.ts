@@ -15,6 +15,8 @@ const Facts = Type.Object({
   key: Type.String(),
   data: Type.Optional(Type.Unsafe<Json>({})),
   receipts: Type.Array(Type.String()),
+  /** By the process that created the item. */
+  signature: Type.Optional(Type.String()),
   /** When the item was filed, in Unix milliseconds. */
   at: Type.Number(),
   /** The target that it is about, in a repository that holds the items of several. */

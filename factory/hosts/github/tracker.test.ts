@@ -4,10 +4,12 @@ import { graphqlLimit, primaryLimit, secondaryLimit } from "../../../testing/git
 import { stageGitHub, type Stage } from "../../../testing/github/stage.ts";
 import { hostWriter } from "../../delivery/host-writer.ts";
 import { receiptOf } from "../../delivery/receipt.ts";
+import { withKey } from "../../queue/delivery-keys.ts";
 import type { NewItem } from "../tracker.ts";
-import { mark } from "./marker.ts";
+import { mark, unmark } from "./marker.ts";
 import { ACTIONS_LOGIN, COPILOT_TOKEN } from "./names.ts";
 import { ownPlaces, provenanceIn } from "./provenance.ts";
+import { ownPublicKey } from "./signature.ts";
 import { githubTracker } from "./tracker.ts";
 
 const DAY = 86_400_000;
@@ -51,27 +53,53 @@ describe("listing", () => {
     expect(await tracker.list()).toEqual([own]);
   });
 
-  test("counts nothing that the ledger lacks, but what a failed delivery wrote however late", async () => {
-    const { clock, open } = await stageGitHub();
-    const { client, github, login, tracker } = await open();
-    const works = new Map();
-    const ledger = { read: async () => ({ state: { works }, files: async () => [], list: async () => [] }) };
-    const { list } = githubTracker(client, github, login, {
-      provenance: provenanceIn(ledger, ownPlaces("1")),
-    });
-    await tracker.create(issue);
-    expect(await list()).toEqual([]);
+  test("counts of a failed delivery only what its deliverer signed, however late, and no copy", async () => {
+    const { clock, open, repository } = await stageGitHub();
+    const [works, files] = [new Map(), {}];
+    const view = {
+      state: { works },
+      files: async (paths) => paths.map((file) => files[file]),
+      list: async () => [],
+    };
+    const listed = async () => {
+      const { client, github, login } = await open();
+      const provenance = provenanceIn({ read: async () => view }, ownPlaces("1"));
+      return (await githubTracker(client, github, login, { provenance }).list()).map(({ key }) => key);
+    };
+    const fail = (claim_id) => {
+      const status = { state: "delivery_failed", disposition: "partial" };
+      works.set(claim_id, { payload: {}, claims: [{ claim_id }], status });
+    };
+    const unsigned = (key, receipt, more = {}) => {
+      const facts = { worker: issue.worker, key, receipts: [receipt], at: clock.now(), ...more };
+      repository.addPost({ ...mark({ title: key, body: key, facts }), author: ACTIONS_LOGIN });
+    };
+    const record = async (claimId, isTakeover) => {
+      Object.assign(
+        files,
+        await withKey(view, claimId, { key: ownPublicKey(), at: clock.now(), isTakeover }),
+      );
+      await clock.sleep(DAY);
+    };
 
-    await clock.sleep(DAY);
-    const status = { state: "delivery_failed", disposition: "partial" };
-    works.set("work", { enqueued: clock.now(), payload: {}, claims: [{ claim_id: "claim" }], status });
+    await (await open()).tracker.create(issue);
+    for (const claimId of ["released", "taken over", "signed"]) fail(claimId);
+    unsigned("before the upgrade", receiptOf("released", 0));
+    unsigned("forged early", receiptOf("signed", 0));
+    await record("signed", false);
+    unsigned("before the takeover", receiptOf("taken over", 0));
+    await record("taken over", true);
+    for (const claimId of works.keys()) unsigned("forged", receiptOf(claimId, 1), { signature: "AAAA" });
+
     await clock.sleep(20 * DAY);
-    const later = (await open()).tracker;
-    await later.create({ ...issue, key: "unlisted" });
-    const late = await later.create({ ...issue, key: "late", receipts: [receiptOf("claim", 0)] });
-    const fresh = (await open()).client;
-    const provenance = provenanceIn(ledger, ownPlaces("1"));
-    expect(await githubTracker(fresh, github, login, { provenance }).list()).toEqual([late]);
+    const late = await (
+      await open()
+    ).tracker.create({ ...issue, key: "late", receipts: [receiptOf("signed", 0)] });
+    const post = repository.post(late.number);
+    repository.addPost({ title: "A copy", body: post.body, author: ACTIONS_LOGIN });
+    unsigned("reused", receiptOf("signed", 2), { signature: unmark(post, 0).facts.signature });
+    post.body += "\nA maintainer's note.";
+    expect(await listed()).toEqual(["before the upgrade", "before the takeover", "late"]);
   });
 
   test("takes one request among 1,000 foreign issues, and pages through 250 of its own only once", async () => {

@@ -18,6 +18,7 @@ import { itemOf, sameLogin, stateOf, watch, type Board, type Post } from "./post
 import type { Provenance } from "./provenance.ts";
 import { pullRequests } from "./pull-requests.ts";
 import type { GitHubRepository } from "./repository.ts";
+import { withSignature } from "./signature.ts";
 import { tickReader } from "./ticks.ts";
 
 const COMMENT_LENGTH = 65_000;
@@ -43,6 +44,7 @@ export function githubTracker(
   login: string,
   { copilot, opener, scope, unlink, provenance }: TrackerOptions = {},
 ): Tracker {
+  const { repository_id } = repository.identity;
   const issues = issueBoard(client, repository, login);
   let recorded: Provenance | undefined;
   const discussions = discussionBoard(client, repository, () => recorded?.numbers("create_discussion") ?? []);
@@ -79,11 +81,13 @@ export function githubTracker(
     return marked?.facts.scope === scope ? marked : undefined;
   }
 
-  function trusted(post: Post): Marked | undefined {
+  /** `created` holds the first receipts of the earlier items. Anyone can copy a marker, but only afterwards. */
+  function trusted(post: Post, created: ReadonlySet<string | undefined>): Marked | undefined {
     if (!recorded || recorded.lists(post)) return ours(post);
     // A stranger's marker must not stop the factory by claiming a later release.
     const marked = isTooNew(post) ? undefined : ours(post);
-    return marked && recorded.expects(post, marked.facts) ? marked : undefined;
+    if (!marked || created.has(marked.facts.receipts[0])) return undefined;
+    return recorded.expects(repository_id, post, marked.facts) ? marked : undefined;
   }
 
   function ownItem(post: Post | undefined, location = post?.url): { post: Post; marked: Marked; item: Item } {
@@ -96,14 +100,15 @@ export function githubTracker(
     if (!identityChecked) await checkIdentity(client, login);
     identityChecked = true;
     const ticked = isDashboard({ kind, key: rest.key }) ? ticksIn(body) : undefined;
-    const text = mark(
-      {
-        title,
-        body,
-        facts: { ...rest, scope, ticked, branch: change?.branch, completed: false, at: client.clock.now() },
-      },
-      { unlink },
-    );
+    const facts = {
+      ...rest,
+      scope,
+      ticked,
+      branch: change?.branch,
+      completed: false,
+      at: client.clock.now(),
+    };
+    const text = mark({ title, body, facts: withSignature(repository_id, facts) }, { unlink });
     if (kind === "discussion") return ownItem(await discussions.create(text, category)).item;
     if (!change) return ownItem(await issues.create(text, labels)).item;
     const app = await opener?.();
@@ -179,9 +184,11 @@ export function githubTracker(
       addAuthor((await opener?.())?.login);
       const posts = await readPosts();
       const [items, dashboards]: [Item[], Item[]] = [[], []];
+      const created = new Set<string | undefined>();
       for (const post of posts.toSorted((a, b) => a.number - b.number)) {
-        const marked = trusted(post);
+        const marked = trusted(post, created);
         if (!marked) continue;
+        created.add(marked.facts.receipts[0]);
         const item = itemOf(post, marked);
         // A dashboard holds people's answers, so it neither expires nor is forgotten after a bot's close.
         const state = item.closedByBot ? "completed" : item.state;
