@@ -28,6 +28,8 @@ export interface TableData {
   ][];
   /** Open and suppressed findings together, at each scan. */
   trends: Record<"rule" | "owner", [name: string, counts: number[]][]>;
+  /** False if the latest scan was made by a release that counted no suppressed findings. */
+  countsSuppressed: boolean;
   /** A file's address on the web is this and its path. */
   filesUrl?: string;
 }

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packCells, unpackCells } from "../../workers/monster/debt-cells.ts";
 import { debtHistory } from "./debt-history.ts";
+import { standingChart } from "./page-charts.ts";
 
 const run = (day: number, count: number, more: object = {}) => ({
   date: `2027-01-${10 + day}`,
@@ -41,7 +42,10 @@ test("where a run compared no scans, a fall is fixed only as far as its items sh
 
 test("what was suppressed before an upgrade is neither new nor newly suppressed", () => {
   const debt = [{ rule: "eqeqeq", owner: "", count: 7, suppressed: 40 }];
-  expect(debtHistory([run(1, 9), run(2, 7, { debt, decided: 0, fixed: ["a", "b"] })])).toMatchObject({
+  const history = debtHistory([run(1, 9), run(2, 7, { debt, decided: 0, fixed: ["a", "b"] })]);
+  expect(standingChart(history).series[1].texts).toEqual(["not counted", "40"]);
+  expect(history).toMatchObject({
+    byRule: [{ counts: [9, 7], suppressed: [40, 40] }],
     since: { start: 49, new: 0, fixed: 2, silenced: 0, suppressed: 0, unexplained: 0 },
     isFromEarlierRelease: false,
   });

@@ -28,6 +28,8 @@ export interface DebtHistory {
   /** The open findings. */
   totals: number[];
   suppressed: number[];
+  /** False where an earlier release made a scan. `suppressed` then holds what the first later scan found. */
+  countedSuppressed: boolean[];
   changes: Changes[];
   /** Most debt today first. */
   byRule: Trend[];
@@ -47,6 +49,7 @@ export interface DebtHistory {
     count: number;
     change: number;
     fixed: number;
+    countsSuppressed: boolean;
   })[];
   /** Repositories whose latest scan failed. What is shown for them is older, or lacks a few files. */
   failing: string[];
@@ -94,8 +97,18 @@ export function debtHistory(runs: readonly Scanned[]): DebtHistory {
     targets.length > 1 ? cells.map((cell) => ({ ...cell, file: `${last.target}/${cell.file}` })) : cells,
   );
   const days = groupBy(scans, ({ date }) => date);
+  const firstCounts = new Map(
+    targets.map(({ own, first }) => [first.targetId, own.find(({ evidence }) => countsSuppressed(evidence))]),
+  );
+  // An upgrade adds no debt, so what is suppressed when counting begins was there from the start.
   const trendsOf = (rowsOf: (evidence: MonsterEvidence) => Row[]): Trend[] =>
-    trends([...days.values()], rowsOf);
+    trends([...days.values()], ({ evidence, targetId }) => {
+      const later = countsSuppressed(evidence) ? undefined : firstCounts.get(targetId);
+      return [
+        ...rowsOf(evidence),
+        ...(later ? rowsOf(later.evidence) : []).map((row) => ({ ...row, count: 0 })),
+      ];
+    });
   const byRule = trendsOf(({ debt }) => debt.map((row) => ({ ...row, name: row.rule })));
   const totals = (list: "counts" | "suppressed"): number[] =>
     Array.from(days, (_, day) => sum(byRule, (trend) => trend[list][day]));
@@ -104,6 +117,9 @@ export function debtHistory(runs: readonly Scanned[]): DebtHistory {
     commits: [...days.values()].map((own) => own.at(-1)?.evidence.commit ?? ""),
     totals: totals("counts"),
     suppressed: totals("suppressed"),
+    countedSuppressed: [...days.values()].map((own) =>
+      own.every(({ evidence }) => countsSuppressed(evidence)),
+    ),
     changes: [...days.values()].map(changesIn),
     byRule,
     byOwner: trendsOf(({ debt, owners = debt }) =>
@@ -111,8 +127,8 @@ export function debtHistory(runs: readonly Scanned[]): DebtHistory {
     ),
     since: {
       ...changesIn(scans),
-      start: sum(targets, ({ own, first }) => {
-        const counted = own.find(({ evidence }) => countsSuppressed(evidence))?.evidence.debt ?? [];
+      start: sum(targets, ({ first }) => {
+        const counted = firstCounts.get(first.targetId)?.evidence.debt ?? [];
         return sum(first.evidence.debt, ({ count }) => count) + sum(counted, ({ suppressed }) => suppressed);
       }),
     },
@@ -132,6 +148,7 @@ export function debtHistory(runs: readonly Scanned[]): DebtHistory {
           count: counts.open,
           change,
           fixed: changesIn(own).fixed,
+          countsSuppressed: countsSuppressed(evidence),
         };
       })
       .sort((a, b) => b.count - a.count),
@@ -155,7 +172,7 @@ function cellsOf({ cells, debt }: MonsterEvidence): Cell[] {
 }
 
 /** A fleet is not all scanned each day, so a repository's debt stands until its next scan. */
-function trends(days: readonly Scanned[][], rowsOf: (evidence: MonsterEvidence) => Row[]): Trend[] {
+function trends(days: readonly Scanned[][], rowsOf: (scan: Scanned) => Row[]): Trend[] {
   const standing = new Map<string, Row[]>();
   const steps = new Map<string, Trend>();
   const add = (rows: readonly Row[], day: number, sign: number): void => {
@@ -167,8 +184,8 @@ function trends(days: readonly Scanned[][], rowsOf: (evidence: MonsterEvidence) 
     }
   };
   for (const [day, scans] of days.entries()) {
-    for (const { targetId, evidence } of scans) {
-      const rows = rowsOf(evidence);
+    for (const scan of scans) {
+      const [{ targetId }, rows] = [scan, rowsOf(scan)];
       add(standing.get(targetId) ?? [], day, -1);
       add(rows, day, 1);
       standing.set(targetId, rows);

@@ -13,8 +13,17 @@ export const colourOf = (index: number): string => `c${index % COLOURS}`;
 const isShown = ({ label, values }: ChartSpec["series"][number]): boolean =>
   label !== "unexplained" || values.some(Boolean);
 
+const ifCounted = (values: readonly number[], counted: readonly boolean[]): string[] =>
+  values.map((value, day) => (counted[day] ? number(value) : "not counted"));
+
 /** Every finding ever seen is in one band, so the top edge rises only by what is new. */
-export function standingChart({ dates, totals, suppressed, changes }: DebtHistory): ChartSpec {
+export function standingChart({
+  dates,
+  totals,
+  suppressed,
+  countedSuppressed,
+  changes,
+}: DebtHistory): ChartSpec {
   const gone = (kind: keyof Changes): ChartSpec["series"][number] => ({
     label: kind,
     colour: kind,
@@ -22,19 +31,24 @@ export function standingChart({ dates, totals, suppressed, changes }: DebtHistor
   });
   const series = [
     { label: "open", colour: "open", values: totals },
-    { label: "suppressed", colour: "suppressed", values: suppressed },
+    {
+      label: "suppressed",
+      colour: "suppressed",
+      values: suppressed,
+      texts: ifCounted(suppressed, countedSuppressed),
+    },
     ...(["silenced", "unexplained", "fixed"] as const).map(gone),
   ];
   return { kind: "area", dates, series: series.filter(isShown) };
 }
 
-export function changesChart({ dates, changes }: DebtHistory): ChartSpec {
-  const series = (["new", "fixed", "silenced", "suppressed", "unexplained"] as const).map((kind) => ({
-    label: kind,
-    colour: kind,
-    values: changes.slice(1).map((day) => day[kind]),
-    isBelow: kind !== "new",
-  }));
+export function changesChart({ dates, changes, countedSuppressed }: DebtHistory): ChartSpec {
+  const series = (["new", "fixed", "silenced", "suppressed", "unexplained"] as const).map((kind) => {
+    const values = changes.slice(1).map((day) => day[kind]);
+    // A change is known only if the scan before it counted too.
+    const texts = kind === "suppressed" ? ifCounted(values, countedSuppressed) : undefined;
+    return { label: kind, colour: kind, values, texts, isBelow: kind !== "new" };
+  });
   const hasAny = series.some(({ values }) => values.some(Boolean));
   return { kind: "bars", dates: dates.slice(1), series: hasAny ? series.filter(isShown) : [] };
 }

@@ -109,6 +109,7 @@ function tableData({ debt, webUrl }: Report): TableData {
       ]),
     ]),
     trends: { rule: totals(debt.byRule), owner: totals(debt.byOwner) },
+    countsSuppressed: !debt.isFromEarlierRelease,
     filesUrl: webUrl && `${webUrl}/blob/${debt.commits.at(-1)}/`,
   };
 }

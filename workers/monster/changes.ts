@@ -3,11 +3,11 @@ import { Slot } from "../../checkout/scan/cache/store.ts";
 import { ruleOf, type Diagnostic } from "../../checkout/scan/result.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import type { MissionContext } from "../mission.ts";
-import { isCountable, isSuppressed, type Debt } from "./debt.ts";
+import { isCountable, isSuppressed, isUnjudged, type Debt } from "./debt.ts";
 import type { DebtChanges } from "./evidence.ts";
 import { openHistory, renamesOnly } from "./moves.ts";
 import { followFindings } from "./progress.ts";
-import { digestOf, trackFiles, type ItemRecord } from "./record.ts";
+import { digestOf, trackFiles, type ItemRecord, type TrackedFile } from "./record.ts";
 import type { Unsettled } from "./vanished/settle.ts";
 
 // What became of all of the debt since the day before, whether or not it was in an item.
@@ -20,8 +20,14 @@ interface Remembered {
   fixedRules: string[];
 }
 
-type FollowedRule = Unsettled & { rule: string; wasSuppressed: boolean };
-type Records = { record: ItemRecord; wasSuppressed: boolean }[];
+interface RuleRecord {
+  record: ItemRecord;
+  wasSuppressed: boolean;
+  /** From an older scan, since ESLint has not judged these files again. They were counted as unknown then. */
+  isCarried?: boolean;
+}
+
+type FollowedRule = Unsettled & RuleRecord & { unjudged: TrackedFile[] };
 
 export interface EarlierDebt {
   /** To be settled along with the items' findings. */
@@ -44,7 +50,7 @@ export async function followEarlierDebt(context: MissionContext, debt: Debt): Pr
 
   const { ruleSets, ruleCode } = debt.scan;
   const basis = digestOf([commit, ruleSets, ruleCode, debt.findings.map(({ fingerprint }) => fingerprint)]);
-  const recordsIn = (name: string): Slot<Records> =>
+  const recordsIn = (name: string): Slot<RuleRecord[]> =>
     new Slot(source, name, { folder: "debt", most: KEPT_SCANS + 1 });
   const isSame = earlier?.basis === basis;
   const records = earlier && !isSame ? await recordsIn(earlier.basis).read() : undefined;
@@ -55,7 +61,7 @@ export async function followEarlierDebt(context: MissionContext, debt: Debt): Pr
       const rules = records ? tally(debt, followed) : [];
       const fixedToday = rules.flatMap(({ rule, fixed }) => (fixed > 0 ? rule : []));
       const fixedRules = [...new Set([...(earlier?.fixedRules ?? []), ...fixedToday])];
-      if (!isSame) await recordsIn(basis).write(recordsOf(debt, context));
+      if (!isSame) await recordsIn(basis).write([...recordsOf(debt, context), ...carriedFrom(followed)]);
       const others = kept.filter((one) => one.commit !== commit || one.date < date);
       await slot.write([{ date, commit, basis, fixedRules }, ...others].slice(0, KEPT_SCANS));
       const since =
@@ -68,16 +74,23 @@ export async function followEarlierDebt(context: MissionContext, debt: Debt): Pr
 async function follow(
   { source, commit }: MissionContext,
   debt: Debt,
-  records: Records,
+  records: RuleRecord[],
 ): Promise<FollowedRule[]> {
   const history = await openHistory(source.root, commit);
-  const moves = renamesOnly(await history.movesSince(records[0]?.record.commit));
-  return records.map(({ record, wasSuppressed }) => ({
-    ...followFindings(record, debt, moves),
-    rule: record.rule,
-    wasSuppressed,
-    followsMoves: true,
-  }));
+  const followed: FollowedRule[] = [];
+  for (const one of records) {
+    const moves = renamesOnly(await history.movesSince(one.record.commit));
+    const unjudged = one.record.files.filter(({ file }) => isUnjudged(debt.scan, moves.pathNow(file) ?? ""));
+    followed.push({ ...one, ...followFindings(one.record, debt, moves), unjudged, followsMoves: true });
+  }
+  return followed;
+}
+
+/** Without these, a file that parses again would have all its findings counted as new. */
+function carriedFrom(followed: readonly FollowedRule[]): RuleRecord[] {
+  return followed.flatMap(({ record, wasSuppressed, unjudged: files }) =>
+    files.length > 0 ? { record: { ...record, files }, wasSuppressed, isCarried: true } : [],
+  );
 }
 
 async function latestBefore(
@@ -91,7 +104,7 @@ async function latestBefore(
   return undefined;
 }
 
-function recordsOf(debt: Debt, { date, commit }: MissionContext): Records {
+function recordsOf(debt: Debt, { date, commit }: MissionContext): RuleRecord[] {
   return [...groupBy(debt.findings, ruleOf)].flatMap(([rule, all]) =>
     [...groupBy(all, isSuppressed)].map(([wasSuppressed, findings]) => {
       const files = trackFiles(debt, rule, findings).map((tracked) => ({ ...tracked, commented: true }));
@@ -106,7 +119,7 @@ function tally(debt: Debt, followed: readonly FollowedRule[]): DebtChanges["rule
     debt.findings.filter((finding) => !old.has(finding)),
     ruleOf,
   );
-  const byRule = groupBy(followed, ({ rule }) => rule);
+  const byRule = groupBy(followed, ({ record }) => record.rule);
   return [...new Set([...byRule.keys(), ...added.keys()])].flatMap((rule) => {
     const total = (of: (one: FollowedRule) => readonly unknown[]): number =>
       (byRule.get(rule) ?? []).reduce((sum, one) => sum + of(one).length, 0);
@@ -114,7 +127,11 @@ function tally(debt: Debt, followed: readonly FollowedRule[]): DebtChanges["rule
       fixed: total(({ progress }) => progress.fixed),
       fixedSuppressed: total(({ progress, wasSuppressed }) => (wasSuppressed ? progress.fixed : [])),
       silenced: total(({ progress }) => progress.silenced),
-      unknown: total(({ progress }) => progress.unknown),
+      unknown:
+        total(({ progress }) => progress.unknown) -
+        total(({ record, isCarried }) =>
+          isCarried ? record.files.flatMap(({ identities }) => identities) : [],
+        ),
       moved: total(({ progress, wasSuppressed }) =>
         wasSuppressed ? [] : progress.open.filter(isSuppressed),
       ),

@@ -39,7 +39,7 @@ const DebtChanges = Type.Object({
       fixedSuppressed: count,
       /** No longer debt, though not fixed: by the config, or by a comment that is a decision. */
       silenced: count,
-      /** In files that ESLint could not judge. */
+      /** In files that ESLint could not judge. Negative on the day that it judges them again. */
       unknown: count,
       /** From open to suppressed. They are still debt. */
       moved: count,

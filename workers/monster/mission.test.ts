@@ -84,6 +84,13 @@ describe("issues", () => {
     expect(assignedIn(grown)).toHaveLength(2);
     expect(grown.evidence.changes.rules).toMatchObject([{ fixed: 0, added: 2 }]);
     expect(titles(days.items).at(-1)).toBe("Fix 3 `eqeqeq` findings (part 2)");
+
+    repository.commit("Break a file", { "z.js": `${loose("a", "y")}let let;\n` });
+    expect((await days.next()).evidence.changes.rules).toMatchObject([{ unknown: 2, added: 0 }]);
+    repository.commit("Rename it", { "z.js": null, "w.js": `${loose("a", "y")}let let;\n` });
+    expect((await days.next()).evidence.changes.rules).toEqual([]);
+    repository.commit("Mend it, and fix one", { "w.js": loose("a") + strict("y") });
+    expect((await days.next()).evidence.changes.rules).toMatchObject([{ unknown: -2, fixed: 1, added: 0 }]);
   });
 
   test("silenced is not fixed, and what moves into the suppressions file is still open", async () => {

@@ -42,7 +42,7 @@ export function tableRow(
   name: Node | string,
   figures: Figures,
   depth: number,
-  hasHistory: boolean,
+  { hasHistory, countsSuppressed }: { hasHistory: boolean; countsSuppressed: boolean },
 ): HTMLTableRowElement {
   const { open, suppressed, fixable, untried, files, trend } = figures;
   const count = (value: number, className = ""): HTMLElement =>
@@ -54,7 +54,9 @@ export function tableRow(
   // Findings without a file come from a scan that recorded none.
   const spread =
     files === 0 && open > 0 ? element("td", { className: "wide grey" }, "–") : count(files, "wide");
-  const row = element("tr", {}, head, count(open), count(suppressed), provable, spread);
+  const hidden =
+    countsSuppressed || suppressed > 0 ? count(suppressed) : element("td", { className: "grey" }, "–");
+  const row = element("tr", {}, head, count(open), hidden, provable, spread);
   if (!hasHistory) return row;
   const change = changeOf(figures);
   const signed = element(

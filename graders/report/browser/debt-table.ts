@@ -35,7 +35,10 @@ export async function showDebtTable(table: HTMLTableElement): Promise<void> {
   const form = document.querySelector(".filters") as HTMLFormElement;
   const field = (name: string): HTMLSelectElement => form.elements.namedItem(name) as HTMLSelectElement;
   const headers = [...table.querySelectorAll<HTMLButtonElement>("thead button")];
-  const hasHistory = !headers.at(-1)?.parentElement?.hidden;
+  const columns = {
+    hasHistory: !headers.at(-1)?.parentElement?.hidden,
+    countsSuppressed: data.countsSuppressed,
+  };
   const owners = [...new Set(files.flatMap(([, own]) => own))].sort();
   const hasOwners = owners.some((owner) => owner !== UNOWNED);
   let order: { column?: Column; sign: number } = { sign: -1 };
@@ -80,7 +83,7 @@ export async function showDebtTable(table: HTMLTableElement): Promise<void> {
         deeper.length > 0
           ? element("button", { type: "button", ariaExpanded: "false" }, nameOf(row))
           : leafOf(row, level);
-      const drawn = tableRow(label, row, depth, hasHistory);
+      const drawn = tableRow(label, row, depth, columns);
       let close: (() => void) | undefined;
       if (deeper.length > 0) {
         label.addEventListener("click", () => {
@@ -150,9 +153,7 @@ export async function showDebtTable(table: HTMLTableElement): Promise<void> {
     );
 
     const label = shown.length === 0 ? "Nothing matches" : shown === cells ? "Total" : "Total of these";
-    table.tFoot?.replaceChildren(
-      tableRow(label, { ...totalOf(shown), files: filesIn(shown) }, 0, hasHistory),
-    );
+    table.tFoot?.replaceChildren(tableRow(label, { ...totalOf(shown), files: filesIn(shown) }, 0, columns));
     for (const header of headers) {
       if (header.value === "name") header.textContent = first.replace(/./, (letter) => letter.toUpperCase());
       const direction = order.sign > 0 ? "ascending" : "descending";
