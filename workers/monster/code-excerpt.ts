@@ -61,25 +61,16 @@ function dedented(lines: readonly string[]): string[] {
 }
 
 /**
- * Whether a suggestion only hides its finding, drops a `?.` and so can throw, or replaces an `any`. Code that
- * compiles with `unknown` has had its fix.
+ * Whether a suggestion only hides its finding, drops a `?.` and so can throw, or replaces an `any`: code that
+ * compiles with `unknown` has had its fix. A hook's new dependency may change on every render, which no one file shows.
  */
-function misleads(before: string, after: string, text: string): boolean {
+function misleads(before: string, after: string): boolean {
   const dropsChain = after.split("?.").length < before.split("?.").length;
   const hides = onlyHides(before, after) || isDirective(after);
-  return hides || dropsChain || before === "any" || addsUnstableDependency(before, after, text);
-}
-
-/** A hook that depends on a function, list or object which each render makes anew would run on every render. */
-function addsUnstableDependency(before: string, after: string, text: string): boolean {
-  if (!/^\[[^]*\]$/.test(before)) return false;
   const namesIn = (list: string): string[] => list.match(/[\p{ID_Continue}$]+/gu) ?? [];
-  const madeAnew =
-    /^[ \t]+(?:(?:async )?function (\S+?)\s*[(<]|const ([^\s:]+)(?::[^=\n]+)? =\s*(?:[[{(]|async\b|function\b|new\b|\S+ =>))/gm;
-  const unstable = new Set(
-    [...text.matchAll(madeAnew)].map(([, declared, assigned]) => declared ?? assigned),
-  );
-  return namesIn(after).some((name) => unstable.has(name) && !namesIn(before).includes(name));
+  const addsDependency =
+    /^\[[^]*\]$/.test(before) && namesIn(after).some((name) => !namesIn(before).includes(name));
+  return hides || dropsChain || before === "any" || addsDependency;
 }
 
 interface Change {
@@ -96,7 +87,7 @@ function changeOf(
   const edit = fix ?? suggested;
   if (!edit || edit.range[0] < 0) return undefined;
   const replaced = text.slice(...edit.range);
-  if (!fix && misleads(replaced, edit.text, text)) return undefined;
+  if (!fix && misleads(replaced, edit.text)) return undefined;
 
   const earlier = text.slice(0, edit.range[0]).split(lineBreak);
   const removed = lines.slice(earlier.length - 1, earlier.length - 1 + replaced.split(lineBreak).length);

@@ -6,17 +6,17 @@ import type { OutputIntent } from "../../plans/intents.ts";
 import { matches } from "../../plans/schema.ts";
 import { plural, shorten } from "../../prompts/markdown.ts";
 import { render } from "../../prompts/render.ts";
-import type { Backlog } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
-import { isCommented, isCountable, isInFile, type Debt } from "./debt.ts";
+import { isCommented, isCountable, isInFile } from "./debt.ts";
 import { countsOf, type Prospect } from "./evidence.ts";
-import type { IssueContext } from "./issue-intents.ts";
+import type { Day } from "./issues.ts";
 import { digestOf } from "./record.ts";
 import { fitBody } from "./wording.ts";
 
 export const OVERVIEW_KEY = "lint-debt";
 const TREND_POINTS = 30;
 const LISTED_GROUPS = 150;
+const SMALL_DEBT = 50;
 
 const DiscussionRecord = Type.Object({
   version: Type.Literal(1),
@@ -28,17 +28,20 @@ const DiscussionRecord = Type.Object({
 
 /** Plans the overview discussion. It lists no open items, so filing one does not cause an update. */
 export function planDiscussion(
-  context: IssueContext,
-  { scan, groups, findings: all }: Debt,
-  backlog: Backlog,
+  { context, debt, backlog, awaitingFix, awaitingConfig }: Day,
   silenced: number,
   prospectOf: (finding: Diagnostic) => Prospect,
 ): OutputIntent[] {
+  const { scan, groups, findings: all } = debt;
   if (!context.capabilities.discussions || allowance(context.contract, "create_discussion") === 0) return [];
   const earlier = context.items.filter((item) => item.kind === "discussion" && item.key === OVERVIEW_KEY);
   const current = earlier.find(({ state }) => state === "open");
-  // Disable comments alone get no issue, so they are no reason to start a page.
-  if (!current && (earlier.length > 0 || all.every(isCommented))) return [];
+  // A page would only repeat the pull requests that end a small debt. Disable comments alone get no issue either.
+  const listed = all.filter((finding) => !isCommented(finding));
+  const needsNoPerson = (finding: Diagnostic): boolean =>
+    [backlog.covered.pull_request, awaitingFix, awaitingConfig].some((set) => set.has(finding));
+  const isEndingAnyway = listed.length <= SMALL_DEBT && listed.every(needsNoPerson);
+  if (!current && (earlier.length > 0 || isEndingAnyway)) return [];
   // A scan that failed without findings says nothing about the debt, so leave the discussion as it is.
   if (scan.verdict === "failed" && groups.size === 0) return [];
   const record = matches(DiscussionRecord, current?.data) ? current.data : undefined;

@@ -51,7 +51,7 @@ export async function remediate(given: MissionContext, scan: Scan): Promise<Miss
   const issues = await planIssues(day, [...withdrawals, ...roomForDashboard(context)]);
   const prospectOf = (finding: Diagnostic): Prospect => tried.prospectOf(finding);
   const planOverview = (shown: IssueContext): OutputIntent[] =>
-    planDiscussion(shown, debt, backlog, outcomes.silenced.length, prospectOf);
+    planDiscussion({ ...day, context: shown }, outcomes.silenced.length, prospectOf);
 
   // Withdrawals go first, because delivery files no fix while another with its key is open.
   const intents = [...withdrawals, ...proposed, ...issues.intents];

@@ -50,9 +50,9 @@ test.each(["\n", "\r\n"])(
       range: [text.indexOf(old), text.indexOf(old) + old.length],
       text: edit,
     });
-    expect(excerptOf({ line: 3, column: 7, suggested: replacing("[]", "[b]") })).toEqual({
+    expect(excerptOf({ line: 3, column: 7, suggested: replacing(", []", "") })).toEqual({
       excerpt: "  2 | use(() => {\n> 3 |   a(b);\n  4 | }, []);",
-      diff: "  use(() => {\n    a(b);\n- }, []);\n+ }, [b]);",
+      diff: "  use(() => {\n    a(b);\n- }, []);\n+ });",
     });
     expect(excerptOf({ line: 3, column: 5, fix: replacing(`    a(b);${end}`, "") })).toEqual({
       diff: "  try {\n    use(() => {\n-     a(b);",
@@ -61,7 +61,7 @@ test.each(["\n", "\r\n"])(
       excerptOf({ line: 5, column: 9, suggested: replacing("{}", "{ /* empty */ }") }).diff,
     ).toBeUndefined();
     expect(excerptOf({ line: 5, column: 12, suggested: replacing("c?.d", "c, c.d") }).diff).toBeUndefined();
-    expect(excerptOf({ line: 4, column: 6, suggested: replacing("[]", "[b, load]") }).diff).toBeUndefined();
+    expect(excerptOf({ line: 4, column: 6, suggested: replacing("[]", "[b]") }).diff).toBeUndefined();
     const swapped = replacing("// @ts-ignore", "// @ts-expect-error");
     expect(excerptOf({ line: 7, column: 32, suggested: swapped }).diff).toBeUndefined();
     expect(excerptOf({ line: 6, column: 400 }).excerpt).toMatch(/> 6 \| …x{160}…$/m);

@@ -20,7 +20,7 @@ const filesIn = (cells: readonly Cell[]): number =>
 
 /** The debt by rule, owner and file, in any of these orders. A row opens into the next. */
 export async function showDebtTable(table: HTMLTableElement): Promise<void> {
-  const { rules, files, trends, filesUrl } = await unpack(table.dataset.cells ?? "");
+  const { rules, files, trends, filesUrl, countsSuppressed } = await unpack(table.dataset.cells ?? "");
   const cells = files.flatMap(([file, owners, own]) =>
     own.map(([rule, open, suppressed, fixable, untried]): Cell => ({
       rule: rules[rule] ?? "",
@@ -37,7 +37,7 @@ export async function showDebtTable(table: HTMLTableElement): Promise<void> {
   const headers = [...table.querySelectorAll<HTMLButtonElement>("thead button")];
   const columns = {
     hasHistory: !headers.at(-1)?.parentElement?.hidden,
-    countsSuppressed: data.countsSuppressed,
+    countsSuppressed,
   };
   const owners = [...new Set(files.flatMap(([, own]) => own))].sort();
   const hasOwners = owners.some((owner) => owner !== UNOWNED);

@@ -23,7 +23,7 @@ test("a line of config is proposed in place of issues, only where a scan bears i
   });
   const days = monsterDays(repository.root);
   const first = await days.next();
-  expect(first.intents.map(({ type }) => type)).toEqual(["create_pull_request", "create_discussion"]);
+  expect(first.intents.map(({ type }) => type)).toEqual(["create_pull_request"]);
   expect(proposalOf(first).body).toContain("| `api.js` | 2 | It says so itself: `// @generated` |");
   expect(first.evidence.assigned).toEqual([]);
   mergeFix(repository, days, first);
@@ -44,6 +44,15 @@ test("a line of config is proposed in place of issues, only where a scan bears i
     "no-redeclare",
     "no-shadow",
   ]);
+});
+
+test("a finding whose fix waits behind a line of config gets no issue, and so small a debt no overview", async () => {
+  const repository = createRepository({
+    "eslint.config.mjs": typeScriptConfig({ "no-undef": "error", "no-unused-vars": "error" }),
+    "tool.js": "#!/usr/bin/env node\ntry { process.exit(); } catch (error) {}\n",
+  });
+  const { intents } = await monsterDays(repository.root).next();
+  expect(intents.map(({ title }) => title)).toEqual(["Tell ESLint which files have Node globals"]);
 });
 
 test("a rule that no longer exists is dropped from an eslintrc, unless its whole plugin is missing", async () => {

@@ -6,7 +6,7 @@ import { referencesTo, topStatementOf } from "./references.ts";
 
 type Node = TypeScript.Node;
 
-export const UNSEEN_USERS = "it is exported to code that the type check cannot see";
+export const UNSEEN_USERS = "an export may depend on it, and the type check cannot see all users of that";
 
 /** Whether code that no type check covers may rely on the type that is written here. */
 export function hasUnseenUsers(typed: TypedFile, node: Node, { path: file, tracked }: LintedFile): boolean {

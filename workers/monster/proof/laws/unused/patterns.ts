@@ -79,7 +79,7 @@ export function deleteElement(
   const value = parent.type === "VariableDeclarator" ? parent.init : null;
   if (last && last.range[0] > element.range[0]) {
     if (callsImport(value, "react", /^useState$/, file))
-      return "the state is set but never read, which a hole would only hide";
+      return "the state is set but never read, so either a use is missing or the whole state can go";
     // More than two holes are harder to read than the names.
     const holes = elements.slice(0, elements.indexOf(last)).filter((each) => !used.includes(each));
     return holes.length > 2
