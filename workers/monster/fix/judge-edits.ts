@@ -1,5 +1,6 @@
 import { relativePath } from "../../../checkout/scan/places.ts";
 import { prove } from "../proof/prove.ts";
+import { openText } from "../saved-text.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Draft } from "./drafts.ts";
 import { editProblem } from "./edit-guard.ts";
@@ -25,7 +26,7 @@ export async function judgeEdits(
   for (const [file, saved] of texts) {
     const linted = await workspace.lint(file);
     accepted.set(file, { text: linted.text, messages: linted.messages });
-    const text = saved.replace(/^\uFEFF/, "");
+    const { text } = openText(saved);
     const problem = editProblem(file, linted.text, text);
     if (problem) {
       reasons.set(file, problem);

@@ -8,15 +8,18 @@ import { DIRECTIVES } from "../../../checkout/scan/result.ts";
 import { describeError } from "../../../plans/errors.ts";
 import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
 import type { TrackedFiles } from "../proof/tracked-files.ts";
+import { openText, type SavedText } from "../saved-text.ts";
 import type { ProjectConfigs } from "../types/configs.ts";
 import { Project, type ProjectConfig, type Versions } from "../types/project.ts";
 import { TypeCheck } from "../types/type-check.ts";
 
 const BOM = "\uFEFF";
 
+type OpenFile = SavedText & { version: number };
+
 /** The files of one package in a scratch copy, with ESLint and TypeScript following their edits. */
 export class Workspace implements Versions {
-  readonly #files = new Map<string, { bom: string; text: string; version: number }>();
+  readonly #files = new Map<string, OpenFile>();
   #writes = 0;
   readonly #configs = new Map<string, Linter.Config | undefined>();
   readonly typeChecks: TypeCheck[];
@@ -38,21 +41,21 @@ export class Workspace implements Versions {
     return this.#writes;
   }
 
-  /** Less its byte order mark. */
+  /** As `openText` gives it. */
   read(file: string): string {
     return this.#open(file).text;
   }
 
   /** As it is saved. */
   saved(file: string, text = this.read(file)): string {
-    return this.#open(file).bom + text;
+    return this.#open(file).save(text);
   }
 
   write(file: string, text: string): void {
     const state = this.#open(file);
     if (state.text === text) return;
     Object.assign(state, { text, version: ++this.#writes });
-    writeFileSync(file, state.bom + text);
+    writeFileSync(file, state.save(text));
   }
 
   /** The project that compiles a file, or else one that imports it. */
@@ -66,7 +69,9 @@ export class Workspace implements Versions {
   async lint(file: string, messages?: LintMessage[]): Promise<LintedFile> {
     if (!this.#configs.has(file))
       this.#configs.set(file, await this.engine.eslint.calculateConfigForFile(file));
-    const [text, saved] = [this.read(file), this.saved(file)];
+    const text = this.read(file);
+    // A rule may ask for the byte order mark.
+    const saved = this.saved(file, "") + text;
     let linted: Linted | undefined;
     try {
       // A comment whose finding was fixed is then a new finding, which the same edit must remove.
@@ -107,13 +112,9 @@ export class Workspace implements Versions {
     };
   }
 
-  #open(file: string): { bom: string; text: string; version: number } {
+  #open(file: string): OpenFile {
     let state = this.#files.get(file);
-    if (!state) {
-      const saved = readFileSync(file, "utf8");
-      const bom = saved.startsWith(BOM) ? BOM : "";
-      this.#files.set(file, (state = { bom, text: saved.slice(bom.length), version: 0 }));
-    }
+    if (!state) this.#files.set(file, (state = { ...openText(readFileSync(file, "utf8")), version: 0 }));
     return state;
   }
 }

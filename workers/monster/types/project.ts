@@ -1,6 +1,7 @@
 import path from "node:path";
 import type TypeScript from "typescript";
 import { isTypeScriptFile } from "../../../checkout/source-files.ts";
+import { openText } from "../saved-text.ts";
 
 export type Compiler = typeof TypeScript;
 
@@ -49,7 +50,7 @@ export class Project {
       getScriptVersion: (name: string) => String(versions.of(path.normalize(name))),
       getScriptSnapshot(name: string) {
         const text = ts.sys.readFile(name);
-        return text === undefined ? undefined : ts.ScriptSnapshot.fromString(text);
+        return text === undefined ? undefined : ts.ScriptSnapshot.fromString(openText(text).text);
       },
     };
     if (!registries.has(ts)) registries.set(ts, ts.createDocumentRegistry(ts.sys.useCaseSensitiveFileNames));
