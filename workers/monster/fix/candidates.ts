@@ -1,6 +1,7 @@
 import type { RuleInfo, Scan } from "../../../checkout/scan/result.ts";
 import { isScriptFile } from "../../../checkout/source-files.ts";
 import type { MonsterSettings } from "../../../plans/settings/monster.ts";
+import { firstIndex } from "../../first-index.ts";
 import { applyEdits, type Edit, type Range } from "../../text-edits.ts";
 import type { Basis } from "../proof/basis.ts";
 import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
@@ -132,15 +133,7 @@ export const NO_FIX = "it needs a person's decision";
 /** As in ESLint, edits that touch count as overlapping. Those left out get their turn in the next pass. */
 export function withoutOverlaps<Each extends Proposal>(candidates: readonly Each[]): Each[] {
   const taken: Range[] = [];
-  const placeOf = (start: number): number => {
-    let [low, high] = [0, taken.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((taken[middle]?.[1] ?? 0) < start) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  const placeOf = (start: number): number => firstIndex(taken, ([, end]) => end >= start);
   return candidates.filter(({ edits }) => {
     if (edits.some(({ range }) => (taken[placeOf(range[0])]?.[0] ?? Infinity) <= range[1])) return false;
     for (const { range } of edits) taken.splice(placeOf(range[0]), 0, range);

@@ -4,6 +4,7 @@ import type { Linter } from "eslint";
 import { disableCommentFinder } from "../../../checkout/scan/disable-comment.ts";
 import type { Engine, Linted } from "../../../checkout/scan/engine.ts";
 import { identifier } from "../../../checkout/scan/fingerprint.ts";
+import { lineBreak } from "../../../checkout/scan/line-break.ts";
 import { DIRECTIVES } from "../../../checkout/scan/result.ts";
 import { describeError } from "../../../plans/errors.ts";
 import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
@@ -15,12 +16,16 @@ import { TypeCheck } from "../types/type-check.ts";
 
 const BOM = "\uFEFF";
 
-type OpenFile = SavedText & { version: number };
+/** The trees of this many characters take a few hundred megabytes. */
+const MOST_PARSED = 1_500_000;
+
+type OpenFile = SavedText & { version: number; parsed?: Linted["parsed"] };
 
 /** The files of one package in a scratch copy, with ESLint and TypeScript following their edits. */
 export class Workspace implements Versions {
   readonly #files = new Map<string, OpenFile>();
   #writes = 0;
+  #parsedCharacters = 0;
   readonly #configs = new Map<string, Linter.Config | undefined>();
   readonly typeChecks: TypeCheck[];
 
@@ -30,7 +35,9 @@ export class Workspace implements Versions {
     private readonly tsconfigs: ProjectConfigs,
     projects: readonly ProjectConfig[],
   ) {
-    this.typeChecks = projects.map((config) => new TypeCheck(new Project(config, this)));
+    this.typeChecks = projects.map(
+      (config) => new TypeCheck(new Project(config, this), (file) => tracked.hasUnseenUsers(file)),
+    );
   }
 
   of(file: string): number {
@@ -54,7 +61,8 @@ export class Workspace implements Versions {
   write(file: string, text: string): void {
     const state = this.#open(file);
     if (state.text === text) return;
-    Object.assign(state, { text, version: ++this.#writes });
+    if (state.parsed) this.#parsedCharacters -= state.text.length;
+    Object.assign(state, { text, version: ++this.#writes, parsed: undefined });
     writeFileSync(file, state.save(text));
   }
 
@@ -83,6 +91,9 @@ export class Workspace implements Versions {
         { rule: CRASH, message, severity: 2, identity: "", range: [0, 0], hidden: false, suggestions: [] },
       ];
     }
+    const state = this.#open(file);
+    this.#keepTree(state, linted?.parsed);
+    const { parsed: kept } = state;
     const parse = (): Linted => (linted ??= this.engine.lint(file, saved, { ruleFilter: () => false }));
     const project = this.projectOf(file);
     const { ts, parsed } = project?.config ?? this.tsconfigs.above(file)[0] ?? {};
@@ -94,7 +105,7 @@ export class Workspace implements Versions {
       project,
       tracked: this.tracked,
       get code() {
-        const { parsed: source } = parse();
+        const source = kept ?? parse().parsed;
         const isWhole = source?.text === text && source.ast.type === "Program" && source.scopeManager;
         return isWhole ? (source as unknown as TSESLint.SourceCode) : undefined;
       },
@@ -112,6 +123,14 @@ export class Workspace implements Versions {
     };
   }
 
+  /** The next rule's repairs then need no parse. A tree with types would keep a whole old program alive. */
+  #keepTree(state: OpenFile, parsed: Linted["parsed"]): void {
+    const isFull = this.#parsedCharacters + state.text.length > MOST_PARSED;
+    if (!parsed || state.parsed || isFull || parsed.parserServices?.program) return;
+    state.parsed = parsed;
+    this.#parsedCharacters += state.text.length;
+  }
+
   #open(file: string): OpenFile {
     let state = this.#files.get(file);
     if (!state) this.#files.set(file, (state = { ...openText(readFileSync(file, "utf8")), version: 0 }));
@@ -123,7 +142,7 @@ export class Workspace implements Versions {
 export const CRASH = "eslint-crash";
 
 function messagesOf({ messages, suppressedMessages, parsed }: Linted, text: string): LintMessage[] {
-  const ends = text.matchAll(/\r\n|[\r\n\u2028\u2029]/g);
+  const ends = text.matchAll(new RegExp(lineBreak, "g"));
   const starts = [0, ...Array.from(ends, (end) => end.index + end[0].length)];
   const offset = (line = 1, column = 1): number => (starts[line - 1] ?? 0) + column - 1;
   const identify = identifier(text, parsed);

@@ -1,4 +1,5 @@
 import type { TSESLint, TSESTree } from "@typescript-eslint/utils";
+import { firstIndex } from "../../first-index.ts";
 import type { Edit, Range } from "../../text-edits.ts";
 import type { Project } from "../types/project.ts";
 import type { EmitOptions } from "./script.ts";
@@ -42,7 +43,9 @@ export function nodesAt({ code }: LintedFile, [start, end]: Range): TSESTree.Nod
     for (const key of code?.visitorKeys[node.type] ?? []) {
       const field = fields[key];
       const children = Array.isArray(field) ? field : [field];
-      for (let index = firstReaching(children, start); index < children.length; index++) {
+      // A hole only makes the search start earlier.
+      const first = firstIndex(children, (child) => (child?.range[1] ?? Infinity) >= start);
+      for (let index = first; index < children.length; index++) {
         const child = children[index];
         if (child && child.range[0] > end) break;
         if (child && child.range[1] >= start) nodes.push(child);
@@ -50,17 +53,6 @@ export function nodesAt({ code }: LintedFile, [start, end]: Range): TSESTree.Nod
     }
   }
   return nodes;
-}
-
-/** By bisection, since a file can have a finding in each of thousands of statements. A hole ends it early. */
-function firstReaching(siblings: readonly (TSESTree.Node | null | undefined)[], offset: number): number {
-  let [low, high] = [0, siblings.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((siblings[middle]?.range[1] ?? Infinity) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 export function textOf({ text }: LintedFile, { range }: { range: Range }): string {

@@ -50,11 +50,7 @@ test("names, entities, bare conditions and needless disable comments are written
         "if (a) { \n\tg({ a: 1, b: 2 });\n}\n",
         "if (a) { \n\tg({\n\t\ta: 1,\n\t\tb: 2\n\t});\n}\n",
       ],
-      [
-        "cr.js",
-        "f();\r// eslint-disable-next-line camelcase\rif (a) g();\r",
-        "f();\rif (a) {\r  g();\r}\r",
-      ],
+      ["cr.js", "f();\r// eslint-disable-next-line camelcase\rif (a) g();\r", "f();\rif (a) {\r  g();\r}\r"],
       ["slip.js", "export function f(a) {\n  a && a.stop;\n}\n"],
       [
         "stale.js",

@@ -8,18 +8,26 @@ import { compilerPath, type Project } from "./project.ts";
 const importersByProgram = new WeakMap<TypeScript.Program, Map<string, string[]>>();
 
 /** Each file that can see what these declare, with the number of imports between them. */
-export function dependentsOf({ ts, program }: Project, files: readonly string[]): Map<string, number> {
-  const importers = importersIn(program);
+export function dependentsOf(project: Project, files: readonly string[]): Map<string, number> {
   const distances = new Map(files.map((file) => [file, 0]));
   for (const [file, distance] of distances) {
-    const source = program.getSourceFile(compilerPath(file));
-    const isScript = source && !ts.isExternalModule(source) && !/\.[cm]?jsx?$/.test(file);
-    const isGlobal =
-      isScript || (distance === 0 && /^\s*declare (global|module)\b/m.test(source?.text ?? ""));
-    for (const other of (isGlobal ? importers.keys() : importers.get(file)) ?? [])
+    for (const other of usersOf(project, file, distance === 0))
       if (!distances.has(other)) distances.set(other, distance + 1);
   }
   return distances;
+}
+
+/** Whether any other file can see what this one declares. */
+export const hasDependents = (project: Project, file: string): boolean =>
+  usersOf(project, file, true).some((other) => other !== file);
+
+/** Its importers, or every file if it declares globals. Only an edited file can have changed a `declare global`. */
+function usersOf({ ts, program }: Project, file: string, isEdited: boolean): string[] {
+  const importers = importersIn(program);
+  const source = program.getSourceFile(compilerPath(file));
+  const isScript = source && !ts.isExternalModule(source) && !/\.[cm]?jsx?$/.test(file);
+  const isGlobal = isScript || (isEdited && /^\s*declare (global|module)\b/m.test(source?.text ?? ""));
+  return isGlobal ? [...importers.keys()] : (importers.get(file) ?? []);
 }
 
 /** The files that these import, directly or not. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import type TypeScript from "typescript";
 import { surplus } from "../../../plans/group-by.ts";
-import { dependentsOf } from "./importers.ts";
+import { dependentsOf, hasDependents } from "./importers.ts";
 import { compilerPath, type Project } from "./project.ts";
 import { cpuSeconds, withinTime } from "./time-limit.ts";
 
@@ -28,7 +28,10 @@ export class TypeCheck {
   readonly #seconds = new Map<string, number>();
   readonly #surroundings = new WeakMap<TypeScript.Program, Map<string, string>>();
 
-  constructor(readonly project: Project) {}
+  constructor(
+    readonly project: Project,
+    private readonly hasUnseenUsers: (file: string) => boolean,
+  ) {}
 
   newErrorsIn(file: string): NewTypeError[] {
     if (!this.project.holds(file)) return [];
@@ -51,14 +54,19 @@ export class TypeCheck {
 
   /** Whether other files can tell that this one was edited. */
   declaresOtherwise(file: string): boolean {
-    if (!this.project.holds(file)) return false;
+    if (!this.#isUsed(file)) return false;
     const before = this.#declared.get(file) ?? this.#declarations(this.project.original, file);
     return before !== this.#declarations(this.project.program, file);
   }
 
   accept(files: readonly string[]): void {
-    for (const file of files.filter((name) => this.project.holds(name)))
+    for (const file of files.filter((name) => this.#isUsed(name)))
       this.#declared.set(file, this.#declarations(this.project.program, file));
+  }
+
+  /** Nothing imports a page or a test, so its declarations need not be worked out. */
+  #isUsed(file: string): boolean {
+    return this.project.holds(file) && (hasDependents(this.project, file) || this.hasUnseenUsers(file));
   }
 
   /** A file's errors follow from its text and from what the files that it can see declare. */
@@ -81,7 +89,7 @@ export class TypeCheck {
     const surroundings = new Map<string, string>();
     for (const { fileName, text } of program.getSourceFiles()) {
       const file = path.normalize(fileName);
-      if (text === textIn(original, file)) continue;
+      if (text === textIn(original, file) || !hasDependents(this.project, file)) continue;
       const declared = this.#declarations(program, file);
       if (declared === this.#declarations(original, file)) continue;
       for (const [other, distance] of dependentsOf(this.project, [file]))

@@ -1,4 +1,5 @@
 import type TypeScript from "typescript";
+import { firstIndex } from "../../first-index.ts";
 import type { Range } from "../../text-edits.ts";
 import { compilerPath, type Compiler, type Project } from "./project.ts";
 
@@ -16,11 +17,11 @@ export function typedFile(project: Project | undefined, file: string): TypedFile
 }
 
 /** The innermost node that holds a range. */
-export function nodeAt({ source }: TypedFile, [start, end]: Range): TypeScript.Node {
+export function nodeAt({ source }: Pick<TypedFile, "source">, [start, end]: Range): TypeScript.Node {
+  const enter = (child?: TypeScript.Node): TypeScript.Node | undefined =>
+    child && end <= child.end && child.getStart(source) <= start ? within(child) : undefined;
   const within = (node: TypeScript.Node): TypeScript.Node =>
-    node.forEachChild((child) =>
-      end <= child.end && child.getStart(source) <= start ? within(child) : undefined,
-    ) ?? node;
+    node.forEachChild(enter, (list) => enter(list[firstIndex(list, (each) => each.end >= end)])) ?? node;
   return within(source);
 }
 

@@ -1,6 +1,7 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import type TypeScript from "typescript";
 import { compilerPath, type Compiler } from "../../types/project.ts";
+import { nodeAt } from "../../types/typed-file.ts";
 import type { LintedFile } from "../linted-file.ts";
 import { hasHiddenUses } from "./hidden-uses.ts";
 import { variableOf } from "./variables.ts";
@@ -48,14 +49,9 @@ export function typeOf(
   if (!project?.checks(path)) return undefined;
   const { ts, program } = project;
   const checker = program.getTypeChecker();
-  let node: TypeScript.Node | undefined;
-  const descend = (each: TypeScript.Node): true | undefined => {
-    if (each.pos > start || each.end < end) return undefined;
-    if (each.end === end && each.getStart() === start) node = each;
-    each.forEachChild(descend);
-    return true;
-  };
-  program.getSourceFile(compilerPath(path))?.forEachChild(descend);
+  const source = program.getSourceFile(compilerPath(path));
+  const inner = source && nodeAt({ source }, [start, end]);
+  const node = inner !== source && inner?.end === end && inner.getStart() === start ? inner : undefined;
   const { strictNullChecks, strict = parseInt(ts.version) >= 6 } = program.getCompilerOptions();
   return (
     node && { ts, checker, node, type: checker.getTypeAtLocation(node), isStrict: strictNullChecks ?? strict }

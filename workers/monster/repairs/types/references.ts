@@ -1,5 +1,6 @@
 import path from "node:path";
 import type TypeScript from "typescript";
+import { firstIndex } from "../../../first-index.ts";
 import { dependentsOf } from "../../types/importers.ts";
 import { compilerPath } from "../../types/project.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
@@ -26,13 +27,22 @@ export function referencesTo(typed: TypedFile, name: Node): TypeScript.MemberNam
     symbolsAt(typed, other, isProperty).some((symbol) =>
       symbol?.declarations?.some((each) => each === declaration),
     );
-  return sourcesThatSee(typed, declaration, isProperty).flatMap((source) => {
+  // A file can have thousands of locals of one name. A `var` reaches beyond its block, but not its function.
+  const isLocal = !isProperty && !ts.isParameterPropertyDeclaration(declaration, declaration.parent);
+  const scope = isLocal ? ts.findAncestor(declaration.parent, ts.isFunctionLike) : undefined;
+  const sources = scope ? [scope.getSourceFile()] : sourcesThatSee(typed, declaration, isProperty);
+  return sources.flatMap((source) => {
     const { byText, renamed } = namesIn(typed, source);
     const aliases = isProperty || source === name.getSourceFile() ? [] : renamed.filter(refers);
     return [...new Set([name, ...aliases].map(({ text }) => text))]
-      .flatMap((text) => byText.get(text) ?? [])
+      .flatMap((text) => namesWithin(byText.get(text) ?? [], scope))
       .filter((other) => !ts.findAncestor(other, ts.isImportDeclaration) && refers(other));
   });
+}
+
+function namesWithin(names: TypeScript.MemberName[], scope: Node | undefined): TypeScript.MemberName[] {
+  const after = (offset: number): number => firstIndex(names, ({ end }) => end > offset);
+  return scope ? names.slice(after(scope.pos), after(scope.end)) : names;
 }
 
 export function resolved(
