@@ -13,10 +13,14 @@ export function runInLintRoot(
   repository: Pick<Repository, "root">,
   root: LintRoot,
   name: string,
-  { args = [], ...options }: { args?: string[] } & Pick<ProgramOptions, "input" | "onLine"> = {},
+  {
+    args = [],
+    nodeFlags = [],
+    ...options
+  }: { args?: string[]; nodeFlags?: string[] } & Pick<ProgramOptions, "input" | "onLine"> = {},
 ): Promise<ProgramResult> {
   const cwd = path.join(repository.root, root.directory);
-  const flags = [`--max-old-space-size=${root.heapMb}`, ...(nodeFlagsForEslint(cwd) ?? [])];
+  const flags = [`--max-old-space-size=${root.heapMb}`, ...nodeFlags, ...(nodeFlagsForEslint(cwd) ?? [])];
   return runProgram([process.execPath, ...flags, childScript(name), ...args], {
     cwd,
     ...options,

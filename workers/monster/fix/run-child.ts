@@ -19,6 +19,8 @@ export function runChild(
     const resultFile = path.join(folder, "report.json");
     const root = { ...job.root, timeoutSeconds: job.checksCopy ? NO_LIMIT : job.root.timeoutSeconds * SCANS };
     const exit = await runInLintRoot(job.copy, root, "fix", {
+      // Most trees are dropped after one rule's edits. With room to die young, they halve the collector's work.
+      nodeFlags: ["--max-semi-space-size=64"],
       input: JSON.stringify({ ...job, resultFile }),
       onLine: (line) => line.startsWith(PROGRESS) && progress(line.slice(PROGRESS.length)),
     });

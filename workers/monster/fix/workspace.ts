@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import type { TSESLint } from "@typescript-eslint/utils";
 import type { Linter } from "eslint";
 import { disableCommentFinder } from "../../../checkout/scan/disable-comment.ts";
@@ -63,7 +63,10 @@ export class Workspace implements Versions {
     if (state.text === text) return;
     if (state.parsed) this.#parsedCharacters -= state.text.length;
     Object.assign(state, { text, version: ++this.#writes, parsed: undefined });
-    writeFileSync(file, state.save(text));
+    // Emptying a file first makes ext4 flush it to the disk.
+    const bytes = Buffer.from(state.save(text));
+    writeFileSync(file, bytes, { flag: "r+" });
+    truncateSync(file, bytes.length);
   }
 
   /** The project that compiles a file, or else one that imports it. */

@@ -50,16 +50,18 @@ export function sameProgramAs(
   };
 }
 
-/** The modules that a file loads once it is compiled, in order. Undefined if it does not compile. */
-export function importsOf(file: string, text: string, options: EmitOptions): string[] | undefined {
+/** The scripts that a file compiles to. Undefined if it does not compile. */
+export function compiledScripts(file: string, text: string, options: EmitOptions): Script[] | undefined {
   try {
     const scripts = partsOf(file, text).scripts.map(
       (each) => new Script(`a${each.extension}`, each.text, options),
     );
-    return scripts.every(({ compiled }) => compiled !== undefined)
-      ? scripts.flatMap((script) => script.imports())
-      : undefined;
+    return scripts.every(({ compiled }) => compiled !== undefined) ? scripts : undefined;
   } catch {
     return undefined;
   }
 }
+
+/** The modules that a file loads once it is compiled, in order. */
+export const importsOf = (file: string, text: string, options: EmitOptions): string[] | undefined =>
+  compiledScripts(file, text, options)?.flatMap((script) => script.imports());

@@ -1,6 +1,9 @@
 import type TypeScript from "typescript";
+import { relativePath } from "../../../checkout/scan/places.ts";
+import { isTestFile } from "../../../checkout/test-files.ts";
 import type { TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
+import { withErrorTest } from "./types/caught.ts";
 import { withFilledType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
@@ -17,7 +20,7 @@ import { hasUnseenUsers, UNSEEN_USERS } from "./types/visibility.ts";
 type Node = TypeScript.Node;
 
 const NO_TYPE = "nothing shows a short, true type for it";
-const CAUGHT = "it looks into a caught value, which takes a cast or a new test";
+const CAUGHT = "it looks into a caught value, which may be no Error";
 /** An annotation that says no more than "anything", "a list" or "an object" loses nothing when it goes. */
 const saysNothing =
   /^(any|any\[\]|Array<any>|Record<string, ?any>|\{ ?\[\w+: string\]: any;? ?\})( \| (null|undefined))*$/;
@@ -76,7 +79,13 @@ export const explicitAny: Repair = typedRepair(
         ? withPreciseCast(typed, holder, flow)
         : []),
     ];
-    if (ts.isCatchClause(holder.parent) && proposals.length === 0) return CAUGHT;
+    if (ts.isCatchClause(holder.parent) && proposals.length === 0) {
+      // A test runner may have an `Error` of its own, of which Node's errors are no instances.
+      const tested = isTestFile(relativePath(file.tracked.root, file.path))
+        ? []
+        : withErrorTest(typed, any, flow);
+      return tested.length > 0 ? tested : CAUGHT;
+    }
     // The uses say only what the code expects, so any other evidence goes first.
     if (proposals.length === 0)
       proposals.push(

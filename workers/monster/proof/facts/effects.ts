@@ -126,8 +126,11 @@ export function isNeverNullish(node: TSESTree.Node, file: LintedFile): boolean {
   return (typed && kindsOfType(typed.type, typed.checker, typed.ts))?.some(isNullish) === false;
 }
 
-const tracksReads =
-  /\b(Proxy|watch\w*Effect|computed|autorun|reaction|observer|create(Effect|Memo))\b|\$(effect|derived)\b/;
+const reactive = String.raw`(Proxy|watch\w*Effect|computed|autorun|reaction|observer|create(Effect|Memo))\b`;
+/** Called or imported, since these are also plain words. */
+const tracksReads = new RegExp(
+  String.raw`\b${reactive}[(<]|(@|\bimport\s[\w\s{,]*\b)${reactive}|\$(effect|derived)\b`,
+);
 
 /**
  * Whether reading a property runs no code: its type has no such accessor, and the repository defines none of that

@@ -1,5 +1,6 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
+import type { Range } from "../../../text-edits.ts";
 import type { LintedFile } from "../linted-file.ts";
 import { wordPattern } from "../tracked-files.ts";
 import { contains, type Variable } from "./variables.ts";
@@ -30,12 +31,44 @@ export function hasHiddenUses(variable: Variable, file: LintedFile, { seesTempla
       ...variable.references.map(({ identifier }) => identifier),
     ]);
     const inScript = [...known].filter((identifier) => seesTemplate || contains(scope.block, identifier));
-    const withoutPaths = file.text.replaceAll(/\bfrom\s*(["']).*?\1/g, "");
-    return (withoutPaths.match(spellings)?.length ?? 0) > inScript.length;
+    const paths = [...file.text.matchAll(/\bfrom\s*(["']).*?\1/g)].map(matched);
+    const harmless = [...inScript, ...paths, ...inertPartsOf(file)];
+    return [...file.text.matchAll(spellings)].some(
+      (use) => !harmless.some((part) => contains(part, matched(use))),
+    );
   }
   return (
     !isModule(file) && (file.text.includes(`.${name}`) || file.tracked.mentionedOutside(file.path, name))
   );
+}
+
+const matched = (match: RegExpExecArray): { range: Range } => ({
+  range: [match.index, match.index + match[0].length],
+});
+
+interface VueNode {
+  type: string;
+  range: Range;
+  children?: VueNode[];
+  startTag?: { attributes: { directive: boolean; range: Range; key: { name: unknown; range: Range } }[] };
+}
+
+/** What cannot name a variable in a Vue file, besides what scope analysis sees: text, and most plain attributes. */
+function inertPartsOf({ code, path }: LintedFile): { range: Range }[] {
+  if (!code || !path.endsWith(".vue")) return [];
+  const { tokens, comments, templateBody } = code.ast as typeof code.ast & { templateBody?: VueNode };
+  const within = (node: VueNode): { range: Range }[] => [
+    ...(node.type === "VText" ? [node] : []),
+    ...(node.startTag?.attributes ?? [])
+      .filter(({ directive }) => !directive)
+      .map((attribute) => (/^(ref|is)$/.test(String(attribute.key.name)) ? attribute.key : attribute)),
+    ...(node.children ?? []).flatMap(within),
+  ];
+  // A template in another language, such as Pug, is one text to the parser.
+  const isHtml = templateBody && !/^<template[^>]*\blang=/.test(code.text.slice(...templateBody.range));
+  // The tags of a script are tokens too, and their `generic` can name a type.
+  const script = tokens.filter(({ value }) => value !== "<script>");
+  return [...script, ...comments, ...(isHtml ? within(templateBody) : [])];
 }
 
 const dynamicScopes = new WeakMap<LintedFile, TSESTree.Token[]>();

@@ -7,7 +7,8 @@ import { foldersUpFrom } from "../../../../checkout/scan/installation.ts";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
 import type { LintedFile } from "../linted-file.ts";
 import { parseScript } from "../parse.ts";
-import { Script } from "../script.ts";
+import { compiledScripts } from "../same-program.ts";
+import type { Script } from "../script.ts";
 import { readText } from "../tracked-files.ts";
 import { isInert, type Knowledge } from "./effects.ts";
 import { isFunction } from "./variables.ts";
@@ -82,18 +83,21 @@ const nothingKnown: Knowledge = {
 };
 
 function read(module: string, { emitOptions }: LintedFile): Module {
-  const text = isScriptFile(module) ? readText(module) : "";
+  const text = isScriptFile(module) || module.endsWith(".vue") ? readText(module) : "";
   const key = `${module}\0${text}`;
   let found = modules.get(key);
   if (!found) {
-    const script = text ? new Script(module, text, emitOptions) : undefined;
-    const body =
-      script?.compiled === undefined ? undefined : parseScript("a.mjs", script.compiled).program.body;
+    const scripts = text ? compiledScripts(module, text, emitOptions) : undefined;
     const declared = new Set(["module", "exports"]);
-    const inert = body
-      ? (body as unknown as TSESTree.Node[]).every((node) => onlyDeclares(node, declared))
-      : asset.test(module);
-    modules.set(key, (found = { imports: script?.imports() ?? [], isInert: inert }));
+    const declares = ({ compiled = "" }: Script): boolean =>
+      (parseScript("a.mjs", compiled).program.body as unknown as TSESTree.Node[]).every((node) =>
+        onlyDeclares(node, declared),
+      );
+    // A component's style applies to the whole page unless it is scoped.
+    const hasStyle = !isScriptFile(module) && /<style(?![^>]*\bscoped)|:global|@import/.test(text);
+    const inert = scripts ? !hasStyle && scripts.every(declares) : asset.test(module);
+    const imports = scripts?.flatMap((script) => script.imports()) ?? [];
+    modules.set(key, (found = { imports, isInert: inert }));
   }
   return found;
 }

@@ -143,6 +143,17 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     ],
     ["fixture.js", "test('a', ({ page, loggedIn }) => page);\nexport {};\n"],
     ["reactive.js", "export default watchEffect(() => { const { id, page } = props; return id; });\n"],
+    [
+      "word.js",
+      "// A computed page.\nconst { id, page } = g();\nexport default id;\n",
+      "// A computed page.\nconst { id } = g();\nexport default id;\n",
+    ],
+    ["prop.tsx", "const Card = ({ a, b }: { a: 1; b: 1 }) => a;\nexport default <Card a={1} b={1} />;\n"],
+    [
+      "component.js",
+      'import Quiet from "./Quiet.vue";\nimport Styled from "./Styled.vue";\nexport default 1;\n',
+      'import Styled from "./Styled.vue";\nexport default 1;\n',
+    ],
     ["never.ts", "export function f(a: never) {\n  const all: never = a;\n  return a;\n}\n"],
     [
       "heading.js",
@@ -206,6 +217,8 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     "own-hooks.js": `import { useContext } from "react";
 export function useUser() { const user = useContext(User); if (!user) throw new Error("No provider."); return user; }
 export function usePoll() { start(); return useContext(User); }\n`,
+    "Quiet.vue": "<script>export default {};</script><style scoped>p { color: red }</style>",
+    "Styled.vue": "<script>export default {};</script><style>p { color: red }</style>",
     "via.js": 'import "./loud.js";\n',
   });
   expect(actual).toEqual(expected);

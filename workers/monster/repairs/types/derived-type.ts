@@ -1,6 +1,7 @@
 import type TypeScript from "typescript";
 import { hasShape } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
+import { resolved } from "./references.ts";
 import { MOST_CHARACTERS, quoted, typeText, type TypeText } from "./type-text.ts";
 
 type Node = TypeScript.Node;
@@ -29,9 +30,33 @@ export function bestText(
     written?.text.startsWith("NodeJS.") && /^set(Timeout|Interval)\b/.exec(origins[0]?.getText() ?? "");
   if (timer) return { text: `ReturnType<typeof ${timer[0]}>`, imports: [] };
   if (written && !/[{"']/.test(written.text)) return written;
+  const alias = written ? undefined : aliasBeside(typed, type, place, origins);
+  if (alias) return alias;
   const derived = hasShape(typed, type) ? derivedText(typed, type, place, origins) : undefined;
   return derived && derived.text.length < (written?.text.length ?? Infinity) ? derived : written;
 }
+
+/** The name that a module has for the type of a value that it exports, as an icon library has for its icons. */
+function aliasBeside(
+  typed: TypedFile,
+  type: Type,
+  place: Node,
+  [origin]: readonly Node[],
+): TypeText | undefined {
+  const { ts, checker } = typed;
+  const imported = origin && checker.getSymbolAtLocation(origin)?.declarations?.[0];
+  const from = ts.findAncestor(imported, ts.isImportDeclaration)?.moduleSpecifier;
+  const module = from && checker.getSymbolAtLocation(from);
+  const [only, ...others] = (module ? checker.getExportsOfModule(module) : [])
+    .flatMap((each) => resolved(typed, each) ?? [])
+    .filter(({ flags }) => flags & ts.SymbolFlags.TypeAlias)
+    .map((each) => checker.getDeclaredTypeOfSymbol(each))
+    .filter((each) => each.symbol && each.symbol === type.symbol && isSameAs(typed, each, type));
+  return only && others.length === 0 ? typeText(typed, [only], place) : undefined;
+}
+
+const isSameAs = ({ checker }: TypedFile, one: Type, other: Type): boolean =>
+  checker.isTypeAssignableTo(one, other) && checker.isTypeAssignableTo(other, one);
 
 function derivedText(
   typed: TypedFile,
@@ -54,11 +79,7 @@ function derivedText(
   }
   // A union is made anew each time that its missing values are taken out.
   const isWanted = ({ type }: Derived): boolean =>
-    type === wanted ||
-    (type.isUnion() &&
-      wanted.isUnion() &&
-      checker.isTypeAssignableTo(type, wanted) &&
-      checker.isTypeAssignableTo(wanted, type));
+    type === wanted || (type.isUnion() && wanted.isUnion() && isSameAs(typed, type, wanted));
   return all.filter(isWanted).sort((a, b) => a.text.length - b.text.length)[0];
 }
 

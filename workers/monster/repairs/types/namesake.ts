@@ -9,6 +9,7 @@ type Node = TypeScript.Node;
 
 const exportsByProgram = new WeakMap<TypeScript.Program, TypeScript.Identifier[]>();
 const MOST_DEPTH = 8;
+const MOSTLY = 0.7;
 /** The methods whose callback gets an element first, and whose result is a list of the same elements. */
 const keepsElements = /^(filter|slice|sort|toSorted|reverse|concat)$/;
 const visitsElements = /^(map|flatMap|forEach|filter|find|findIndex|some|every|sort|toSorted)$/;
@@ -144,6 +145,16 @@ export function sameShapeAs(typed: TypedFile, object: TypeScript.Type): TypeScri
     .map((name) => checker.getTypeAtLocation(name))
     .filter((type) => keysOf(type) === keysOf(object) && checker.isTypeAssignableTo(object, type));
   return others.length === 0 ? only : undefined;
+}
+
+/** Whether a new interface for an object would mostly repeat an exported type. */
+export function resemblesNamedType(typed: TypedFile, object: TypeScript.Type): boolean {
+  const own = object.getProperties();
+  return exportedTypes(typed).some((name) => {
+    const type = typed.checker.getTypeAtLocation(name);
+    const shared = own.filter((each) => type.getProperty(each.name)).length;
+    return shared >= MOSTLY * Math.max(own.length, type.getProperties().length);
+  });
 }
 
 function exportedTypes({ ts, project: { program } }: TypedFile): TypeScript.Identifier[] {

@@ -34,7 +34,8 @@ export function withoutCast(
   const read = property
     ? checker.getTypeOfSymbolAtLocation(property, cast)
     : isRead && type.getStringIndexType();
-  if (read && !property && isAny(typed, read)) return [];
+  // A `Record` says itself that it holds `any`. A named type, such as a database client's row, would hide it.
+  if (read && !property && isAny(typed, read) && !/^Record</.test(checker.typeToString(type))) return [];
   if (!fitsPlace(typed, cast, type, read || undefined)) return [];
   return [retype(typed, deletionOf(typed, cast), flow)];
 }

@@ -14,7 +14,8 @@ import {
   valuesReturnedBy,
   type Given,
 } from "./given-values.ts";
-import { readsOf, sameShapeAs } from "./namesake.ts";
+import { memberValues } from "./member-values.ts";
+import { readsOf, resemblesNamedType, sameShapeAs } from "./namesake.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { arrayOf, typeText, type TypeText } from "./type-text.ts";
@@ -215,6 +216,7 @@ function literalText(
   const place = ts.findAncestor(name, ({ parent }) => ts.isSourceFile(parent)) ?? name;
   const existing = sameShapeAs(typed, type);
   if (existing) return typeText(typed, [existing], place);
+  if (resemblesNamedType(typed, type)) return undefined;
   const members = type.getProperties().map((property): Member | undefined => {
     const found = typeText(typed, [checker.getTypeOfSymbolAtLocation(property, name)], place);
     return found && !/^(null|undefined)$/.test(found.text)
@@ -236,10 +238,8 @@ export function givenTo(typed: TypedFile, holder: Node): Given[] | undefined {
   if (ts.isParameter(holder) || ts.isVariableDeclaration(holder)) return valuesGivenTo(typed, holder);
   if (ts.isPropertyDeclaration(holder))
     return /Object\.assign|^\s*@\w/m.test(holder.parent.getText()) ? undefined : valuesGivenTo(typed, holder);
-  // Data also arrives through casts and parsed text. Only a component's props are all written out in the code.
-  const given = ts.isPropertySignature(holder) ? valuesGivenTo(typed, holder) : undefined;
-  return given?.every(({ node: { parent } }) => ts.isJsxExpression(parent) || ts.isJsxAttribute(parent))
-    ? given
+  return ts.isPropertySignature(holder)
+    ? memberValues(typed, holder, (whole) => givenTo(typed, whole))
     : undefined;
 }
 

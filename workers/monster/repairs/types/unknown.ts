@@ -1,9 +1,10 @@
 import type TypeScript from "typescript";
-import { isAny } from "../../types/holds-any.ts";
+import type { Edit } from "../../../text-edits.ts";
+import { isAny, isInformative } from "../../types/holds-any.ts";
 import { isOn, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import { outsideParentheses } from "./flow.ts";
-import { valuesPushedTo } from "./given-values.ts";
+import { valuesGivenTo, valuesPushedTo } from "./given-values.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype, withoutAnnotation } from "./retype.ts";
 import { givenTo } from "./shown-type.ts";
@@ -47,14 +48,35 @@ export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: rea
     valuesPushedTo(typed, name).some(({ node }) => ts.isObjectLiteralExpression(node));
   if (holdsLiterals || isHandedBack(typed, holder)) return [];
   if (!meansUnknown(typed, flow) || (isBare && hasOneShape(typed, holder, flow))) return [];
-  const isImplied = ts.isCatchClause(holder.parent) && isOn(typed, "useUnknownInCatchVariables");
-  return [
-    retype(
-      typed,
-      [isImplied ? withoutAnnotation(any as TypeScript.TypeNode) : replace(any, "unknown")],
-      flow,
-    ),
-  ];
+  if (isPlaceholder(typed, holder)) return [];
+  return [retype(typed, [asUnknown(typed, any)], flow)];
+}
+
+/** A caught value may be `unknown` without saying so. */
+export function asUnknown(typed: TypedFile, any: Node): Edit {
+  const isImplied = typed.ts.isCatchClause(any.parent.parent) && isOn(typed, "useUnknownInCatchVariables");
+  return isImplied ? withoutAnnotation(any as TypeScript.TypeNode) : replace(any, "unknown");
+}
+
+/**
+ * A state or a context exists to be read, so it holds `unknown` only if it is given an error or such a value.
+ * A member whose values all have one type is not unknown either.
+ */
+function isPlaceholder(typed: TypedFile, holder: Node): boolean {
+  const { ts } = typed;
+  if (ts.isPropertySignature(holder)) {
+    const types = new Set(valuesGivenTo(typed, holder)?.map(({ type }) => type));
+    return (
+      ts.isTypeLiteralNode(holder.parent) &&
+      types.size === 1 &&
+      [...types].every((type) => isInformative(typed, type))
+    );
+  }
+  const isPlain = ts.isCallExpression(holder) && /^any\b/.test(holder.typeArguments?.[0]?.getText() ?? "");
+  if (!isPlain || !/\b(useState|createContext)$/.test(holder.expression.getText())) return false;
+  return !givenTo(typed, holder)?.some(
+    ({ node, type }) => type.flags & ts.TypeFlags.Unknown || ts.findAncestor(node, ts.isCatchClause),
+  );
 }
 
 /** A value that is always the same kind of record, and is never tested, is not unknown. Its type only lacks a name. */

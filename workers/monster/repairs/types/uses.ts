@@ -26,7 +26,14 @@ export function meansUnknown(typed: TypedFile, flow: readonly Node[]): boolean {
     const parameter = uses.includes(node) ? undefined : ownParameterFor(typed, node);
     return parameter !== undefined && holdsAny(typed, checker.getTypeAtLocation(parameter));
   };
-  if (flow.some((node) => feedsAny(node) || isPassedWhole(node))) return false;
+  // A package that names what it takes has a better type than `unknown[]`, even if that slips through.
+  const hasNamedSlot = (node: Node): boolean =>
+    !uses.includes(node) &&
+    ts.isCallExpression(node.parent) &&
+    node.parent.expression !== node &&
+    checker.getTypeAtLocation(node).getNumberIndexType() !== undefined &&
+    checker.getContextualType(node as TypeScript.Expression)?.aliasSymbol !== undefined;
+  if (flow.some((node) => feedsAny(node) || isPassedWhole(node) || hasNamedSlot(node))) return false;
   return uses.every((node) => !goesIntoAny(typed, node) && (isTested || !needsType(typed, node)));
 }
 

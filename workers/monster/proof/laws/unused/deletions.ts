@@ -23,6 +23,7 @@ export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile)
   const [before, next] = [code.getTokenBefore(node), code.getTokenAfter(last)];
   if (
     next &&
+    !next.value.startsWith("</script") &&
     (next.type === "String" || (/^[([`+\-/<]/.test(next.value) && before && !/^[;{]$/.test(before.value)))
   )
     return "the next statement would join the one before it";
@@ -42,13 +43,13 @@ export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile)
 
   end = restOfLine.lastIndex;
   const blankAfter = /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
-  const closes = /^\s*(\}|$)/.test(text.slice(end, end + 200));
+  const closes = /^\s*(\}|<\/script|$)/.test(text.slice(end, end + 200));
   start =
     text.lastIndexOf("\n", (ownComments(node, before, blankAfter > 0 || closes, code)[0] ?? node).range[0]) +
     1;
   const blankBefore =
     /(?<=\n)[ \t]*\r?\n$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0;
-  const opens = start === 0 || /\{\s*$/.test(text.slice(Math.max(0, start - 200), start));
+  const opens = start === 0 || /(\{|<script\b[^>]*>)\s*$/.test(text.slice(Math.max(0, start - 200), start));
   if (blankAfter > 0 && (blankBefore > 0 || opens)) end += blankAfter;
   else if (closes) start -= blankBefore;
   return [{ range: [start, end], text: "" }];

@@ -36,6 +36,8 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
     );
   });
   if (unused.length === 0) return "reading it may run a getter";
+  if (unused.length < properties.length && isPassedProp(pattern, unused, file))
+    return "the prop is declared right there, and still passed";
   if (unused.length < properties.length) return deleteItems(properties, new Set(unused), file);
 
   // Destructuring throws on a missing value.
@@ -52,6 +54,18 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
   return unused.length > 1
     ? deleteItems(properties, new Set(unused.slice(1)), file)
     : "destructuring also checks that there is a value";
+}
+
+/** Taking it from the pattern alone would be half a change. */
+function isPassedProp(
+  pattern: TSESTree.ObjectPattern,
+  unused: readonly TSESTree.Node[],
+  file: LintedFile,
+): boolean {
+  const isInline = pattern.typeAnnotation?.typeAnnotation.type === "TSTypeLiteral";
+  const isPassed = (part: TSESTree.Node): boolean =>
+    part.type === "Property" && file.text.includes(` ${textOf(file, part.key)}={`);
+  return isInline && isFunction(pattern.parent) && unused.some(isPassed);
 }
 
 function isProps(value: TSESTree.Node, file: LintedFile): boolean {
