@@ -1,4 +1,4 @@
-// node --import tsx testing/typed-edits.ts SEED EDITS [service]
+// node --import tsx testing/typed-edits.ts SEED EDITS [service | circles]
 // Edits a typed project at random, and after each edit compares a lint that reuses results with a fresh one. Both run
 // in this process, each with a new program. It prints how many files were reused whole, and how many in part.
 import { deepStrictEqual } from "node:assert";
@@ -12,6 +12,7 @@ import { openEngine } from "../checkout/scan/engine.ts";
 import { requireFromLintRoot } from "../checkout/scan/installation.ts";
 import { placesOf } from "../checkout/scan/places.ts";
 import type { FileResult, LintEvent, LintJob } from "../checkout/scan/protocol.ts";
+import { needsAnotherRun } from "../checkout/scan/reuse/types/type-order.ts";
 import { openRepository } from "../checkout/repository.ts";
 import { emptyResult } from "../checkout/scan/root-result.ts";
 import { collect, type EslintRun } from "../checkout/scan/run-eslint.ts";
@@ -19,10 +20,12 @@ import { createRepository, type Files } from "./repository.ts";
 import { typedConfig, TypedProject } from "./typed-project.ts";
 
 const [seed, edits, mode] = [Number(process.argv[2]), Number(process.argv[3]), process.argv[4]];
-const project = new TypedProject(seed);
+const project = new TypedProject(seed, mode === "circles");
 const repo = createRepository();
 repo.write({
-  "eslint.config.mjs": typedConfig(mode ? { projectService: true } : { project: "tsconfig.json" }),
+  "eslint.config.mjs": typedConfig(
+    mode === "service" ? { projectService: true } : { project: "tsconfig.json" },
+  ),
 });
 const repository = await openRepository(repo.root);
 process.chdir(repository.root);
@@ -48,50 +51,48 @@ function forgetPrograms(): void {
   load(path.join(entry, "../parser.js")).clearParseAndGenerateServicesCalls();
 }
 
-async function lintAfresh(names: string[]): Promise<Record<string, FileResult>> {
+async function lintAfresh(): Promise<Record<string, FileResult>> {
   forgetPrograms();
   const linter = new FileLinter(job, engine, () => {});
   const results: Record<string, FileResult> = {};
-  for (const name of names) results[name] = linter.report(await openSource(engine, path.resolve(name)));
+  for (const file of await engine.findFiles(job.patterns))
+    results[path.relative(".", file)] = linter.report(await openSource(engine, file));
   return results;
 }
 
-/** TypeScript lists a union's members in the order in which it first met them, in whichever file. */
 function linesOf(files: Record<string, FileResult>): string[] {
-  const inAnyOrder = (text: string): string => (text.includes(" | ") ? [...text].sort().join("") : text);
   return Object.entries(files)
     .flatMap(([file, result]) =>
       result.state === "linted"
         ? result.reports.map(
             (one) =>
-              `${file}:${one.line}:${one.column} ${one.ruleId} ${one.identity} ${Boolean(one.suppression)} ${inAnyOrder(one.message)}`,
+              `${file}:${one.line}:${one.column} ${one.ruleId} ${one.identity} ${Boolean(one.suppression)} ${one.message}`,
           )
         : `${file} ${result.detail}`,
     )
     .sort();
 }
 
-const counts = { edits, files: 0, reused: 0, reusedInPart: 0, failed: 0 };
+async function lintReusing(earlier: EslintRun, events: LintEvent[] = []): Promise<EslintRun> {
+  forgetPrograms();
+  const task = { kind: "trace", earlier: earlier.bases, cacheDir: repository.cacheDir } as const;
+  await traced.run(job, task, (event) => events.push(JSON.parse(JSON.stringify(event))));
+  return collect(events, earlier.result);
+}
+
+const counts = { edits, secondRuns: 0, files: 0, reused: 0, reusedInPart: 0, failed: 0 };
 let [run, written]: [EslintRun, Files] = [{ result: emptyResult(), fixed: [] }, {}];
 for (let edit = 0; edit <= edits; edit++, project.edit()) {
   const files = project.files();
   const names = Object.keys({ ...written, ...files }).filter((name) => files[name] !== written[name]);
   repo.write(Object.fromEntries(names.map((name) => [name, files[name] ?? null])));
 
-  forgetPrograms();
   const events: LintEvent[] = [];
-  const task = { kind: "trace", earlier: run.bases, cacheDir: repository.cacheDir } as const;
-  await traced.run(job, task, (event) => events.push(JSON.parse(JSON.stringify(event))));
-  run = collect(events, run.result);
+  run = await lintReusing(run, events);
+  for (; run.bases && needsAnotherRun(run.bases); counts.secondRuns++) run = await lintReusing(run);
 
-  // The other files have just been linted in full.
-  const kept = events.flatMap((event) =>
-    event.type === "unchanged" || (event.type === "file" && event.only) ? event.file : [],
-  );
-  const cached = linesOf(
-    Object.fromEntries(Object.entries(run.result.files).filter(([file]) => kept.includes(file))),
-  );
-  const fresh = linesOf(await lintAfresh(kept));
+  const cached = linesOf(run.result.files);
+  const fresh = linesOf(await lintAfresh());
   const changes = names.map((name) => `${name} was:\n${written[name]}\nand is:\n${files[name]}`);
   const difference = [
     cached.filter((line) => !fresh.includes(line)),

@@ -33,7 +33,8 @@ const fillings: Record<string, string[]> = {
     ],
   ],
   T: [
-    ...["number", "string", "void", "any", "Promise<number>", "string | undefined", "'a' | 'b'", "Shared"],
+    ...["number", "string", "void", "any", "Promise<number>", "string | undefined", "Shared"],
+    ...["'a' | 'b'", "'b' | 'a'"],
     ...[
       "AT",
       "AT",
@@ -55,6 +56,7 @@ const fillings: Record<string, string[]> = {
     "own = undefined;",
     "void this;",
     "throw 1;",
+    "void `${av}`;",
     "if (!maybe) throw 1;",
   ],
   A: ["", "", "async"],
@@ -117,6 +119,7 @@ const statements: string[][] = [
   ["", "", "export default $E;", "export default function () { return $E; }"],
   [
     ...Array<string>(6).fill(""),
+    "void `${null! as AC | 'b' | Shared | 'a'}`;",
     "declare global { interface Shared { from$N: $T } }",
     'declare module "./m$L" { interface T$L { from$N: $T } }',
   ],
@@ -180,7 +183,11 @@ export class TypedProject {
   readonly #random;
   readonly #slots: Slot[];
 
-  constructor(seed: number) {
+  /** Without `hasCircles`, values come from lower modules only. Nothing is reused once the checker meets a circle. */
+  constructor(
+    seed: number,
+    private readonly hasCircles = false,
+  ) {
     this.#random = xoroshiro128plus(seed);
     const modules = Array.from({ length: MODULES }, (_, n): [string, string[][]] => [
       `m${n}.tsx`,
@@ -210,9 +217,9 @@ export class TypedProject {
     }
   }
 
-  /** Values come from lower modules only: what a cycle of inferences gives depends on where one enters it. */
   #rewrite(slot: Slot): Slot {
-    const lower = slot.module > 0 ? String(uniformInt(this.#random, 0, slot.module - 1)) : "_";
+    const most = this.hasCircles ? MODULES - 1 : slot.module - 1;
+    const lower = most >= 0 ? String(uniformInt(this.#random, 0, most)) : "_";
     const usable = slot.templates.filter((text) => slot.module > 0 || !text.includes('"./x"'));
     const template = this.#pick(usable).replaceAll("$N", String(slot.module)).replaceAll("$L", lower);
     slot.pieces = template.split(/(\$[A-Z])/).map((text) => {
@@ -227,10 +234,13 @@ export class TypedProject {
   }
 }
 
-/** Real typed rules, a rule that needs no types, and one that reports all that it can tell of each imported name. */
+/**
+ * Real typed rules, a rule that needs no types, and one that reports all that it can tell of each imported name. That
+ * one sorts what it lists and passes it off as fixed text, or few results would be reused for fear of a union's order.
+ */
 export const typedConfig = (parserOptions: object): string => `
 import tseslint from "typescript-eslint";
-const describer = { meta: { docs: { fileLocal: true } }, create(context) {
+const describer = { meta: { docs: { fileLocal: true }, messages: {} }, create(context) {
   const services = context.sourceCode.parserServices;
   const checker = services.program.getTypeChecker();
   const ofSymbol = (symbol) => symbol ? [symbol.declarations?.map((node) => [node.kind, node.initializer?.kind,
@@ -246,11 +256,13 @@ const describer = { meta: { docs: { fileLocal: true } }, create(context) {
   return { "ImportSpecifier, ImportDefaultSpecifier, ImportNamespaceSpecifier"({ local: node }) {
     const symbol = checker.getAliasedSymbol(services.getSymbolAtLocation(node));
     const types = [checker.getTypeOfSymbol(symbol), checker.getDeclaredTypeOfSymbol(symbol)];
-    context.report({ node, message: JSON.stringify([ofSymbol(symbol), types.map((type) => ofType(type, 3))]) });
+    const messageId = JSON.stringify([ofSymbol(symbol), types.map((type) => ofType(type, 3))]);
+    describer.meta.messages[messageId] = messageId;
+    context.report({ node, messageId });
   } };
 } };
 const typed = ["await-thenable", "no-deprecated", "no-misused-promises", "no-unnecessary-condition", "no-unsafe-assignment",
-  "no-unsafe-call", "no-unsafe-member-access", "no-unsafe-return", "unbound-method", "no-explicit-any"];
+  "no-unsafe-call", "no-unsafe-member-access", "no-unsafe-return", "unbound-method", "no-explicit-any", "restrict-template-expressions"];
 export default [{ ignores: ["*.d.ts", "*.*js"] }, tseslint.configs.base, {
   files: ["**/*.ts", "**/*.tsx"],
   plugins: { local: { rules: { describer } } },

@@ -10,8 +10,8 @@ export interface Engine {
   eslint: ESLint;
   version: string;
   /**
-   * The absolute paths that these patterns would lint, found without parsing anything. For a narrowed root,
-   * pass its `within` too.
+   * The absolute paths that these patterns would lint, found without parsing anything. They are in ESLint's
+   * order, on which a result can depend. For a narrowed root, pass its `within` too.
    */
   findFiles(patterns: string[], within?: string[]): Promise<string[]>;
   /** Those of these absolute paths that no ignore rule covers, whether or not a config applies to them. */
@@ -117,7 +117,7 @@ function deferLinting(
       // A legacy config treats a file that is named unlike one that it comes upon, by extension and leading dot.
       const chosen = within && !isFlat ? new Set(patterns) : undefined;
       const found = (await list(chosen && within ? within : patterns)).map(({ filePath }) => filePath);
-      return found.filter((file) => calls.has(file) && (chosen?.has(file) ?? true)).sort();
+      return found.filter((file) => calls.has(file) && (chosen?.has(file) ?? true));
     },
     async notIgnored(files) {
       // A flat config also calls a file ignored if nothing in it applies. Only the warning tells the two apart,

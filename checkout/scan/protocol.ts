@@ -34,6 +34,8 @@ export interface TracedInputs {
   whole: Input[];
   /** When tracing began. A file changed later may have been read in either state. */
   since: number;
+  /** False if native code, a thread or a module loader ran, any of which can read out of the trace's sight. */
+  isComplete: boolean;
 }
 
 /** What one file's result rests on, beyond the shared inputs. */
@@ -46,6 +48,14 @@ export interface Basis {
   inferredTypes?: string | null;
 }
 
+/** What a file's reports rest on if they can show the order of a union's members. See `TypeOrder`. */
+export interface Ordered {
+  project: string;
+  program: string | null;
+  /** Covers the files that were linted up to this one. Null if the reports may not be ESLint's. */
+  history: string | null;
+}
+
 /** What a traced run leaves for the next. */
 export interface Bases {
   files: Record<string, Basis>;
@@ -55,6 +65,7 @@ export interface Bases {
   marking: string[];
   /** See `ImportKeys`. */
   outlines: Record<string, string>;
+  ordered: Record<string, Ordered>;
 }
 
 export type Report = Omit<Diagnostic, "file" | "fingerprint"> & { suppression?: Suppression };

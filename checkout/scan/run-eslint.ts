@@ -153,7 +153,7 @@ function withoutUnused(result: RootResult): RootResult {
 }
 
 /** The child never saw a credential's value, so the cache must neither depend on it nor hold its hash. */
-function withoutSecrets({ shared, whole, since }: TracedInputs): TracedInputs {
+function withoutSecrets({ shared, whole, ...rest }: TracedInputs): TracedInputs {
   const seen = ([kind, name]: Input): boolean => kind !== "env" || name in withoutCredentials({ [name]: "" });
-  return { shared: shared.filter(seen), whole: whole.filter(seen), since };
+  return { shared: shared.filter(seen), whole: whole.filter(seen), ...rest };
 }

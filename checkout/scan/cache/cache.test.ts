@@ -36,7 +36,7 @@ const messagesOf = async (repo: TestRepository) =>
 afterEach(() => vi.unstubAllEnvs());
 
 test("a clone at another path reuses every file but the edited one, and then starts no ESLint", async () => {
-  const files = { "eslint.config.mjs": noVar, "a.js": "var a;", "b.js": "var b;" };
+  const files = { "eslint.config.mjs": noVar, "a.js": "var a;", "b.js": "var b;", "README.md": "" };
   const [first, second] = [
     createRepository(files),
     createRepository({ ...files, "b.js": "let b;" }, { name: "other" }),
@@ -47,6 +47,7 @@ test("a clone at another path reuses every file but the edited one, and then sta
   expect(edited).toMatchObject({ reused: 2, warnings: 1 });
 
   const progress = vi.fn();
+  second.write({ "README.md": "ESLint never reads this." });
   expect(await scan(await openRepository(second.root, cacheDir), {}, { progress })).toEqual({
     ...edited,
     reused: 3,
@@ -74,28 +75,71 @@ test("a local rule runs again where what it read changed, or everywhere if it re
 });
 
 describe("where ESLint's own cache is stale", () => {
-  test("an imported function becomes async", async () => {
+  test("an imported function becomes async, and an unrelated file decides how a union is printed", async () => {
     const repo = createRepository({
       "eslint.config.mjs": `import ts from "typescript-eslint";
-        export default [ts.configs.base, { files: ["*.ts"], rules: { "@typescript-eslint/no-floating-promises": 2 },
-          languageOptions: { parserOptions: { project: "tsconfig.json" } } }];`,
+        export default [ts.configs.base, { files: ["**/*.ts"], languageOptions: { parserOptions: { project: "tsconfig.json" } },
+          rules: { "@typescript-eslint/no-floating-promises": 2, "@typescript-eslint/restrict-template-expressions": 2 } }];`,
       "tsconfig.json": '{"compilerOptions": {"lib": ["es5"], "types": []}}',
       "a.ts": 'import { save } from "./b";\nsave();',
       "b.ts": "export function save() {}",
+      // ESLint comes to this folder before c.ts, though its path sorts after.
+      "c/first.ts": 'export declare const early: "y"; `${early}`;',
+      "c.ts": "export {};",
     });
     expect((await scanOf(repo)).verdict).toBe("clean");
-    repo.write({ "b.ts": "export async function save() {}" });
-    expect((await scanOf(repo)).diagnostics).toMatchObject([{ file: "a.ts", line: 2 }]);
+    repo.write({
+      "b.ts": "export async function save() {}",
+      "c.ts": 'export declare const late: ("x" | "y")[]; `${late}`;',
+    });
+    expect(await messagesOf(repo)).toEqual([
+      expect.stringContaining("Promises must be awaited"),
+      expect.stringContaining('"y" | "x"'),
+    ]);
+    repo.write({ "c/first.ts": "export {};" });
+    expect(await messagesOf(repo)).toContainEqual(expect.stringContaining('"x" | "y"'));
+  });
+
+  test("import rules see a renamed export, a new cycle and a file that now wins resolution", async () => {
+    const repo = createRepository({
+      "eslint.config.mjs": `import { importX } from "eslint-plugin-import-x";
+        export default [{ ignores: ["*.mjs"] }, { plugins: { "import-x": importX },
+          rules: { "import-x/named": 2, "import-x/no-cycle": 2, "import-x/no-unresolved": 2, "no-var": 1 } }];`,
+      "uses-name.js": 'import { one } from "./all"; var kept;',
+      "all.js": 'export * from "./names";',
+      "names.js": "export const one = 1;",
+      "in-cycle.js": 'import { b } from "./closes-cycle"; export const a = 1;',
+      "closes-cycle.js": "export const b = 1;",
+      "uses-folder.js": 'import { c } from "./lib";',
+      "lib/index.js": "export const c = 1;",
+      "uses-gone.js": 'import "./gone";',
+      "gone.js": "",
+      "uses-body.js": 'import { run } from "./body"; var kept;',
+      "body.js": "export function run() {}",
+    });
+    expect(await scanOf(repo)).toMatchObject({ errors: 0, warnings: 2 });
+    repo.write({
+      "names.js": "export const two = 1;",
+      "closes-cycle.js": 'import { a } from "./in-cycle"; export const b = 1;',
+      "lib.js": "export const d = 1;",
+      "gone.js": null,
+      "body.js": "export function run() { return 1; }",
+    });
+    const second = await scanOf(repo);
+    expect(second.diagnostics.map(({ file, ruleId }) => `${file} ${ruleId}`)).toEqual([
+      "closes-cycle.js import-x/no-cycle",
+      "in-cycle.js import-x/no-cycle",
+      "uses-body.js no-var",
+      "uses-folder.js import-x/named",
+      "uses-gone.js import-x/no-unresolved",
+      "uses-name.js import-x/named",
+      "uses-name.js no-var",
+    ]);
+    // Those are lib/index.js and uses-body.js.
+    expect(second.reused).toBe(2);
   });
 
   test.each([
-    [
-      "an export is renamed",
-      "say(fs.readFileSync('b.js', 'utf8'))",
-      "b.js",
-      "export const one = 1",
-      "export const two = 1",
-    ],
     [
       "a git-ignored file that a rule reads changes",
       "say(fs.readFileSync('data.txt', 'utf8'))",

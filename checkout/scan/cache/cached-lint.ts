@@ -3,7 +3,7 @@ import type { Bases } from "../protocol.ts";
 import type { RootResult } from "../root-result.ts";
 import type { LintRoot } from "../roots.ts";
 import { unprovable, type Facts, type Stamps } from "./facts.ts";
-import { Observer } from "./observer.ts";
+import { Observer, type Tree } from "./observer.ts";
 import { Slot } from "./store.ts";
 
 interface Entry {
@@ -15,6 +15,8 @@ interface Entry {
   /** While these hold too, the whole result stands, and ESLint need not start. */
   whole: Facts;
   tree: string | null;
+  /** Whether the trace saw all that was read for these results. Then `tree` is of the layout alone. */
+  isComplete: boolean;
   stamps: Stamps;
 }
 
@@ -41,16 +43,12 @@ export async function lintCached(
     const found = waited ? await consult(new Observer(repository), slot, patterns) : first;
     if (found.state === "current") return replay(found.entry);
     onLint();
-    const { runEslint } = await import("../run-eslint.ts");
+    const { runTraced } = await import("./traced-run.ts");
     const earlier = found.state === "outdated" ? found.entry : undefined;
-    const task = { kind: "trace", earlier: earlier?.bases, cacheDir: repository.cacheDir } as const;
     // Hashing ESLint's modules while it lints leaves only a look at their stamps for afterwards.
     const ahead = new Observer(repository, found.stamps);
     const onLoaded = earlier ? undefined : ahead.record.bind(ahead);
-    const { result, bases, inputs } = await runEslint(repository, root, task, {
-      earlier: earlier?.result,
-      onLoaded,
-    });
+    const { result, bases, inputs } = await runTraced(repository, root, earlier, onLoaded);
     if (!inputs || !bases) return { result, facts: unprovable };
 
     const stamps = { ...found.stamps, ...ahead.stamps };
@@ -62,18 +60,23 @@ export async function lintCached(
       Object.entries(after.record(inputs.whole)).filter(([fact]) => !(fact in shared)),
     );
     if (!tree) return { result, facts: { ...shared, ...whole } };
+    const isComplete = inputs.isComplete && (earlier?.isComplete ?? true);
     await slot.write({
       result,
       patterns,
       bases: hasRaced(whole) ? ofSingleFiles(bases) : bases,
       shared,
       whole,
-      tree: await tree,
+      tree: digestOf(await tree, isComplete),
+      isComplete,
       stamps: { ...stamps, ...after.stamps },
     });
     return { result, facts: { ...shared, ...whole } };
   });
 }
+
+const digestOf = ({ layout, contents }: Tree, isComplete: boolean): string | null =>
+  isComplete ? layout : contents;
 
 /** A file that changed during the run may have been one thing to a rule and another to its key. */
 const hasRaced = (facts: Facts): boolean =>
@@ -93,7 +96,7 @@ async function consult(observer: Observer, slot: Slot<Entry>, patterns: string[]
   const pendingTree = observer.tree();
   const sharedHolds = observer.holds(entry.shared);
   const wholeHolds = observer.holds(entry.whole);
-  const tree = await pendingTree;
+  const tree = digestOf(await pendingTree, entry.isComplete);
   const stamps = Object.fromEntries(Object.entries(observer.stamps).filter(([file]) => file in entry.stamps));
   if (!sharedHolds) return { state: "useless", stamps };
   const isSame = wholeHolds && tree === entry.tree && entry.patterns.join("\0") === patterns.join("\0");

@@ -6,9 +6,19 @@ import { generatedFiles } from "../../scratch/ignored-files.ts";
 import { placesOf } from "../places.ts";
 import { FactReader, type Stamps } from "./facts.ts";
 
+const LINK_MODE = "120000";
+
+/** Digests of the working tree, which stand for what is read out of the trace's sight. */
+export interface Tree {
+  /** Of all its files, for native code. */
+  contents: string | null;
+  /** Of their names, links and manifests, which is all that Node itself consults unseen. */
+  layout: string | null;
+}
+
 /** Reads a checkout's facts, and asks git about the checkout as a whole. */
 export class Observer extends FactReader {
-  #tree?: Promise<string | null>;
+  #tree?: Promise<Tree>;
   #generated?: Promise<string[]>;
 
   constructor(
@@ -19,8 +29,7 @@ export class Observer extends FactReader {
     super(placesOf(repository), repository.cacheDir, earlier, since);
   }
 
-  /** All the files of the working tree. It stands for what native code reads out of the trace's sight. */
-  tree(): Promise<string | null> {
+  tree(): Promise<Tree> {
     const list = [
       "ls-files",
       "-z",
@@ -36,7 +45,14 @@ export class Observer extends FactReader {
         const tracked = records.filter((record) => !record.startsWith("? "));
         const unlike = records.flatMap((record) => /^(?:\? |C [^\t]*\t)(.*)/s.exec(record)?.[1] ?? []);
         const contents = this.contents([...unlike, ...generated]);
-        return contents && shortDigest([...tracked, contents].join("\0"));
+        const listed = records.map((record) => record.replace(/^(\? |[^\t]*\t)/, ""));
+        const names = [...new Set([...listed, ...generated])].sort();
+        const links = tracked.filter((record) => record.startsWith(LINK_MODE, 2));
+        const manifests = this.contents(names.filter((name) => path.basename(name) === "package.json"));
+        return {
+          contents: contents && shortDigest([...tracked, contents].join("\0")),
+          layout: manifests && shortDigest([...names, ...links, manifests].join("\0")),
+        };
       },
     ));
   }

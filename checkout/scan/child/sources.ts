@@ -17,7 +17,7 @@ export async function findSources(job: LintJob, engine: Engine, emit: Emit): Pro
   emit({
     type: "found",
     eslintVersion: engine.version,
-    files: files.map(nameOf),
+    files: files.toSorted().map(nameOf),
     leftOut: leftOut.map(nameOf),
   });
   return files;

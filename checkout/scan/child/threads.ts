@@ -10,7 +10,7 @@ export const THREAD_LOG = "eslint-factory-thread-log";
  * Has each thread that starts from now on write the files that it consults to `log`. Prettier's plugin does all its
  * work on one. The function that it returns gives what is new there.
  */
-export function watchThreads(log: string): () => Input[] {
+export function watchThreads(log: string, onStart: () => void): () => Input[] {
   writeFileSync(log, "");
   threads.setEnvironmentData(THREAD_LOG, log);
   const preload = ["--import", pathToFileURL(childScript("thread")).href];
@@ -18,6 +18,7 @@ export function watchThreads(log: string): () => Input[] {
   const inherited = process.execArgv.filter((flag) => !flag.startsWith("--max-old-space-size"));
   threads.Worker = new Proxy(threads.Worker, {
     construct(target, [file, options]: [string, WorkerOptions?], newTarget) {
+      onStart();
       // With --import, Node would take a thread's inline code for an ES module.
       const execArgv = options?.eval ? options.execArgv : [...(options?.execArgv ?? inherited), ...preload];
       return Reflect.construct(target, [file, { ...options, execArgv }], newTarget) as object;

@@ -1,5 +1,6 @@
 import childProcess from "node:child_process";
 import Module, { syncBuiltinESMExports } from "node:module";
+import { requireFromLintRoot } from "../installation.ts";
 import type { Input } from "../protocol.ts";
 import { watchThreads } from "./threads.ts";
 import { isSeen, unseen, watch, watchFiles } from "./watch.ts";
@@ -13,6 +14,8 @@ export interface Trace {
   discountReads(files: readonly string[]): void;
   /** False once a loader, such as Yarn's or tsx, reads ES modules on a thread of its own. */
   seesModules(): boolean;
+  /** See `TracedInputs`. */
+  isComplete(): boolean;
   /** Like `take`, for other threads. */
   takeFromThreads(): Input[];
   /** Is told at once of all that this thread looks at, even a second time, and of each look at the clock. */
@@ -22,12 +25,15 @@ export interface Trace {
 }
 
 const programCalls = ["spawn", "spawnSync", "exec", "execSync", "execFile", "execFileSync", "fork"];
+/** An addon, or the WebAssembly build that stands in for one. */
+const nativeCode = /\.node$|wasi/;
 
 /** Watches the files, variables, date and programs that anything in this process consults from now on. */
 export function startTrace(threadLog: string): Trace {
   const since = Date.now();
   const counts = new Map<string, number>();
-  const takeFromThreads = watchThreads(threadLog);
+  let hasThread = false;
+  const takeFromThreads = watchThreads(threadLog, () => (hasThread = true));
   let hasLoader = /--(import|(experimental-)?loader)\b/.test(
     `${process.execArgv} ${process.env.NODE_OPTIONS}`,
   );
@@ -68,6 +74,10 @@ export function startTrace(threadLog: string): Trace {
     since,
     unseen,
     seesModules: () => !hasLoader,
+    isComplete: () =>
+      !hasLoader &&
+      !hasThread &&
+      !Object.keys(requireFromLintRoot().cache).some((file) => nativeCode.test(file)),
     discountReads: (files) => files.forEach((file) => note("content", file, -1)),
     takeFromThreads: () => unseen(takeFromThreads),
     take() {

@@ -47,7 +47,7 @@ export class TracedLint {
     // The parsers are loaded by now.
     const watch = (this.#watch ??= new LintWatch(trace));
     const reuse = trace.unseen(
-      () => new Reuse({ places, plugins, linter, facts, watch, consulted }, earlier),
+      () => new Reuse({ places, plugins, linter, facts, watch, consulted, files }, earlier),
     );
     for (const file of files) {
       const outcome = reuse.lint(await trace.unseen(() => openSource(engine, file)));
@@ -60,6 +60,7 @@ export class TracedLint {
       shared: [...loaded, ...withModules([...shared, ...trace.takeFromThreads()])],
       whole: [...consulted, ...trace.take(), ...confirmed, ...sources],
       since: trace.since,
+      isComplete: trace.isComplete(),
     };
     emit({ type: "done", inputs, bases });
   }

@@ -3,6 +3,14 @@ import type { Runtime, Session } from "node:inspector";
 
 type Variables = Record<string, unknown>;
 
+export interface Surroundings {
+  /** As they are now, innermost first and without the global scope. */
+  scopes: Variables[];
+  script: string;
+  /** The innermost is that of an ES module, and so the same for all such functions of the script. */
+  isModule: boolean;
+}
+
 const SLOT = "eslint-factory-inspected";
 const slot = `globalThis[Symbol.for("${SLOT}")]`;
 
@@ -15,8 +23,7 @@ export class Closures {
     this.#session.connect();
   }
 
-  /** As they are now, innermost first and without the global scope. `module` is set if that leaves an ES module's own. */
-  scopesOf(closure: object): { scopes: Variables[]; module?: string } {
+  scopesOf(closure: object): Surroundings {
     if (!this.#handles.has(closure)) {
       Reflect.set(globalThis, Symbol.for(SLOT), closure);
       const { result } = this.#ask<Runtime.EvaluateReturnType>("Runtime.evaluate", { expression: slot });
@@ -35,7 +42,8 @@ export class Closures {
       Reflect.get(globalThis, Symbol.for(SLOT)) as { description: string; object: Variables }[],
     );
     return {
-      module: listed[0]?.description === "Module" ? String(location.scriptId) : undefined,
+      script: String(location.scriptId),
+      isModule: listed[0]?.description === "Module",
       scopes: listed.filter(({ description }) => description !== "Global").map(({ object }) => object),
     };
   }

@@ -4,6 +4,7 @@ import type { Trace } from "../child/trace.ts";
 import type { Input } from "../protocol.ts";
 import type { RuleKind } from "./plugins.ts";
 import { RuleWatch } from "./rule-watch.ts";
+import { OrderWatch } from "./types/order-watch.ts";
 import { watchPrograms } from "./types/parser-watch.ts";
 
 export interface Director {
@@ -19,6 +20,8 @@ export interface Director {
 export class Observed {
   hasBegun = false;
   isSkipped = false;
+  /** Whether the result can depend on what the type checker was asked before. See `OrderWatch`. */
+  showsOrder = false;
   program?: TypeScript.Program;
   code?: SourceCode;
   readonly rules: { kind: RuleKind; module: Rule.RuleModule; hasRun: boolean }[] = [];
@@ -39,6 +42,7 @@ const nothingToDo = new Error("The earlier result stands.");
 /** Lints a file under a director, and notes which rule looked at what. It can be set up once in a process. */
 export class LintWatch {
   readonly #rules = new RuleWatch<RuleKind>();
+  readonly #order = new OrderWatch(this.#rules);
   readonly #watchedClasses = new WeakSet<object>();
   #current?: { director: Director; observed: Observed };
 
@@ -78,9 +82,11 @@ export class LintWatch {
       return hasRun ? kind : undefined;
     };
     try {
-      return [action(), observed];
+      const result = action();
+      if (observed.program) observed.showsOrder ||= this.#order.hasMetCircle(observed.program);
+      return [result, observed];
     } finally {
-      this.#current = this.#rules.admit = this.trace.onInput = undefined;
+      this.#current = this.#rules.admit = this.#rules.onReport = this.trace.onInput = undefined;
     }
   }
 
@@ -88,6 +94,7 @@ export class LintWatch {
     if (!observed.hasBegun) {
       observed.hasBegun = true;
       observed.program = program;
+      if (program) this.#order.beginFile(program);
       observed.isSkipped = !director.begin(program);
     }
     return !observed.isSkipped;
@@ -98,6 +105,8 @@ export class LintWatch {
     const services = (code.parserServices ?? {}) as Record<string, unknown>;
     const program = (services.program ?? undefined) as TypeScript.Program | undefined;
     this.#begin(director, observed, program);
+    if (program)
+      this.#rules.onReport = (report) => (observed.showsOrder ||= this.#order.mayShowOrder(report));
     for (const [name, service] of Object.entries(services)) {
       const isTypes =
         program && (name === "program" || (typeof service === "function" && name.startsWith("get")));

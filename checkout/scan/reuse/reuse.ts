@@ -14,6 +14,7 @@ import { OtherPlugins } from "./other-plugins.ts";
 import { PluginMemory } from "./plugin-memory.ts";
 import type { ImportView, Plugins, RuleKind } from "./plugins.ts";
 import { Programs } from "./types/programs.ts";
+import { TypeOrder } from "./types/type-order.ts";
 
 export interface Surroundings {
   places: Places;
@@ -23,6 +24,8 @@ export interface Surroundings {
   watch: LintWatch;
   /** What setting up looked at, other than code. */
   consulted: Input[];
+  /** All that will be linted, in order. */
+  files: string[];
 }
 
 /** Whether a comment is used, or valid, depends on all the rules together. */
@@ -44,6 +47,7 @@ export class Reuse {
   readonly #others: OtherPlugins;
   readonly #imports: ImportKeys;
   readonly #programs: Programs;
+  readonly #order: TypeOrder;
   readonly #shared: Input[] = [];
   readonly #ofImportRules: Input[] = [];
   readonly #confirmed: Input[] = [];
@@ -52,14 +56,16 @@ export class Reuse {
 
   constructor(
     private readonly around: Surroundings,
-    private readonly earlier: Bases = { files: {}, typed: [], marking: [], outlines: {} },
+    private readonly earlier: Bases = { files: {}, typed: [], marking: [], outlines: {}, ordered: {} },
   ) {
     this.#typed = new Set(earlier.typed);
     this.#marking = new Set(earlier.marking);
     this.#memory = new PluginMemory(around.places);
     this.#others = new OtherPlugins(around.places);
     this.#imports = new ImportKeys(around.places, earlier.outlines);
-    this.#programs = new Programs(around.places);
+    const names = around.files.map((file) => relativePath(around.places.root, file));
+    this.#order = new TypeOrder(earlier, names);
+    this.#programs = new Programs(around.places, this.#order);
   }
 
   /** Undefined if the earlier result stands. With `only`, it stands for all other rules. */
@@ -82,13 +88,15 @@ export class Reuse {
         kindOf: (ruleId, rule) => plugins.kindOf(ruleId, rule, source.config),
         beginsEarly: Boolean(config?.isTyped && config.isParsedOnce),
         begin: (program) => {
-          if (config?.isTyped) basis = this.#programs.confirm(basis, source.file, program, stale);
+          const confirmed = this.#programs.confirm(basis, { file: source.file, name, key }, program, stale);
+          if (config?.isTyped) basis = confirmed;
           return !basis || stale.size > 0;
         },
         runs: (rule) => !basis || !isDivisible || this.#mustRun(rule, stale),
       },
       () => linter.report(source),
     );
+    this.#programs.leave(observed.showsOrder);
     if (basis && observed.isSkipped) return void (this.#bases[name] = basis);
 
     const next = this.#learn(source, config, observed);
@@ -105,9 +113,9 @@ export class Reuse {
   /** `shared` are inputs that any result may rest on. `confirmed` are those of results that were kept. */
   finish(): { bases: Bases; shared: Input[]; confirmed: Input[] } {
     for (const makeKey of this.#late) makeKey();
-    const { outlines } = this.#imports;
+    const [{ outlines }, { ordered }] = [this.#imports, this.#order];
     return {
-      bases: { files: this.#bases, typed: [...this.#typed], marking: [...this.#marking], outlines },
+      bases: { files: this.#bases, typed: [...this.#typed], marking: [...this.#marking], outlines, ordered },
       shared: distinct([
         ...this.#shared,
         ...distinct(this.#ofImportRules).filter((input) => !this.#imports.covers(input)),

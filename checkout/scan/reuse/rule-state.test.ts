@@ -17,6 +17,11 @@ test.each([
     "const all = { byKind: [new Map()] }; function note(x) { all.byKind[0].set(x, 1); }",
     "note(name)",
   ],
+  [
+    "something",
+    "const [idle, busy] = [0, 1].map((step) => { let n = 0; const add = () => (n += step); return () => add(); });",
+    "idle(); busy()",
+  ],
   ["something", "const pattern = /./g;", "pattern.test(name)"],
   ["something", "class Seen { static all = []; }", "Seen.all.push(name)"],
   ["something", "", "this.last = name"],

@@ -2,7 +2,7 @@ import { types } from "node:util";
 import { shortDigest } from "../../../plans/hash.ts";
 import { requireFromLintRoot } from "../installation.ts";
 import { portableText, type Places } from "../places.ts";
-import { Closures } from "./closures.ts";
+import { Closures, type Surroundings } from "./closures.ts";
 
 /** The state is read after every file, so beyond these it is cheaper to run the rules again. */
 const MOST_VALUES = 4000;
@@ -31,7 +31,8 @@ interface Code {
   words: Set<string>;
   /** The variables around it that it mentions, once its scopes have been read. */
   variables?: string[];
-  module?: string;
+  /** Whether scopes that were read for another function are this one's too. */
+  shares?(other: Surroundings): boolean;
 }
 
 /**
@@ -68,23 +69,21 @@ export class RuleState {
   #write(rules: Iterable<object>, settings: unknown): string[] {
     const written: string[] = [];
     const numbers = new Map<unknown, number>();
-    const moduleScopes = new Map<string, Record<string, unknown>[]>();
-    let scopesRead = 0;
+    const read: Surroundings[] = [];
 
     const writeFunction = (closure: object): void => {
       const code = this.#codeOf(closure);
       written.push(code.digest);
       if (code.words.has("settings")) write(settings);
       if (code.variables?.length === 0) return;
-      let scopes = moduleScopes.get(code.module ?? "");
-      if (!scopes) {
-        const found = this.#closures.scopesOf(closure);
-        scopes = found.scopes;
-        code.module = found.module;
-        if (!moduleScopes.has(found.module ?? "") && ++scopesRead > MOST_SCOPES)
+      let found = code.shares && read.find(code.shares);
+      if (!found) {
+        found = this.#closures.scopesOf(closure);
+        code.shares ??= sharingTest(closure, found);
+        if (!read.some(code.shares) && read.push(found) > MOST_SCOPES)
           throw new RangeError("Too many scopes.");
-        if (found.module) moduleScopes.set(found.module, scopes);
       }
+      const { scopes } = found;
       code.variables ??= scopes.flatMap(Object.keys).filter((name) => code.words.has(name));
       for (const name of code.variables) write(name, scopes.find((scope) => name in scope)?.[name]);
     };
@@ -132,6 +131,22 @@ export class RuleState {
     this.#code.set(closure, code);
     return code;
   }
+}
+
+/** To read scopes is slow. Outside an ES module, a helper's are known by the variable that holds the helper itself. */
+function sharingTest(
+  closure: object,
+  { scopes, script, isModule }: Surroundings,
+): (other: Surroundings) => boolean {
+  if (isModule) return (other) => other.isModule && other.script === script;
+  const namesIn = (all: Surroundings["scopes"]): string => all.map(Object.keys).join(";");
+  const names = namesIn(scopes);
+  const own = Object.entries(scopes[0] ?? {}).find(([, value]) => value === closure)?.[0];
+  return (other) =>
+    own !== undefined &&
+    other.scopes[0]?.[own] === closure &&
+    other.script === script &&
+    namesIn(other.scopes) === names;
 }
 
 /** All that an object holds. Getters are not called. */

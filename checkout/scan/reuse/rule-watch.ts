@@ -10,6 +10,10 @@ type Callback = (...args: unknown[]) => unknown;
  */
 export class RuleWatch<Known> {
   running: Known | undefined;
+  /** How many calls of rules and their listeners have begun. */
+  call = 0;
+  /** If set as a rule is admitted, it is told of each of that rule's reports. */
+  onReport: ((report: Rule.ReportDescriptor) => void) | undefined;
   /** Called as ESLint is about to set a rule up for a file. Undefined skips the rule. */
   admit: ((ruleId: string, rule: Rule.RuleModule, code: SourceCode) => Known | undefined) | undefined;
   #latest: Known | undefined;
@@ -35,13 +39,25 @@ export class RuleWatch<Known> {
     return (rule, given) => {
       const context = given as Rule.RuleContext & { getSourceCode(): SourceCode };
       this.#latest = admit(ruleId, rule as Rule.RuleModule, context.sourceCode ?? context.getSourceCode());
-      return this.#latest ? this.#during(this.#latest, callback)(rule, context) : {};
+      return this.#latest ? this.#during(this.#latest, callback)(rule, this.#watched(context)) : {};
     };
+  }
+
+  /** A copy, since ESLint freezes the context. */
+  #watched(context: Rule.RuleContext): Rule.RuleContext {
+    const { onReport } = this;
+    if (!onReport) return context;
+    const report = (...args: Parameters<Rule.RuleContext["report"]>): void => {
+      onReport(args[0]);
+      context.report(...args);
+    };
+    return Object.freeze(Object.assign(Object.create(Object.getPrototypeOf(context)), context, { report }));
   }
 
   #during(rule: Known | undefined, callback: Callback): Callback {
     return (...args) => {
       this.running = rule;
+      this.call++;
       try {
         return callback(...args);
       } finally {

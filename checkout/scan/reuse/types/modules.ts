@@ -1,6 +1,18 @@
 import type TypeScript from "typescript";
+import { requireFromLintRoot } from "../../installation.ts";
 
 export type Compiler = typeof TypeScript;
+
+/** Several versions may be loaded, and each numbers its kinds of syntax differently. */
+export function compilerOf(program: TypeScript.Program): Compiler | undefined {
+  const [source] = program.getSourceFiles();
+  for (const [file, module] of Object.entries(requireFromLintRoot().cache)) {
+    const ts = /[\\/]lib[\\/](typescript|tsserverlibrary)\.js$/.test(file) && (module?.exports as Compiler);
+    if (ts && ts.createSourceFile?.("", "", ts.ScriptTarget.Latest).constructor === source?.constructor)
+      return ts;
+  }
+  return undefined;
+}
 
 /** What the compiler notes on a file and leaves out of its public types. */
 type Noted = TypeScript.SourceFile & {

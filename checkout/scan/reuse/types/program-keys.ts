@@ -1,20 +1,23 @@
 import type TypeScript from "typescript";
 import { shortDigest } from "../../../../plans/hash.ts";
-import { requireFromLintRoot } from "../../installation.ts";
 import { portableText, type Places } from "../../places.ts";
-import { declarationsBehind, specifiersOf, type Compiler } from "./modules.ts";
+import { compilerOf, declarationsBehind, specifiersOf, type Compiler } from "./modules.ts";
 import { textDigestOf, TypeGraph } from "./type-graph.ts";
 
 /** The keys of one program's files. A key is null where it cannot be told. */
 export class ProgramKeys {
   readonly options: string;
-  readonly #graphs = new Map<boolean, TypeGraph>();
+  /** Its `tsconfig.json`. */
+  readonly project: string;
+  #compiler?: Compiler;
+  #graph?: TypeGraph;
   #everything?: string | null;
 
   constructor(
     readonly program: TypeScript.Program,
     private readonly places: Places,
   ) {
+    this.project = portableText(places, String(program.getCompilerOptions().configFilePath));
     this.options = shortDigest(portableText(places, JSON.stringify(program.getCompilerOptions())));
   }
 
@@ -22,11 +25,10 @@ export class ProgramKeys {
   types(file: string, infers: boolean): string | null {
     return orNull(() => {
       const source = this.program.getSourceFile(file);
-      if (!source) return null;
-      const graph =
-        this.#graphs.get(infers) ?? new TypeGraph(compilerOf(source), this.program, this.places, infers);
-      this.#graphs.set(infers, graph);
-      return graph.seenFrom(source);
+      const ts = (this.#compiler ??= compilerOf(this.program));
+      if (!source || !ts) return null;
+      this.#graph ??= new TypeGraph(ts, this.program, this.places);
+      return this.#graph.seenFrom(source, infers);
     });
   }
 
@@ -56,14 +58,4 @@ function orNull(makeKey: () => string | null): string | null {
   } catch {
     return null;
   }
-}
-
-/** Several versions may be loaded, and each numbers its kinds of syntax differently. */
-function compilerOf(source: TypeScript.SourceFile): Compiler {
-  for (const [file, module] of Object.entries(requireFromLintRoot().cache)) {
-    const ts = /[\\/]lib[\\/](typescript|tsserverlibrary)\.js$/.test(file) && (module?.exports as Compiler);
-    if (ts && ts.createSourceFile?.("", "", ts.ScriptTarget.Latest).constructor === source.constructor)
-      return ts;
-  }
-  throw new Error("The compiler that made the program is not among the loaded modules.");
 }

@@ -38,20 +38,30 @@ export class TypeGraph {
   readonly #checker: TypeScript.TypeChecker;
   readonly #vertices = new Map<string, [Kind, Source, string]>();
   readonly #paths = new Map<Source, string>();
-  readonly #digests = new Digests((id) => this.#expand(id));
+  /** Those that have no function body in them, and so are the same with and without `infers`. */
+  readonly #expanded = new Map<string, Vertex>();
+  readonly #digests = [false, true].map((infers) => new Digests((id) => this.#expandOnce(id, infers)));
+  #expanding = { infers: false, hasBody: false };
 
-  /** With `infers`, a function's return type stands for its body where it can. That takes type checking. */
   constructor(
     private readonly ts: Compiler,
     private readonly program: TypeScript.Program,
     private readonly places: Places,
-    private readonly infers: boolean,
   ) {
     this.#checker = program.getTypeChecker();
   }
 
-  seenFrom(source: Source): string {
-    return shortDigest(this.#digests.of(EVERYWHERE) + this.#digests.of(this.#id("uses", source)));
+  /** With `infers`, a function's return type stands for its body where it can. That takes type checking. */
+  seenFrom(source: Source, infers: boolean): string {
+    const digests = this.#digests[Number(infers)] as Digests;
+    return shortDigest(digests.of(EVERYWHERE) + digests.of(this.#id("uses", source)));
+  }
+
+  #expandOnce(id: string, infers: boolean): Vertex {
+    this.#expanding = { infers, hasBody: false };
+    const vertex = this.#expanded.get(id) ?? this.#expand(id);
+    if (!this.#expanding.hasBody) this.#expanded.set(id, vertex);
+    return vertex;
   }
 
   #id(kind: Kind, source: Source, name = ""): string {
@@ -160,9 +170,12 @@ export class TypeGraph {
       const local = meant.filter((name) => outline.names.has(name));
       return { label: text, edges: local.map((name) => this.#id("name", source, name)) };
     };
+    this.#expanding.hasBody ||= part.bodies.length > 0;
     const pieces = [
       ofCode(part),
-      ...part.bodies.map((body) => (this.infers && this.#ofReturnType(body.owner)) || ofCode(body)),
+      ...part.bodies.map(
+        (body) => (this.#expanding.infers && this.#ofReturnType(body.owner)) || ofCode(body),
+      ),
       ...part.links.map((link) => this.#follow(link)).map((edges) => ({ label: String(edges), edges })),
     ];
     return {
