@@ -12,6 +12,7 @@ const benchmarks: Record<string, string[]> = {
   commands: [],
   scan: ["webpack", "rxjs", "rxjs-typed"].map(input),
   "scan-scale": [],
+  "scan-edit": ["docx", "zustand", "featurevisor", "homer"].map(input),
   "scan-replay": ["docx", "zustand", "featurevisor", "homer"].map(input),
   "proof-soundness:same": ["same", "100000", "100000"],
   "proof-soundness:laws": ["laws", "20000"],

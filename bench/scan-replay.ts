@@ -1,14 +1,14 @@
 // npx tsx bench/scan-replay.ts FOLDER...
 // Each folder is a clone that `eslint .` lints, installed at origin/HEAD. Its working tree is overwritten.
-// Plain ESLint's answers are kept in FOLDER.answers. $OXLINT names an oxlint to time too, and $COMMITS how many to replay.
+// Plain ESLint's answers are kept in FOLDER.answers. $COMMITS is how many commits to replay.
 import { deepStrictEqual } from "node:assert";
-import { appendFileSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { readFileSync, realpathSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { ScanResult } from "../checkout/scan/working-tree.ts";
 import { cliPath } from "../testing/cli.ts";
 import { linesOf } from "../testing/eslint.ts";
 import { measure, median, printTable } from "./measure.ts";
-import { eslintCommand, gitIn, lastCommits, moveTo, plainAnswer, type Answer } from "./replayed-commits.ts";
+import { gitIn, lastCommits, moveTo, plainAnswer, type Answer } from "./replayed-commits.ts";
 
 interface Step {
   plain: number;
@@ -38,25 +38,22 @@ function assertSame(scan: ScanResult, { results }: Answer): void {
   );
 }
 
-function rowsFor(root: string): { replayed: (string | number)[]; sampled: (string | number)[] } {
+function rowFor(root: string): (string | number)[] {
   const [answers, cache, output] = [`${root}.answers`, `${root}.cache`, `${root}.json`];
-  const cpuOf = (...command: string[]): number =>
-    measure({ cwd: root, command, output, exitCodes: [0, 1, 2] }).cpuSeconds;
-  const scan = (): number => cpuOf(process.execPath, cliPath, "scan", "--json", "--cache-dir", cache);
+  const command = [process.execPath, cliPath, "scan", "--json", "--cache-dir", cache];
   rmSync(cache, { recursive: true, force: true });
 
   const steps: Step[] = [];
-  let [cold, earlier] = [{ plain: 0, scan: 0 }, ""];
+  let earlier = "";
   for (const commit of lastCommits(root, Number(process.env.COMMITS ?? 50)).reverse()) {
     const tree = moveTo(root, commit);
     const answer = plainAnswer(root, answers, tree);
-    const seconds = scan();
+    const seconds = measure({ cwd: root, command, output, exitCodes: [0, 1, 2] }).cpuSeconds;
     const result = JSON.parse(readFileSync(output, "utf8")) as ScanResult;
     assertSame(result, answer);
     const changed = earlier ? gitIn(root, "diff", "--name-only", earlier, tree).split("\n") : [];
     const edited = answer.results.map(({ filePath }) => filePath).filter((file) => changed.includes(file));
     if (earlier) steps.push({ plain: answer.cpuSeconds, scan: seconds, edited });
-    else cold = { plain: cpuOf(...eslintCommand, "."), scan: seconds };
     earlier = tree;
     console.error(
       commit.slice(0, 7),
@@ -68,28 +65,16 @@ function rowsFor(root: string): { replayed: (string | number)[]; sampled: (strin
 
   const ofSource = steps.filter(({ edited }) => edited.length > 0);
   const speedUps = (some: Step[]): number[] => some.map(({ plain, scan: ours }) => plain / ours);
-  const name = path.basename(root);
-  const replayed = [
-    name,
+  return [
+    path.basename(root),
     steps.length,
     median(speedUps(steps)),
     ofSource.length,
     median(speedUps(ofSource)),
     Math.min(...speedUps(steps)),
   ];
-
-  // The answers may be of another hour's load, so the last edited file is edited again and timed side by side.
-  const file = ofSource.at(-1)?.edited[0] ?? "";
-  appendFileSync(path.join(root, file), "\n");
-  const [ours, oneFile] = [scan(), cpuOf(...eslintCommand, file)];
-  const oxlint = process.env.OXLINT ? cpuOf(process.env.OXLINT) : "";
-  return {
-    replayed,
-    sampled: [name, cold.plain, cold.scan, median(ofSource.map((step) => step.scan)), ours, oneFile, oxlint],
-  };
 }
 
-const rows = process.argv.slice(2).map((folder) => rowsFor(realpathSync(folder)));
 printTable(
   [
     "Repository",
@@ -99,17 +84,5 @@ printTable(
     "Their median speed-up",
     "Least speed-up",
   ],
-  rows.map(({ replayed }) => replayed),
-);
-printTable(
-  [
-    "Repository",
-    "Plain ESLint",
-    "Cold scan",
-    "Median scan after a source commit",
-    "Scan, one file edited",
-    "ESLint on that file",
-    "oxlint",
-  ],
-  rows.map(({ sampled }) => sampled),
+  process.argv.slice(2).map((folder) => rowFor(realpathSync(folder))),
 );
