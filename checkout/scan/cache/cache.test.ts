@@ -8,6 +8,7 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -17,6 +18,7 @@ import { openRepository } from "../../repository.ts";
 import { withScratchCopy } from "../../scratch.ts";
 import { scanCommit } from "../scan-commit.ts";
 import { scan } from "../scan.ts";
+import { FactReader } from "./facts.ts";
 
 const noVar = flatConfig({ rules: { "no-var": "warn" } });
 const plugin = (body: string) =>
@@ -322,6 +324,16 @@ test("after random edits, renames, config and rule changes, the cached scan equa
   });
   await fc.assert(property, { seed: 4, numRuns: Number(process.env.PROPERTY_RUNS ?? 1), endOnFailure: true });
 }, 3_600_000);
+
+test("what compiling a TypeScript config leaves in a worker's temporary folder is no input", () => {
+  const reader = new FactReader({ root: "/repo", source: "/repo", modules: "/repo/node_modules" }, "/cache");
+  const facts = reader.record([
+    ["env", "TMPDIR"],
+    ["presence", path.join(os.tmpdir(), "jiti/config.mjs")],
+    ["presence", "/repo/eslint.config.ts"],
+  ]);
+  expect(facts).toEqual({ "presence eslint.config.ts": "absent" });
+});
 
 test("a damaged entry is a miss, a dead holder's lock is taken over, and idle entries go", async () => {
   const repo = createRepository({ "eslint.config.mjs": noVar, "a.js": "var a;" });

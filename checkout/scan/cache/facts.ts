@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, statSync, type Stats } from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { shortDigest } from "../../../plans/hash.ts";
 import { inPackages, isWithin, portablePath, type Places } from "../places.ts";
@@ -27,21 +28,25 @@ export function liesOutsideCopy(fact: string): boolean {
 /** A file changed twice within its clock's step would keep its stamp. */
 const CLOCK_STEP_MS = 2000;
 const LARGEST_HASHED = 64 * 2 ** 20;
-/** Kernel files, tools' own caches, and what a shell sets by itself. */
-const noInput = /^\w+ (\/(proc|sys|dev)\/|(.*\/)?node_modules\/\.cache(\/|$))|^env (PWD|OLDPWD|SHLVL|_)$/;
+/** Kernel files, tools' own caches, what a shell sets by itself, and the temporary folder, which each worker has its own of. */
+const noInput =
+  /^\w+ (\/(proc|sys|dev)\/|(.*\/)?node_modules\/\.cache(\/|$))|^env (PWD|OLDPWD|SHLVL|_|TMPDIR|TEMP|TMP)$/;
 
 /** Looks at one checkout, each thing once. What changed after `since` has no certain state. */
 export class FactReader {
   readonly stamps: Stamps = {};
   readonly #earlier: Stamps;
   readonly #seen = new Map<string, string | null>();
+  /** Ours, and that of jiti, which compiles a config written in TypeScript and reads its source each time. */
+  readonly #caches: string[];
 
   constructor(
     private readonly places: Places,
-    private readonly cacheDir: string,
+    cacheDir: string,
     earlier: Stamps = {},
     private readonly since = Infinity,
   ) {
+    this.#caches = [cacheDir, path.join(os.tmpdir(), "jiti")];
     this.#earlier = { ...earlier };
   }
 
@@ -63,7 +68,7 @@ export class FactReader {
     const facts = { ...known };
     for (const [kind, target] of inputs) {
       const isPath = path.isAbsolute(target);
-      if (isPath && isWithin(this.cacheDir, target)) continue;
+      if (isPath && this.#caches.some((cache) => isWithin(cache, target))) continue;
       const fact = `${kind} ${isPath ? portablePath(this.places, target) : target}`;
       if (!(fact in facts) && !noInput.test(fact)) facts[fact] = this.#stateOf(fact);
     }
