@@ -111,6 +111,8 @@ try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instan
       parsedMember: `let row: { id: any } = { id: 1 }; row = JSON.parse(""); row.id.toFixed();`,
       icon: `import { Home[[|, Icon]] } from "./icons";\ninterface Link { icon: [[any|Icon]] } const link: Link = { icon: Home }; link.icon({});`,
       recordCast: `declare const row: Record<string, ReturnType<JSON["parse"]>>; keep([[(row as any)|row]].id);`,
+      schema: `import { order } from "@/schema-types";\nimport { useState } from "./shared";[[|\nimport type { Shop } from "@/shop";]]
+const [a, set] = useState<[[any|Shop["tables"]["orders"] | null]]>(null); set(order); a?.id.toFixed();`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
       ignored: `const a: any = user;\n// @ts-ignore\nshow(a.id);`,
@@ -120,7 +122,9 @@ try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instan
     {
       "importer.ts": `import { a } from "./exported";\nimport { user, type User } from "./shared";\nexport const b: number = a;\nexport const first: User = user;\n`,
       "icons.ts": `interface Drawn<P> { (props: P): void }\nexport type Icon = Drawn<{ size?: number }>;\nexport declare const Home: Drawn<{ size?: number }>;\n`,
-      "tsconfig.json": tsconfig({ jsx: "preserve" }),
+      "shop.ts": `export interface Empty {}\nexport interface Shop { tables: { orders: { id: number; a: 1; b: 1; c: 1; d: 1 } } }\n`,
+      "schema-types.ts": `import type { Shop } from "./shop";\nexport declare const order: { [K in keyof Shop["tables"]["orders"]]: Shop["tables"]["orders"][K] };\n`,
+      "tsconfig.json": tsconfig({ jsx: "preserve", paths: { "@/*": ["./*"] } }),
       "react.d.ts": `declare namespace React { type ReactNode = unknown; function createElement(): void }\ndeclare namespace JSX { interface ElementChildrenAttribute { children: object } }\n`,
       "script.js": `import { named } from "./calledFromScript";\nnamed({ name: 1 });\n`,
     },

@@ -5,6 +5,9 @@ import { wordPattern } from "../tracked-files.ts";
 
 type Node = TypeScript.Node;
 
+/** The packages whose promises are known to reject only with an `Error`, by where their types are declared. */
+const rejectingWithErrors =
+  /\/node_modules\/(@types\/node|undici-types|next|@firebase|firebase-admin|@google-cloud|[@.]prisma|mongoose|mongodb|openai|stripe)\//;
 const plainThrows = new WeakMap<TypeScript.Program, boolean>();
 
 /**
@@ -50,11 +53,16 @@ export function failsOnlyWithErrors(typed: TypedFile, block: Node): boolean {
       return (
         list !== undefined && ts.isArrayLiteralExpression(list) && list.elements.every(rejectsWithErrors)
       );
-    if (!ts.isPropertyAccessExpression(callee)) return callee.getText() === "fetch" && isGlobal(declaration);
+    const name = (ts.isPropertyAccessExpression(callee) ? callee.name : callee).getText();
     // A handler that only gives a fallback ends every rejection.
-    if (callee.name.text === "catch") return list !== undefined && isFallback(list);
+    if (name === "catch") return list !== undefined && isSoundCallback(list);
+    if (isStandard(declaration)) return /^(fetch|json|text|blob|arrayBuffer|formData|writeText)$/.test(name);
+    // A transaction rejects with whatever its callback throws.
+    const isData = (each: Node): boolean => checker.getTypeAtLocation(each).getCallSignatures().length === 0;
     return (
-      isGlobal(declaration) && /^(json|text|blob|arrayBuffer|formData|writeText)$/.test(callee.name.text)
+      rejectingWithErrors.test(declaration.getSourceFile().fileName) &&
+      !/^(then|finally)$/.test(name) &&
+      value.arguments.every((each) => isData(each) || isSoundCallback(each))
     );
   }
 
@@ -63,11 +71,10 @@ export function failsOnlyWithErrors(typed: TypedFile, block: Node): boolean {
     entered.add(body);
     return ts.isExpression(body) ? rejectsWithErrors(body) && isSound(body) : isSound(body);
   };
-  const isFallback = (handler: Node): boolean => ts.isArrowFunction(handler) && isSoundFunction(handler.body);
+  const isSoundCallback = (handler: Node): boolean =>
+    ts.isArrowFunction(handler) && isSoundFunction(handler.body);
   const isStandard = (declaration: Node): boolean =>
     project.program.isSourceFileDefaultLibrary(declaration.getSourceFile());
-  const isGlobal = (declaration: Node): boolean =>
-    isStandard(declaration) || /\/(@types\/node|undici-types)\//.test(declaration.getSourceFile().fileName);
 
   // A promise that the block returns without waiting for it is not caught there.
   return !throwsPlainValues(typed) && isSound(block, { returnsCount: false });

@@ -190,6 +190,7 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       ["const [a, b] = x;\nreturn g(b);", "const [, b] = x;\nreturn g(b);"],
       ["const [a, b] = x;\nreturn g(a);"],
       ["try { g(x); } catch (error) { g(); }", "try { g(x); } catch { g(); }"],
+      ["return useSave({ onDone: (a) => g(x) });", "return useSave({ onDone: () => g(x) });"],
       ["return x.map((a, index) => g(a));", "return x.map((a) => g(a));"],
       [
         "x.use((error, request, response, next) => g(error, request, response));",

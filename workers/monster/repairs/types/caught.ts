@@ -49,6 +49,8 @@ function inPlace({ ts }: TypedFile, read: Node, name: string): Edit[] | undefine
   // An empty message must still give way to the fallback.
   if (ts.isBinaryExpression(parent) && parent.left === read && parent.operatorToken.getText() === "||")
     return [replace(read, `(${name} instanceof Error && ${name}.message)`)];
+  if (ts.isCallExpression(parent) && parent.expression.getText() === "String")
+    return [replace(parent, messageOf(name))];
   const standsAlone =
     ts.isCallOrNewExpression(parent) ||
     [ts.isPropertyAssignment, ts.isVariableDeclaration, ts.isReturnStatement, ts.isTemplateSpan].some((is) =>

@@ -1,4 +1,5 @@
 import type TypeScript from "typescript";
+import { inPackages } from "../../../../checkout/scan/places.ts";
 import { hasShape } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import { resolved } from "./references.ts";
@@ -30,7 +31,9 @@ export function bestText(
     written?.text.startsWith("NodeJS.") && /^set(Timeout|Interval)\b/.exec(origins[0]?.getText() ?? "");
   if (timer) return { text: `ReturnType<typeof ${timer[0]}>`, imports: [] };
   if (written && !/[{"']/.test(written.text)) return written;
-  const alias = written ? undefined : aliasBeside(typed, type, place, origins);
+  const alias = written
+    ? undefined
+    : (aliasBeside(typed, type, place, origins) ?? pathTo(typed, type, place));
   if (alias) return alias;
   const derived = hasShape(typed, type) ? derivedText(typed, type, place, origins) : undefined;
   return derived && derived.text.length < (written?.text.length ?? Infinity) ? derived : written;
@@ -53,6 +56,32 @@ function aliasBeside(
     .map((each) => checker.getDeclaredTypeOfSymbol(each))
     .filter((each) => each.symbol && each.symbol === type.symbol && isSameAs(typed, each, type));
   return only && others.length === 0 ? typeText(typed, [only], place) : undefined;
+}
+
+/** Where a schema declares an object's properties, such as `Database["tables"]["orders"]`. A query's result copies them. */
+function pathTo(typed: TypedFile, type: Type, place: Node): TypeText | undefined {
+  const { ts, checker } = typed;
+  const literal = type.getProperties()[0]?.declarations?.[0]?.parent;
+  if (!literal || !ts.isTypeLiteralNode(literal) || inPackages(literal.getSourceFile().fileName))
+    return undefined;
+  const declared = checker.getTypeAtLocation(literal);
+  if (declared.getProperties().length !== type.getProperties().length || !isSameAs(typed, declared, type))
+    return undefined;
+  let [keys, member] = ["", literal.parent];
+  for (
+    ;
+    ts.isPropertySignature(member) && ts.isIdentifier(member.name) && !member.questionToken;
+    member = member.parent.parent
+  ) {
+    keys = `[${quoted(typed, member.name.text)}]${keys}`;
+    const owner = ownerOf(typed, member);
+    const [root] = owner ? byName(typed, owner, place) : [];
+    if (root)
+      return root.text.length + keys.length <= MOST_CHARACTERS
+        ? { ...root, text: root.text + keys }
+        : undefined;
+  }
+  return undefined;
 }
 
 const isSameAs = ({ checker }: TypedFile, one: Type, other: Type): boolean =>

@@ -9,6 +9,7 @@ type Node = TypeScript.Node;
 
 const exportsByProgram = new WeakMap<TypeScript.Program, TypeScript.Identifier[]>();
 const MOST_DEPTH = 8;
+const TELLING_PROPERTIES = 3;
 const MOSTLY = 0.7;
 /** The methods whose callback gets an element first, and whose result is a list of the same elements. */
 const keepsElements = /^(filter|slice|sort|toSorted|reverse|concat)$/;
@@ -135,6 +136,8 @@ function typeCalled(
 /** The project's only exported type that has just the properties of an object, and takes it. */
 export function sameShapeAs(typed: TypedFile, object: TypeScript.Type): TypeScript.Type | undefined {
   const { checker } = typed;
+  // Fewer may match by chance.
+  if (object.getProperties().length < TELLING_PROPERTIES) return undefined;
   const keysOf = (type: TypeScript.Type): string =>
     type
       .getProperties()

@@ -26,10 +26,27 @@ export function newTypeImport(
     // A type from a file that imports this one belongs in a third, which a person must choose.
     if (!target || !exportsIt(module) || dependentsOf(project, [own]).has(path.normalize(target))) continue;
     const quote = last.moduleSpecifier.getText().charAt(0);
-    const from = `${quote}${specifierFor(source, model)}${quote}`;
+    const specifier = specifierFor(source, model);
+    const from = `${quote}${specifier.startsWith(".") ? (byAlias(typed, target) ?? specifier) : specifier}${quote}`;
     const text = `${lineEnd[1]}import type { ${name} } from ${from}${last.getText().endsWith(";") ? ";" : ""}`;
     const offset = last.end + lineEnd[0].length;
     return { range: [offset, offset], text };
+  }
+  return undefined;
+}
+
+/** A module under the alias, such as `@/`, that the file's other imports use. */
+function byAlias({ ts, checker, source }: TypedFile, target: string): string | undefined {
+  const stemOf = (file: string): string => file.replace(/(\/index)?\.tsx?$/, "");
+  for (const { moduleSpecifier } of source.statements.filter(ts.isImportDeclaration)) {
+    const [, alias, rest = ""] =
+      /^([@~]\/)(.+)/.exec((moduleSpecifier as TypeScript.StringLiteral).text) ?? [];
+    const known = stemOf(
+      checker.getSymbolAtLocation(moduleSpecifier)?.valueDeclaration?.getSourceFile().fileName ?? "",
+    );
+    const root = known.slice(0, -rest.length);
+    if (alias && known.endsWith(`/${rest}`) && target.startsWith(root) && !inPackages(target))
+      return alias + stemOf(target.slice(root.length));
   }
   return undefined;
 }
