@@ -37,7 +37,8 @@ export async function updateBaseline(root: string, examinations: readonly Examin
     (entry) => !examinations.some(({ rule }) => rule === entry.rule),
   );
   const found = examinations
-    .flatMap(({ findings }) => findings.filter(isSerious))
+    // A repeat may turn out to be a bug of its own once the first is fixed, and it is no new one then.
+    .flatMap(({ findings }) => findings.filter((finding) => isSerious(finding) || finding.isRepeat))
     .flatMap(({ rule, alsoIn = [], check, fault, code }) =>
       [rule, ...alsoIn].map((each) => ({ rule: each, check, fault, code })),
     );

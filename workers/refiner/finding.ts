@@ -35,6 +35,8 @@ export interface RuleFinding extends Reproducer, Observation {
   testCase?: string;
   /** Other rules that crash in the same shared code. */
   alsoIn?: string[];
+  /** It is minor only because a serious finding of its rule is most likely the same bug. */
+  isRepeat?: boolean;
   /** Whether the baseline lists it. */
   known?: boolean;
   /** Where it happens in the repository's own code. */

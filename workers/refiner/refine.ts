@@ -134,13 +134,13 @@ export async function examineAll(
   return result;
 }
 
-/** A crash in a helper is one bug, however many rules call it. */
+/** A crash in a helper is one bug, however many rules call it. A hang has no stack, so its variation stands in. */
 function foldSharedCrashes(examinations: Examination[]): void {
   const firstAt = new Map<string, RuleFinding>();
   const all = examinations.flatMap(({ findings }) => findings);
   const folded = new Set<RuleFinding>();
-  for (const finding of all.filter(({ site }) => site).sort(byHarm)) {
-    const key = `${finding.site} ${finding.observed}`;
+  for (const finding of all.filter(({ site, check }) => site || check === "hang").sort(byHarm)) {
+    const key = finding.site ? `${finding.site} ${finding.observed}` : finding.variation;
     const first = firstAt.get(key) ?? finding;
     firstAt.set(key, first);
     if (first.rule === finding.rule) continue;

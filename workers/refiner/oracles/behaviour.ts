@@ -26,6 +26,8 @@ const inputSets: Inputs[] = [
 export const behaviourChange: Oracle = (trial, control) => {
   const applied = trial.autofix;
   if (!applied || (control && !control.autofix)) return undefined;
+  // A fix that adds `await` is there to change what runs when.
+  if (awaitsIn(applied.output) > awaitsIn(applied.before.text)) return undefined;
   for (const inputs of inputSets) {
     if (control && !keepsBehaviour(control, inputs)) continue;
     const run = compare(applied, inputs);
@@ -39,6 +41,8 @@ export const behaviourChange: Oracle = (trial, control) => {
   }
   return undefined;
 };
+
+const awaitsIn = (code: string): number => code.split(/\bawait\b/).length;
 
 const callsOf = ({ calls }: Behaviour): string =>
   calls.length > 0 ? `runs ${quote(calls.join("; "))}` : "calls nothing";

@@ -13,9 +13,9 @@ import { freeNames } from "../syntax/names.ts";
 import type { Source } from "../syntax/nodes.ts";
 import { rareSyntaxIn } from "../syntax/rarity.ts";
 import { variations } from "../variations/all.ts";
-import { causeOf, faultOf, type Candidate } from "./candidates.ts";
+import { causeOf, type Candidate } from "./candidates.ts";
 import { reproduce } from "./reproduce.ts";
-import { severityOf } from "./severity.ts";
+import { marksOf, severityOf } from "./severity.ts";
 import { shrink, type Pair } from "./shrink.ts";
 import { failingTestCase } from "./test-case.ts";
 
@@ -56,7 +56,7 @@ export function confirm(
   const plain = new SnippetLinter(linter.subject, "plain");
   plain.previous = linter.previous && new SnippetLinter(linter.previous.subject, "plain");
   const findings: RuleFinding[] = [];
-  const seriousFaults = new Set<string>();
+  const told = new Set<string>();
   const added = candidates.filter((candidate) => !wasThereBefore(linter, candidate));
   for (const { candidates: alike, occurrences } of bestFirst(casesOf(added, occurrencesOf))) {
     for (const candidate of alike.slice(0, 3)) {
@@ -82,26 +82,18 @@ export function confirm(
       const source = plain.parse(proof);
       const hasRareSyntax = source && rareSyntaxIn(source).some((each) => !usual.has(each));
       // One bug shows under many variations, and its maintainer should hear of it once.
-      const fault = bugOf(candidate);
-      const severity =
-        seriousFaults.has(fault) && !occurs ? "minor" : severityOf({ ...candidate, hasRareSyntax }, occurs);
-      if (severity === "serious") seriousFaults.add(fault);
+      const marks = marksOf(candidate);
+      const ownSeverity = severityOf({ ...candidate, hasRareSyntax }, occurs);
+      const isRepeat = ownSeverity === "serious" && !occurs && marks.some((mark) => told.has(mark));
+      const severity = isRepeat ? "minor" : ownSeverity;
+      if (ownSeverity === "serious") for (const mark of marks) told.add(mark);
       const testCase = severity === "serious" ? failingTestCase(plain, proof) : undefined;
-      findings.push({ ...proof, severity, occurrences, testCase });
+      findings.push({ ...proof, severity, occurrences, testCase, ...(isRepeat && { isRepeat }) });
       break;
     }
     if (findings.length === MOST_FINDINGS) break;
   }
   return findings.sort(byHarm);
-}
-
-/** What findings of one bug most likely share. */
-function bugOf(candidate: Candidate): string {
-  const { check, variation, rare } = candidate;
-  // A rule that trusts the shape of a call crashes on each odd one, and one guard mends them all.
-  if (check === "throws" && rare) return "odd code";
-  const isOfVariation = isAboutVerdict(check) || check === "broken-message";
-  return isOfVariation && variation ? variation.name : faultOf(candidate);
 }
 
 /** A fault that the rule's earlier version has too is not the change's. */

@@ -1,6 +1,6 @@
-import type { Check } from "../checks.ts";
+import { checks, isAboutChange, isAboutVerdict, type Check } from "../checks.ts";
 import type { RuleFinding } from "../finding.ts";
-import type { Candidate } from "./candidates.ts";
+import { faultOf, type Candidate } from "./candidates.ts";
 
 /** True, but seldom worth a maintainer's time until it happens to someone. */
 const slightChecks: Check[] = ["missed-report", "lost-comment", "captured-name"];
@@ -14,6 +14,22 @@ export function severityOf(candidate: Candidate, occurs: boolean): RuleFinding["
   // A crash stops all linting, and an editor lints half-written code too.
   if (check === "throws" || check === "hang") return "serious";
   if (rare || accepted) return "minor";
+  // The report is right all the same, and its wording fails only on code that no test has.
+  if (check === "broken-message" && variation) return "minor";
   const isGivenByCaller = !variation && !fromOtherRule && check === "missed-report";
   return slightChecks.includes(check) && !isGivenByCaller ? "minor" : "serious";
+}
+
+/** Two findings of a rule that share one of these are most likely one bug. */
+export function marksOf(candidate: Candidate): string[] {
+  const { check, variation, rare, observation } = candidate;
+  const marks = [faultOf(candidate)];
+  if (isAboutChange(check)) return marks;
+  const edit = variation ? [`${isAboutVerdict(check) ? "verdict" : "edit"} ${variation.name}`] : [];
+  if (isAboutVerdict(check)) return variation ? edit : marks;
+  // A rule that trusts the shape of a call crashes on each odd one, and one guard mends them all.
+  if (check === "throws")
+    return [...marks, ...edit, rare ? "odd code" : (observation.site ?? "")].filter(Boolean);
+  // A fixer that cuts in the wrong place breaks the syntax of one snippet, and the meaning of the next.
+  return checks[check].kind.startsWith("fix-") ? [`fix ${observation.cause}`, ...edit] : marks;
 }

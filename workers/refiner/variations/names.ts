@@ -47,10 +47,12 @@ export function isEssential(base: BaseExample, word: string): boolean {
 }
 
 /** Whether the rule cares which object this is, as it does for a test's `assert`. Such an object is typed, and is there. */
-export const isApiObject = (base: BaseExample, node: Node): boolean =>
-  is(node, "Identifier") &&
-  roleOf(node) === "object" &&
-  (base.count([replace(node, NEUTRAL)]) ?? Infinity) !== base.trial.reports.length;
+export function isApiObject(base: BaseExample, node: Node): boolean {
+  if (roleOf(node) !== "object") return false;
+  if (is(node, "MemberExpression")) return isApiObject(base, node.object);
+  const count = is(node, "Identifier") ? base.count([replace(node, NEUTRAL)]) : base.trial.reports.length;
+  return count !== base.trial.reports.length;
+}
 
 const isWellKnown = (reference: Reference): boolean =>
   isDeclared(reference)
@@ -156,7 +158,11 @@ const inheritedName: Variation = {
     const methods = wordsIn(
       places.filter((node) => roleOf(node) === "property" && node.parent && roleOf(node.parent) === "callee"),
     );
-    const isMethod = (word: string): boolean => methods.includes(word);
+    const isOfValue = (word: string): boolean =>
+      base.sites.some(
+        (node) =>
+          is(node, "MemberExpression") && wordOf(node.property) === word && !isApiObject(base, node.object),
+      );
     for (const word of [...new Set([...methods, ...wordsIn(places)])].slice(0, MOST_LOOKED_UP)) {
       if (base.reported && !isEssential(base, word)) continue;
       for (const [name, lookAlike] of Object.entries(inheritedNames)) {
@@ -164,7 +170,8 @@ const inheritedName: Variation = {
           yield {
             edits: rename(base, word, name),
             control: rename(base, word, lookAlike),
-            rare: !isMethod(word) || name !== "toString",
+            // People call `toString` on their own values, and not on a library's object.
+            rare: name !== "toString" || !methods.includes(word) || !isOfValue(word),
           };
       }
     }
