@@ -4,6 +4,7 @@ import path from "node:path";
 import { packageFile } from "../checkout/package-files.ts";
 import { cliPath } from "../testing/cli.ts";
 import { openTestRepository } from "../testing/repository.ts";
+import { addDebt } from "./shop-debt.ts";
 import { buildShop } from "./shop.ts";
 
 const root = packageFile(".demo");
@@ -14,6 +15,7 @@ symlinkSync(packageFile("node_modules"), path.join(root, "node_modules"), "junct
 const repository = openTestRepository(root);
 repository.git("init", "--quiet", "--initial-branch=main");
 buildShop(repository);
+addDebt(repository);
 console.log("Built a small, made-up repository in .demo. Running one factory day on it.\n");
 
 const { status } = spawnSync(process.execPath, [cliPath, "-C", root, "run"], { stdio: "inherit" });

@@ -11,7 +11,8 @@ const MARKER = "<!-- `npm run reference` writes the rest of this page. -->";
 
 const table = (header: string[], rows: string[][]): string =>
   [header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
-const prose = (text: string): string => text.replace(/[|*<]/g, "\\$&");
+const prose = (text: string): string =>
+  text.replace(/`[^`|]*`|[|*<]/g, (found) => (found.length > 1 ? found : `\\${found}`));
 
 function commandReference(): string[] {
   return commands
@@ -31,7 +32,9 @@ function typeOf(schema: TSchema): string {
   if (schema.const !== undefined) return codeCell(String(schema.const));
   if (schema.anyOf) return schema.anyOf.map(typeOf).join(" or ");
   if (schema.type === "array") return `list of ${typeOf(schema.items)}`;
-  return schema.maximum === undefined ? schema.type : `${schema.minimum ?? 0}–${schema.maximum}`;
+  return schema.maximum === undefined
+    ? [schema.type].flat().join(" or ")
+    : `${schema.minimum ?? 0}–${schema.maximum}`;
 }
 
 function keyRows(schema: TSchema, key: string): string[][] {

@@ -25,7 +25,11 @@ export const WorkQueueSettings = closed({
     }),
   ),
   class_weights: Type.Optional(
-    Type.Array(weight, { minItems: 5, maxItems: 5, description: "The shares of priorities 1 to 5." }),
+    Type.Array(weight, {
+      minItems: 5,
+      maxItems: 5,
+      description: "The shares of priorities 1 to 5. Default: 8, 4, 2, 1 and 1.",
+    }),
   ),
   accounting_weights: Type.Optional(
     Type.Unsafe<Record<string, number>>({
@@ -38,13 +42,13 @@ export const WorkQueueSettings = closed({
     Type.Record(
       Type.String(),
       closed({ ...poolSettings, per_account_limit: upTo(4096, "Open Claims at once for one fairness key.") }),
-      { maxProperties: 64, description: "Overrides by pool name." },
+      { maxProperties: 64, description: "Overrides by pool name, for up to 64 pools." },
     ),
   ),
   profiles: Type.Optional(
     Type.Record(
       Type.String(),
-      closed({ max_claims: upTo(16, "Claims that one run may take. Default: 1.") }),
+      closed({ max_claims: upTo(16, "Claims of one fairness key that one run may take. Default: 1.") }),
       {
         description: "Overrides by worker profile.",
       },

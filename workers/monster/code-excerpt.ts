@@ -61,16 +61,17 @@ function dedented(lines: readonly string[]): string[] {
 }
 
 /**
- * Whether a suggestion only hides its finding, drops a `?.` and so can throw, or replaces an `any`: code that
+ * Whether a suggestion only hides its finding, deletes a call, drops a `?.` and so can throw, or replaces an `any`: code that
  * compiles with `unknown` has had its fix. A hook's new dependency may change on every render, which no one file shows.
  */
 function misleads(before: string, after: string): boolean {
   const dropsChain = after.split("?.").length < before.split("?.").length;
+  const deletesCall = after.trim() === "" && before.includes("(");
   const hides = onlyHides(before, after) || isDirective(after);
   const namesIn = (list: string): string[] => list.match(/[\p{ID_Continue}$]+/gu) ?? [];
   const addsDependency =
     /^\[[^]*\]$/.test(before) && namesIn(after).some((name) => !namesIn(before).includes(name));
-  return hides || dropsChain || before === "any" || addsDependency;
+  return hides || deletesCall || dropsChain || before === "any" || addsDependency;
 }
 
 interface Change {
