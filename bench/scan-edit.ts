@@ -40,8 +40,8 @@ function costsIn(cwd: string): Record<string, number> {
   );
 
   const output = `${cwd}.json`;
-  let quietDay = NaN;
-  // The first days file what there is to file.
+  let [quietDay, wasQuiet] = [NaN, false];
+  // The first days file what there is to file, and the next undoes their trial fixes in the cache.
   for (let day = 1; day <= MOST_DAYS && Number.isNaN(quietDay); day++) {
     edit();
     gitIn(
@@ -61,7 +61,8 @@ function costsIn(cwd: string): Record<string, number> {
     });
     const { outputs } = JSON.parse(readFileSync(output, "utf8")) as { outputs: unknown[] };
     console.error(`Day ${day}: ${outputs.length} outputs, ${cpuSeconds.toFixed(1)} s`);
-    if (day > 1 && outputs.length === 0) quietDay = cpuSeconds;
+    if (wasQuiet && outputs.length === 0) quietDay = cpuSeconds;
+    wasQuiet = outputs.length === 0;
   }
   reset();
   return {
