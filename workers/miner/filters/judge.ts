@@ -8,7 +8,7 @@ import { isConfigured } from "./covered.ts";
 import { measure } from "./measure.ts";
 import { isDormant, scoreOf } from "./rank.ts";
 import { rejectionByEdits, rejectionReason } from "./rejections.ts";
-import { leastScore } from "./thresholds.ts";
+import { isRepeated, leastScore } from "./thresholds.ts";
 import type { Survey } from "./survey.ts";
 
 export const nearMiss = ({ convention }: Pick<Candidate, "convention">, filter: string): NearMiss => ({
@@ -21,7 +21,16 @@ export async function judgePatterns(candidates: Candidate[], context: MiningCont
   const misses: NearMiss[] = [];
   const passes = (candidate: Candidate, reason: string | undefined): boolean =>
     !reason || !misses.push(nearMiss(candidate, reason));
-  const plausible = candidates.filter((candidate) => passes(candidate, rejectionByEdits(candidate)));
+  const isOneOff = ({ evidence, convention }: Candidate): boolean =>
+    evidence.source === "history" &&
+    !convention.keepsBehaviour &&
+    !isRepeated(evidence.edits, context.history.commits);
+  const plausible = candidates.filter((candidate) =>
+    passes(
+      candidate,
+      rejectionByEdits(candidate) ?? (isOneOff(candidate) ? "the team has not come back to it" : undefined),
+    ),
+  );
   const surveys = await measure(plausible, context, passes);
   const sound = surveys.filter((survey) => passes(survey, rejectionReason(survey, context.tree)));
   return [...sound.map((survey) => findingFor(survey, context)), ...misses];
@@ -45,8 +54,8 @@ function findingFor(survey: Survey, context: MiningContext): Finding {
   const stockRule = form.kind === "stock" ? Object.keys(form.rules)[0] : undefined;
   if (stockRule && context.config.sets(stockRule)) return nearMiss(survey, `the config sets ${stockRule}`);
   const evidence = evidenceFor(survey, violations.length);
-  if (form.kind === "module" && violations.length === 1)
-    return nearMiss(survey, "it would be a module for one place");
+  if (form.kind === "module" && violations.length <= 1)
+    return nearMiss(survey, "it would be a module for at most one place");
   return {
     ...rule,
     ...formsOf(convention),

@@ -12,7 +12,7 @@ export function isDormant(survey: Survey): boolean {
   return survey.sites.length === 0 && editsOf(survey).every(isOld);
 }
 
-const fixLike = /\b(fix|bug|leak|crash|avoid|prevent|security|deprecat|regress|flak)/i;
+export const fixLike = /\b(fix|bug|leak|crash|avoid|prevent|security|deprecat|regress|flak)/i;
 
 /** The score grows with the logarithm of the evidence, and shrinks with the share of code in the old form. */
 export function scoreOf(survey: Survey): number {

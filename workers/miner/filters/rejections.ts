@@ -9,7 +9,7 @@ import type { Tree } from "../tree/tree.ts";
 import { mostCommon } from "../../tally.ts";
 import { rejectionByMeaning } from "./helper-meaning.ts";
 import type { Survey } from "./survey.ts";
-import { commitsOf, focusOf } from "./thresholds.ts";
+import { commitsOf, focusOf, leastCalls } from "./thresholds.ts";
 
 const LEAST_ADOPTION = 0.6;
 /** This many uses of the old form count as oversights, however few the edits. */
@@ -126,7 +126,10 @@ export function rejectionReason(survey: Survey, tree: Tree): string | undefined 
   if (reason || evidence.source === "deprecated") return reason;
   const leastAdoption = isUnderWay(editsOf(survey)) ? LEAST_ADOPTION / 2 : LEAST_ADOPTION;
   if (adopted < leastAdoption * (adopted + sites.length)) return "the old form is still common";
-  if (evidence.source === "helper") return rejectionByMeaning(survey);
+  if (evidence.source === "helper")
+    return adopted < leastCalls(tree.own.length) ? "the helper is little known" : rejectionByMeaning(survey);
+  if (sites.some(({ file }) => !hasWhatItNeeds(survey, tree.text(file))))
+    return "the new form needs a variable that some places lack";
 
   const edits = evidence.edits.length;
   const drift = sites.filter(({ age }) => age === "drift").length;
@@ -140,11 +143,19 @@ export function rejectionReason(survey: Survey, tree: Tree): string | undefined 
   return drift > 20 && drift > 0.4 * Math.min(edits, writtenSince) ? "new code uses both forms" : undefined;
 }
 
+/** An import can be added anywhere, but a local variable or a member of `this` must be there already. */
+function hasWhatItNeeds({ convention: { change, from, to } }: Candidate, text: string): boolean {
+  const after = (change.shape === "rewrite" && change.after) || "";
+  const locals = Object.keys(to).filter((name) => to[name]?.kind === "local" && !(name in from));
+  const needed = [...locals, ...(after.match(/\bthis(\.\w+)+/g) ?? [])];
+  return needed.every((name) => new RegExp(`(?<![\\w$.])${name.replace(/[$.]/g, "\\$&")}\\b`).test(text));
+}
+
 /** How many uses the team may have left unchanged before the old form counts as deliberate. */
 function toleranceOf(candidate: Candidate): number {
   const edits = editsOf(candidate);
   if (candidate.convention.keepsBehaviour) return Infinity;
-  if (onlyAdds(candidate)) return 0.05 * edits.length;
+  if (onlyAdds(candidate)) return 0.03 * edits.length;
   if (isUnderWay(edits)) return 2 * edits.length;
   if (!isNameSwap(candidate)) return Math.max(LEFTOVERS, 0.3 * edits.length);
   // Be stricter where one name replaced another: they often mean different things.

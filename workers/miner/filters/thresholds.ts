@@ -8,6 +8,20 @@ export function leastEdits(commits: number): { edits: number; files: number } {
   return { edits, files: Math.ceil(edits / 2) };
 }
 
+/** So many edits weigh as much as one more commit. */
+const EDITS_PER_COMMIT = 30;
+
+/**
+ * Whether the team came back to a change. In a long history, what one or two commits did mostly suited
+ * their own places, and the places that they left have a reason.
+ */
+export const isRepeated = (edits: readonly PastEdit[], commits: number): boolean =>
+  commitsOf(edits) + Math.floor(edits.length / EDITS_PER_COMMIT) >=
+  Math.min(3, 1 + Math.floor(commits / 250));
+
+/** The least calls of a helper. A large code base has many small ones that nobody is expected to know. */
+export const leastCalls = (files: number): number => Math.min(15, files / 20);
+
 /** The least score of a pattern. It grows with the history, for the same reason. */
 export const leastScore = (commits: number): number => Math.min(5, commits / 200);
 

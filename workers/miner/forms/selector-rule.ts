@@ -51,16 +51,23 @@ export interface SelectorRule {
   message: string;
   /** A shorter entry that reports the same places. */
   form?: Restriction;
+  /** The rule that disable comments would name, if it is not the entry's. */
+  ruleId?: string;
 }
 
 /** The parts of a proposal that follow from its selectors. */
 export function selectorRule(
   tree: Tree,
-  { selectors, mayMatch, message, form = restrictedSyntax(selectors, message) }: SelectorRule,
+  {
+    selectors,
+    mayMatch,
+    message,
+    form = restrictedSyntax(selectors, message),
+    ruleId = form.rule,
+  }: SelectorRule,
   extent: Extent,
 ): Pick<Proposal, "form" | "message" | "moduleText" | "scope" | "violations" | "exampleFile"> {
-  const sitesIn = (file: string) =>
-    mayMatch(file) ? tree.select(file, selectors.join(", "), form.rule) : [];
+  const sitesIn = (file: string) => (mayMatch(file) ? tree.select(file, selectors.join(", "), ruleId) : []);
   const scope = scopeOf(tree, extent, (file) => sitesIn(file).length > 0);
   const files = tree.own.filter((file) => isWithin(extent, file));
   const violations = files.flatMap(sitesIn);

@@ -20,8 +20,8 @@ import { checkHistoryIsHere } from "./partial-clone.ts";
 export interface History {
   /** Newest first. */
   edits: PastEdit[];
-  /** By hazard, the commits that removed an instance of it. */
-  hazardFixes: Map<string, Commit[]>;
+  /** By hazard or leftover, the commits that removed an instance of it. */
+  fixes: Map<string, Commit[]>;
   commits: number;
   shallow: boolean;
   /** The path that a file of today had in a commit. */
@@ -121,10 +121,10 @@ export async function readHistory(
   const movesOf = groupBy(moves, ({ file }) => file);
   const pathIn = ({ position }: Commit, file: string): string =>
     movesOf.get(file)?.findLast((move) => move.position < position)?.from ?? file;
-  const hazardFixes = new Map<string, Commit[]>();
+  const fixes = new Map<string, Commit[]>();
   for (const { commit, diff } of commits)
-    for (const name of diff.fixes ?? []) hazardFixes.set(name, [...(hazardFixes.get(name) ?? []), commit]);
-  return { edits, hazardFixes, commits: entries.length, shallow: shallow === "true", pathIn };
+    for (const name of diff.fixes ?? []) fixes.set(name, [...(fixes.get(name) ?? []), commit]);
+  return { edits, fixes, commits: entries.length, shallow: shallow === "true", pathIn };
 }
 
 /** The files worth parsing: they have a change that recurs, and all its words are still in use. */

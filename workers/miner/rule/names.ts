@@ -125,7 +125,7 @@ export function messageFor({ convention, evidence }: Candidate): string {
   }
   switch (change.shape) {
     case "await":
-      return `Await ${before}, so that it finishes and its failure is seen.`;
+      return `Await ${before}, so that it finishes and its failure is seen. Make the function async if it is not.`;
     case "try":
       return `Call ${before} inside \`try\`, and handle what it throws.`;
     case "check":

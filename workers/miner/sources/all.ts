@@ -4,6 +4,7 @@ import { deviants } from "./deviants.ts";
 import { hazards } from "./hazards.ts";
 import { helpers } from "./helpers.ts";
 import { repeatedEdits } from "./history.ts";
+import { leftovers } from "./leftovers.ts";
 import type { Source } from "./source.ts";
 import { stockRules } from "./stock.ts";
 import { wrappers } from "./wrappers.ts";
@@ -14,6 +15,7 @@ export const sources: readonly Source[] = [
   hazards,
   wrappers,
   boundaries,
+  leftovers,
   repeatedEdits,
   helpers,
   deprecations,

@@ -6,12 +6,14 @@ import type { Convention, Scope } from "../convention.ts";
 import { UNCAUGHT } from "../forms/pattern-entry.ts";
 import { patternRule } from "../forms/pattern-rule.ts";
 import { scopeOf, selectorRule } from "../forms/selector-rule.ts";
-import { isCaught, isCallable, ancestorsOf, nameOf, type Node } from "../rule/helpers.ts";
+import { isInAsyncFunction } from "../rule/helpers.ts";
 import { kebab } from "../rule/names.ts";
 import { callUsesIn, type CallUses, type Treatment } from "../syntax/call-uses.ts";
 import { importOrigin } from "../syntax/origin.ts";
-import { attribute, callOf, select } from "../syntax/selector.ts";
+import { lineOf } from "../syntax/parse.ts";
+import { attribute, callOf } from "../syntax/selector.ts";
 import type { Violation } from "../tree/tree.ts";
+import { catchesOwnErrors } from "./dropped-promises.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
 
 /** One function, with its calls in all files. */
@@ -49,7 +51,7 @@ const habits: Habit[] = [
     describe: (call) => ({
       done: "awaited",
       after: `await ${call}($$args)`,
-      message: `Nothing waits for ${call}() here, and its failure goes unseen. Await or return it, or mark it with void.`,
+      message: `Nothing waits for ${call}() here, and its failure goes unseen. Await it, return it to code that waits, or catch its failure.`,
     }),
     selector: (call) => `:function[async=true] ExpressionStatement > ${call}`,
   },
@@ -137,7 +139,11 @@ function judge(callee: Callee, habit: Habit, context: MiningContext): Finding | 
     return miss("the config sets no-floating-promises");
   if (habit.name === "await" && home && !returnsPromise(callee, context.tree.text(home)))
     return miss("its definition does not show that it returns a promise");
-  if (["await", "try"].includes(habit.name) && catchesOwnErrors(callee, context))
+  if (
+    ["await", "try"].includes(habit.name) &&
+    home &&
+    catchesOwnErrors(context.tree.parse(home), definedName(callee))
+  )
     return miss("it catches its own errors");
   if (context.config.text.includes(message.slice(0, 50))) return miss("the config has this entry already");
 
@@ -153,7 +159,7 @@ function judge(callee: Callee, habit: Habit, context: MiningContext): Finding | 
     keys: [`${habit.name}:${written}`],
     names: [kebab(habit.name, written)],
     before,
-    after,
+    after: habit.name === "await" && !broken.every((site) => canAwait(site, context)) ? "" : after,
     evidence: evidenceOf(`${kept.length} of its ${total} calls are ${done}.`, kept.length, {
       definition: kept[0],
     }),
@@ -162,26 +168,14 @@ function judge(callee: Callee, habit: Habit, context: MiningContext): Finding | 
   };
 }
 
+function canAwait({ file, line }: Violation, { tree }: MiningContext): boolean {
+  const parsed = tree.parse(file);
+  const calls = parsed?.nodes("ExpressionStatement").filter((node) => lineOf(parsed, node) === line);
+  return calls?.every(isInAsyncFunction) ?? false;
+}
+
 const definedName = ({ uses, written }: Callee): string =>
   (uses[0]?.name.replace(/^\*$/, written) ?? "").replace(/.*\./, "");
-
-/** Whether all that the function awaits is inside `try`, and it passes no failure on. */
-function catchesOwnErrors(callee: Callee, { tree }: MiningContext): boolean {
-  const file = callee.home && tree.parse(callee.home);
-  if (!file) return false;
-  const isInCallee = (node: Node): boolean => {
-    const owner = ancestorsOf(node).find(isCallable);
-    return [owner, owner?.parent].some(
-      (one) => one && nameOf("id" in one && one.id ? one.id : one) === definedName(callee),
-    );
-  };
-  const own = (selector: string): Node[] => select(file, selector).filter(isInCallee);
-  const failing = own("AwaitExpression, ThrowStatement");
-  // A returned promise rejects past any `catch` around it.
-  return (
-    failing.length > 0 && failing.every(isCaught) && own("ReturnStatement > CallExpression").length === 0
-  );
-}
 
 /** Awaiting a plain value is harmless, so callers may do it out of habit. */
 function returnsPromise(callee: Callee, definition: string): boolean {

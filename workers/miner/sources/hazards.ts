@@ -1,8 +1,12 @@
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
+import { distinct } from "../../tally.ts";
+import { fixLike } from "../filters/rank.ts";
 import { selectorRule } from "../forms/selector-rule.ts";
+import { isInAsyncFunction } from "../rule/helpers.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { select } from "../syntax/selector.ts";
+import { isMissed } from "./dropped-promises.ts";
 import { hazardCatalogue } from "./hazards/catalogue.ts";
 import type { Hazard } from "./hazards/hazard.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
@@ -11,7 +15,7 @@ import { evidenceOf, type Finding, type MiningContext, type Source } from "./sou
 type Counts = Record<string, [unsafe: number, safe: number]>;
 
 /** Without a fix commit, the code itself must show that the team avoids a hazard. */
-const CARE = { bug: { sites: 1, share: 0.5 }, risk: { sites: 5, share: 0.8 } };
+const CARE = { bug: { sites: 1, share: 0.5 }, risk: { sites: 10, share: 0.9 } };
 const MOST_VIOLATIONS = { bug: 20, risk: 10 };
 
 /** Known misuses of APIs, where this repository's code or fix commits show that the team cares. */
@@ -30,9 +34,10 @@ export const hazards: Source<Counts> = {
 
 function judge(
   hazard: Hazard,
-  { tree, history, config }: MiningContext,
+  context: MiningContext,
   readings: ReadonlyMap<string, Counts>,
 ): Finding | undefined {
+  const { tree, history, config } = context;
   const { name, kind, before, after, message, url, inTests = false } = hazard;
   const counts = [...readings].flatMap(([file, all]) =>
     all[name] && isTestFile(file) === inTests ? [all[name]] : [],
@@ -42,7 +47,8 @@ function judge(
   if (unsafe === 0) return undefined;
 
   const miss = (filter: string): Finding => ({ before, after, filter });
-  const fixes = history.hazardFixes.get(name) ?? [];
+  // A rewrite takes the unsafe form away by chance, so the commit must call itself a fix.
+  const fixes = (history.fixes.get(name) ?? []).filter(({ subject }) => fixLike.test(subject));
   const share = safe / (safe + unsafe);
   const isUsual = safe >= CARE[kind].sites && share >= CARE[kind].share;
   if (!isUsual && !(fixes.length > 0 && share >= CARE[kind].share / 2))
@@ -67,6 +73,14 @@ function judge(
     { coversTests: inTests },
   );
   if (rule.violations.length === 0) return miss("disable comments cover all that it reports");
+  const sites = distinct(rule.violations.map(({ file }) => file)).flatMap((path) => {
+    const file = (hazard.dropsPromises || /\bawait\b/.test(after)) && tree.parse(path);
+    return file ? select(file, hazard.unsafe).map((node) => ({ file, node })) : [];
+  });
+  if (hazard.dropsPromises && !sites.some(({ node, file }) => isMissed(node, file, context)))
+    return miss("the work catches its own errors, and nothing after it relies on it");
+  if (kind === "risk" && rule.violations.every(({ file }) => tree.toolingAt(file)))
+    return miss("only scripts run this risk");
   const fixed = fixes.length > 0 ? `, and ${plural(fixes.length, "commit")} fixed the same fault` : "";
   const summary = `${safe} of ${safe + unsafe} places do this safely${fixed}.`;
   const commits = fixes.map(({ hash, subject }) => ({ hash, subject, edits: 1 }));
@@ -75,7 +89,8 @@ function judge(
     keys: [`hazard:${name}`],
     names: [name],
     before,
-    after,
+    // The message has the advice for a function that cannot wait.
+    after: sites.every(({ node }) => isInAsyncFunction(node)) ? after : "",
     evidence: evidenceOf(summary, safe, { url, commits, edits: commits.length }),
     showsBugs: kind === "bug",
     examples: [],

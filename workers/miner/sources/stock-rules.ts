@@ -20,8 +20,6 @@ export interface StockRule {
   recommendedSince?: number;
   /** Its violations are often deliberate, so it is proposed only where there are none. */
   guardsOnly?: true;
-  /** Its violations are mistakes, but many do no harm. */
-  isOftenHarmless?: true;
   /** Selects the violations that are more than style. It is proposed only where there is one. */
   harmful?: string;
   /** TypeScript reports the same. */
@@ -67,7 +65,6 @@ export const stockCatalogue: StockRule[] = [
     options: [{ allowImplicit: true }],
     // The callback never returns, and the result is used.
     harmful: `${method("map", "flatMap", "filter", "find", "findIndex", "some", "every", "reduce", "sort")}:not(ExpressionStatement > *, ExpressionStatement > ChainExpression > *) > :function[async=false][body.type='BlockStatement']:not(:has(ReturnStatement, ThrowStatement))`,
-    isOftenHarmless: true,
   },
   { id: "no-self-compare", catches: "a value compared with itself", before: "$x === $x" },
   {
@@ -107,9 +104,17 @@ export const stockCatalogue: StockRule[] = [
     recommendedSince: 7,
   }),
   recommended("no-duplicate-case", "a `case` that can never be reached", "case $x: case $x:"),
-  recommended("no-unsafe-finally", "a `finally` that swallows the result or error", "finally { return $x; }"),
+  recommended(
+    "no-unsafe-finally",
+    "a `finally` that swallows the result or error",
+    "finally { return $x; }",
+    {
+      harmful:
+        "TryStatement:matches([handler=null], :has(CatchClause ThrowStatement)) > BlockStatement.finalizer",
+    },
+  ),
   recommended("no-fallthrough", "a `case` that runs on into the next", "case $x: $y; case $z:", {
-    isOftenHarmless: true,
+    guardsOnly,
   }),
   recommended("use-isnan", "a comparison with `NaN`, which is never equal", "$x === NaN"),
   recommended("for-direction", "a loop that counts away from its end", "for (; $i < $n; $i--)"),
@@ -131,17 +136,18 @@ export const stockCatalogue: StockRule[] = [
   recommended("no-const-assign", "an assignment to a constant, which throws", "const $x = $y; $x = $z;", {
     compilerChecks,
   }),
-  recommended("no-import-assign", "an assignment to an import, which throws", "$imported = $x", {
+  recommended("no-import-assign", "an assignment to an import", "$imported = $x", {
     since: [6, 4],
     recommendedSince: 7,
     compilerChecks,
+    guardsOnly,
   }),
   recommended("no-unsafe-negation", "a `!` that negates only the left operand", "!$key in $object", {
     compilerChecks,
   }),
   recommended("no-unreachable", "code that can never run", "return; $x;", {
     compilerChecks,
-    isOftenHarmless: true,
+    guardsOnly,
   }),
   recommended("getter-return", "a getter that returns nothing", "get $x() {}", {
     compilerChecks,
@@ -151,7 +157,10 @@ export const stockCatalogue: StockRule[] = [
     compilerChecks,
   }),
   hooks("rules-of-hooks", "a hook that is not called on every render", "if ($x) useState()"),
-  react("jsx-key", "a list item with no `key`", "$list.map(($x) => <Item />)"),
+  {
+    ...react("jsx-key", "a list item with no `key`", "$list.map(($x) => <Item />)"),
+    harmful: `${method("map")} > :function > JSXElement:not(:has(JSXAttribute[name.name='key'])), ${method("map")} > :function > BlockStatement > ReturnStatement > JSXElement:not(:has(JSXAttribute[name.name='key']))`,
+  },
   react("jsx-no-duplicate-props", "a prop that overwrites an earlier one", "<Item a={$x} a={$y} />"),
   react("no-direct-mutation-state", "a change of state that React does not see", "this.state.$x = $y"),
   typed("no-non-null-asserted-optional-chain", "a `!` that denies what `?.` allows", "$x?.y!"),
@@ -160,8 +169,5 @@ export const stockCatalogue: StockRule[] = [
   jest("valid-expect", "an assertion that checks nothing", "expect($x);"),
   vitest("no-focused-tests", "a test that switches the others off", "it.only($$args)"),
   vitest("valid-expect", "an assertion that checks nothing", "expect($x);"),
-  {
-    ...promise("valid-params", "a promise method with too few or too many arguments", "$promise.catch()"),
-    isOftenHarmless: true,
-  },
+  promise("valid-params", "a promise method with too few or too many arguments", "$promise.catch()"),
 ];

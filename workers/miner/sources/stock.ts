@@ -46,7 +46,7 @@ export const stockRules: Source = {
         miss("only tests break it, which they may do on purpose");
       else if (reported.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
       else if (!reported.some((file) => !rule.harmful || tree.select(file, rule.harmful, rule.id).length > 0))
-        miss("its violations are only style");
+        miss("its violations do no harm");
       else {
         const violations = reported.flatMap((file) =>
           violationsIn(file, rule, reports.get(file) ?? [], context),
@@ -98,7 +98,6 @@ function formOf(
 
 function proposalFor(rule: StockRule, violations: Violation[], context: MiningContext): Proposal {
   const { id, catches, before, plugin } = rule;
-  const showsBugs = !rule.isOftenHarmless;
   const summary = `It is off, and the code obeys it in all but ${plural(violations.length, "place")}.`;
   return {
     ...formOf([rule], context),
@@ -110,9 +109,9 @@ function proposalFor(rule: StockRule, violations: Violation[], context: MiningCo
       url: plugin ? undefined : `https://eslint.org/docs/latest/rules/${id}`,
     }),
     violations,
-    showsBugs,
+    showsBugs: true,
     exampleFile: violations[0]?.file ?? "",
-    score: (showsBugs ? 26 : 11.5) - violations.length / 2,
+    score: 26 - violations.length / 2,
   };
 }
 
@@ -121,7 +120,7 @@ function groupOf(obeyed: StockRule[], files: string[], context: MiningContext): 
   const { tree, config } = context;
   const size = files.reduce((sum, file) => sum + tree.text(file).length, 0);
   if (files.length < ENOUGH_CODE.files || size < ENOUGH_CODE.characters) return [];
-  if (config.text === "" || broadPreset.test(config.text)) return [];
+  if (config.text === "" || config.isNeverRun || broadPreset.test(config.text)) return [];
   // The few rules that the preset lacks are not worth a pull request while they find nothing.
   if (recommendedPreset.test(config.text)) return [];
   const isCompiled = files.filter(isTypeScriptFile).length > files.length / 2;

@@ -46,5 +46,4 @@ export const wrappedModules = new Map<string, RegExp>([
   ["fs-extra", fileSystem],
   ["child_process", /^(child[-_]?)?(process|exec|shell|spawn)([-_]?(utils?|helpers?))?$/i],
   ...["axios", "got", "ky", "node-fetch", "superagent"].map((name) => [name, httpClient] as const),
-  ...["winston", "pino", "loglevel", "electron-log"].map((name) => [name, /^log(ger|ging)?$/i] as const),
 ]);

@@ -83,7 +83,13 @@ const isServiceClient = (role: RegExp, wrapper: string): boolean =>
 function roleOf(name: string): RegExp {
   const known = Object.hasOwn(wrappedGlobals, name) ? wrappedGlobals[name]?.role : wrappedModules.get(name);
   return (
-    known ?? new RegExp(isBuiltin(name) ? "$^" : `^${path.posix.basename(name).replace(/\W/g, ".?")}$`, "i")
+    known ??
+    new RegExp(
+      isBuiltin(name) || !/^(@[^/]+\/)?[^/]+$/.test(name)
+        ? "$^"
+        : `^${path.posix.basename(name).replace(/\W/g, ".?")}$`,
+      "i",
+    )
   );
 }
 
@@ -123,6 +129,9 @@ function judge(
   if (global?.listsItsUses && tree.select(wrapper.file, global.selector, "").length < rule.violations.length)
     return miss("most of them are read elsewhere, so this file is no wrapper");
 
+  if (!reported.every((file) => offersWhatIsUsed(subject, wrapper.file, file, context)))
+    return miss("the wrapper does not offer what these places use");
+
   const users = wrapper.users.filter((file) => isWithin(extent, file)).length;
   const isInputOutput = Boolean(global) || (wrappedModules.has(name) && isBuiltin(name));
   if (reported.length === 0 && (isForOneService || !(isInputOutput && users >= 2 * LEAST.users)))
@@ -145,9 +154,28 @@ function judge(
   };
 }
 
+/** Whether a file could take from the wrapper what it takes directly. */
+function offersWhatIsUsed(
+  { name }: Subject,
+  wrapper: string,
+  file: string,
+  { tree, modules }: MiningContext,
+): boolean {
+  const text = tree.text(wrapper);
+  if (name === "process.env") {
+    const variables = tree.text(file).match(/(?<=process\.env\.)(?!NODE_ENV|NEXT_)\w+/g) ?? [];
+    return variables.every((variable) => new RegExp(`(?<![\\w.])${variable}\\b`).test(text));
+  }
+  if (Object.hasOwn(wrappedGlobals, name) || wrappedModules.has(name)) return true;
+  const { exports, reexports } = modules.facts(wrapper);
+  const offered = [...exports, ...reexports].map((one) => one.name);
+  if (/\bexport default\b|\bmodule\.exports =/.test(text) || offered.includes(name)) offered.push("*");
+  return modules.facts(file).imports.every((one) => one.modules[0] !== name || offered.includes(one.name));
+}
+
 /** The folders in which the wrapper is the usual way, less the wrapper and what it is built from. */
 function extentOf(
-  { users: direct, role }: Subject,
+  { name, users: direct, role }: Subject,
   wrapper: { file: string; users: string[] },
   { tree, modules }: MiningContext,
 ): Required<Omit<Extent, "coversTests">> {
@@ -159,19 +187,23 @@ function extentOf(
   const extensions = distinct(wrapper.users.map((file) => path.posix.extname(file)));
   const wrapperText = tree.text(wrapper.file);
   const isForOneService = isServiceClient(role, wrapperText);
+  // A logger may need another runtime, and may lose what is written just before the process exits.
+  const homes = new Set(wrapper.users.map((user) => path.posix.dirname(user)));
+  const canLog = (file: string): boolean =>
+    homes.has(path.posix.dirname(file)) &&
+    !/\bprocess\.exit\(|\bconsole\.(?!log|info|warn|error|debug)/.test(tree.text(file));
   const exemptionOf = (file: string): { path: string; reason: string } | undefined => {
     if (role.test(path.posix.basename(folder)) && file.startsWith(folder))
       return { path: folder, reason: "the wrapper" };
     if (file === wrapper.file) return { path: file, reason: "the wrapper" };
     if (imported.includes(file)) return { path: file, reason: "the wrapper imports it" };
     if (role.test(stemOf(file))) return { path: file, reason: "another wrapper" };
-    if (tree.text(file).startsWith("#!")) return { path: file, reason: "a script" };
+    const tooling = tree.toolingAt(file);
+    if (tooling && (tooling === file || !reached.has(tooling))) return { path: tooling, reason: "a script" };
     const apart = foldersOf(file).find((one) => !reached.has(one));
-    const isOwnKind =
-      apart &&
-      (/(^|\/)(scripts?|bin|cli|migrations?)\/$/.test(apart) ||
-        tree.own.filter((one) => one.startsWith(apart)).length >= OWN_KIND);
-    if (isOwnKind) return { path: apart, reason: "nothing here uses the wrapper" };
+    if (apart && tree.own.filter((one) => one.startsWith(apart)).length >= OWN_KIND)
+      return { path: apart, reason: "nothing here uses the wrapper" };
+    if (name === "console" && !canLog(file)) return { path: file, reason: "the logger may not work here" };
     return isForOneService && !callsSameService(tree.text(file), wrapperText)
       ? { path: file, reason: "it may call another service" }
       : undefined;

@@ -22,10 +22,17 @@ export const isLintConfig = (file: string): boolean =>
 
 export const isTsConfig = (file: string): boolean => /(^|\/)[jt]sconfig[^/]*\.json$/.test(file);
 
+/** A file that says what runs on a commit or a push. */
+export const isAutomation = (file: string): boolean =>
+  /^\.(github\/workflows|husky|circleci)\/|^\.?(gitlab-ci|travis|lefthook|pre-commit-config)\.ya?ml$/.test(
+    file,
+  );
+
 const isSettings = (file: string): boolean =>
   isLintConfig(file) ||
   isTsConfig(file) ||
-  /(^|\/)(package\.json|LICEN[CS]E(\.\w+)?|\.lintstagedrc(\.\w+)?|\.prettierrc(\.\w+)?|\.eslintignore)$|^\.github\/workflows\//.test(
+  isAutomation(file) ||
+  /(^|\/)(package\.json|LICEN[CS]E(\.\w+)?|\.lintstagedrc(\.\w+)?|\.prettierrc(\.\w+)?|\.eslintignore)$/.test(
     file,
   );
 

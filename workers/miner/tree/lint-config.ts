@@ -1,11 +1,13 @@
 import { parse } from "jsonc-parser";
 import { wordsOf } from "../syntax/parse.ts";
-import { isLintConfig, type Files } from "./files.ts";
+import { isAutomation, isLintConfig, type Files } from "./files.ts";
 
 /** What the text of the ESLint configs shows. `mine` runs none of them; a day asks the real ESLint as well. */
 export class LintConfig {
   /** The configs, and the repository's own packages of shared config. Empty where there is none. */
   readonly text: string;
+  /** Whether the repository has workflows or hooks, and none of them lints. */
+  readonly isNeverRun: boolean;
   private readonly manifests: string;
 
   constructor(files: Files) {
@@ -19,6 +21,14 @@ export class LintConfig {
     );
     this.text = [...texts((file) => isLintConfig(file) || isShared(file)), ...embedded].join("\n");
     this.manifests = manifests.join("\n");
+    const automation = texts(isAutomation);
+    const scripts = manifests.flatMap((text) => Object.entries<string>(parse(text)?.scripts ?? {}));
+    const linting = scripts.flatMap(([name, command]) => (/lint/.test(command) ? [name] : []));
+    const lints = (text: string): boolean =>
+      /lint/i.test(text) ||
+      linting.some((name) => new RegExp(`(run|npm|yarn) ${name.replace(/\W/g, ".")}`).test(text));
+    this.isNeverRun =
+      automation.length > 0 && !automation.some(lints) && !/"lint-staged"/.test(this.manifests);
   }
 
   /** Whether a rule is set, to anything. If it is off, or commented out, the team decided so. */

@@ -29,6 +29,9 @@ export interface Search {
   accepts(file: string): boolean;
 }
 
+const toolingFolder =
+  /(^|\/)(_?scripts?|bin|cli|migrations?|seed(er)?s?|examples?|\.\w+|test-\w+)\/$|^(build|tools|docs)\/$/;
+
 /** Today's source files. What is learnt from a file is remembered by its content. */
 export class Tree {
   readonly sources: string[];
@@ -75,6 +78,13 @@ export class Tree {
 
   isOwn(file: string): boolean {
     return this.ownFiles.has(file);
+  }
+
+  /** The folder of scripts that holds a file, or the file itself if it is a script or a tool's settings. */
+  toolingAt(file: string): string | undefined {
+    const isScript =
+      this.text(file).startsWith("#!") || /(^|\/)([gG]ulpfile|Gruntfile|[^/]+\.conf(ig)?)\.\w+$/.test(file);
+    return foldersOf(file).find((folder) => toolingFolder.test(folder)) ?? (isScript ? file : undefined);
   }
 
   /** The generated, vendored or ignored files that may have all these words. A folder of only such files is one entry. */

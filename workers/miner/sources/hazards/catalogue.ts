@@ -1,3 +1,4 @@
+import { conditionHazards } from "./conditions.ts";
 import { frameworkHazards } from "./frameworks.ts";
 import type { Hazard } from "./hazard.ts";
 import { languageHazards } from "./language.ts";
@@ -7,6 +8,7 @@ import { promiseHazards } from "./promises.ts";
 export const hazardCatalogue: readonly Hazard[] = [
   ...promiseHazards,
   ...languageHazards,
+  ...conditionHazards,
   ...platformHazards,
   ...frameworkHazards,
 ];

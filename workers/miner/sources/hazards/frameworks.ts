@@ -152,7 +152,7 @@ export const frameworkHazards: Hazard[] = [
     safe: `AwaitExpression > CallExpression${SETTLES}, AwaitExpression > ${member("assert", "rejects")}`,
     before: "expect($promise).rejects.toThrow();",
     after: "await expect($promise).rejects.toThrow();",
-    message: "The test can end before this assertion is made. Await it.",
+    message: "The test can end before this assertion is made. Await it in an async test, or return it.",
     url: "https://jestjs.io/docs/asynchronous#resolves--rejects",
     stockRule: "valid-expect",
   },

@@ -21,6 +21,8 @@ export interface Hazard {
   fix?: [removed: RegExp, added: RegExp];
   /** A stock rule that reports it too. */
   stockRule?: string;
+  /** The fault is that nothing waits for a promise, which is harmless in many places. */
+  dropsPromises?: true;
   inTests?: true;
 }
 
@@ -39,6 +41,10 @@ export const exported = (...names: string[]): string =>
 /** Where only the truth of a value is asked for. */
 export const asCondition = (subject: string): string =>
   `:matches(IfStatement, ConditionalExpression) > ${subject}.test, UnaryExpression[operator='!'] > ${subject}`;
+
+/** Where `await` would parse. */
+export const IN_ASYNC =
+  ":matches(:function[async=true] *):not(:function[async=true] :function[async=false] *)";
 
 export const mdn = (page: string): string => `https://developer.mozilla.org/docs/Web/${page}`;
 export const builtIn = (page: string): string => mdn(`JavaScript/Reference/Global_Objects/${page}`);

@@ -12,6 +12,11 @@ const spawned = `VariableDeclaration > VariableDeclarator > ${exported("spawn")}
 const written = `VariableDeclaration > VariableDeclarator > ${exported("createWriteStream")}`;
 const HANDLES_STREAM =
   ":has(:matches(Literal[value='error'], Identifier[name=/^(pipeline|finished)/], ReturnStatement > Identifier))";
+const removal = method("removeEventListener", "removeListener", "off", "$off");
+/** A template that ends a query's parameter of free text with its `index`th value. */
+const asParameter = (index: number): string =>
+  `[quasis.${index}.value.raw=/[?&](q|query|search|term|keyword|email|password|title|text)=$/][quasis.${index + 1}.value.raw=/^(&|$)/][expressions.${index}.type=/^(Identifier|MemberExpression)$/]`;
+const ENCODES = "Identifier[name=/encode|escape/i]";
 const stored = "[callee.object.name=/^(local|session)Storage$/]";
 const ENV = "[left.object.object.name='process'][left.object.property.name='env']";
 const logCall = `${method("debug", "verbose", "info", "warn", "error")}:matches([callee.object.name=/log/i], [callee.object.callee.name=/log/i])`;
@@ -49,7 +54,8 @@ export const platformHazards: Hazard[] = [
     safe: `AwaitExpression > ${method("json")}`,
     before: "{ const $r = await fetch($url); const { a } = $r.json(); }",
     after: "{ const $r = await fetch($url); const { a } = await $r.json(); }",
-    message: "json() returns a promise, so these properties are undefined. Await it.",
+    message:
+      "json() returns a promise, so these properties are undefined. Await it, or read them in .then().",
     url: mdn("API/Response/json"),
   },
   {
@@ -77,9 +83,9 @@ export const platformHazards: Hazard[] = [
   {
     name: "remove-the-same-listener",
     kind: "bug",
-    mentions: /\.remove(Event)?Listener\(/,
-    unsafe: `${method("removeEventListener", "removeListener")}:matches([arguments.1.type=/Function/], [arguments.1.callee.property.name='bind'])`,
-    safe: `${method("removeEventListener", "removeListener")}[arguments.1.type=/^(Identifier|MemberExpression)$/]`,
+    mentions: /\.(remove(Event)?Listener|\$?off)\(/,
+    unsafe: `${removal}:matches([arguments.1.type=/Function/], [arguments.1.callee.property.name='bind'])`,
+    safe: `${removal}[arguments.1.type=/^(Identifier|MemberExpression)$/]`,
     before: "$target.removeEventListener($type, () => $f())",
     after: "$target.removeEventListener($type, $listener)",
     message: "This is a new function, so the listener that was added stays. Keep that one, and pass it here.",
@@ -151,7 +157,7 @@ export const platformHazards: Hazard[] = [
     unsafe: `BlockStatement:not(${HANDLES_STREAM}) > ${written}`,
     safe: `BlockStatement${HANDLES_STREAM} > ${written}`,
     before: "{ const $out = createWriteStream($file); $input.pipe($out); }",
-    after: "{ const $out = createWriteStream($file); await pipeline($input, $out); }",
+    after: '{ const $out = createWriteStream($file); $out.on("error", $f); }',
     message: 'If writing fails, the "error" event crashes this process. Listen for it, or use pipeline.',
     url: nodeDocs("stream.html#event-error"),
   },
@@ -179,5 +185,17 @@ export const platformHazards: Hazard[] = [
     message: "JSON.stringify throws on a cycle or a BigInt, and runs even when the level is off. Use %O.",
     url: nodeDocs("util.html#utilformatformat-args"),
     fix: [/log.*JSON\.stringify/i, /%[Ooj]\b/],
+  },
+  {
+    name: "encode-query-value",
+    kind: "bug",
+    mentions: /[?&]\w+=\$\{|URLSearchParams/,
+    unsafe: `TemplateLiteral:matches(${[0, 1, 2].map(asParameter).join(", ")}):not(:function:has(${ENCODES}) *)`,
+    safe: `TemplateLiteral > ${call("encodeURIComponent")}, NewExpression[callee.name='URLSearchParams']`,
+    before: "`/find?q=${$text}`",
+    after: "`/find?q=${encodeURIComponent($text)}`",
+    message: "A &, # or + in this value changes the query. Pass it through encodeURIComponent.",
+    url: builtIn("encodeURIComponent"),
+    fix: [/[?&]\w+=\$\{(?!encode)/, /[?&]\w+=\$\{encodeURIComponent/],
   },
 ];

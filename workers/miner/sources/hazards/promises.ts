@@ -1,7 +1,10 @@
-import { asCondition, builtIn, call, member, method, type Hazard } from "./hazard.ts";
+import { UNCAUGHT } from "../../forms/pattern-entry.ts";
+import { asCondition, builtIn, call, IN_ASYNC, mdn, member, method, type Hazard } from "./hazard.ts";
 
 const predicates = method("filter", "find", "findIndex", "some", "every", "sort");
 const combinators = member("Promise", "all", "allSettled", "race", "any");
+const REJECTS = "[callee.name='reject']";
+const startsPromise = `CallExpression:matches([callee.name='fetch'], [callee.property.name='then'][arguments.length=1], [callee.object.property.name='clipboard'][callee.object.object.name='navigator'])`;
 const ASYNC = "[arguments.0.async=true]";
 
 export const promiseHazards: Hazard[] = [
@@ -9,12 +12,13 @@ export const promiseHazards: Hazard[] = [
     name: "no-async-for-each",
     kind: "bug",
     mentions: /\bawait\b/,
-    unsafe: `${method("forEach")}${ASYNC}:has(AwaitExpression)`,
+    unsafe: `${method("forEach")}${ASYNC}:has(AwaitExpression):matches(${IN_ASYNC}, :has(AwaitExpression${UNCAUGHT}))`,
     safe: `ForOfStatement:has(AwaitExpression), ${combinators}[arguments.0.callee.property.name='map']`,
     before: "$list.forEach(async ($x) => { await $f($x); })",
-    after: "for (const $x of $list) await $f($x);",
+    after: "await Promise.all($list.map(async ($x) => { await $f($x); }))",
     message:
-      "forEach does not wait for an async callback, and loses its errors. Use for...of, or Promise.all with map.",
+      "forEach does not wait for an async callback, and loses its errors. In an async function, await the calls together or one by one. Elsewhere, catch errors inside the callback.",
+    dropsPromises: true,
     url: builtIn("Array/forEach"),
     fix: [/\.forEach\(\s*async\b/, /\bfor\b|Promise\.all/],
     stockRule: "no-misused-promises",
@@ -39,7 +43,9 @@ export const promiseHazards: Hazard[] = [
     safe: `CallExpression > ${method("map")}${ASYNC}.arguments, VariableDeclarator > ${method("map")}${ASYNC}`,
     before: "$list.map(async ($x) => { await $f($x); });",
     after: "await Promise.all($list.map(async ($x) => { await $f($x); }));",
-    message: "Nothing waits for the promises that this map returns. Await them with Promise.all.",
+    message:
+      "Nothing waits for the promises that this map returns. Pass them to Promise.all, and await that or catch its failure.",
+    dropsPromises: true,
     url: builtIn("Promise/all"),
     stockRule: "no-floating-promises",
   },
@@ -52,6 +58,7 @@ export const promiseHazards: Hazard[] = [
     before: "async () => { Promise.all($list); }",
     after: "async () => { await Promise.all($list); }",
     message: "This function ends before these promises do, and a rejection goes unhandled. Await them.",
+    dropsPromises: true,
     url: builtIn("Promise/all"),
     stockRule: "no-floating-promises",
   },
@@ -108,7 +115,32 @@ export const promiseHazards: Hazard[] = [
     safe: `AwaitExpression > ${member("bcrypt", "compare", "hash")}`,
     before: "if (bcrypt.compare($password, $hash)) {}",
     after: "if (await bcrypt.compare($password, $hash)) {}",
-    message: "compare returns a promise, so every password passes this test. Await it.",
+    message: "compare returns a promise, so every password passes this test. Await it, or use compareSync.",
     url: "https://github.com/kelektiv/node.bcrypt.js#with-promises",
+  },
+  {
+    name: "return-after-reject",
+    kind: "bug",
+    mentions: /\breject\(/,
+    // A `resolve` or a log line after it does no harm.
+    unsafe: `IfStatement:not([alternate]):matches([consequent.expression.callee.name='reject'], [consequent.body.length=1][consequent.body.0.expression.callee.name='reject'], [consequent.body.length=2][consequent.body.1.expression.callee.name='reject']) + :matches(ExpressionStatement, VariableDeclaration, IfStatement, TryStatement, ForOfStatement, ReturnStatement[argument]):not([expression.callee.name='resolve'], [argument.callee.name='resolve'], [expression.callee.object.name=/^(console|log)/i])`,
+    safe: `IfStatement ReturnStatement > CallExpression${REJECTS}, ExpressionStatement[expression.callee.name='reject'] + ReturnStatement, IfStatement[alternate] > .consequent CallExpression${REJECTS}`,
+    before: "() => { if ($error) reject($error); $carryOn(); }",
+    after: "() => { if ($error) return reject($error); $carryOn(); }",
+    message: "The reject above does not end the function, so this runs after a failure too. Return there.",
+    url: builtIn("Promise/Promise"),
+    fix: [/^\s*(if \(.*\) )?reject\(/m, /\breturn reject\(/],
+  },
+  {
+    name: "no-dropped-promise-in-try",
+    kind: "bug",
+    mentions: /\btry\b/,
+    unsafe: `TryStatement[handler] > .block > ExpressionStatement > ${startsPromise}`,
+    safe: `TryStatement[handler] > .block AwaitExpression`,
+    before: "try { navigator.clipboard.writeText($text); } catch {}",
+    after: "try { await navigator.clipboard.writeText($text); } catch {}",
+    message: "The catch below never sees this promise fail. Await it, or handle the failure with .catch().",
+    url: mdn("JavaScript/Guide/Using_promises#error_handling"),
+    stockRule: "no-floating-promises",
   },
 ];
