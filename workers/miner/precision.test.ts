@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { lengthened, mineRepository } from "../../testing/mining.ts";
 import { createRepository } from "../../testing/repository.ts";
 import { sweptFile } from "../../testing/sweep.ts";
+import { isRepeated } from "./filters/thresholds.ts";
 import { summarise } from "./summary.ts";
 
 // Each case is a top folder of one repository, with names of its own. Its steps are commits.
@@ -71,6 +72,31 @@ const cases = {
       { "standard.ts": "use((req: Request) => req.headerOf(1));\n" },
     ],
     [{ violations: [{ file: "other-receiver/a9.ts" }, { file: "other-receiver/a9.ts" }] }],
+  ],
+  "two-properties": [
+    [
+      ...sweep("use(input.member.nickname, #);", "use(input.member.serial, #);"),
+      filesOf("make({ nickname: # });", "", [6, 7, 8]),
+    ],
+    [],
+  ],
+  "missing-local": [
+    [
+      filesOf("announce(#); const emit = input;", 'import { announce } from "kit";'),
+      filesOf("emit(#); const emit = input;"),
+      filesOf("announce(#);", 'import { announce } from "kit";', [9]),
+    ],
+    [],
+  ],
+  "deprecated-but-usual": [
+    [
+      {
+        "old.js":
+          "/** @deprecated Use `sendCall`. */\nexport function sendRaw() {}\nexport function sendCall() {}\n",
+        "a.js": `import { sendRaw } from "./old.js";\n${"sendRaw();\n".repeat(11)}`,
+      },
+    ],
+    [],
   ],
   "one-convention": [
     [
@@ -143,6 +169,19 @@ describe("in a long history", () => {
       cases[name][1],
     );
   });
+});
+
+test.each([
+  [[6], 249, true],
+  [[6], 250, false],
+  [[3, 3], 499, true],
+  [[14, 15], 500, false],
+  [[15, 15], 3000, true],
+  [[2, 2, 2], 3000, true],
+  [[60], 3000, true],
+])("whether commits of %j edits repeat a change in a history of %i is %s", (counts, commits, expected) => {
+  const edits = counts.flatMap((count) => Array(count).fill({ commit: {} }));
+  expect(isRepeated(edits, commits)).toBe(expected);
 });
 
 test("a migration that left nothing behind is proposed until a year has passed", async () => {

@@ -3,6 +3,7 @@ import { distinct, tally } from "../../tally.ts";
 import { editsOf, type Candidate } from "../convention.ts";
 import { patternRule } from "../forms/pattern-rule.ts";
 import { formsOf, keyOf, messageFor, namesFor } from "../rule/names.ts";
+import { isSet } from "../sources/presets.ts";
 import type { Evidence, Finding, MiningContext, NearMiss } from "../sources/source.ts";
 import { isConfigured } from "./covered.ts";
 import { measure } from "./measure.ts";
@@ -52,7 +53,7 @@ function findingFor(survey: Survey, context: MiningContext): Finding {
   if (violations.length === 0 && sites.length > 0)
     return nearMiss(survey, "disable comments cover all that it reports");
   const stockRule = form.kind === "stock" ? Object.keys(form.rules)[0] : undefined;
-  if (stockRule && context.config.sets(stockRule)) return nearMiss(survey, `the config sets ${stockRule}`);
+  if (stockRule && isSet(stockRule, context.config)) return nearMiss(survey, `the config sets ${stockRule}`);
   const evidence = evidenceFor(survey, violations.length);
   if (form.kind === "module" && violations.length <= 1)
     return nearMiss(survey, "it would be a module for at most one place");

@@ -14,6 +14,7 @@ import { commitsOf, focusOf, leastCalls } from "./thresholds.ts";
 const LEAST_ADOPTION = 0.6;
 /** This many uses of the old form count as oversights, however few the edits. */
 const LEFTOVERS = 2;
+const MOST_DEPRECATED = 10;
 /** One commit was about a change if that makes up this share of its changed lines. */
 const DEVOTED = 0.25;
 /** So many edits are a sweep, whatever else their commit did. */
@@ -123,9 +124,12 @@ export function rejectionReason(survey: Survey, tree: Tree): string | undefined 
   const adopted = survey.uses.length;
   if (scope.files.length === 0) return "the new form is not the usual one anywhere";
   const reason = rejectionByCount(survey, sites.length, tree);
-  if (reason || evidence.source === "deprecated") return reason;
+  if (reason) return reason;
+  // A few uses are oversights. With more, the team has a reason to wait, such as a successor that is no drop-in.
+  if (evidence.source === "deprecated" && sites.length <= MOST_DEPRECATED) return undefined;
   const leastAdoption = isUnderWay(editsOf(survey)) ? LEAST_ADOPTION / 2 : LEAST_ADOPTION;
   if (adopted < leastAdoption * (adopted + sites.length)) return "the old form is still common";
+  if (evidence.source === "deprecated") return undefined;
   if (evidence.source === "helper")
     return adopted < leastCalls(tree.own.length) ? "the helper is little known" : rejectionByMeaning(survey);
   if (sites.some(({ file }) => !hasWhatItNeeds(survey, tree.text(file))))
@@ -138,6 +142,7 @@ export function rejectionReason(survey: Survey, tree: Tree): string | undefined 
   // Skip common property names, such as `size`, that new code still uses.
   if (retiresPlainWord(survey) && sites.length > Math.max(LEFTOVERS, 0.1 * edits))
     return "the old name has a use of its own";
+  if (swapsLiveProperties(survey, tree)) return "both properties are in use, so each has its own meaning";
   if (readsOtherObjects(survey, tree)) return "the leftovers are other objects";
   const writtenSince = drift + Math.max(0, adopted - edits);
   return drift > 20 && drift > 0.4 * Math.min(edits, writtenSince) ? "new code uses both forms" : undefined;
@@ -175,6 +180,17 @@ function retiresPlainWord({ convention: { change, from } }: Candidate): boolean 
     Object.keys(from).length === 0 &&
     retired.length === 1 &&
     retired.every((name) => !isCompoundName(name) && !isBuiltInMember(name))
+  );
+}
+
+/** A property that was renamed is left only where it was overlooked. One that other files still name is another property. */
+function swapsLiveProperties({ convention: { change }, sites }: Survey, tree: Tree): boolean {
+  if (change.shape !== "rewrite" || parseTerm(change.before).kind !== "member") return false;
+  const leftIn = new Set(sites.map(({ file }) => file));
+  return retiredNames(change).some(
+    (name) =>
+      !isDeprecatedHere(name, tree) &&
+      tree.containing([name]).filter((file) => !leftIn.has(file)).length > LEFTOVERS,
   );
 }
 

@@ -20,7 +20,7 @@ export const isRepeated = (edits: readonly PastEdit[], commits: number): boolean
   Math.min(3, 1 + Math.floor(commits / 250));
 
 /** The least calls of a helper. A large code base has many small ones that nobody is expected to know. */
-export const leastCalls = (files: number): number => Math.min(15, files / 20);
+export const leastCalls = (files: number): number => Math.min(10, files / 20);
 
 /** The least score of a pattern. It grows with the history, for the same reason. */
 export const leastScore = (commits: number): number => Math.min(5, commits / 200);

@@ -3,7 +3,7 @@ import { distinct, tally } from "../../tally.ts";
 import { foreignFolders, isForeignPath } from "../../../checkout/foreign-files.ts";
 import { inBatches, isLintConfig, LARGEST_FILE } from "../tree/files.ts";
 import { hazardsFixedBy } from "../sources/hazards/catalogue.ts";
-import { leftoversRemovedBy } from "../sources/leftover-kinds.ts";
+import { aidsRemovedBy } from "./debugging-aids.ts";
 import type { LineRange } from "./fold.ts";
 import { signaturesOf } from "./signatures.ts";
 
@@ -27,7 +27,7 @@ export interface CommitDiff {
   files: FileDiff[];
   /** About how many lines of existing code it changed. */
   size: number;
-  /** The hazards and leftovers of which it removed an instance. */
+  /** The hazards and debugging aids of which it removed an instance. */
   fixes?: string[];
 }
 
@@ -136,9 +136,7 @@ function readHunk(hunk: string): {
   const isSmall = added.length > 0 && lines.length <= SMALL_HUNK;
   const fixes =
     removed.length > 0 && lines.length <= 4 * SMALL_HUNK
-      ? [hazardsFixedBy, leftoversRemovedBy].flatMap((fixedBy) =>
-          fixedBy(removed.join("\n"), added.join("\n")),
-        )
+      ? [hazardsFixedBy, aidsRemovedBy].flatMap((fixedBy) => fixedBy(removed.join("\n"), added.join("\n")))
       : [];
   return { heading, fixes, signatures, size: signatures.length > 0 ? removed.length || 1 : 0, isSmall };
 }

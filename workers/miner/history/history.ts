@@ -20,7 +20,7 @@ import { checkHistoryIsHere } from "./partial-clone.ts";
 export interface History {
   /** Newest first. */
   edits: PastEdit[];
-  /** By hazard or leftover, the commits that removed an instance of it. */
+  /** By hazard or debugging aid, the commits that removed an instance of it. */
   fixes: Map<string, Commit[]>;
   commits: number;
   shallow: boolean;
@@ -79,7 +79,7 @@ export async function readHistory(
   await checkHistoryIsHere(root, unread);
   if (unread.length > 0) progress(`Reading ${plural(unread.length, "commit")}`);
   // V8 spends more on inlining the parser's recursive code than it wins back: about a fifth of a first run.
-  if (unread.length > COMMITS_AT_ONCE) setFlagsFromString("--no-turbo-inlining");
+  if (unread.length > COMMITS_AT_ONCE / 5) setFlagsFromString("--no-turbo-inlining");
   for (const hashes of inBatches(unread, COMMITS_AT_ONCE)) {
     const diffs = await readDiffs(root, hashes);
     for (const hash of hashes) memo.set(hash, diffs.get(hash) ?? null);

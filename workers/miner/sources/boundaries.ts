@@ -2,6 +2,7 @@ import { isTestFile } from "../../../checkout/test-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { distinct } from "../../tally.ts";
 import { areaOf } from "../filters/scope.ts";
+import { leastScore } from "../filters/thresholds.ts";
 import { importEntries } from "../forms/pattern-entry.ts";
 import { selectorRule, type SelectorRule } from "../forms/selector-rule.ts";
 import { kebab } from "../rule/names.ts";
@@ -9,6 +10,7 @@ import { evidenceOf, type Finding, type MiningContext, type Source } from "./sou
 
 /** A way of importing the repository's own code. */
 interface Style {
+  file: string;
   /** As its users write it. */
   specifier: string;
   kind: "index" | "self" | "alias" | "plain";
@@ -42,12 +44,22 @@ export const boundaries: Source<string[]> = {
 };
 
 /** Undefined for code that lies elsewhere. */
-function kindOf(file: string, specifier: string, { modules }: MiningContext): Style["kind"] | undefined {
-  if (specifier.startsWith(".")) return /^\.\.(\/\.\.)*\/?$/.test(specifier) ? "index" : "plain";
+function kindOf(file: string, specifier: string, context: MiningContext): Style["kind"] | undefined {
+  const { modules } = context;
+  if (specifier.startsWith("."))
+    return /^\.\.(\/\.\.)*\/?$/.test(specifier) && !definesAll(file, specifier, context) ? "index" : "plain";
   if (specifier === modules.packageOf(file)) return "self";
   // An alias is the natural way to another part of the repository.
   const target = modules.resolve(file, specifier);
   return target && areaOf(target) === areaOf(file) ? "alias" : undefined;
+}
+
+/** Whether the imported file itself defines what is taken from it, so that there is no better one to import. */
+function definesAll(file: string, specifier: string, { modules }: MiningContext): boolean {
+  const target = modules.resolve(file, specifier);
+  const defined = target ? modules.facts(target).exports.map(({ name }) => name) : [];
+  const taken = modules.facts(file).imports.filter(({ source }) => modules.resolve("", source) === target);
+  return target !== undefined && taken.every(({ name }) => name === "*" || defined.includes(name));
 }
 
 function judge(
@@ -55,7 +67,7 @@ function judge(
   label: string,
   uses: Style[],
   all: Style[],
-  { tree, config }: MiningContext,
+  { tree, config, history }: MiningContext,
 ): Finding {
   const specifiers = distinct(uses.map(({ specifier }) => specifier)).sort();
   const prefixes = distinct(specifiers.map((specifier) => specifier.replace(/\/.*/, "")));
@@ -67,6 +79,10 @@ function judge(
       after,
       filter: `${uses.length} of ${all.length} imports in ${area} are too many to be slips`,
     };
+  // An alias is only style, so a single use calls for a fix more than for a rule.
+  const score = { self: 12, index: 11 }[label] ?? Math.min(7, 2 + 2 * uses.length);
+  if (score < leastScore(history.commits))
+    return { before, after, filter: "one slip in a history this long needs no rule" };
   const message =
     label === "alias"
       ? `Imports in ${area} are relative. Use a relative path here too.`
@@ -83,7 +99,16 @@ function judge(
       : importEntries(specifiers, message)[0];
   const mayMatch: SelectorRule["mayMatch"] = (file) =>
     specifiers.some((specifier) => tree.text(file).includes(specifier));
-  const rule = selectorRule(tree, { selectors: [selector], form, message, mayMatch }, { folders: [area] });
+  const exempt = distinct(
+    all.flatMap(({ file, specifier, kind }) =>
+      kind === "plain" && specifiers.includes(specifier) ? file : [],
+    ),
+  ).map((path) => ({ path, reason: "the index defines what it takes" }));
+  const rule = selectorRule(
+    tree,
+    { selectors: [selector], form, message, mayMatch },
+    { folders: [area], exempt },
+  );
   if (rule.violations.length === 0)
     return { before, after, filter: "disable comments cover all that it reports" };
   const summary = `Only ${uses.length} of the ${all.length} imports of the repository's own code in \`${area || "./"}\` do this.`;
@@ -96,6 +121,6 @@ function judge(
     evidence: evidenceOf(summary, all.length - uses.length),
     showsBugs: false,
     examples: [],
-    score: { self: 12, index: 11 }[label] ?? 7,
+    score,
   };
 }

@@ -14,6 +14,7 @@ import { lineOf } from "../syntax/parse.ts";
 import { attribute, callOf } from "../syntax/selector.ts";
 import type { Violation } from "../tree/tree.ts";
 import { catchesOwnErrors } from "./dropped-promises.ts";
+import { isSet } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
 
 /** One function, with its calls in all files. */
@@ -135,7 +136,7 @@ function judge(callee: Callee, habit: Habit, context: MiningContext): Finding | 
   if (share < habit.least.share || broken.length > MOST_DEVIANTS)
     return miss(`only ${kept.length} of ${total} calls are ${done}`);
   if (distinct(kept.map(({ file }) => file)).length < 2) return miss("one file has all the evidence");
-  if (habit.name === "await" && context.config.sets("no-floating-promises"))
+  if (habit.name === "await" && isSet("no-floating-promises", context.config))
     return miss("the config sets no-floating-promises");
   if (habit.name === "await" && home && !returnsPromise(callee, context.tree.text(home)))
     return miss("its definition does not show that it returns a promise");

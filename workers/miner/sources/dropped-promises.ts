@@ -1,4 +1,5 @@
-// A promise that nothing waits for does harm only if it can reject, or if later code relies on its work.
+// A promise that nothing waits for does harm if later code relies on its work, or on catching its failure.
+// Elsewhere it is mostly meant to run in the background.
 import { ancestorsOf, importOf, isCallable, isCaught, nameOf, type Node } from "../rule/helpers.ts";
 import { endOf, link, startOf } from "../syntax/nodes.ts";
 import type { ParsedFile } from "../syntax/parse.ts";
@@ -32,9 +33,10 @@ export function isMissed(node: Node, file: ParsedFile, context: MiningContext): 
     "AwaitExpression, ReturnStatement[argument]:not([argument.params]), MemberExpression[object.name='res']";
   return (
     select(file, steps).some(reliesOnIt) ||
-    link(node).some(
-      (one) => one.type === "AwaitExpression" && !isCaught(one) && canReject(one.argument, file, context),
-    )
+    (isCaught(node) &&
+      link(node).some(
+        (one) => one.type === "AwaitExpression" && !isCaught(one) && canReject(one.argument, file, context),
+      ))
   );
 }
 

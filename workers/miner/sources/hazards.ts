@@ -9,6 +9,7 @@ import { select } from "../syntax/selector.ts";
 import { isMissed } from "./dropped-promises.ts";
 import { hazardCatalogue } from "./hazards/catalogue.ts";
 import type { Hazard } from "./hazards/hazard.ts";
+import { isSet } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
 
 /** By hazard: how often a file has the unsafe form, and how often the safe one. */
@@ -55,7 +56,7 @@ function judge(
     return miss(`nothing shows that the team cares: ${safe} of ${safe + unsafe} places are safe`);
   if (unsafe > Math.max(MOST_VIOLATIONS[kind], fixes.length > 0 ? safe / 4 : 0))
     return miss(`${unsafe} places are too many to be oversights`);
-  if (hazard.stockRule && config.sets(hazard.stockRule)) return miss(`the config sets ${hazard.stockRule}`);
+  if (hazard.stockRule && isSet(hazard.stockRule, config)) return miss(`the config sets ${hazard.stockRule}`);
   if (config.text.includes(message.slice(0, 30)) || config.restricts(wordsOf(hazard.unsafe)))
     return miss("the config has this entry already");
 
@@ -78,7 +79,7 @@ function judge(
     return file ? select(file, hazard.unsafe).map((node) => ({ file, node })) : [];
   });
   if (hazard.dropsPromises && !sites.some(({ node, file }) => isMissed(node, file, context)))
-    return miss("the work catches its own errors, and nothing after it relies on it");
+    return miss("nothing relies on the work, or on catching its failure");
   if (kind === "risk" && rule.violations.every(({ file }) => tree.toolingAt(file)))
     return miss("only scripts run this risk");
   const fixed = fixes.length > 0 ? `, and ${plural(fixes.length, "commit")} fixed the same fault` : "";

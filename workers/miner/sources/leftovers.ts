@@ -1,71 +1,97 @@
 import { isTestFile } from "../../../checkout/test-files.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import { plural } from "../../../prompts/markdown.ts";
-import { selectorRule } from "../forms/selector-rule.ts";
+import { distinct } from "../../tally.ts";
+import type { Commit } from "../convention.ts";
+import { areaOf } from "../filters/scope.ts";
+import { selectorRule, type Extent } from "../forms/selector-rule.ts";
+import { nameOf } from "../rule/helpers.ts";
 import { select } from "../syntax/selector.ts";
-import { leftoverCatalogue, type Leftover } from "./leftover-kinds.ts";
-import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
+import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
+
+const FOCUSED = "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']";
+const reportsFocusedTests =
+  /only-tests|(focused|exclusive)-test|antfu|(jest|vitest|mocha|playwright|ava)\b.{0,30}(recommended|all)/i;
+const LEAST_FOCUSED = 2;
+
+const LOG = "MemberExpression[object.name='console'][property.name='log']";
+const speaksOfLogs = /\b(remov|rm|delet|drop|clean)\w*\b.*\b(console|debug\w*|logs?|logging)\b/i;
+/** Commits that took out a log line: those that say so, or any at all. */
+const LEAST_LOGS = { onPurpose: 2, any: 8 };
+/** A folder does without `console.log` if it has at most one in this many files, and at most so many in all. */
+const LOGS_LEFT = { filesEach: 40, most: 5 };
 
 /** Debugging aids that the team has committed by mistake, and taken out by hand, several times. */
 export const leftovers: Source<string[]> = {
   name: "leftover",
-  read(file) {
-    const found = leftoverCatalogue.filter(
-      ({ mentions, selector }) => mentions.test(file.text) && select(file, selector).length > 0,
-    );
-    return found.length > 0 ? found.map(({ name }) => name) : undefined;
-  },
-  find: (context, readings) => leftoverCatalogue.flatMap((one) => judge(one, context, readings) ?? []),
+  /** The method of each use of `console`. */
+  read: (file) =>
+    file.text.includes("console")
+      ? select(file, "MemberExpression[object.name='console']").map((node) => nameOf(node) ?? "log")
+      : undefined,
+  find: (context, readings) => [focusedTests(context) ?? [], debugLogs(context, readings) ?? []].flat(),
 };
 
-function judge(
-  {
-    name,
-    before,
-    after,
-    message,
-    selector,
-    inTests,
-    stockRule,
-    options,
-    leastCommits,
-    ...leftover
-  }: Leftover,
+function focusedTests({ tree, history, config }: MiningContext): Finding | undefined {
+  const commits = history.fixes.get("focused-test") ?? [];
+  if (commits.length < LEAST_FOCUSED) return undefined;
+  const forms = { before: "it.only($$args)", after: "it($$args)" };
+  if (reportsFocusedTests.test(config.text) || config.restricts(["only"]))
+    return { ...forms, filter: "the config has a setting for it already" };
+  const message =
+    "With .only the other tests are skipped, and the run still passes. Remove it before you commit.";
+  const mayMatch = (file: string): boolean => tree.text(file).includes(".only");
+  const rule = selectorRule(tree, { selectors: [FOCUSED], message, mayMatch }, { coversTests: true });
+  return { ...rule, ...forms, ...takenOutBy(commits), keys: ["leftover:only"], names: ["no-focused-tests"] };
+}
+
+function debugLogs(
   { tree, history, config }: MiningContext,
   readings: ReadonlyMap<string, string[]>,
 ): Finding | undefined {
-  const commits = (history.fixes.get(name) ?? []).filter(({ subject }) => leftover.subject.test(subject));
-  if (commits.length < leastCommits) return undefined;
-  const miss = (filter: string): Finding => ({ before, after, filter });
-  if (config.sets(stockRule) || leftover.coveredBy.test(config.text))
-    return miss("the config has a setting for it already");
+  const all = history.fixes.get("debug-log") ?? [];
+  const onPurpose = all.filter(({ subject }) => speaksOfLogs.test(subject));
+  if (onPurpose.length < LEAST_LOGS.onPurpose && all.length < LEAST_LOGS.any) return undefined;
+  const forms = { before: "console.log($$args)", after: "" };
+  if (config.sets("no-console") || /airbnb|antfu/.test(config.text))
+    return { ...forms, filter: "the config has a setting for it already" };
 
-  const mayMatch = (file: string): boolean => readings.get(file)?.includes(name) ?? false;
-  const printing = inTests ? [] : tree.own.filter((file) => mayMatch(file) && !isTestFile(file));
-  const exempt = [...new Set(printing.flatMap((file) => tree.toolingAt(file) ?? []))].map((path) => ({
-    path,
-    reason: "a script",
-  }));
-  const form = options && { kind: "stock" as const, rules: { [stockRule]: options } };
-  const rule = selectorRule(
-    tree,
-    { selectors: [selector], message, mayMatch, ruleId: form && stockRule },
-    { coversTests: inTests, exempt },
+  const logsIn = (files: string[]): number =>
+    files.flatMap((file) => readings.get(file) ?? []).filter((method) => method === "log").length;
+  const code = tree.own.filter((file) => !isTestFile(file) && !tree.toolingAt(file));
+  const quiet = [...groupBy(code, areaOf)].filter(
+    ([area, files]) =>
+      area !== "" && files.length >= 10 && logsIn(files) <= files.length / LOGS_LEFT.filesEach,
   );
-  const left = rule.violations.length;
-  if (left > Math.min(commits.length, 10)) return miss(`the team keeps ${left} of them on purpose`);
+  const covered = quiet.flatMap(([, files]) => files);
+  if (covered.length < code.length / 2 || logsIn(covered) > LOGS_LEFT.most)
+    return { ...forms, filter: `the team keeps ${logsIn(code)} of them on purpose` };
+
+  const folders = quiet.map(([area]) => area);
+  const scripts = [...readings.keys()]
+    .filter((file) => folders.includes(areaOf(file)))
+    .flatMap((file) => tree.toolingAt(file) ?? []);
+  const extent: Extent = { folders, exempt: distinct(scripts).map((path) => ({ path, reason: "a script" })) };
+  const message = "Reports console.log, which is easily left behind after debugging.";
+  const mayMatch = (file: string): boolean => readings.has(file) || !tree.isOwn(file);
+  const rule = selectorRule(tree, { selectors: [LOG], message, mayMatch, ruleId: "no-console" }, extent);
+  const allow = distinct(["warn", "error", ...[...readings.values()].flat()]).filter((one) => one !== "log");
   return {
     ...rule,
-    ...(form && { form }),
-    keys: [`leftover:${name}`, ...(form ? [`wrapper:console`] : [])],
-    names: [name],
-    before,
-    after,
-    evidence: evidenceOf(`${plural(commits.length, "commit")} took this out by hand.`, 0, {
-      edits: commits.length,
-      commits: commits.map(({ hash, subject }) => ({ hash, subject, edits: 1 })),
-    }),
-    showsBugs: false,
-    examples: [],
-    score: 8 + Math.min(3, Math.log2(commits.length)) / 2,
+    ...forms,
+    ...takenOutBy(distinct([...onPurpose, ...all])),
+    form: { kind: "stock", rules: { "no-console": [{ allow: allow.sort() }] } },
+    keys: ["leftover:console", "wrapper:console"],
+    names: ["no-console"],
   };
 }
+
+const takenOutBy = (commits: Commit[]): Pick<Proposal, "evidence" | "showsBugs" | "examples" | "score"> => ({
+  evidence: evidenceOf(`${plural(commits.length, "commit")} took this out by hand.`, 0, {
+    edits: commits.length,
+    commits: commits.slice(0, 10).map(({ hash, subject }) => ({ hash, subject, edits: 1 })),
+  }),
+  showsBugs: false,
+  examples: [],
+  score: 8 + Math.min(3, Math.log2(commits.length)) / 2,
+});

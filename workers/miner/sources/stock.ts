@@ -7,20 +7,15 @@ import { compareVersions, oldestEslint } from "../tree/eslint-version.ts";
 import type { LintConfig } from "../tree/lint-config.ts";
 import type { Violation } from "../tree/tree.ts";
 import { runOxlint, type Reports } from "./oxlint.ts";
+import { broadPreset, isInPreset, recommendedPreset } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
-import { stockCatalogue, type StockRule } from "./stock-rules.ts";
+import { stockCatalogue, type Habit, type StockRule } from "./stock-rules.ts";
 
 /** With more violations than this, the code does not nearly obey a rule. */
 const MOST_VIOLATIONS = 10;
 /** Less code than this obeys every rule by chance. */
 const ENOUGH_CODE = { files: 10, characters: 20_000 };
 const LEAST_IN_GROUP = 3;
-
-/** Shared configs that turn on nearly all of the catalogue, or whose contents the text does not show. */
-const broadPreset =
-  /airbnb|standard|\bxo\b|antfu|configs\.all\b|eslint:all|react-app|eslint-config(?!-(prettier|next|turbo)|\/|-flat)|["']@[\w-]+["']/;
-const recommendedPreset =
-  /eslint:recommended|(js|eslint)\w*\.configs\.recommended|js\/recommended|@nuxt|\.nuxt/i;
 
 /** Rules that find bugs, that are off, and that this code nearly or wholly obeys. */
 export const stockRules: Source = {
@@ -38,10 +33,11 @@ export const stockRules: Source = {
       const reported = files.filter((file) => reports.get(file)?.some(([id]) => id === rule.id));
       const miss = (filter: string): number => findings.push({ before: rule.id, after: "", filter });
       if (isInPreset(rule, config)) continue;
-      if (config.sets(rule.id)) {
+      if (config.sets(rule.id) || (rule.alias && config.sets(rule.alias))) {
         if (reported.length > 0) miss("the config sets this rule already");
-      } else if (reported.length === 0) obeyed.push(rule);
-      else if (rule.guardsOnly) miss("its violations are often deliberate");
+      } else if (reported.length === 0) {
+        if (!rule.habit) obeyed.push(rule);
+      } else if (rule.guardsOnly) miss("its violations are often deliberate");
       else if (reported.every(isTestFile) && !/^(jest|vitest)\//.test(rule.id))
         miss("only tests break it, which they may do on purpose");
       else if (reported.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
@@ -52,7 +48,12 @@ export const stockRules: Source = {
           violationsIn(file, rule, reports.get(file) ?? [], context),
         );
         if (violations.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
-        else if (violations.length > 0) findings.push(proposalFor(rule, violations, context));
+        else if (violations.length > 0)
+          findings.push(
+            rule.habit
+              ? habitFor(rule, rule.habit, violations, context)
+              : proposalFor(rule, violations, context),
+          );
       }
     }
     return [...findings, ...groupOf(obeyed, files, context)];
@@ -61,11 +62,6 @@ export const stockRules: Source = {
 
 const isAvailable = ({ plugin, id }: StockRule, config: LintConfig): boolean =>
   !plugin || (config.majorOf(plugin) !== undefined && config.text.includes(id.replace(/^@|\/.*/g, "")));
-
-function isInPreset({ preset, recommendedSince = Infinity }: StockRule, config: LintConfig): boolean {
-  if (preset) return preset.test(config.text);
-  return recommendedPreset.test(config.text) && recommendedSince <= (config.majorOf("eslint") ?? 9);
-}
 
 /** ESLint has the last word on its own rules. */
 function violationsIn(
@@ -112,6 +108,30 @@ function proposalFor(rule: StockRule, violations: Violation[], context: MiningCo
     showsBugs: true,
     exampleFile: violations[0]?.file ?? "",
     score: 26 - violations.length / 2,
+  };
+}
+
+/** Its violations are slips more than bugs, so the team must plainly write the other form and run its lint. */
+function habitFor(
+  rule: StockRule,
+  { usual, leastPerViolation, isDeliberate }: Habit,
+  violations: Violation[],
+  context: MiningContext,
+): Finding {
+  const { tree, config } = context;
+  const miss = (filter: string): Finding => ({ before: rule.id, after: "", filter });
+  const kept = tree.own.reduce((sum, file) => sum + (tree.text(file).match(usual)?.length ?? 0), 0);
+  if (kept < leastPerViolation * violations.length) return miss("the code does not nearly obey it");
+  if (config.isNeverRun) return miss("no workflow or hook runs lint");
+  if (violations.some(({ file, line }) => isDeliberate(tree.text(file).split("\n")[line - 1] ?? "", file)))
+    return miss("a violation may be deliberate");
+  const summary = `It is off, and the code obeys it in ${kept} of ${kept + violations.length} places.`;
+  const proposal = proposalFor(rule, violations, context);
+  return {
+    ...proposal,
+    evidence: { ...proposal.evidence, summary, adopted: kept },
+    showsBugs: false,
+    score: 9 - violations.length / 4,
   };
 }
 

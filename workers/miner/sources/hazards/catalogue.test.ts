@@ -14,6 +14,7 @@ test.each(hazardCatalogue)("$name tells its two forms apart, here and in ESLint 
     1, 0, 0, 1,
   ]);
   expect([mentions.test(before), mentions.test(after)]).toEqual([true, true]);
+  expect(unsafe).not.toMatch(/\/[imsu]+\]/);
   const rules = { "no-restricted-syntax": ["warn", { selector: unsafe, message }] };
   const messages = (code) => linter.verify(code, { parserOptions, rules }).map((one) => one.message);
   expect([messages(before), messages(after)]).toEqual([[message], []]);

@@ -77,7 +77,7 @@ export const frameworkHazards: Hazard[] = [
     name: "no-redirect-in-try",
     kind: "bug",
     mentions: /next\/navigation/,
-    unsafe: `Program:has(ImportDeclaration[source.value='next/navigation']) TryStatement[handler]:not(:has(CatchClause ThrowStatement), :has(Identifier[name=/rethrow|isRedirect/i])) > .block ${call("redirect")}`,
+    unsafe: `Program:has(ImportDeclaration[source.value='next/navigation']) TryStatement[handler]:not(:has(CatchClause ThrowStatement), :has(Identifier[name=/[Rr]ethrow|isRedirect/])) > .block ${call("redirect")}`,
     safe: `${call("redirect")}:not(TryStatement > .block *)`,
     before: 'import { redirect } from "next/navigation"; try { redirect($url); } catch {}',
     after: 'import { redirect } from "next/navigation"; redirect($url);',

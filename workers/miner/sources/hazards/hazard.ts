@@ -8,7 +8,7 @@ export interface Hazard {
   kind: "bug" | "risk";
   /** Matches the text of every file that has either form. */
   mentions: RegExp;
-  /** Selectors. The unsafe one goes into the config, so it keeps to what ESLint 8 understands. */
+  /** Selectors. The unsafe one goes into the config, so it keeps to what an old ESLint understands: no flags on a regular expression. */
   unsafe: string;
   safe: string;
   /** Code that each selector matches. */

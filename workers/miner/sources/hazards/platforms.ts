@@ -16,10 +16,10 @@ const removal = method("removeEventListener", "removeListener", "off", "$off");
 /** A template that ends a query's parameter of free text with its `index`th value. */
 const asParameter = (index: number): string =>
   `[quasis.${index}.value.raw=/[?&](q|query|search|term|keyword|email|password|title|text)=$/][quasis.${index + 1}.value.raw=/^(&|$)/][expressions.${index}.type=/^(Identifier|MemberExpression)$/]`;
-const ENCODES = "Identifier[name=/encode|escape/i]";
+const ENCODES = "Identifier[name=/[Ee]ncode|[Ee]scape/]";
 const stored = "[callee.object.name=/^(local|session)Storage$/]";
 const ENV = "[left.object.object.name='process'][left.object.property.name='env']";
-const logCall = `${method("debug", "verbose", "info", "warn", "error")}:matches([callee.object.name=/log/i], [callee.object.callee.name=/log/i])`;
+const logCall = `${method("debug", "verbose", "info", "warn", "error")}:matches([callee.object.name=/[Ll]og/], [callee.object.callee.name=/[Ll]og/])`;
 
 /** The web's APIs, and Node's. */
 export const platformHazards: Hazard[] = [

@@ -1,0 +1,12 @@
+const focusedTest = /\b(describe|context|it|test)\.only\b/;
+const logOrBlank = /^\s*(console\.log\(.*)?$/;
+
+/** The debugging aids that a hunk of a diff takes out. A log line that goes with other code is no leftover. */
+export const aidsRemovedBy = (removed: string, added: string): string[] => [
+  ...(focusedTest.test(removed) && !focusedTest.test(added) ? ["focused-test"] : []),
+  ...(added.trim() === "" &&
+  removed.trim() !== "" &&
+  removed.split("\n").every((line) => logOrBlank.test(line.trimEnd()))
+    ? ["debug-log"]
+    : []),
+];

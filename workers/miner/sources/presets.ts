@@ -1,0 +1,26 @@
+// A config's text does not show what its presets turn on, so the well-known ones are described here.
+import js from "@eslint/js";
+import type { LintConfig } from "../tree/lint-config.ts";
+import { stockCatalogue, type StockRule } from "./stock-rules.ts";
+
+/** Shared configs that turn on nearly all of the catalogue, or whose contents the text does not show. */
+export const broadPreset =
+  /airbnb|standard|\bxo\b|antfu|configs\.all\b|eslint:all|react-app|eslint-config(?!-(prettier|next|turbo)|\/|-flat)|["']@[\w-]+["']/;
+export const recommendedPreset =
+  /eslint:recommended|(js|eslint)\w*\.configs\.recommended|js\/recommended|@nuxt|\.nuxt/i;
+
+const typedPreset = /type-?check/i;
+
+export function isInPreset({ preset, recommendedSince = Infinity }: StockRule, config: LintConfig): boolean {
+  if (preset) return preset.test(config.text);
+  return recommendedPreset.test(config.text) && recommendedSince <= (config.majorOf("eslint") ?? 9);
+}
+
+/** Whether the config sets a rule, or extends a preset that has it. The name is without its plugin's prefix. */
+export function isSet(name: string, config: LintConfig): boolean {
+  if (config.sets(name)) return true;
+  if (/^no-(floating|misused)-promises$/.test(name)) return typedPreset.test(config.text);
+  if (name in js.configs.recommended.rules)
+    return recommendedPreset.test(config.text) || broadPreset.test(config.text);
+  return stockCatalogue.some((rule) => rule.id.endsWith(`/${name}`) && isInPreset(rule, config));
+}
