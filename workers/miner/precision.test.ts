@@ -80,6 +80,10 @@ const cases = {
     ],
     [],
   ],
+  "two-methods": [
+    [{ ...filesOf("check(input).isLike(#);", "", [1, 2, 3, 4]) }, filesOf("check(input).isSame(#);")],
+    [],
+  ],
   "missing-local": [
     [
       filesOf("announce(#); const emit = input;", 'import { announce } from "kit";'),

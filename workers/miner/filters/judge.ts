@@ -8,8 +8,8 @@ import type { Evidence, Finding, MiningContext, NearMiss } from "../sources/sour
 import { isConfigured } from "./covered.ts";
 import { measure } from "./measure.ts";
 import { isDormant, scoreOf } from "./rank.ts";
-import { rejectionByEdits, rejectionReason } from "./rejections.ts";
-import { isRepeated, leastScore } from "./thresholds.ts";
+import { rejectionByChance, rejectionByEdits, rejectionReason } from "./rejections.ts";
+import { leastScore } from "./thresholds.ts";
 import type { Survey } from "./survey.ts";
 
 export const nearMiss = ({ convention }: Pick<Candidate, "convention">, filter: string): NearMiss => ({
@@ -22,15 +22,8 @@ export async function judgePatterns(candidates: Candidate[], context: MiningCont
   const misses: NearMiss[] = [];
   const passes = (candidate: Candidate, reason: string | undefined): boolean =>
     !reason || !misses.push(nearMiss(candidate, reason));
-  const isOneOff = ({ evidence, convention }: Candidate): boolean =>
-    evidence.source === "history" &&
-    !convention.keepsBehaviour &&
-    !isRepeated(evidence.edits, context.history.commits);
   const plausible = candidates.filter((candidate) =>
-    passes(
-      candidate,
-      rejectionByEdits(candidate) ?? (isOneOff(candidate) ? "the team has not come back to it" : undefined),
-    ),
+    passes(candidate, rejectionByEdits(candidate) ?? rejectionByChance(candidate, context.history.commits)),
   );
   const surveys = await measure(plausible, context, passes);
   const sound = surveys.filter((survey) => passes(survey, rejectionReason(survey, context.tree)));

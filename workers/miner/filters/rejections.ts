@@ -9,7 +9,7 @@ import type { Tree } from "../tree/tree.ts";
 import { mostCommon } from "../../tally.ts";
 import { rejectionByMeaning } from "./helper-meaning.ts";
 import type { Survey } from "./survey.ts";
-import { commitsOf, focusOf, leastCalls } from "./thresholds.ts";
+import { commitsOf, focusOf, isRepeated, leastCalls, leastReplacements } from "./thresholds.ts";
 
 const LEAST_ADOPTION = 0.6;
 /** This many uses of the old form count as oversights, however few the edits. */
@@ -92,6 +92,16 @@ export function rejectionByEdits(candidate: Candidate): string | undefined {
     : undefined;
 }
 
+/** Judges a candidate by the length of the history, in which more patterns recur by chance. */
+export function rejectionByChance({ evidence, convention }: Candidate, commits: number): string | undefined {
+  if (evidence.source !== "history" || convention.keepsBehaviour) return undefined;
+  if (!isRepeated(evidence.edits, commits)) return "the team has not come back to it";
+  const onlyGuards = ["await", "try", "check"].includes(convention.change.shape);
+  return onlyGuards || evidence.edits.length >= leastReplacements(commits)
+    ? undefined
+    : "the edits are few for a history this long";
+}
+
 /** As when `$x[$x.length - 1] === $y` becomes `$x.endsWith($y)`. */
 function narrowsType(before: Term, after: Term): boolean {
   const membersOf = (term: Term): string[] =>
@@ -163,8 +173,18 @@ function toleranceOf(candidate: Candidate): number {
   if (onlyAdds(candidate)) return 0.03 * edits.length;
   if (isUnderWay(edits)) return 2 * edits.length;
   if (!isNameSwap(candidate)) return Math.max(LEFTOVERS, 0.3 * edits.length);
+  // Two methods of one object differ on purpose, so a use that the team passed over is no oversight.
+  if (swapsMethods(candidate)) return 0;
   // Be stricter where one name replaced another: they often mean different things.
   return commitsOf(edits) === 1 && focusOf(edits) < 0.15 ? 0 : Math.max(LEFTOVERS, 0.1 * edits.length);
+}
+
+/** As when `$x.toEqual($$args)` becomes `$x.toBe($$args)`. */
+function swapsMethods({ convention: { change } }: Candidate): boolean {
+  const callee = change.shape === "rewrite" ? parseTerm(change.before).parts[0] : undefined;
+  return (
+    callee?.kind === "member" && retiredNames(change).join() === callee.text && !superseded.test(callee.text)
+  );
 }
 
 /** Names that the old form has and the new one lacks. */

@@ -19,6 +19,9 @@ export const isRepeated = (edits: readonly PastEdit[], commits: number): boolean
   commitsOf(edits) + Math.floor(edits.length / EDITS_PER_COMMIT) >=
   Math.min(3, 1 + Math.floor(commits / 250));
 
+/** The least edits of a replacement that may behave differently. Fewer are easily choices made place by place. */
+export const leastReplacements = (commits: number): number => Math.min(EDITS_PER_COMMIT, commits / 100);
+
 /** The least calls of a helper. A large code base has many small ones that nobody is expected to know. */
 export const leastCalls = (files: number): number => Math.min(10, files / 20);
 

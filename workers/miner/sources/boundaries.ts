@@ -55,9 +55,10 @@ function kindOf(file: string, specifier: string, context: MiningContext): Style[
 }
 
 /** Whether the imported file itself defines what is taken from it, so that there is no better one to import. */
-function definesAll(file: string, specifier: string, { modules }: MiningContext): boolean {
+function definesAll(file: string, specifier: string, { tree, modules }: MiningContext): boolean {
   const target = modules.resolve(file, specifier);
   const defined = target ? modules.facts(target).exports.map(({ name }) => name) : [];
+  if (target) defined.push(...(tree.text(target).match(/(?<=\bexport (type|interface|enum) )\w+/g) ?? []));
   const taken = modules.facts(file).imports.filter(({ source }) => modules.resolve("", source) === target);
   return target !== undefined && taken.every(({ name }) => name === "*" || defined.includes(name));
 }

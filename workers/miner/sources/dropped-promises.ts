@@ -8,13 +8,15 @@ import type { MiningContext } from "./source.ts";
 
 const ownerOf = (node: Node): Node | undefined => ancestorsOf(node).find(isCallable);
 
+const functionNameOf = (owner: Node | undefined): string | undefined =>
+  [owner, owner?.parent]
+    .map((one) => one && nameOf("id" in one ? one.id : "key" in one ? one.key : one))
+    .find(Boolean);
+
 /** Whether the function `name` awaits mostly inside `try`, and passes no failure on. */
 export function catchesOwnErrors(file: ParsedFile | undefined, name: string | undefined): boolean {
   if (!file || !name) return false;
-  const isInFunction = (node: Node): boolean => {
-    const owner = ownerOf(node);
-    return [owner, owner?.parent].some((one) => one && nameOf("id" in one && one.id ? one.id : one) === name);
-  };
+  const isInFunction = (node: Node): boolean => functionNameOf(ownerOf(node)) === name;
   const own = (selector: string): Node[] => select(file, selector).filter(isInFunction);
   const awaits = own("AwaitExpression");
   return (
@@ -33,11 +35,18 @@ export function isMissed(node: Node, file: ParsedFile, context: MiningContext): 
     "AwaitExpression, ReturnStatement[argument]:not([argument.params]), MemberExpression[object.name='res']";
   return (
     select(file, steps).some(reliesOnIt) ||
+    isAwaited(functionNameOf(owner), context) ||
     (isCaught(node) &&
       link(node).some(
         (one) => one.type === "AwaitExpression" && !isCaught(one) && canReject(one.argument, file, context),
       ))
   );
+}
+
+function isAwaited(name: string | undefined, { tree }: MiningContext): boolean {
+  if (!name) return false;
+  const awaited = new RegExp(`\\bawait ([\\w$.]+\\.)?${name.replaceAll("$", "\\$")}\\(`);
+  return tree.containing([name, "await"]).some((file) => awaited.test(tree.text(file)));
 }
 
 function canReject(promise: Node, file: ParsedFile, { tree, modules }: MiningContext): boolean {

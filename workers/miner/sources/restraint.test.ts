@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { mineRepository } from "../../../testing/mining.ts";
 import { createRepository } from "../../../testing/repository.ts";
 import { LintConfig } from "../tree/lint-config.ts";
+import { isSet } from "./presets.ts";
 
 const several = (folder, text, count = 6) =>
   Object.fromEntries([...Array(count).keys()].map((id) => [`${folder}/user${id}.js`, text]));
@@ -16,9 +17,12 @@ const files = {
   ...several("jobs", careful),
   "jobs/refresh.js": "export async function refresh() {\n  try { await load(); } catch {}\n}\n",
   "jobs/background.js":
-    'import { refresh } from "./refresh.js";\nexport async function f(all) {\n  all.map(async () => { await refresh(); });\n}\n',
+    'import { refresh } from "./refresh.js";\nexport async function f(all) {\n  try { all.map(async () => { await refresh(); }); } catch {}\n}\n',
+  "jobs/slips.ts": `${"if (a === b) throw new Error();\n".repeat(30)}if (a == b)\n  throw "no";\n`,
+  "jobs/off.js": "false && run();\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
-  "jobs/sync.js": "export function f(all) {\n  all.forEach(async (one) => { await remove(one); });\n}\n",
+  "jobs/sync.js":
+    "export function f(all) {\n  all.forEach(async (one) => { await remove(one); });\n  return true;\n}\n",
   "jobs/sync-caught.js":
     "export function f(all) {\n  all.forEach(async (one) => { try { await remove(one); } catch {} });\n}\n",
 
@@ -33,8 +37,9 @@ const files = {
   "state/cache.js": 'import Store from "store";\nnew Store();\n',
 
   ...several("db", 'import { a } from "./a.js";\n'.repeat(20)),
-  "db/index.js": 'export const db = {};\nexport { a } from "./a.js";\n',
+  "db/index.ts": 'export type Row = {};\nexport const db = {};\nexport { a } from "./a.js";\n',
   "db/queries/own.js": 'import { db } from "..";\n',
+  "db/queries/typed.ts": 'import { Row } from "..";\n',
   "db/queries/passed-on.js": 'import { a } from "..";\n',
 };
 
@@ -55,6 +60,8 @@ test("only the places where the advice holds are reported", () => {
     "no-console": ["app/server/slip.js"],
     "no-index-import": ["db/queries/passed-on.js"],
     "no-focused-tests": [],
+    eqeqeq: ["jobs/slips.ts"],
+    "no-throw-literal": ["jobs/slips.ts"],
   });
 });
 
@@ -65,7 +72,7 @@ test("no `await` is advised where it would not parse", () => {
 test("harmless promises, and a wrapper that cannot stand in, are near misses", () => {
   const filtersOf = (pattern) =>
     mining.nearMisses.filter(({ before }) => pattern.test(before)).map(({ filter }) => filter);
-  const harmless = "the work catches its own errors, and nothing after it relies on it";
+  const harmless = "nothing relies on the work, or on catching its failure";
   expect(filtersOf(/\.map\(async|Promise\.all/)).toEqual([harmless, harmless]);
   expect(filtersOf(/'store'/)).toEqual(["the wrapper does not offer what these places use"]);
 });
@@ -78,4 +85,29 @@ test.each([
 ])("with the automation %j, whether lint is never run is %s", (automation, expected) => {
   const manifest = ["package.json", '{ "scripts": { "check": "eslint ." } }'];
   expect(new LintConfig(new Map([manifest, ...Object.entries(automation)])).isNeverRun).toBe(expected);
+});
+
+test("`console.log` is banned in the folders that the team keeps clear of it", async () => {
+  const repository = createRepository({
+    ...several("src", "console.debug(1);\n", 10),
+    "src/a.js": "console.log(1);\nrun();\nconsole.log(2);\n",
+    "server/a.js": "console.log(1);\n",
+  });
+  repository.commit("Remove a log", { "src/a.js": "run();\nconsole.log(2);\n" });
+  repository.commit("Drop debug output", { "src/a.js": "run();\n" });
+  expect((await mineRepository(repository.root)).rules).toMatchObject([
+    {
+      form: { rules: { "no-console": [{ allow: ["debug", "error", "warn"] }] } },
+      scope: { files: ["src/**/*.js"] },
+    },
+  ]);
+});
+
+test.each([
+  ['extends: ["eslint:recommended"]', "no-prototype-builtins", true],
+  ['extends: ["plugin:vitest/recommended"]', "valid-expect", true],
+  ["tseslint.configs.recommendedTypeChecked", "no-floating-promises", true],
+  ["tseslint.configs.recommended", "no-floating-promises", false],
+])("whether %s sets %s is %s", (text, rule, expected) => {
+  expect(isSet(rule, new LintConfig(new Map([[".eslintrc.js", text]])))).toBe(expected);
 });

@@ -2,12 +2,19 @@
 
 const setsAddress =
   /\b(base_?ur[li]|prefixUrl|interceptors)\b|\b(fetch|axios|got|ky)(\.\w+)?\(\s*(`\$\{[\w.]+\}[$/]|[\w.]+ \+|["'`](https?:)?\/)/i;
+const buildsAddress = /["'`](\$\{[^}]+\})?\/\w|\b[A-Z_]+_URL\b/;
 const sendsCredentials = /\b(authorization|bearer|withCredentials|api[-_]?key)\b/i;
 const comparesOrigin = /(startsWith\(|[!=]==? )[\w.]*\borigin\b|\borigin [!=]=/;
 
 /** Whether a wrapper adds an address, or credentials whatever the address. */
 export const servesOneService = (wrapper: string): boolean =>
-  setsAddress.test(wrapper) || (sendsCredentials.test(wrapper) && !comparesOrigin.test(wrapper));
+  setsAddress.test(wrapper) ||
+  buildsAddress.test(wrapper.replace(/^import\b.*|\/\*[^]*?\*\//gm, "")) ||
+  (sendsCredentials.test(wrapper) && !comparesOrigin.test(wrapper));
+
+/** Whether a file sends or reads more than JSON, for which a wrapper may have no way. */
+export const needsRawBody = (text: string): boolean =>
+  /\bFormData\b|\.(arrayBuffer|blob|getReader)\(/.test(text);
 
 const hostsIn = (text: string): string[] => text.match(/(?<=["'`]https?:\/\/)[\w.-]+/g) ?? [];
 const addressSettingsIn = (text: string): string[] => text.match(/\b[A-Z][A-Z_]*_(URL|HOST)\b/g) ?? [];

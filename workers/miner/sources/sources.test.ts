@@ -52,7 +52,7 @@ const files = {
   "src/libs/copied.js": "list.forEach(async (item) => await item);\n",
   "src/task.test.js": "list.forEach(async (item) => await item);\n",
   "src/Tags.vue":
-    '<template>\n  <p>a.forEach(async</p>\n</template>\n<script setup lang="ts">\ntags.forEach(async (tag: Tag) => await remove(tag));\n</script>\n',
+    '<template>\n  <p>a.forEach(async</p>\n</template>\n<script setup lang="ts">\nasync function clear() { tags.forEach(async (tag: Tag) => await remove(tag)); }\nawait clear();\n</script>\n',
   "src/Tags.svelte":
     "\uFEFF<!-- <script>x === x</script> -->\r\n<script>\r\n  tags.forEach(async (tag) => await remove(tag));\r\n</script>\r\n",
 };
@@ -112,6 +112,7 @@ test.each([
   ["fetch(`${API_URL}${path}`)", true],
   ["fetch(url, { headers: { Authorization } })", true],
   ["if (url.startsWith(origin)) headers.Authorization = token; fetch(url, { headers })", false],
+  ["const address = `/api/${url}`; fetch(address)", true],
   ["fetch(url, { signal })", false],
 ])("whether the wrapper %s serves one service is %s", (wrapper, expected) => {
   expect(servesOneService(wrapper)).toBe(expected);

@@ -23,6 +23,8 @@ export interface StockRule {
   guardsOnly?: true;
   /** Selects the violations that are more than style. It is proposed only where there is one. */
   harmful?: string;
+  /** Matches a line that breaks it on purpose. It is not proposed where most violations do. */
+  deliberate?: RegExp;
   /** Another name under which a config may set it. */
   alias?: string;
   /** It stops bugs to come more than it shows today's, so it is proposed only where the team has its habit. */
@@ -132,6 +134,8 @@ export const stockCatalogue: StockRule[] = [
     {
       since: [8, 14],
       recommendedSince: 9,
+      // Code that is switched off, and a text that the build replaces.
+      deliberate: /\bfalse &&|\btrue \|\||["']__[A-Z_]+__["']/,
     },
   ),
   recommended("no-unsafe-optional-chaining", "an optional chain whose `undefined` then throws", "($x?.y).z", {

@@ -48,6 +48,11 @@ export const stockRules: Source = {
           violationsIn(file, rule, reports.get(file) ?? [], context),
         );
         if (violations.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
+        else if (
+          violations.filter((one) => rule.deliberate?.test(lineAt(one, context))).length >
+          violations.length / 2
+        )
+          miss("its violations are deliberate");
         else if (violations.length > 0)
           findings.push(
             rule.habit
@@ -59,6 +64,9 @@ export const stockRules: Source = {
     return [...findings, ...groupOf(obeyed, files, context)];
   },
 };
+
+const lineAt = ({ file, line }: Violation, { tree }: MiningContext): string =>
+  tree.text(file).split("\n")[line - 1] ?? "";
 
 const isAvailable = ({ plugin, id }: StockRule, config: LintConfig): boolean =>
   !plugin || (config.majorOf(plugin) !== undefined && config.text.includes(id.replace(/^@|\/.*/g, "")));
@@ -123,7 +131,7 @@ function habitFor(
   const kept = tree.own.reduce((sum, file) => sum + (tree.text(file).match(usual)?.length ?? 0), 0);
   if (kept < leastPerViolation * violations.length) return miss("the code does not nearly obey it");
   if (config.isNeverRun) return miss("no workflow or hook runs lint");
-  if (violations.some(({ file, line }) => isDeliberate(tree.text(file).split("\n")[line - 1] ?? "", file)))
+  if (violations.some((one) => isDeliberate(lineAt(one, context), one.file)))
     return miss("a violation may be deliberate");
   const summary = `It is off, and the code obeys it in ${kept} of ${kept + violations.length} places.`;
   const proposal = proposalFor(rule, violations, context);

@@ -14,7 +14,7 @@ import { moduleOfFile } from "../syntax/origin.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { attribute, select } from "../syntax/selector.ts";
 import { foldersOf } from "../tree/files.ts";
-import { callsSameService, servesOneService } from "./service.ts";
+import { callsSameService, needsRawBody, servesOneService } from "./service.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
 import { httpClient, wrappedGlobals, wrappedModules } from "./wrapped.ts";
 
@@ -204,6 +204,8 @@ function extentOf(
     if (apart && tree.own.filter((one) => one.startsWith(apart)).length >= OWN_KIND)
       return { path: apart, reason: "nothing here uses the wrapper" };
     if (name === "console" && !canLog(file)) return { path: file, reason: "the logger may not work here" };
+    if (role === httpClient && needsRawBody(tree.text(file)))
+      return { path: file, reason: "it needs the raw body" };
     return isForOneService && !callsSameService(tree.text(file), wrapperText)
       ? { path: file, reason: "it may call another service" }
       : undefined;

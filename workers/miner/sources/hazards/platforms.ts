@@ -16,7 +16,9 @@ const removal = method("removeEventListener", "removeListener", "off", "$off");
 /** A template that ends a query's parameter of free text with its `index`th value. */
 const asParameter = (index: number): string =>
   `[quasis.${index}.value.raw=/[?&](q|query|search|term|keyword|email|password|title|text)=$/][quasis.${index + 1}.value.raw=/^(&|$)/][expressions.${index}.type=/^(Identifier|MemberExpression)$/]`;
-const ENCODES = "Identifier[name=/[Ee]ncode|[Ee]scape/]";
+/** A function that encodes something, or writes a query of its own, may have made the value safe. */
+const ENCODES =
+  ":matches(Identifier[name=/[Ee]ncode|[Ee]scape/], VariableDeclarator[id.name=/^q$|[Qq]uery|[Ss]earch/][init.type=/Literal$|^Binary/])";
 const stored = "[callee.object.name=/^(local|session)Storage$/]";
 const ENV = "[left.object.object.name='process'][left.object.property.name='env']";
 const logCall = `${method("debug", "verbose", "info", "warn", "error")}:matches([callee.object.name=/[Ll]og/], [callee.object.callee.name=/[Ll]og/])`;

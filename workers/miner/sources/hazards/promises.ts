@@ -123,7 +123,7 @@ export const promiseHazards: Hazard[] = [
     kind: "bug",
     mentions: /\breject\(/,
     // A `resolve` or a log line after it does no harm.
-    unsafe: `IfStatement:not([alternate]):matches([consequent.expression.callee.name='reject'], [consequent.body.length=1][consequent.body.0.expression.callee.name='reject'], [consequent.body.length=2][consequent.body.1.expression.callee.name='reject']) + :matches(ExpressionStatement, VariableDeclaration, IfStatement, TryStatement, ForOfStatement, ReturnStatement[argument]):not([expression.callee.name='resolve'], [argument.callee.name='resolve'], [expression.callee.object.name=/^(console|[Ll]og)/])`,
+    unsafe: `IfStatement:not([alternate]):matches([consequent.expression.callee.name='reject'], [consequent.body.length=1][consequent.body.0.expression.callee.name='reject'], [consequent.body.length=2][consequent.body.1.expression.callee.name='reject']) + :matches(ExpressionStatement, VariableDeclaration, IfStatement, TryStatement, ForOfStatement, ReturnStatement[argument]):not([expression.callee.name='resolve'], [argument.callee.name='resolve'], [expression.callee.object.name=/^(console|[Ll]og)/], [expression.callee.name=/^(debug|log)/])`,
     safe: `IfStatement ReturnStatement > CallExpression${REJECTS}, ExpressionStatement[expression.callee.name='reject'] + ReturnStatement, IfStatement[alternate] > .consequent CallExpression${REJECTS}`,
     before: "() => { if ($error) reject($error); $carryOn(); }",
     after: "() => { if ($error) return reject($error); $carryOn(); }",
