@@ -104,7 +104,7 @@ keep([<Card title="a" onClose={() => 1} />, <Card title="b" count={1} onClose={(
       message: `try { show(""); } catch (e[[: any|]]) { show([[e.message|e instanceof Error ? e.message : String(e)]]); }`,
       fallback: `async function load() { if (user.id) throw new RangeError(""); }
 try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instanceof Error && e.message)]] || "Failed"); }`,
-      messages: `try {\n  show("");\n} catch (e[[: any|]]) {[[|\n  const message = e instanceof Error ? e.message : String(e);]]\n  keep({ [[message: e.message|message]] }, [[e.message?.|message.]]trim());\n}`,
+      messages: `try {\n  show("");\n} catch (e[[: any|]]) { [[|\n  const message = e instanceof Error ? e.message : String(e);]]\n  keep({ [[message: e.message|message]] }, [[e.message?.|message.]]trim());\n}`,
       thrownObject: `async function load() { throw user; } try { await load(); } catch (e: any) { show(e.message); }`,
       rejected: `declare function load(): Promise<void>; try { await load(); } catch (e: any) { show(e.message); }`,
       inlineMember: `const rows: { id: [[any|number]] }[] = [{ id: 1 }, { id: user.id }]; rows.map((row) => row.id.toFixed());`,

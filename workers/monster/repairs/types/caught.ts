@@ -70,9 +70,10 @@ function byVariable(
       ? node.text === word && !isKey(ts, node)
       : (node.forEachChild((child) => isTaken(word, child)) ?? false);
   const variable = ["message", "errorMessage"].find((word) => word !== name && !isTaken(word, block));
-  const start = block.getStart() + 1;
   const [first] = block.statements;
-  if (!variable || !first || !/^\r?\n/.test(text.slice(start, start + 2))) return undefined;
+  const opening = /^\{[ \t]*(?=\r?\n)/.exec(block.getText())?.[0];
+  if (!variable || !first || !opening) return undefined;
+  const start = block.getStart() + opening.length;
   const end = /;\s*$/m.test(block.getText()) ? ";" : "";
   const line = `${layoutAt(text, first.getStart()).newline}const ${variable} = ${messageOf(name)}${end}`;
   return [
