@@ -113,6 +113,8 @@ try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instan
       recordCast: `declare const row: Record<string, ReturnType<JSON["parse"]>>; keep([[(row as any)|row]].id);`,
       schema: `import { order } from "@/schema-types";\nimport { useState } from "./shared";[[|\nimport type { Shop } from "@/shop";]]
 const [a, set] = useState<[[any|Shop["tables"]["orders"] | null]]>(null); set(order); a?.id.toFixed();`,
+      ref: `declare function useRef<T>(first: T): { current: T };
+const a = useRef<[[any|number | null]]>(null), b = useRef<any>(null); a.current = b.current = user.id; a.current?.toFixed(); b.current.run(b);`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
       ignored: `const a: any = user;\n// @ts-ignore\nshow(a.id);`,

@@ -5,15 +5,8 @@ import type { Proposal } from "../repair.ts";
 import { objectText, typeNameFor, type Member } from "./declared-type.ts";
 import { bestText } from "./derived-type.ts";
 import { reachOf } from "./flow.ts";
-import {
-  calleeOf,
-  valueOf,
-  valuesGivenTo,
-  valuesPassedTo,
-  valuesPushedTo,
-  valuesReturnedBy,
-  type Given,
-} from "./given-values.ts";
+import { calleeOf, valuesGivenTo, valuesPushedTo, valuesReturnedBy, type Given } from "./given-values.ts";
+import { isState, valuesOfRef, valuesOfState } from "./hook-values.ts";
 import { memberValues } from "./member-values.ts";
 import { readsOf, resemblesNamedType, sameShapeAs } from "./namesake.ts";
 import { referencesTo } from "./references.ts";
@@ -230,7 +223,7 @@ function literalText(
 
 export function givenTo(typed: TypedFile, holder: Node): Given[] | undefined {
   const { ts } = typed;
-  if (ts.isCallExpression(holder)) return valuesOfState(typed, holder);
+  if (ts.isCallExpression(holder)) return valuesOfState(typed, holder) ?? valuesOfRef(typed, holder);
   if (ts.isFunctionLike(holder))
     return "body" in holder
       ? valuesReturnedBy(typed, holder as TypeScript.FunctionLikeDeclaration)
@@ -242,22 +235,3 @@ export function givenTo(typed: TypedFile, holder: Node): Given[] | undefined {
     ? memberValues(typed, holder, (whole) => givenTo(typed, whole))
     : undefined;
 }
-
-/** For `const [value, setValue] = useState<any>(first)`. */
-function valuesOfState(typed: TypedFile, call: TypeScript.CallExpression): Given[] | undefined {
-  const { ts } = typed;
-  const { parent } = call;
-  if (!isState(call) || !ts.isVariableDeclaration(parent)) return undefined;
-  const setter = ts.isArrayBindingPattern(parent.name) ? parent.name.elements[1] : undefined;
-  const passed = setter && ts.isBindingElement(setter) ? valuesPassedTo(typed, setter.name, 0) : undefined;
-  // An updater function returns what the state already is, or the type check objects.
-  return (
-    passed &&
-    [...call.arguments.map((each) => valueOf(typed, each)), ...passed].filter(
-      ({ node }) => !ts.isFunctionLike(node),
-    )
-  );
-}
-
-const isState = ({ expression }: TypeScript.CallExpression): boolean =>
-  /\buseState$/.test(expression.getText());
