@@ -1,3 +1,4 @@
+import { signersIn } from "../../factory/queue/delivery-keys.ts";
 import { readSegments } from "../../factory/queue/history.ts";
 import { verifyHistory } from "../../factory/queue/verify.ts";
 import { plural } from "../../prompts/markdown.ts";
@@ -7,7 +8,9 @@ import { uninitialized } from "./queue-common.ts";
 
 export default async function queueVerify(invocation: Invocation<HostOptions>): Promise<Reply> {
   const { host, ledger, settings } = await openQueue(invocation, invocation.options);
-  if (!(await ledger.read()).state) return uninitialized({ valid: true });
+  const view = await ledger.read();
+  if (!view.state) return uninitialized({ valid: true });
+  await signersIn(view);
   const segments = await readSegments(host.store, settings.ledger?.branch);
   const { lines, works, checkpoints } = verifyHistory(segments);
   return {

@@ -39,6 +39,12 @@ const creations: Record<Creation["type"], { kind: ItemKind; needs: keyof Capabil
 /** Enough that later writes to an item cannot push out a receipt that still awaits its readback. */
 const RECEIPTS_KEPT = 24;
 
+/** The first one stays, since an item's signature covers it. */
+const withReceipt = (receipts: readonly string[], receipt: string): string[] => [
+  ...receipts.slice(0, 1),
+  ...[...receipts.slice(1), receipt].slice(1 - RECEIPTS_KEPT),
+];
+
 export function nextStep(state: DeliveryState, intent: OutputIntent): Step {
   const receipt = receiptOf(state.claimId, state.intents.indexOf(intent));
   const written = state.items.find((item) => item.receipts.includes(receipt));
@@ -196,6 +202,6 @@ function editStep(item: Item, edit: ItemEdit, receipt: string): Step {
   return {
     kind: "edit",
     item,
-    edit: { ...Object.fromEntries(stated), receipts: [...item.receipts, receipt].slice(-RECEIPTS_KEPT) },
+    edit: { ...Object.fromEntries(stated), receipts: withReceipt(item.receipts, receipt) },
   };
 }

@@ -1,4 +1,8 @@
+import { Type, type Static } from "@sinclair/typebox";
+import { parse } from "jsonc-parser";
 import type { FileChanges } from "../../checkout/store/write.ts";
+import { FactoryError } from "../../plans/errors.ts";
+import { matches } from "../../plans/schema.ts";
 import { DELIVERY_KEYS } from "./format.ts";
 import type { Tree } from "./view.ts";
 
@@ -6,22 +10,31 @@ import type { Tree } from "./view.ts";
 // ledger holds its public key until a Result lists those items.
 
 /** What shows that an item is a Claim's. */
-export interface Signers {
-  keys: string[];
+const Signers = Type.Object({
+  keys: Type.Array(Type.String()),
   /** Up to this time, a release that signed nothing may have delivered it. */
-  unsignedUntil?: number;
-}
+  unsignedUntil: Type.Optional(Type.Number()),
+});
+export type Signers = Static<typeof Signers>;
 
-interface DeliveryKeys {
-  version: 1;
+const DeliveryKeys = Type.Object({
+  version: Type.Literal(1),
   /** When the file was first written. */
-  since: number;
-  claims: Record<string, Signers>;
-}
+  since: Type.Number(),
+  claims: Type.Record(Type.String(), Signers),
+});
+type DeliveryKeys = Static<typeof DeliveryKeys>;
 
 async function readKeys(tree: Tree): Promise<DeliveryKeys | undefined> {
   const [file] = await tree.files([DELIVERY_KEYS]);
-  return file && (JSON.parse(String(file)) as DeliveryKeys);
+  if (!file) return undefined;
+  const content: unknown = parse(String(file));
+  if (matches(DeliveryKeys, content)) return content;
+  throw new FactoryError(
+    "ledger_invalid",
+    `${DELIVERY_KEYS} on the ledger's branch is damaged, or of a later release.`,
+    "Restore that file from the branch's history, or upgrade.",
+  );
 }
 
 const fileOf = (content: DeliveryKeys): FileChanges => ({ [DELIVERY_KEYS]: `${JSON.stringify(content)}\n` });

@@ -117,8 +117,11 @@ export function debtHistory(runs: readonly Scanned[]): DebtHistory {
     commits: [...days.values()].map((own) => own.at(-1)?.evidence.commit ?? ""),
     totals: totals("counts"),
     suppressed: totals("suppressed"),
-    countedSuppressed: [...days.values()].map((own) =>
-      own.every(({ evidence }) => countsSuppressed(evidence)),
+    countedSuppressed: [...days.keys()].map((day) =>
+      targets.every(({ own }) => {
+        const standing = own.findLast(({ date }) => date <= day);
+        return !standing || countsSuppressed(standing.evidence);
+      }),
     ),
     changes: [...days.values()].map(changesIn),
     byRule,

@@ -64,13 +64,13 @@ function dedented(lines: readonly string[]): string[] {
  * Whether a suggestion only hides its finding, deletes a call, drops a `?.` and so can throw, or replaces an `any`: code that
  * compiles with `unknown` has had its fix. A hook's new dependency may change on every render, which no one file shows.
  */
-function misleads(before: string, after: string): boolean {
+function misleads(rule: string, before: string, after: string): boolean {
   const dropsChain = after.split("?.").length < before.split("?.").length;
   const deletesCall = after.trim() === "" && before.includes("(");
   const hides = onlyHides(before, after) || isDirective(after);
-  const namesIn = (list: string): string[] => list.match(/[\p{ID_Continue}$]+/gu) ?? [];
+  const entriesOf = (list: string): string[] => list.match(/[^\s,[\]]+/g) ?? [];
   const addsDependency =
-    /^\[[^]*\]$/.test(before) && namesIn(after).some((name) => !namesIn(before).includes(name));
+    rule.endsWith("exhaustive-deps") && entriesOf(after).some((entry) => !entriesOf(before).includes(entry));
   return hides || deletesCall || dropsChain || before === "any" || addsDependency;
 }
 
@@ -83,12 +83,12 @@ interface Change {
 function changeOf(
   text: string,
   lines: readonly string[],
-  { fix, suggested }: Diagnostic,
+  { ruleId, fix, suggested }: Diagnostic,
 ): Change | undefined {
   const edit = fix ?? suggested;
   if (!edit || edit.range[0] < 0) return undefined;
   const replaced = text.slice(...edit.range);
-  if (!fix && misleads(replaced, edit.text)) return undefined;
+  if (!fix && misleads(ruleId ?? "", replaced, edit.text)) return undefined;
 
   const earlier = text.slice(0, edit.range[0]).split(lineBreak);
   const removed = lines.slice(earlier.length - 1, earlier.length - 1 + replaced.split(lineBreak).length);

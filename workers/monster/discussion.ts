@@ -9,7 +9,7 @@ import { render } from "../../prompts/render.ts";
 import { capsOf } from "./caps.ts";
 import { isCommented, isCountable, isInFile } from "./debt.ts";
 import { countsOf, type Prospect } from "./evidence.ts";
-import type { Day } from "./issues.ts";
+import { mayGetIssue, type Day } from "./issues.ts";
 import { digestOf } from "./record.ts";
 import { fitBody } from "./wording.ts";
 
@@ -28,10 +28,11 @@ const DiscussionRecord = Type.Object({
 
 /** Plans the overview discussion. It lists no open items, so filing one does not cause an update. */
 export function planDiscussion(
-  { context, debt, backlog, awaitingFix, awaitingConfig }: Day,
+  day: Day,
   silenced: number,
   prospectOf: (finding: Diagnostic) => Prospect,
 ): OutputIntent[] {
+  const { context, debt, backlog, awaitingFix, awaitingConfig } = day;
   const { scan, groups, findings: all } = debt;
   if (!context.capabilities.discussions || allowance(context.contract, "create_discussion") === 0) return [];
   const earlier = context.items.filter((item) => item.kind === "discussion" && item.key === OVERVIEW_KEY);
@@ -39,9 +40,12 @@ export function planDiscussion(
   // A page would only repeat the pull requests that end a small debt. Disable comments alone get no issue either.
   const listed = all.filter((finding) => !isCommented(finding));
   const needsNoPerson = (finding: Diagnostic): boolean =>
-    [backlog.covered.pull_request, awaitingFix, awaitingConfig].some((set) => set.has(finding));
+    awaitingFix.has(finding) ||
+    (backlog.covered.pull_request.has(finding) && !backlog.covered.issue.has(finding));
   const isEndingAnyway = listed.length <= SMALL_DEBT && listed.every(needsNoPerson);
-  if (!current && (earlier.length > 0 || isEndingAnyway)) return [];
+  // Nor would a page say much of the code while most findings are the config's fault.
+  const awaitsConfig = day.proposesConfig && awaitingConfig.size > listed.length / 2;
+  if (!current && (earlier.length > 0 || isEndingAnyway || awaitsConfig)) return [];
   // A scan that failed without findings says nothing about the debt, so leave the discussion as it is.
   if (scan.verdict === "failed" && groups.size === 0) return [];
   const record = matches(DiscussionRecord, current?.data) ? current.data : undefined;
@@ -51,7 +55,7 @@ export function planDiscussion(
     owner: shorten(owner, 200),
     ...countsOf(findings, prospectOf),
     files: new Set(findings.map(({ file }) => file)).size,
-    note: backlog.declined.get(key),
+    note: backlog.declined.get(key) ?? noteOn(day, rule, findings),
   }));
   const { errors, warnings } = scan;
   const total = errors + warnings;
@@ -104,6 +108,12 @@ export function planDiscussion(
   );
   const title = `Lint debt: ${scan.verdict === "failed" ? "at least " : ""}${plural(total, suppressed > 0 ? "open finding" : "finding")}${suppressed > 0 ? `, ${suppressed} suppressed` : ""}`;
   return [{ type: "create_discussion", key: OVERVIEW_KEY, title, body, data: { version: 1, digest, trend } }];
+}
+
+function noteOn(day: Day, rule: string, findings: readonly Diagnostic[]): string | undefined {
+  const forConfig = findings.filter((finding) => day.awaitingConfig.has(finding)).length;
+  if (forConfig > 0) return `${forConfig} for the config to end`;
+  return mayGetIssue(day, rule) ? undefined : "advice on speed: no issue unless you ask";
 }
 
 /** Moving findings into a suppressions file changes nothing. */

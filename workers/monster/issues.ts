@@ -14,7 +14,7 @@ import {
   type Planned,
 } from "./issue-intents.ts";
 import { NOTICE_DAYS } from "./issue-text.ts";
-import { byValue } from "./ranking.ts";
+import { byValue, isAdvice } from "./ranking.ts";
 import { nextFirst } from "./steering.ts";
 import { planUnparsed } from "./unparsed.ts";
 
@@ -28,6 +28,8 @@ export interface Day {
   awaitingFix: ReadonlySet<Diagnostic>;
   /** The findings that a line of config should end. They get no issue and no fix. */
   awaitingConfig: ReadonlySet<Diagnostic>;
+  /** Whether a change of config is open, or is proposed today. */
+  proposesConfig: boolean;
 }
 
 /** Decides which issues to close, update, file and delegate. `spent` holds the day's earlier intents. */
@@ -98,10 +100,19 @@ function groupsToFile(day: Day, room: number): Group[] {
   if (room <= 0) return [];
 
   const waiting = availableGroups(debt, backlog, context.items, "issue")
-    .map((group) => ({ ...group, findings: unclaimed(day, group) }))
-    .filter(({ findings }) => findings.length > 0);
-  return nextFirst(byValue(waiting, debt), backlog.steering).slice(0, room);
+    .filter(({ rule }) => mayGetIssue(day, rule))
+    .map((group) => ({ ...group, findings: unclaimed(day, group) }));
+  return nextFirst(
+    byValue(
+      waiting.filter(({ findings }) => findings.length > 0),
+      debt,
+    ),
+    backlog.steering,
+  ).slice(0, room);
 }
+
+export const mayGetIssue = ({ debt, backlog }: Day, rule: string): boolean =>
+  !isAdvice(debt.scan, rule) || backlog.steering.next.includes(rule);
 
 /** Updates the least recently written issues first, since the contract limits the number of updates. */
 async function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number): Promise<Planned[]> {

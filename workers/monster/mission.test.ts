@@ -93,6 +93,19 @@ describe("issues", () => {
     expect((await days.next()).evidence.changes.rules).toMatchObject([{ unknown: -2, fixed: 1, added: 0 }]);
   });
 
+  test("advice on speed gets no issue, and the overview says so", async () => {
+    const rule =
+      "{ create: (context) => ({ Program: (node) => context.report({ node, message: 'Slow.' }) }) }";
+    const repository = createRepository({
+      "eslint.config.mjs": `export default [{ plugins: { next: { rules: { "no-img-element": ${rule} } } }, rules: { "next/no-img-element": 1 } }];`,
+    });
+    const { intents, outcome } = await issueDays(repository.root).next();
+    expect(intents).toMatchObject([
+      { type: "create_discussion", body: expect.stringContaining("no issue unless") },
+    ]);
+    expect(outcome.summary).toContain("1 is advice on speed");
+  });
+
   test("silenced is not fixed, and what moves into the suppressions file is still open", async () => {
     const files = ["comment", "inline", "ignored", "off", "looser", "baseline", "deleted"];
     const source = (name: string) => `export const ${name} = (x) => x == null;\n`;

@@ -41,15 +41,22 @@ export async function remediate(given: MissionContext, scan: Scan): Promise<Miss
   const context = { ...given, items, launcher: await launcherOf(source.root, commit) };
 
   const tried = await TriedFixes.open(context, debt);
-  const { intent, assigned, grounds, refusal, ...awaiting } = await planPullRequest(context, debt, backlog, {
-    config,
-    tried,
-  });
+  const { intent, assigned, removed, grounds, refusal, ...awaiting } = await planPullRequest(
+    context,
+    debt,
+    backlog,
+    {
+      config,
+      tried,
+    },
+  );
   const proposed = intent ? [intent] : [];
   const fixKeys = [...openItems(items, "pull_request"), ...proposed].map(({ key = "" }) => key);
-  const day = { context, debt, backlog, fixKeys, ...awaiting };
+  const proposesConfig = fixKeys.some((key) => key.startsWith("config:"));
+  const day = { context, debt, backlog, fixKeys, proposesConfig, ...awaiting };
   const issues = await planIssues(day, [...withdrawals, ...roomForDashboard(context)]);
-  const prospectOf = (finding: Diagnostic): Prospect => tried.prospectOf(finding);
+  const prospectOf = (finding: Diagnostic): Prospect =>
+    removed?.has(finding) ? "fixable" : tried.prospectOf(finding);
   const planOverview = (shown: IssueContext): OutputIntent[] =>
     planDiscussion({ ...day, context: shown }, outcomes.silenced.length, prospectOf);
 

@@ -18,6 +18,8 @@ export interface PullRequestPlan {
   intent?: IntentOf<"create_pull_request">;
   /** The evidence ids of a fix's findings. */
   assigned: string[];
+  /** All that a fix removes, side effects included. */
+  removed?: ReadonlySet<Diagnostic>;
   grounds?: Grounds;
   /** Why no fix could be made. */
   refusal?: string;
@@ -74,6 +76,7 @@ async function choose(
     return {
       intent: outcome.intent,
       assigned: outcome.assigned,
+      removed: new Set(outcome.findings),
       grounds: await groundsOf(outcome.versions, source.root, commit),
     };
   }

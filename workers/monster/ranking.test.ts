@@ -61,7 +61,14 @@ test.each(["\n", "\r\n"])(
       excerptOf({ line: 5, column: 9, suggested: replacing("{}", "{ /* empty */ }") }).diff,
     ).toBeUndefined();
     expect(excerptOf({ line: 5, column: 12, suggested: replacing("c?.d", "c, c.d") }).diff).toBeUndefined();
-    expect(excerptOf({ line: 4, column: 6, suggested: replacing("[]", "[b]") }).diff).toBeUndefined();
+    expect(
+      excerptOf({
+        line: 4,
+        column: 6,
+        ruleId: "react-hooks/exhaustive-deps",
+        suggested: replacing("[]", "[b]"),
+      }).diff,
+    ).toBeUndefined();
     expect(excerptOf({ line: 3, column: 5, suggested: replacing("a(b);", "") }).diff).toBeUndefined();
     const swapped = replacing("// @ts-ignore", "// @ts-expect-error");
     expect(excerptOf({ line: 7, column: 32, suggested: swapped }).diff).toBeUndefined();

@@ -5,7 +5,7 @@ import { isTestFile } from "../../checkout/test-files.ts";
 import { groupBy } from "../../plans/group-by.ts";
 
 /** One finding of a step outranks hundreds of the step after the next. */
-const harms = { breaks: 64, mayBreak: 12, upkeep: 2, layout: 0.5 };
+const harms = { breaks: 64, mayBreak: 12, upkeep: 2, advice: 1, layout: 0.5 };
 
 /**
  * A rule's own `type` is the default. It calls an unused name a problem and a missing `key` nothing, so well-known
@@ -22,7 +22,11 @@ const knownRules: [keyof typeof harms, RegExp][] = [
   ],
   [
     "upkeep",
-    /^(no-(unused|useless|unnecessary|empty|restricted)(-.*)?|no-unsafe-(argument|assignment|call|member-access|return|function-type)|restrict-.*|ban-.*|explicit-.*|consistent-.*|no-(require-imports|var-requires|non-null-assertion|irregular-whitespace|control-regex|prototype-builtins|inner-declarations|confusing-void-expression|use-before-define|duplicate-imports|await-in-loop)|set-state-in-effect|preserve-manual-memoization|incompatible-library|only-export-components)$/,
+    /^(no-(unused|useless|unnecessary|empty|restricted)(-.*)?|no-unsafe-(argument|assignment|call|member-access|return|function-type)|restrict-.*|ban-.*|explicit-.*|consistent-.*|no-(require-imports|var-requires|non-null-assertion|irregular-whitespace|control-regex|prototype-builtins|inner-declarations|confusing-void-expression|use-before-define|duplicate-imports|await-in-loop))$/,
+  ],
+  [
+    "advice",
+    /^(set-state-in-effect|preserve-manual-memoization|incompatible-library|only-export-components|no-img-element|no-page-custom-font|no-css-tags)$/,
   ],
 ];
 
@@ -34,6 +38,10 @@ export function harmOf({ rules }: Pick<Scan, "rules">, rule: string): number {
   ];
   return harms[knownRules.find(([, names]) => names.test(name))?.[0] ?? byType];
 }
+
+/** Whether the rule is about speed or hot reloading. Code that it reports works, and is mostly meant as it is. */
+export const isAdvice = (scan: Pick<Scan, "rules">, rule: string): boolean =>
+  harmOf(scan, rule) === harms.advice;
 
 const RECENT_COMMITS = 200;
 

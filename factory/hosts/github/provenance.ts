@@ -3,7 +3,7 @@ import { createdItems } from "../../queue/archive-index.ts";
 import { placeOf } from "../../queue/created-items.ts";
 import { signersIn } from "../../queue/delivery-keys.ts";
 import type { Ledger } from "../../queue/ledger.ts";
-import type { Facts } from "./marker.ts";
+import { isTooNew, type Facts, type Marked } from "./marker.ts";
 import type { Post } from "./post.ts";
 import { isSignedBy } from "./signature.ts";
 
@@ -36,19 +36,45 @@ export function provenanceIn(ledger: Ledger, places: readonly string[]): () => P
     const listed = new Set(created.flatMap(({ numbers }) => Object.values(numbers).flat()));
     const unconfirmed = created.flatMap((items) => items.unconfirmed);
     const expected = new Map(
-      unconfirmed.flatMap(({ claim_id }) =>
-        Array.from({ length: MOST_WRITES }, (_, index) => [receiptOf(claim_id, index), claim_id] as const),
+      unconfirmed.flatMap((claim) =>
+        Array.from({ length: MOST_WRITES }, (_, index) => [receiptOf(claim.claim_id, index), claim] as const),
       ),
     );
     return {
       numbers: (type) => created.flatMap(({ numbers }) => numbers[type] ?? []),
       lists: ({ number }) => listed.has(number),
       expects(repositoryId, { createdAt }, facts) {
-        const claimId = expected.get(facts.receipts[0] ?? "");
-        if (claimId === undefined) return false;
-        const { keys, unsignedUntil = 0 } = signersOf(claimId);
-        return createdAt <= unsignedUntil || keys.some((key) => isSignedBy(key, repositoryId, facts));
+        const claim = expected.get(facts.receipts[0] ?? "");
+        if (!claim) return false;
+        const { keys, unsignedUntil = 0 } = signersOf(claim.claim_id);
+        const needsNoSignature = (claim.enqueued ?? 0) <= createdAt && createdAt <= unsignedUntil;
+        return needsNoSignature || keys.some((key) => isSignedBy(key, repositoryId, facts));
       },
     };
   };
+}
+
+/** The factory's own among these posts, by number. `markerOf` reads the marker of a post that its login wrote. */
+export function trustedPosts(
+  posts: readonly Post[],
+  markerOf: (post: Post) => Marked | undefined,
+  provenance: Provenance | undefined,
+  repositoryId: string,
+): [Post, Marked][] {
+  const isListed = (post: Post): boolean => !provenance || provenance.lists(post);
+  const marked = posts.flatMap((post): [Post, Marked][] => {
+    // A stranger's marker must not stop the factory by claiming a later release.
+    const found = isListed(post) || !isTooNew(post) ? markerOf(post) : undefined;
+    return found && (isListed(post) || provenance?.expects(repositoryId, post, found.facts))
+      ? [[post, found]]
+      : [];
+  });
+  // Anyone can copy a signed marker, even into an older post. The original was made at the time that it states.
+  const delayOf = ([post, { facts }]: [Post, Marked]): number =>
+    isListed(post) ? -1 : Math.abs(post.createdAt - facts.at);
+  const seen = new Set<string | undefined>();
+  return marked
+    .sort((a, b) => delayOf(a) - delayOf(b) || a[0].number - b[0].number)
+    .filter(([post, { facts }]) => seen.size < seen.add(facts.receipts[0]).size || isListed(post))
+    .sort(([a], [b]) => a.number - b.number);
 }

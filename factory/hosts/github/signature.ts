@@ -10,8 +10,8 @@ const encoding = { type: "spki", format: "der" } as const;
 export const ownPublicKey = (): string => ownPair().publicKey.export(encoding).toString("base64");
 
 /** Only what no later edit changes. The first receipt is that of the item's creation. */
-const signedPart = (repositoryId: string, { worker, key, scope, receipts }: Facts): Buffer =>
-  Buffer.from(JSON.stringify([repositoryId, worker, key, scope, receipts[0]]));
+const signedPart = (repositoryId: string, { worker, key, scope, at, receipts }: Facts): Buffer =>
+  Buffer.from(JSON.stringify([repositoryId, worker, key, scope, at, receipts[0]]));
 
 export function withSignature(repositoryId: string, facts: Facts): Facts {
   const signature = sign(null, signedPart(repositoryId, facts), ownPair().privateKey);

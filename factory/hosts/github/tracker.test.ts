@@ -64,7 +64,7 @@ describe("listing", () => {
     const listed = async () => {
       const { client, github, login } = await open();
       const provenance = provenanceIn({ read: async () => view }, ownPlaces("1"));
-      return (await githubTracker(client, github, login, { provenance }).list()).map(({ key }) => key);
+      return (await githubTracker(client, github, login, { provenance }).list()).map(({ title }) => title);
     };
     const fail = (claim_id) => {
       const status = { state: "delivery_failed", disposition: "partial" };
@@ -82,6 +82,7 @@ describe("listing", () => {
       await clock.sleep(DAY);
     };
 
+    const older = repository.addPost({ author: ACTIONS_LOGIN });
     await (await open()).tracker.create(issue);
     for (const claimId of ["released", "taken over", "signed"]) fail(claimId);
     unsigned("before the upgrade", receiptOf("released", 0));
@@ -94,10 +95,11 @@ describe("listing", () => {
     await clock.sleep(20 * DAY);
     const late = await (
       await open()
-    ).tracker.create({ ...issue, key: "late", receipts: [receiptOf("signed", 0)] });
+    ).tracker.create({ ...issue, key: "late", title: "late", receipts: [receiptOf("signed", 0)] });
     const post = repository.post(late.number);
     repository.addPost({ title: "A copy", body: post.body, author: ACTIONS_LOGIN });
     unsigned("reused", receiptOf("signed", 2), { signature: unmark(post, 0).facts.signature });
+    older.body = post.body;
     post.body += "\nA maintainer's note.";
     expect(await listed()).toEqual(["before the upgrade", "before the takeover", "late"]);
   });

@@ -13,9 +13,9 @@ import { assignCopilot, canAssignCopilot } from "./copilot.ts";
 import { discussionBoard } from "./discussions.ts";
 import { inert } from "./inert.ts";
 import { issueBoard } from "./issues.ts";
-import { isTooNew, mark, unmark, type Marked } from "./marker.ts";
+import { mark, unmark, type Marked } from "./marker.ts";
 import { itemOf, sameLogin, stateOf, watch, type Board, type Post } from "./post.ts";
-import type { Provenance } from "./provenance.ts";
+import { trustedPosts, type Provenance } from "./provenance.ts";
 import { pullRequests } from "./pull-requests.ts";
 import type { GitHubRepository } from "./repository.ts";
 import { withSignature } from "./signature.ts";
@@ -79,15 +79,6 @@ export function githubTracker(
   function ours(post: Post): Marked | undefined {
     const marked = isAuthor(post.author) ? unmark(post, post.createdAt) : undefined;
     return marked?.facts.scope === scope ? marked : undefined;
-  }
-
-  /** `created` holds the first receipts of the earlier items. Anyone can copy a marker, but only afterwards. */
-  function trusted(post: Post, created: ReadonlySet<string | undefined>): Marked | undefined {
-    if (!recorded || recorded.lists(post)) return ours(post);
-    // A stranger's marker must not stop the factory by claiming a later release.
-    const marked = isTooNew(post) ? undefined : ours(post);
-    if (!marked || created.has(marked.facts.receipts[0])) return undefined;
-    return recorded.expects(repository_id, post, marked.facts) ? marked : undefined;
   }
 
   function ownItem(post: Post | undefined, location = post?.url): { post: Post; marked: Marked; item: Item } {
@@ -184,11 +175,7 @@ export function githubTracker(
       addAuthor((await opener?.())?.login);
       const posts = await readPosts();
       const [items, dashboards]: [Item[], Item[]] = [[], []];
-      const created = new Set<string | undefined>();
-      for (const post of posts.toSorted((a, b) => a.number - b.number)) {
-        const marked = trusted(post, created);
-        if (!marked) continue;
-        created.add(marked.facts.receipts[0]);
+      for (const [post, marked] of trustedPosts(posts, ours, recorded, repository_id)) {
         const item = itemOf(post, marked);
         // A dashboard holds people's answers, so it neither expires nor is forgotten after a bot's close.
         const state = item.closedByBot ? "completed" : item.state;

@@ -11,6 +11,7 @@ import type { Clues, Recogniser } from "./proposal.ts";
 const outputFolder =
   /^(.*?\/)??((\w+-)?dist|_+generated_*|bower_components|third[_-]party|vendored|(lcov|playwright)-report|storybook-static|\.(yarn|next|nuxt|vite|svelte-kit|angular))\//;
 const libraryBanner = /^\s*\/\*[!*](?=[^]{0,400}?\bv?\d+\.\d+\.\d+)[^]{0,400}?(licen[sc]e|copyright|\(c\))/i;
+const hashedName = /[.-](?=[a-z_-]*[\dA-Z])[\w-]{8,20}\.(chunk\.)?m?js$/;
 const MINIFIED_LINE_FINDINGS = 5;
 
 interface Sign {
@@ -51,8 +52,10 @@ export const foreignFiles: Recogniser = (clues) => {
   });
   const foreign = new Set(signed.map(({ file }) => file));
   const siblings = groupBy(signed, ({ file }) => `${path.posix.dirname(file)}/`);
-  const wholeFolders = [...siblings].flatMap(([folder, { length }]) => {
-    const inside = length > 2 ? clues.linted.filter((file) => file.startsWith(folder)) : [];
+  const wholeFolders = [...siblings].flatMap(([folder, own]) => {
+    // The next build gives a bundle another hash, so its name would not last.
+    const isWorthIt = own.length > 2 || own.some(({ file }) => hashedName.test(file));
+    const inside = isWorthIt ? clues.linted.filter((file) => file.startsWith(folder)) : [];
     return inside.length > 0 && inside.every((file) => foreign.has(file)) ? folder : [];
   });
   const placeOf = ({ file, folder }: (typeof signed)[number]): string =>

@@ -36,6 +36,16 @@ function cluesFor(rules, texts) {
 }
 const blocksOf = (proposals) => proposals.flatMap(({ change }) => change.blocks);
 
+test("a bundle is ignored by its folder, since its hash changes", () => {
+  const texts = {
+    "site/assets/index-Bq3xK9aZ.js": "«a»\n//# sourceMappingURL=a",
+    "lib/big-component.js": "«a»\n//# sourceMappingURL=a",
+  };
+  expect(blocksOf(foreignFiles(cluesFor({ "no-undef": [2] }, texts)))).toEqual([
+    { ignores: ["lib/big-component.js", "site/assets/"] },
+  ]);
+});
+
 test("files are foreign by what they say, and not by a name that a product may have too", () => {
   const clues = cluesFor(
     { "no-undef": [2] },

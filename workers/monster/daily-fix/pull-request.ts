@@ -5,7 +5,7 @@ import { inlineCode, plural, shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
 import { itemKey, nextPart } from "../backlog.ts";
-import { abbreviate, isCommented, isInFile, isSuppressed, scopeKey, type Debt } from "../debt.ts";
+import { abbreviate, isCommented, isDecided, isInFile, isSuppressed, scopeKey, type Debt } from "../debt.ts";
 import type { Fixes, StagePatch } from "../fix/engine.ts";
 import type { Version } from "../fix/job.ts";
 import { fileRows } from "../fix/tally.ts";
@@ -77,6 +77,9 @@ export function pullRequestFor(
       left: totalOf(name, findings.length) - findings.length,
       isSideEffect: !rules.includes(name),
     })),
+    decided: debt.scan.suppressedDiagnostics.filter(
+      (one) => isDecided(one) && rules.includes(ruleOf(one)) && debt.ownerOf(one.file) === owner,
+    ).length,
     inFile: removed.filter(isInFile).length,
     commented: removed.filter(isCommented).length,
     pruned,

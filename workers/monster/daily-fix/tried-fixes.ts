@@ -103,8 +103,7 @@ export class TriedFixes {
     const { date, commit } = this.context;
     const versions = groupBy(made, ({ file }) => file);
     const present = groupBy(this.debt.findings, ({ file }) => file);
-    // A finding that was not asked for can go with another's fix.
-    for (const [file, own] of groupBy([...new Set([...findings, ...removed])], ({ file }) => file)) {
+    for (const [file, own] of groupBy(findings, ({ file }) => file)) {
       const edits = (versions.get(file) ?? []).flatMap((version) => version.edits);
       const earlier = (present.get(file) ?? []).flatMap((finding) => {
         const verdict = this.#verdictOn(finding);

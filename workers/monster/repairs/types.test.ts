@@ -65,6 +65,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       narrowed: `import { user, setStatus[[|, Status]] } from "./shared";\nsetStatus(user.name as [[any|Status]]); setStatus("broken" as any);`,
       member: `interface Form { kind: "long" | "short" } export const f = (): Form => ({ kind: user.name as [[any|Form["kind"]]] });`,
       ofState: `const [tab, set] = useState<"first" | "second">("first"); set(user.name as [[any|typeof tab]]);`,
+      lacking: `declare function greet(to: { name: string; greeting: string }): void; greet(user as any);`,
       extra: `keep((user as [[any|{ age?: number }]]).age ?? 0); keep((status as any).age || "unknown");`,
       element: `const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; const f = (row: [[any|(typeof rows)[number]]]) => row.a; rows.map((each) => f(each));`,
       fetched: `async function load() { return { user, owner: user, a: 1, b: 2, c: 3 }; }\nconst [a, set] = useState<[[any|Awaited<ReturnType<typeof load>> | null]]>(null); set(await load()); keep(a?.b);`,

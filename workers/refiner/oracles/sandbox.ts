@@ -47,7 +47,7 @@ var __observe = (body, sample) => {
         return fields.get(key);
       },
       set: (_, key, value) => (log.push(label + "." + String(key) + " = " + show(value, 1)), fields.set(key, value), true),
-      apply: (_, self, args) => call(args, label === "require" ? stub(String(args[0])) : label === "track" ? args[0] : sample),
+      apply: (_, self, args) => call(args, label === "require" ? stub(String(args[0]).replace(/^node:/, "")) : label === "track" ? args[0] : sample),
       construct: (_, args) => call(args, stub("new " + label)),
     });
     labels.set(proxy, label);

@@ -53,7 +53,11 @@ export async function examine(
   if (linter.previous) linter.previous.prefersEspree = linter.prefersEspree;
   const { trials, tested, candidates, unusable } = tryExamples(linter, steps, stated, request);
   for (const trial of trials) coverage.add(featuresOf(trial));
-  if (!request.trusted && candidates.length === 0 && !steps.hang) requireReports(stated, trials, unusable);
+  // A rule that only marks variables as used is tested through another rule's reports.
+  const mayReport =
+    !subject.sourceText.includes("markVariableAsUsed") || subject.sourceText.includes("report");
+  if (!request.trusted && mayReport && candidates.length === 0 && !steps.hang)
+    requireReports(stated, trials, unusable);
   // What a test shows of a fix, or of a change, its author has seen and accepted.
   const accepted = new Set(candidates.filter((each) => each.accepted).map(faultOf));
 

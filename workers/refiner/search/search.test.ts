@@ -94,6 +94,20 @@ describe("the search", () => {
     expect(await findings(rule, "a;")).toMatchObject([{ kind: "crash", options: [{ skip: ["If", "For"] }] }]);
   });
 
+  it("tells a name that a table inherits from one that it lists", async () => {
+    const inherited = async (table: object) => {
+      const rule: Rule.RuleModule = {
+        create: (context) => ({
+          "CallExpression > MemberExpression": (node) =>
+            table[node.property.name] && context.report({ node, message: "No." }),
+        }),
+      };
+      return (await findings(rule, "list.old();")).some(({ variation }) => variation === "inherited-name");
+    };
+    expect(await inherited({ old: true })).toBe(true);
+    expect(await inherited({ __proto__: null, old: true, toString: true })).toBe(false);
+  });
+
   it("finds the one name that a table lacks", async () => {
     const rule = reporting(
       "NewExpression[callee.name=/^(|Eval|Range|Reference|Syntax|Type|Aggregate)Error$/]",

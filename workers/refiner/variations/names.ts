@@ -165,6 +165,9 @@ const inheritedName: Variation = {
       );
     for (const word of [...new Set([...methods, ...wordsIn(places)])].slice(0, MOST_LOOKED_UP)) {
       if (base.reported && !isEssential(base, word)) continue;
+      // A table may list `toString` on purpose, but none lists this.
+      const countAs = (name: string): number | undefined => base.count(rename(base, word, name));
+      if (countAs("isPrototypeOf") === countAs("isProtectedBy")) continue;
       for (const [name, lookAlike] of Object.entries(inheritedNames)) {
         if (!base.subject.sourceText.includes(`"${name}"`))
           yield {

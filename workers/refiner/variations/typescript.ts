@@ -91,15 +91,18 @@ const typeArguments: Variation = {
   name: "type-arguments",
   typescript: true,
   checks: ["lossy-fix"],
-  *vary({ sites, source }) {
+  *vary({ sites, source, trial }) {
     for (const node of sites) {
       if (!is(node, "CallExpression", "NewExpression") || node.typeArguments) continue;
       const { callee } = node;
       const name = source.getText(is(callee, "MemberExpression") ? callee.property : callee);
       const isGeneric = genericBuiltIn.test(name);
+      // The type of what a callback gives has no place once the fix has removed the method.
+      const isRemoved =
+        /^(map|flatMap|then)$/.test(name) && trial.autofix?.output.includes(`.${name}`) === false;
       // Any other function may take type arguments, but few do.
       if (isGeneric || (is(callee, "Identifier") && !platformGlobals.has(name)))
-        yield { edits: [insert(callee.range[1], "<Thing>")], rare: !isGeneric };
+        yield { edits: [insert(callee.range[1], "<Thing>")], rare: !isGeneric || isRemoved };
     }
   },
 };

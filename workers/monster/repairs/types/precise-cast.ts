@@ -58,8 +58,18 @@ export function withPreciseCast(
   const target = expected && targetIn(typed, expected, own);
   // Without a cast, such a value fits already, unless something else is wrong with it.
   if (!target || (!isAny(typed, own) && checker.isTypeAssignableTo(own, target))) return [];
+  if (lacksPropertyOf(typed, own, target)) return [];
   const found = keysText(typed, whole) ?? bestText(typed, target, cast.type, receiversOf(typed, whole));
   return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
+}
+
+/** A cast would then state what the value's own type shows to be false. */
+function lacksPropertyOf({ ts, checker }: TypedFile, own: Type, target: Type): boolean {
+  const present = checker.getNonNullableType(own);
+  if (!(present.flags & ts.TypeFlags.Object) || present.getStringIndexType()) return false;
+  return target
+    .getProperties()
+    .some(({ name, flags }) => !(flags & ts.SymbolFlags.Optional) && !present.getProperty(name));
 }
 
 /** A parameter's `keyof Settings`, which the compiler would spell out key by key. */
