@@ -81,6 +81,7 @@ export class IntendedDifferences {
   }
 
   private reasonFor(variation: Variation, variant: Trial): string | undefined {
+    if (variation.isNeverMeant) return undefined;
     const { meta } = variant.linter.subject.rule;
     if (meta?.type === "layout" || meta?.fixable === "whitespace") return "it is a layout rule";
     if ([false, true].some((isFormReported) => isTested(variation, this.tested, isFormReported)))

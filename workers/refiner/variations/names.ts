@@ -150,6 +150,7 @@ const MOST_LOOKED_UP = 6;
 
 const inheritedName: Variation = {
   name: "inherited-name",
+  isNeverMeant: true,
   turns: 2,
   checks: ["extra-report"],
   reason: "The rule finds this name only because every object inherits it.",
