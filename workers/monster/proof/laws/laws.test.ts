@@ -154,6 +154,11 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       'import Quiet from "./Quiet.vue";\nimport Styled from "./Styled.vue";\nexport default 1;\n',
       'import Styled from "./Styled.vue";\nexport default 1;\n',
     ],
+    [
+      "silenced.js",
+      "// eslint-disable-next-line @typescript-eslint/no-unused-vars\nconst { id, page } = g();\nexport default id;\n",
+      "const { id } = g();\nexport default id;\n",
+    ],
     ["never.ts", "export function f(a: never) {\n  const all: never = a;\n  return a;\n}\n"],
     [
       "heading.js",

@@ -76,12 +76,13 @@ function hasJsx(file: LintedFile): boolean {
   return withJsx.get(file) === true;
 }
 
-/** Whether a name is reported as unused, is so, and is not assigned to after its declaration. */
+/** Whether a name is reported as unused, is so, and is not assigned to later. A disable comment may decide to keep it. */
 export function isDispensable(name: TSESTree.Node | null | undefined, file: LintedFile): boolean {
   if (name?.type !== "Identifier") return false;
   const variable = variableOf(name, file);
   const isReported = file.messages.some(
-    ({ rule, hidden, range }) => range[0] === name.range[0] && !hidden && unusedRules.test(rule),
+    ({ rule, hidden, comment, range }) =>
+      range[0] === name.range[0] && (!hidden || comment !== undefined) && unusedRules.test(rule),
   );
   return (
     isReported && variable !== undefined && !possibleUse(variable, file) && laterWrites(variable).length === 0
