@@ -66,7 +66,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       member: `interface Form { kind: "long" | "short" } export const f = (): Form => ({ kind: user.name as [[any|Form["kind"]]] });`,
       ofState: `const [tab, set] = useState<"first" | "second">("first"); set(user.name as [[any|typeof tab]]);`,
       lacking: `declare function greet(to: { name: string; greeting: string }): void; greet(user as any);`,
-      extra: `keep((user as [[any|{ age?: number }]]).age ?? 0); keep((status as any).age || "unknown");`,
+      extra: `keep((new Error() as [[any|{ code?: number }]]).code ?? 0); keep((user as any).age ?? 0); keep((status as any).age || "unknown");`,
       element: `const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; const f = (row: [[any|(typeof rows)[number]]]) => row.a; rows.map((each) => f(each));`,
       fetched: `async function load() { return { user, owner: user, a: 1, b: 2, c: 3 }; }\nconst [a, set] = useState<[[any|Awaited<ReturnType<typeof load>> | null]]>(null); set(await load()); keep(a?.b);`,
       ownValues: `let a: [[any|string]][] = []; a = [user.name]; a = a.slice(1); show(a[0]);`,
@@ -116,6 +116,13 @@ try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instan
 const [a, set] = useState<[[any|Shop["tables"]["orders"] | null]]>(null); set(order); a?.id.toFixed();`,
       ref: `declare function useRef<T>(first: T): { current: T };
 const a = useRef<[[any|number | null]]>(null), b = useRef<any>(null); a.current = b.current = user.id; a.current?.toFixed(); b.current.run(b);`,
+      table: `import { user, setStatus } from "./shared";
+[{ id: "on" }, { id: "idle" }].map((each) => setStatus(each.id as any)); ["on", "idle"].map((id) => setStatus(id as any));`,
+      "choices.tsx": `import { user, setStatus[[|, Status]] } from "./shared";
+export const a = <a onChange={() => setStatus(user.name as any)}><i value="idle" /></a>;
+export const b = <a onChange={() => setStatus(user.name as [[any|Status]])}><i value="on" /></a>;`,
+      excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
+      nearType: `interface Task { kind: string } JSON.parse("[]").filter((row: any) => row.kind === "a");`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
       ignored: `const a: any = user;\n// @ts-ignore\nshow(a.id);`,

@@ -1,6 +1,6 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import type { Edit } from "../../text-edits.ts";
-import { ancestorsOf, variableOf, type Variable } from "../proof/facts/variables.ts";
+import { ancestorsOf, isFunction, variableOf, type Variable } from "../proof/facts/variables.ts";
 import { laterWrites, possibleUse, unusedRules } from "../proof/laws/unused/is-unused.ts";
 import { deletionsOf } from "../proof/laws/unused/unused-name.ts";
 import { nodesAt, type LintedFile } from "../proof/linted-file.ts";
@@ -9,12 +9,18 @@ import type { Proposal, Repair } from "./repair.ts";
 
 export const unused: Repair = {
   rules: unusedRules,
-  propose({ rule, range: [start] }, file) {
+  propose({ rule, hidden, range: [start] }, file) {
     const names = nodesAt(file, [start, start]).filter(
       (node) => node.type === "Identifier" && node.range[0] === start,
     );
     const variable = names.map((name) => variableOf(name as TSESTree.Identifier, file)).findLast(Boolean);
     if (!variable) return "its file cannot be analysed";
+    const declared = variable.defs[0]?.type === "Parameter" ? undefined : variable.defs[0]?.node;
+    if (
+      hidden &&
+      isFunction(declared?.type === "VariableDeclarator" ? (declared.init ?? undefined) : declared)
+    )
+      return "someone chose to keep the function, with a disable comment";
     const deletions = deletionsOf(variable, file);
     const proposals = deletions.flatMap((edits): Proposal[] =>
       typeof edits === "string" || edits.length === 0 ? [] : [{ edits, checked: true, editsComments: true }],

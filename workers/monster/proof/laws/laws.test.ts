@@ -159,6 +159,10 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       "// eslint-disable-next-line @typescript-eslint/no-unused-vars\nconst { id, page } = g();\nexport default id;\n",
       "const { id } = g();\nexport default id;\n",
     ],
+    [
+      "kept.js",
+      "// eslint-disable-next-line @typescript-eslint/no-unused-vars\nconst pay = () => g();\nexport default 1;\n",
+    ],
     ["never.ts", "export function f(a: never) {\n  const all: never = a;\n  return a;\n}\n"],
     [
       "heading.js",

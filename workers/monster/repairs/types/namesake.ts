@@ -160,6 +160,21 @@ export function resemblesNamedType(typed: TypedFile, object: TypeScript.Type): b
   });
 }
 
+/** Whether a type that this file declares or imports has all of these properties, and so may be the one that is meant. */
+export function hasTypeWith(typed: TypedFile, keys: readonly string[]): boolean {
+  const { ts, checker, source } = typed;
+  const own = source.statements.filter(
+    (each) => ts.isInterfaceDeclaration(each) || ts.isTypeAliasDeclaration(each),
+  );
+  const imported = exportedTypes(typed).filter(({ text }) =>
+    checker.resolveName(text, source, ts.SymbolFlags.Type, true),
+  );
+  return [...own.map(({ name }) => name), ...imported].some((name) => {
+    const type = checker.getTypeAtLocation(name);
+    return keys.length > 0 && keys.every((key) => type.getProperty(key));
+  });
+}
+
 function exportedTypes({ ts, project: { program } }: TypedFile): TypeScript.Identifier[] {
   const known = exportsByProgram.get(program);
   if (known) return known;

@@ -1,4 +1,5 @@
 import type TypeScript from "typescript";
+import { inPackages } from "../../../../checkout/scan/places.ts";
 import { isAny, isInformative } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
@@ -26,7 +27,8 @@ export function withPreciseCast(
   const own = checker.getTypeAtLocation(expression);
   // A cast of a literal is there to pass a value that the type rules out.
   const isFixed = own.flags & (ts.TypeFlags.Literal | ts.TypeFlags.Null | ts.TypeFlags.Undefined);
-  if (isFixed || ts.isAssertionExpression(expression) || /^(null|undefined)$/.test(expression.getText()))
+  const isLiteral = isFixed || ts.isObjectLiteralExpression(expression);
+  if (isLiteral || ts.isAssertionExpression(expression) || /^(null|undefined)$/.test(expression.getText()))
     return [];
 
   if (ts.isPropertyAccessExpression(whole.parent)) {
@@ -35,6 +37,9 @@ export function withPreciseCast(
     const present = checker.getNonNullableType(own);
     const isKnown = present.getProperty(whole.parent.name.text) ?? present.getStringIndexType();
     if (isRepeated || isKnown || isAny(typed, own) || cast.type.kind !== ts.SyntaxKind.AnyKeyword) return [];
+    // The repository's own type should get the property.
+    const declared = (present.aliasSymbol ?? present.getSymbol())?.declarations?.[0];
+    if (declared && !inPackages(declared.getSourceFile().fileName)) return [];
     const found = neededType(typed, [whole], cast.type, { isOptional: true });
     return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
   }
@@ -59,6 +64,7 @@ export function withPreciseCast(
   // Without a cast, such a value fits already, unless something else is wrong with it.
   if (!target || (!isAny(typed, own) && checker.isTypeAssignableTo(own, target))) return [];
   if (lacksPropertyOf(typed, own, target)) return [];
+  if (mayBeOutside(typed, expression, target)) return [];
   const found = keysText(typed, whole) ?? bestText(typed, target, cast.type, receiversOf(typed, whole));
   return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
 }
@@ -70,6 +76,32 @@ function lacksPropertyOf({ ts, checker }: TypedFile, own: Type, target: Type): b
   return target
     .getProperties()
     .some(({ name, flags }) => !(flags & ts.SymbolFlags.Optional) && !present.getProperty(name));
+}
+
+/**
+ * Whether the code shows values that a cast to a narrower type could misstate: those of a table or a list, which
+ * `as const` would have the compiler check, or the choices of a form's field that the type lacks.
+ */
+function mayBeOutside({ ts, checker }: TypedFile, value: Node, target: Type): boolean {
+  const declaration = checker.getSymbolAtLocation(value)?.valueDeclaration;
+  const root =
+    declaration && ts.isBindingElement(declaration)
+      ? ts.walkUpBindingElementsAndPatterns(declaration)
+      : declaration;
+  if (
+    root &&
+    (ts.isObjectLiteralElement(root) || (ts.isParameter(root) && ts.isCallExpression(root.parent.parent)))
+  )
+    return true;
+  const field = ts.findAncestor(value, ts.isJsxOpeningLikeElement)?.parent;
+  const allowed = new Set(
+    (target.isUnion() ? target.types : [target]).map((each) => each.isStringLiteral() && each.value),
+  );
+  const isOther = (node: Node): boolean =>
+    ts.isJsxAttribute(node) && node.name.getText() === "value" && node.initializer
+      ? !(ts.isStringLiteral(node.initializer) && allowed.has(node.initializer.text))
+      : (node.forEachChild(isOther) ?? false);
+  return field !== undefined && ts.isJsxElement(field) && field.children.some(isOther);
 }
 
 /** A parameter's `keyof Settings`, which the compiler would spell out key by key. */

@@ -2,7 +2,7 @@ import type TypeScript from "typescript";
 import { isAny } from "../../types/holds-any.ts";
 import { isOn, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
-import { namesakeOf, usesOf } from "./namesake.ts";
+import { hasTypeWith, namesakeOf, readsOf, usesOf } from "./namesake.ts";
 import { isTested, neededType } from "./needed-type.ts";
 import { declaredName, givenTo, isMissing, spelled, writtenForm } from "./shown-type.ts";
 import { typeText } from "./type-text.ts";
@@ -47,6 +47,7 @@ export function withUsedType(
     return [];
   const uses = usesOf(typed, name);
   if (isTested(typed, uses) && isOn(typed, "strictNullChecks") && !holder.questionToken) return [];
+  if (hasTypeWith(typed, readsOf(typed, name, false))) return [];
   const needed = neededType(typed, uses, annotation);
   // A rejection can be any value, whatever its handler expects.
   const isCaught =
