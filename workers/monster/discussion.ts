@@ -112,8 +112,8 @@ export function planDiscussion(
 
 function noteOn(day: Day, rule: string, findings: readonly Diagnostic[]): string | undefined {
   const forConfig = findings.filter((finding) => day.awaitingConfig.has(finding)).length;
-  if (forConfig > 0) return `${forConfig} for the config to end`;
-  return mayGetIssue(day, rule) ? undefined : "advice on speed: no issue unless you ask";
+  if (forConfig > 0) return `a change of config would end ${forConfig}`;
+  return mayGetIssue(day, rule) ? undefined : "advice on speed or hot reloading: no issue unless you ask";
 }
 
 /** Moving findings into a suppressions file changes nothing. */

@@ -69,6 +69,7 @@ class Gate {
   /** What each file held when it last had no type error of its own. */
   readonly #typedAs = new Map<string, string>();
   #failing = new Set<string>();
+  /** The latest trial, if it passed. An earlier one will not do, since the drafts are no longer its own. */
   #lastPassed: readonly Candidate[] = [];
   dependents: string[] = [];
 
@@ -108,6 +109,7 @@ class Gate {
 
   async problems(candidates: Candidate[]): Promise<Problem<Candidate>[]> {
     if (sameItems(candidates, this.#lastPassed)) return [];
+    this.#lastPassed = [];
     const { workspace, accepted, formatters, plan } = this.setup;
     const byFile = groupBy(candidates, ({ file }) => file);
     // A finding can also be the fault of an edit in another file, so a failing file is linted again.

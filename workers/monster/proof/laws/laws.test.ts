@@ -148,6 +148,7 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       "// A computed page.\nconst { id, page } = g();\nexport default id;\n",
       "// A computed page.\nconst { id } = g();\nexport default id;\n",
     ],
+    ["only-prop.tsx", "const Card = ({ b }: { b: 1 }) => 1;\nexport default <Card b={1} />;\n"],
     ["prop.tsx", "const Card = ({ a, b }: { a: 1; b: 1 }) => a;\nexport default <Card a={1} b={1} />;\n"],
     [
       "component.js",
@@ -230,6 +231,15 @@ export function usePoll() { start(); return useContext(User); }\n`,
     "Quiet.vue": "<script>export default {};</script><style scoped>p { color: red }</style>",
     "Styled.vue": "<script>export default {};</script><style>p { color: red }</style>",
     "via.js": 'import "./loud.js";\n',
+  });
+  expect(actual).toEqual(expected);
+});
+
+test("an edit that is refused after the others have passed without it stays out", async () => {
+  const code = (props) =>
+    `import { useState } from "react";\nexport function List({ ${props} }) {\n  const [all, setAll] = useState([]);\n  const count = () => all.length;\n  return <a onClick={() => setAll(on)} />;\n}\n`;
+  const { actual, expected } = await fixCases([["list.jsx", code("user, on"), code("on")]], {
+    "eslint.config.mjs": typeScriptConfig(on("no-unused-vars")),
   });
   expect(actual).toEqual(expected);
 });

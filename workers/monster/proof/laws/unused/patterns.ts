@@ -36,8 +36,7 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
     );
   });
   if (unused.length === 0) return "reading it may run a getter";
-  if (unused.length < properties.length && isPassedProp(pattern, unused, file))
-    return "the prop is declared right there, and still passed";
+  if (isPassedProp(pattern, unused, file)) return "the prop is declared right there, and still passed";
   if (unused.length < properties.length) return deleteItems(properties, new Set(unused), file);
 
   // Destructuring throws on a missing value.
