@@ -91,7 +91,7 @@ function parseCommit(text: string): [string, CommitDiff] {
     diff.touchesLintConfig ||= isLintConfig(path);
     if (isLintConfig(path) || isForeignPath(path)) continue;
 
-    const read = hunks.map(readHunk);
+    const read = hunks.map((hunk) => readHunk(hunk, path));
     const fixes = read.flatMap((hunk) => hunk.fixes);
     if (fixes.length > 0) diff.fixes = distinct([...(diff.fixes ?? []), ...fixes]);
     const changes = read.filter(({ signatures, isSmall }) => signatures.length > 0 || isSmall);
@@ -120,7 +120,10 @@ function unquote(path: string): string {
 /** A hunk of up to this many lines is worth a look even without a signature, if its file is parsed anyway. */
 const SMALL_HUNK = 8;
 
-function readHunk(hunk: string): {
+function readHunk(
+  hunk: string,
+  path: string,
+): {
   heading: string;
   signatures: string[];
   size: number;
@@ -134,9 +137,10 @@ function readHunk(hunk: string): {
   const [removed, added] = [side("-"), side("+")];
   const signatures = signaturesOf(removed, added);
   const isSmall = added.length > 0 && lines.length <= SMALL_HUNK;
+  const [oldText, newText] = [removed.join("\n"), added.join("\n")];
   const fixes =
     removed.length > 0 && lines.length <= 4 * SMALL_HUNK
-      ? [hazardsFixedBy, aidsRemovedBy].flatMap((fixedBy) => fixedBy(removed.join("\n"), added.join("\n")))
+      ? [...hazardsFixedBy(oldText, newText), ...aidsRemovedBy(oldText, newText, path)]
       : [];
   return { heading, fixes, signatures, size: signatures.length > 0 ? removed.length || 1 : 0, isSmall };
 }

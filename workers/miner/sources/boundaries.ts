@@ -6,6 +6,7 @@ import { leastScore } from "../filters/thresholds.ts";
 import { importEntries } from "../forms/pattern-entry.ts";
 import { selectorRule, type SelectorRule } from "../forms/selector-rule.ts";
 import { kebab } from "../rule/names.ts";
+import { nodeProtocol } from "./node-protocol.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
 
 /** A way of importing the repository's own code. */
@@ -19,7 +20,7 @@ interface Style {
 /** A folder nearly never uses a style that has at most this many of at least that many imports. */
 const RARE = { uses: 8, share: 0.02, among: 50 };
 
-/** Imports that a folder nearly never makes: of its own package, of an index above it, or through an alias. */
+/** Imports that a folder nearly never makes: of its own package, of an index above it, through an alias, or without `node:`. */
 export const boundaries: Source<string[]> = {
   name: "boundary",
   read: ({ program }) =>
@@ -33,13 +34,14 @@ export const boundaries: Source<string[]> = {
           return kind ? { file, specifier, kind } : [];
         }),
       );
-    return [...groupBy(imports, ({ file }) => areaOf(file))].flatMap(([area, all]) =>
+    const rare = [...groupBy(imports, ({ file }) => areaOf(file))].flatMap(([area, all]) =>
       all.length < RARE.among
         ? []
         : [...groupBy(all, ({ kind }) => kind)].flatMap(([label, uses]) =>
             label !== "plain" && uses.length < all.length / 10 ? judge(area, label, uses, all, context) : [],
           ),
     );
+    return [...rare, ...nodeProtocol(context)];
   },
 };
 

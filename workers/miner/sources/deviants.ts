@@ -213,7 +213,7 @@ function bySelector(
     ({ file, line }) => !broken.some((site) => site.file === file && site.line === line),
   );
   const namesakes = distinct(strays.map(({ file }) => file));
-  if (namesakes.length > MOST_NAMESAKES) return "other functions have the same name";
+  if (namesakes.length > Math.min(MOST_NAMESAKES, broken.length)) return "other functions have the same name";
   const exempt = namesakes.map((path) => ({ path, reason: "the name means something else here" }));
   const rule = selectorRule(tree, { selectors, message, mayMatch }, { exempt });
   return rule.violations.length > 0 ? rule : "a config entry cannot tell the deviants from the rest";

@@ -16,8 +16,14 @@ import { evidenceOf, type Finding, type MiningContext, type Source } from "./sou
 type Counts = Record<string, [unsafe: number, safe: number]>;
 
 /** Without a fix commit, the code itself must show that the team avoids a hazard. */
-const CARE = { bug: { sites: 1, share: 0.5 }, risk: { sites: 10, share: 0.9 } };
-const MOST_VIOLATIONS = { bug: 20, risk: 10 };
+const CARE = {
+  bug: { sites: 1, share: 0.5 },
+  slip: { sites: 1, share: 0.5 },
+  risk: { sites: 10, share: 0.9 },
+};
+const MOST_VIOLATIONS = { bug: 20, slip: 10, risk: 10 };
+/** Fewer slips call for a fix more than for a rule, unless the team has had to fix one before. */
+const LEAST_SLIPS = 3;
 
 /** Known misuses of APIs, where this repository's code or fix commits show that the team cares. */
 export const hazards: Source<Counts> = {
@@ -56,7 +62,14 @@ function judge(
     return miss(`nothing shows that the team cares: ${safe} of ${safe + unsafe} places are safe`);
   if (unsafe > Math.max(MOST_VIOLATIONS[kind], fixes.length > 0 ? safe / 4 : 0))
     return miss(`${unsafe} places are too many to be oversights`);
-  if (hazard.stockRule && isSet(hazard.stockRule, config)) return miss(`the config sets ${hazard.stockRule}`);
+  if (kind === "slip" && unsafe < LEAST_SLIPS && fixes.length === 0)
+    return miss("it is a rare slip that mostly does no harm");
+  // A disable comment shows that a preset has the rule.
+  const isOn = (rule: string): boolean =>
+    isSet(rule, config) ||
+    [...readings].some(([file, all]) => all[name]?.[0] && tree.text(file).includes(`/${rule}`));
+  const stockRule = hazard.stockRules?.find(isOn);
+  if (stockRule) return miss(`the config sets ${stockRule}`);
   if (config.text.includes(message.slice(0, 30)) || config.restricts(wordsOf(hazard.unsafe)))
     return miss("the config has this entry already");
 
@@ -96,7 +109,7 @@ function judge(
     showsBugs: kind === "bug",
     examples: [],
     score:
-      (kind === "bug" ? 23 : 7.5) +
+      { bug: 23, slip: 8, risk: 7.5 }[kind] +
       3 * share +
       3 * Math.log2(1 + Math.min(3, fixes.length)) -
       Math.log2(unsafe) / 2,

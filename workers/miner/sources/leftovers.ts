@@ -5,6 +5,7 @@ import { distinct } from "../../tally.ts";
 import type { Commit } from "../convention.ts";
 import { areaOf } from "../filters/scope.ts";
 import { selectorRule, type Extent } from "../forms/selector-rule.ts";
+import { debugLogIn } from "../history/debugging-aids.ts";
 import { nameOf } from "../rule/helpers.ts";
 import { select } from "../syntax/selector.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
@@ -49,22 +50,33 @@ function debugLogs(
   { tree, history, config }: MiningContext,
   readings: ReadonlyMap<string, string[]>,
 ): Finding | undefined {
-  const all = history.fixes.get("debug-log") ?? [];
-  const onPurpose = all.filter(({ subject }) => speaksOfLogs.test(subject));
-  if (onPurpose.length < LEAST_LOGS.onPurpose && all.length < LEAST_LOGS.any) return undefined;
+  const code = tree.own.filter((file) => !isTestFile(file) && !tree.toolingAt(file));
+  const removalsIn = (files: string[]): Commit[] => {
+    const all = distinct(
+      distinct(files.map(areaOf)).flatMap((area) => history.fixes.get(debugLogIn(area)) ?? []),
+    );
+    const onPurpose = all.filter(({ subject }) => speaksOfLogs.test(subject));
+    return onPurpose.length >= LEAST_LOGS.onPurpose || all.length >= LEAST_LOGS.any
+      ? distinct([...onPurpose, ...all])
+      : [];
+  };
+  if (removalsIn(code).length === 0) return undefined;
   const forms = { before: "console.log($$args)", after: "" };
   if (config.sets("no-console") || /airbnb|antfu/.test(config.text))
     return { ...forms, filter: "the config has a setting for it already" };
 
   const logsIn = (files: string[]): number =>
     files.flatMap((file) => readings.get(file) ?? []).filter((method) => method === "log").length;
-  const code = tree.own.filter((file) => !isTestFile(file) && !tree.toolingAt(file));
   const quiet = [...groupBy(code, areaOf)].filter(
     ([area, files]) =>
       area !== "" && files.length >= 10 && logsIn(files) <= files.length / LOGS_LEFT.filesEach,
   );
   const covered = quiet.flatMap(([, files]) => files);
-  if (covered.length < code.length / 2 || logsIn(covered) > LOGS_LEFT.most)
+  if (
+    covered.length < code.length / 2 ||
+    removalsIn(covered).length === 0 ||
+    logsIn(covered) > LOGS_LEFT.most
+  )
     return { ...forms, filter: `the team keeps ${logsIn(code)} of them on purpose` };
 
   const folders = quiet.map(([area]) => area);
@@ -79,7 +91,7 @@ function debugLogs(
   return {
     ...rule,
     ...forms,
-    ...takenOutBy(distinct([...onPurpose, ...all])),
+    ...takenOutBy(removalsIn(covered)),
     form: { kind: "stock", rules: { "no-console": [{ allow: allow.sort() }] } },
     keys: ["leftover:console", "wrapper:console"],
     names: ["no-console"],

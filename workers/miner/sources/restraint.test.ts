@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { mineRepository } from "../../../testing/mining.ts";
 import { createRepository } from "../../../testing/repository.ts";
+import { unlintedIn } from "../tree/ignored.ts";
 import { LintConfig } from "../tree/lint-config.ts";
 import { isSet } from "./presets.ts";
 
@@ -20,6 +21,12 @@ const files = {
     'import { refresh } from "./refresh.js";\nexport async function f(all) {\n  try { all.map(async () => { await refresh(); }); } catch {}\n}\n',
   "jobs/slips.ts": `${"if (a === b) throw new Error();\n".repeat(30)}if (a == b)\n  throw "no";\n`,
   "jobs/off.js": "false && run();\n",
+  ...several("node", 'import "node:os";\nimport a from "node:fs";\nimport b from "node:url";\n', 10),
+  "node/slip.js": 'import a from "fs";\nimport b from "buffer";\n',
+  "package.json": '{ "dependencies": { "buffer": "^6.0.0" } }',
+  "jobs/rare.js": "use(a.length > 0, a.length >= 0);\n",
+  "jobs/suppressed.js":
+    "a.off(b, c);\n// eslint-disable-next-line unicorn/no-invalid-remove-event-listener\na.off(b, () => {});\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":
     "export function f(all) {\n  all.forEach(async (one) => { await remove(one); });\n  return true;\n}\n",
@@ -60,6 +67,7 @@ test("only the places where the advice holds are reported", () => {
     "no-console": ["app/server/slip.js"],
     "no-index-import": ["db/queries/passed-on.js"],
     "no-focused-tests": [],
+    "prefer-node-protocol": ["node/slip.js"],
     eqeqeq: ["jobs/slips.ts"],
     "no-throw-literal": ["jobs/slips.ts"],
   });
@@ -110,4 +118,10 @@ test.each([
   ["tseslint.configs.recommended", "no-floating-promises", false],
 ])("whether %s sets %s is %s", (text, rule, expected) => {
   expect(isSet(rule, new LintConfig(new Map([[".eslintrc.js", text]])))).toBe(expected);
+});
+
+test("a package without ESLint gets no rule, unless no package has it", () => {
+  const sources = ["web/a.js", "server/a.js"];
+  expect(sources.filter(unlintedIn(new Map([["web/.eslintrc", ""]])))).toEqual(["server/a.js"]);
+  expect(sources.filter(unlintedIn(new Map()))).toEqual([]);
 });

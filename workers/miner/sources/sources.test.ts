@@ -156,7 +156,10 @@ test("what the team turned off or never minded, and what does no harm, are near 
     expect.arrayContaining([
       { source: "stock", before: "no-dupe-keys", after: "", filter: "the config sets this rule already" },
       expect.objectContaining({ before: "note($$args)", filter: "it catches its own errors" }),
-      expect.objectContaining({ before: "array-callback-return", filter: "its violations do no harm" }),
+      expect.objectContaining({
+        before: "array-callback-return",
+        filter: "most of its violations do no harm",
+      }),
       expect.objectContaining({
         source: "hazard",
         filter: expect.stringContaining("0 of 1 places are safe"),

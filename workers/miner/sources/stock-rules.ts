@@ -1,4 +1,5 @@
 import { isTypeScriptFile } from "../../../checkout/source-files.ts";
+import { UNCAUGHT } from "../forms/pattern-entry.ts";
 import type { Version } from "../tree/eslint-version.ts";
 import { method } from "./hazards/hazard.ts";
 
@@ -21,7 +22,7 @@ export interface StockRule {
   recommendedSince?: number;
   /** Its violations are often deliberate, so it is proposed only where there are none. */
   guardsOnly?: true;
-  /** Selects the violations that are more than style. It is proposed only where there is one. */
+  /** Selects the violations that are more than style. It is proposed only where they are at least half. */
   harmful?: string;
   /** Matches a line that breaks it on purpose. It is not proposed where most violations do. */
   deliberate?: RegExp;
@@ -109,6 +110,18 @@ export const stockCatalogue: StockRule[] = [
     },
   },
   {
+    id: "prefer-promise-reject-errors",
+    catches: "a rejection with a value that is no Error, and so has no `message` or stack",
+    before: 'reject("$text")',
+    options: [{ allowEmptyReject: true }],
+    habit: {
+      usual: /\b(throw |reject\()new\b/g,
+      leastPerViolation: 10,
+      // A code or an object is something that the catcher reads.
+      isDeliberate: (line) => !/\breject\(["'`][^"'`]* /.test(line),
+    },
+  },
+  {
     id: "no-unreachable-loop",
     catches: "a loop that never runs twice",
     before: "for ($x of $list) return $y;",
@@ -165,7 +178,11 @@ export const stockCatalogue: StockRule[] = [
     "no-async-promise-executor",
     "a promise that never settles if its executor throws",
     "new Promise(async () => {})",
-    { guardsOnly, since: [5, 3], recommendedSince: 6 },
+    {
+      since: [5, 3],
+      recommendedSince: 6,
+      harmful: `NewExpression[callee.name='Promise'] > :function[async=true]:has(AwaitExpression${UNCAUGHT})`,
+    },
   ),
   recommended("no-self-assign", "a value assigned to itself", "$x = $x", { guardsOnly, compilerChecks }),
   recommended("no-cond-assign", "an assignment in place of a comparison", "if ($x = $y)", { guardsOnly }),
@@ -190,7 +207,8 @@ export const stockCatalogue: StockRule[] = [
   }),
   recommended("no-unreachable", "code that can never run", "return; $x;", {
     compilerChecks,
-    guardsOnly,
+    // A `break` after `return` is only a habit.
+    deliberate: /^\s*break\b/,
   }),
   recommended("getter-return", "a getter that returns nothing", "get $x() {}", {
     compilerChecks,

@@ -1,6 +1,7 @@
 import { isDeclarationFile, isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
+import { distinct } from "../../tally.ts";
 import { scopeOf } from "../forms/selector-rule.ts";
 import { lint } from "../rule/run.ts";
 import { compareVersions, oldestEslint } from "../tree/eslint-version.ts";
@@ -41,18 +42,13 @@ export const stockRules: Source = {
       else if (reported.every(isTestFile) && !/^(jest|vitest)\//.test(rule.id))
         miss("only tests break it, which they may do on purpose");
       else if (reported.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
-      else if (!reported.some((file) => !rule.harmful || tree.select(file, rule.harmful, rule.id).length > 0))
-        miss("its violations do no harm");
       else {
         const violations = reported.flatMap((file) =>
           violationsIn(file, rule, reports.get(file) ?? [], context),
         );
         if (violations.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
-        else if (
-          violations.filter((one) => rule.deliberate?.test(lineAt(one, context))).length >
-          violations.length / 2
-        )
-          miss("its violations are deliberate");
+        else if (harmfulOf(violations, rule, context) < violations.length / 2)
+          miss("most of its violations do no harm");
         else if (violations.length > 0)
           findings.push(
             rule.habit
@@ -70,6 +66,17 @@ const lineAt = ({ file, line }: Violation, { tree }: MiningContext): string =>
 
 const isAvailable = ({ plugin, id }: StockRule, config: LintConfig): boolean =>
   !plugin || (config.majorOf(plugin) !== undefined && config.text.includes(id.replace(/^@|\/.*/g, "")));
+
+function harmfulOf(
+  violations: Violation[],
+  { id, harmful, deliberate }: StockRule,
+  context: MiningContext,
+): number {
+  const files = distinct(violations.map(({ file }) => file));
+  return harmful
+    ? files.flatMap((file) => context.tree.select(file, harmful, id)).length
+    : violations.filter((one) => !deliberate?.test(lineAt(one, context))).length;
+}
 
 /** ESLint has the last word on its own rules. */
 function violationsIn(

@@ -14,6 +14,7 @@ import { moduleOfFile } from "../syntax/origin.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { attribute, select } from "../syntax/selector.ts";
 import { foldersOf } from "../tree/files.ts";
+import type { Tree } from "../tree/tree.ts";
 import { callsSameService, needsRawBody, servesOneService } from "./service.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
 import { httpClient, wrappedGlobals, wrappedModules } from "./wrapped.ts";
@@ -211,7 +212,9 @@ function extentOf(
       : undefined;
   };
   const candidates = direct.filter((file) => extensions.includes(path.posix.extname(file)));
-  const folders = [...groupBy(wrapper.users, areaOf)].flatMap(([area, users]) => {
+  const folders = [
+    ...groupBy(wrapper.users, name === "console" ? sideOf(wrapper.users, tree) : areaOf),
+  ].flatMap(([area, users]) => {
     const left = candidates.filter((file) => isIn(area, file) && !exemptionOf(file)).length;
     return users.length >= LEAST.users && users.length >= LEAST.share * (users.length + left) ? area : [];
   });
@@ -219,6 +222,24 @@ function extentOf(
     .filter((file) => folders.some((area) => isIn(area, file)))
     .flatMap((file) => exemptionOf(file) ?? []);
   return { folders, extensions, exempt: [...new Map(exemptions.map((one) => [one.path, one])).values()] };
+}
+
+/** Where components lie beside a logger that none of them uses, it is the server's, and holds only in its folders. */
+function sideOf(users: string[], tree: Tree): (user: string) => string {
+  const isComponent = (file: string): boolean => /\.([jt]sx|vue|svelte)$/.test(file);
+  const countIn = (folder: string, files: string[]): number =>
+    files.filter((file) => isIn(folder, file)).length;
+  const [components, usingComponents] = [tree.own.filter(isComponent), users.filter(isComponent)];
+  return (user) => {
+    const area = areaOf(user);
+    const hasFew = countIn(area, components) <= countIn(area, users) / 5;
+    if (hasFew || countIn(area, usingComponents) >= countIn(area, components) / 20) return area;
+    const isServers = (folder: string): boolean =>
+      countIn(folder, components) === 0 &&
+      (/\/(server|main|backend|api)\/$/.test(folder) ||
+        countIn(folder, users) >= countIn(folder, tree.own) / 3);
+    return foldersOf(user).find(isServers) ?? user;
+  };
 }
 
 function entriesOf(

@@ -2,7 +2,7 @@ import ignore from "ignore";
 import picomatch from "picomatch";
 import { nameOf, stringOf, type Node } from "../rule/helpers.ts";
 import { parseFile } from "../syntax/parse.ts";
-import type { Files } from "./files.ts";
+import { isLintConfig, type Files } from "./files.ts";
 
 /** Whether the root ESLint config ignores a file, as far as its text shows. */
 export function ignoredByEslint(files: Files): (file: string) => boolean {
@@ -38,4 +38,12 @@ function globalIgnoresIn(config: string, text: string): string[] {
     .map(listIn)
     .flatMap((list) => (list?.type === "ArrayExpression" ? list.elements : []))
     .flatMap((element) => stringOf(element ?? undefined) ?? []);
+}
+
+/** Where only some packages have ESLint, a rule could not apply to the others. */
+export function unlintedIn(files: Files): (file: string) => boolean {
+  const setsUp = ([file, text]: [string, string]): boolean =>
+    isLintConfig(file) || (file.endsWith("package.json") && /"eslint(Config)?"\s*:/.test(text));
+  const folders = [...files].filter(setsUp).map(([file]) => file.replace(/[^/]*$/, ""));
+  return (file) => folders.length > 0 && !folders.some((folder) => file.startsWith(folder));
 }

@@ -12,7 +12,7 @@ import { isForeignPath, isGenerated } from "../../../checkout/foreign-files.ts";
 import { foldersOf, isLintConfig, TOO_LARGE, type Files } from "./files.ts";
 import { isDisabled } from "./disabled.ts";
 import { copiedIn } from "./copied.ts";
-import { ignoredByEslint } from "./ignored.ts";
+import { ignoredByEslint, unlintedIn } from "./ignored.ts";
 
 export interface Site extends Violation {
   /** The start of the matched code, without layout. It identifies the site in older versions of the file. */
@@ -37,7 +37,7 @@ export class Tree {
   readonly sources: string[];
   /** Those that the team maintains. */
   readonly own: string[];
-  /** Whether the root ESLint config ignores a file. */
+  /** Whether the root ESLint config ignores a file, or no config reaches it. */
   readonly isIgnored: (file: string) => boolean;
   private readonly ownFiles: Set<string>;
   private readonly ownFolders: Set<string>;
@@ -50,7 +50,8 @@ export class Tree {
     readonly memo: Memo,
   ) {
     this.sources = [...files.keys()].filter(isCodeFile);
-    this.isIgnored = ignoredByEslint(files);
+    const [isExcluded, isUnlinted] = [ignoredByEslint(files), unlintedIn(files)];
+    this.isIgnored = (file) => isExcluded(file) || isUnlinted(file);
     const isCopied = copiedIn(files);
     this.own = this.sources.filter(
       (file) =>

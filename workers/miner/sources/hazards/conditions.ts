@@ -65,7 +65,7 @@ export const conditionHazards: Hazard[] = [
   },
   {
     name: "no-negative-length",
-    kind: "bug",
+    kind: "slip",
     mentions: /\.length [<>]/,
     unsafe: `BinaryExpression[operator=/^(<|>=)$/][right.raw='0'][left.property.name='length']:not(WhileStatement > *, DoWhileStatement > *)`,
     safe: `BinaryExpression[operator='>'][right.raw='0']${LENGTH}`,
@@ -110,7 +110,7 @@ export const conditionHazards: Hazard[] = [
     after: '"Got " + ($test ? $x : $y)',
     message: "+ applies first, so the whole text is the test, and is lost. Put the choice in parentheses.",
     url: PRECEDENCE,
-    stockRule: "no-constant-condition",
+    stockRules: ["no-constant-condition"],
   },
   {
     name: "no-true-as-fallback",
@@ -135,7 +135,7 @@ export const conditionHazards: Hazard[] = [
     after: "$list.find(($x) => $x.id === $id)",
     message: "This overwrites the item, where it should compare it. Use ===.",
     url: builtIn("Array/find"),
-    stockRule: "no-return-assign",
+    stockRules: ["no-return-assign"],
   },
   {
     name: "compare-the-count",

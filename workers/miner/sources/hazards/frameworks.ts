@@ -22,7 +22,7 @@ export const frameworkHazards: Hazard[] = [
     after: "useEffect(() => { void $f(); })",
     message: "React takes what an effect returns for its cleanup function, and this returns a promise.",
     url: USE_EFFECT,
-    stockRule: "exhaustive-deps",
+    stockRules: ["exhaustive-deps"],
   },
   {
     name: "clear-interval-in-effect",
@@ -59,7 +59,7 @@ export const frameworkHazards: Hazard[] = [
     message: "For an empty list React shows the number 0 here. Compare the length with 0.",
     url: "https://react.dev/learn/conditional-rendering#logical-and-operator-",
     fix: [/\.length &&\s*[(<]/, /\.length > 0 &&|!!/],
-    stockRule: "jsx-no-leaked-render",
+    stockRules: ["jsx-no-leaked-render"],
   },
   {
     name: "no-setter-call-as-handler",
@@ -141,7 +141,7 @@ export const frameworkHazards: Hazard[] = [
     after: "expect($x).toBeTruthy();",
     message: "This matcher is never called, so the test checks nothing.",
     url: "https://jestjs.io/docs/expect",
-    stockRule: "valid-expect",
+    stockRules: ["valid-expect"],
   },
   {
     name: "await-async-assertion",
@@ -154,6 +154,6 @@ export const frameworkHazards: Hazard[] = [
     after: "await expect($promise).rejects.toThrow();",
     message: "The test can end before this assertion is made. Await it in an async test, or return it.",
     url: "https://jestjs.io/docs/asynchronous#resolves--rejects",
-    stockRule: "valid-expect",
+    stockRules: ["valid-expect"],
   },
 ];

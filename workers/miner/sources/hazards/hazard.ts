@@ -4,8 +4,9 @@ import { attribute } from "../../syntax/selector.ts";
 export interface Hazard {
   /** Also the rule's name. */
   name: string;
-  /** A `bug` misbehaves whenever it runs. A `risk` does so only when something else goes wrong. */
-  kind: "bug" | "risk";
+  /** A `bug` misbehaves whenever it runs. A `risk` does so only when something else goes wrong.
+   * A `slip` is a plain mistake that mostly does no harm. */
+  kind: "bug" | "risk" | "slip";
   /** Matches the text of every file that has either form. */
   mentions: RegExp;
   /** Selectors. The unsafe one goes into the config, so it keeps to what an old ESLint understands: no flags on a regular expression. */
@@ -19,8 +20,8 @@ export interface Hazard {
   url: string;
   /** A fix removes lines that match the first, and adds lines that match only the second. */
   fix?: [removed: RegExp, added: RegExp];
-  /** A stock rule that reports it too. */
-  stockRule?: string;
+  /** Stock rules that report it too. */
+  stockRules?: string[];
   /** The fault is that nothing waits for a promise, which is harmless in many places. */
   dropsPromises?: true;
   inTests?: true;

@@ -26,7 +26,7 @@ export const languageHazards: Hazard[] = [
     message: "Without a comparator numbers are sorted as text, so 10 comes before 9.",
     url: builtIn("Array/sort"),
     fix: [/\.sort\(\)/, /\.sort\(.*\w - \w/],
-    stockRule: "require-array-sort-compare",
+    stockRules: ["require-array-sort-compare"],
   },
   {
     name: "no-boolean-comparator",
@@ -116,11 +116,11 @@ export const languageHazards: Hazard[] = [
     after: "throw new Error($message);",
     message: "This error is created and never thrown, so the code carries on.",
     url: mdn("JavaScript/Reference/Statements/throw"),
-    stockRule: "no-new",
+    stockRules: ["no-new"],
   },
   {
     name: "error-takes-options",
-    kind: "bug",
+    kind: "slip",
     mentions: /\bnew Error\(/,
     unsafe:
       "NewExpression[callee.name='Error'][arguments.length>1]:not([arguments.1.type=/^(Object|Conditional)Expression$/], [arguments.1.name=/[Oo]pt/], [arguments.1.expression])",

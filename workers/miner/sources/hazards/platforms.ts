@@ -93,7 +93,7 @@ export const platformHazards: Hazard[] = [
     message: "This is a new function, so the listener that was added stays. Keep that one, and pass it here.",
     url: mdn("API/EventTarget/removeEventListener"),
     fix: [/removeEventListener\(.*(=>|\.bind\()/, /removeEventListener\(/],
-    stockRule: "no-invalid-remove-event-listener",
+    stockRules: ["no-invalid-remove-event-listener"],
   },
   {
     name: "store-only-text",
@@ -190,7 +190,7 @@ export const platformHazards: Hazard[] = [
   },
   {
     name: "encode-query-value",
-    kind: "bug",
+    kind: "slip",
     mentions: /[?&]\w+=\$\{|URLSearchParams/,
     unsafe: `TemplateLiteral:matches(${[0, 1, 2].map(asParameter).join(", ")}):not(:function:has(${ENCODES}) *)`,
     safe: `TemplateLiteral > ${call("encodeURIComponent")}, NewExpression[callee.name='URLSearchParams']`,

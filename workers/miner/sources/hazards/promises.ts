@@ -21,7 +21,7 @@ export const promiseHazards: Hazard[] = [
     dropsPromises: true,
     url: builtIn("Array/forEach"),
     fix: [/\.forEach\(\s*async\b/, /\bfor\b|Promise\.all/],
-    stockRule: "no-misused-promises",
+    stockRules: ["no-misused-promises"],
   },
   {
     name: "no-async-predicate",
@@ -33,7 +33,7 @@ export const promiseHazards: Hazard[] = [
     after: "$list.filter(($x) => $test)",
     message: "An async callback returns a promise, which is always truthy. Await the results first.",
     url: builtIn("Array/filter"),
-    stockRule: "no-misused-promises",
+    stockRules: ["no-misused-promises"],
   },
   {
     name: "no-dropped-async-map",
@@ -47,7 +47,7 @@ export const promiseHazards: Hazard[] = [
       "Nothing waits for the promises that this map returns. Pass them to Promise.all, and await that or catch its failure.",
     dropsPromises: true,
     url: builtIn("Promise/all"),
-    stockRule: "no-floating-promises",
+    stockRules: ["no-floating-promises"],
   },
   {
     name: "no-dropped-promise-all",
@@ -60,7 +60,7 @@ export const promiseHazards: Hazard[] = [
     message: "This function ends before these promises do, and a rejection goes unhandled. Await them.",
     dropsPromises: true,
     url: builtIn("Promise/all"),
-    stockRule: "no-floating-promises",
+    stockRules: ["no-floating-promises"],
   },
   {
     name: "promise-all-takes-a-list",
@@ -83,7 +83,7 @@ export const promiseHazards: Hazard[] = [
     after: "Promise.all([$f(), $y])",
     message: "An await in this list makes the rest wait, and its failure bypasses the combinator. Remove it.",
     url: builtIn("Promise/all"),
-    stockRule: "no-await-in-promise-methods",
+    stockRules: ["no-await-in-promise-methods", "await-thenable"],
   },
   {
     name: "no-call-as-promise-handler",
@@ -123,10 +123,10 @@ export const promiseHazards: Hazard[] = [
     kind: "bug",
     mentions: /\breject\(/,
     // A `resolve` or a log line after it does no harm.
-    unsafe: `IfStatement:not([alternate]):matches([consequent.expression.callee.name='reject'], [consequent.body.length=1][consequent.body.0.expression.callee.name='reject'], [consequent.body.length=2][consequent.body.1.expression.callee.name='reject']) + :matches(ExpressionStatement, VariableDeclaration, IfStatement, TryStatement, ForOfStatement, ReturnStatement[argument]):not([expression.callee.name='resolve'], [argument.callee.name='resolve'], [expression.callee.object.name=/^(console|[Ll]og)/], [expression.callee.name=/^(debug|log)/])`,
+    unsafe: `IfStatement[test.name=/^(e|err|error)$/]:not([alternate]):matches([consequent.expression.callee.name='reject'], [consequent.body.length=1][consequent.body.0.expression.callee.name='reject'], [consequent.body.length=2][consequent.body.1.expression.callee.name='reject']) + :matches(ExpressionStatement, VariableDeclaration, IfStatement, TryStatement, ForOfStatement, ReturnStatement[argument]):not([expression.callee.name='resolve'], [argument.callee.name='resolve'], [expression.callee.object.name=/^(console|[Ll]og)/], [expression.callee.name=/^(debug|log)/])`,
     safe: `IfStatement ReturnStatement > CallExpression${REJECTS}, ExpressionStatement[expression.callee.name='reject'] + ReturnStatement, IfStatement[alternate] > .consequent CallExpression${REJECTS}`,
-    before: "() => { if ($error) reject($error); $carryOn(); }",
-    after: "() => { if ($error) return reject($error); $carryOn(); }",
+    before: "() => { if (error) reject(error); $carryOn(); }",
+    after: "() => { if (error) return reject(error); $carryOn(); }",
     message: "The reject above does not end the function, so this runs after a failure too. Return there.",
     url: builtIn("Promise/Promise"),
     fix: [/^\s*(if \(.*\) )?reject\(/m, /\breturn reject\(/],
@@ -141,6 +141,6 @@ export const promiseHazards: Hazard[] = [
     after: "try { await navigator.clipboard.writeText($text); } catch {}",
     message: "The catch below never sees this promise fail. Await it, or handle the failure with .catch().",
     url: mdn("JavaScript/Guide/Using_promises#error_handling"),
-    stockRule: "no-floating-promises",
+    stockRules: ["no-floating-promises"],
   },
 ];
