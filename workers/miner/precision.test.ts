@@ -131,6 +131,16 @@ const cases = {
     ],
     [{ after: "" }],
   ],
+  "two-successors": [
+    [
+      {
+        "old.js":
+          "/** @deprecated Use `copyFlat` or `copyDeep`. */\nexport function copy(a) {}\nexport function copyFlat(a) {}\nexport function copyDeep(a) {}\n",
+        "a.js": 'import { copy } from "./old.js";\ncopy(1);\n',
+      },
+    ],
+    [{ after: "" }],
+  ],
   "helper-alike": [
     helper("isPair", "(a) => JSON.parse(a).length === 2", "schema", "JSON.parse(oldSchema).length === 2"),
     [{}],

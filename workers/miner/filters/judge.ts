@@ -9,7 +9,7 @@ import { isConfigured } from "./covered.ts";
 import { measure } from "./measure.ts";
 import { isDormant, scoreOf } from "./rank.ts";
 import { rejectionByChance, rejectionByEdits, rejectionReason } from "./rejections.ts";
-import { leastScore } from "./thresholds.ts";
+import { commitsOf, leastScore, LONG_HISTORY } from "./thresholds.ts";
 import type { Survey } from "./survey.ts";
 
 export const nearMiss = ({ convention }: Pick<Candidate, "convention">, filter: string): NearMiss => ({
@@ -34,6 +34,10 @@ function findingFor(survey: Survey, context: MiningContext): Finding {
   const { convention, scope, sites } = survey;
   if (scoreOf(survey) < leastScore(context.history.commits))
     return nearMiss(survey, "the evidence is thin for a history this long");
+  const wasPassedOver =
+    commitsOf(editsOf(survey)) === 1 && sites.length > 0 && sites.every(({ age }) => age !== "drift");
+  if (wasPassedOver && !convention.keepsBehaviour && context.history.commits >= LONG_HISTORY)
+    return nearMiss(survey, "the one sweep saw these places, and left them");
   const names = namesFor(survey);
   if (isConfigured(survey, names[0] ?? "", context.config))
     return nearMiss(survey, "the config asks for this already");

@@ -9,7 +9,14 @@ import type { Tree } from "../tree/tree.ts";
 import { mostCommon } from "../../tally.ts";
 import { rejectionByMeaning } from "./helper-meaning.ts";
 import type { Survey } from "./survey.ts";
-import { commitsOf, focusOf, isRepeated, leastCalls, leastReplacements } from "./thresholds.ts";
+import {
+  commitsOf,
+  focusOf,
+  isRepeated,
+  leastCalls,
+  leastHelperShare,
+  leastReplacements,
+} from "./thresholds.ts";
 
 const LEAST_ADOPTION = 0.6;
 /** This many uses of the old form count as oversights, however few the edits. */
@@ -141,7 +148,10 @@ export function rejectionReason(survey: Survey, tree: Tree): string | undefined 
   if (adopted < leastAdoption * (adopted + sites.length)) return "the old form is still common";
   if (evidence.source === "deprecated") return undefined;
   if (evidence.source === "helper")
-    return adopted < leastCalls(tree.own.length) ? "the helper is little known" : rejectionByMeaning(survey);
+    return adopted <
+      Math.max(leastCalls(tree.own.length), leastHelperShare(tree.own.length) * (adopted + sites.length))
+      ? "the helper is little known"
+      : rejectionByMeaning(survey);
   if (sites.some(({ file }) => !hasWhatItNeeds(survey, tree.text(file))))
     return "the new form needs a variable that some places lack";
 

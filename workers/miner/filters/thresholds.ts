@@ -2,6 +2,9 @@ import { groupBy } from "../../../plans/group-by.ts";
 import type { PastEdit } from "../convention.ts";
 import { distinct } from "../../tally.ts";
 
+/** From this many commits on, a change from history must meet every test in full. */
+export const LONG_HISTORY = 500;
+
 /** The least edits that make a convention. In a longer history more patterns recur by chance. */
 export function leastEdits(commits: number): { edits: number; files: number } {
   const edits = Math.min(5, 3 + Math.floor(commits / 250));
@@ -24,6 +27,9 @@ export const leastReplacements = (commits: number): number => Math.min(EDITS_PER
 
 /** The least calls of a helper. A large code base has many small ones that nobody is expected to know. */
 export const leastCalls = (files: number): number => Math.min(10, files / 20);
+
+/** The least share of places that call a helper. For the same reason, it rises with the size of the code. */
+export const leastHelperShare = (files: number): number => Math.min(0.8, 0.6 + Math.floor(files / 200) / 5);
 
 /** The least score of a pattern. It grows with the history, for the same reason. */
 export const leastScore = (commits: number): number => Math.min(5, commits / 200);

@@ -1,3 +1,4 @@
+import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { distinct } from "../../tally.ts";
@@ -23,8 +24,13 @@ const RARE = { uses: 8, share: 0.02, among: 50 };
 /** Imports that a folder nearly never makes: of its own package, of an index above it, through an alias, or without `node:`. */
 export const boundaries: Source<string[]> = {
   name: "boundary",
+  // An import of types makes no cycle.
   read: ({ program }) =>
-    program.body.flatMap((node) => (node.type === "ImportDeclaration" ? node.source.value : [])),
+    program.body.flatMap((node) =>
+      node.type === "ImportDeclaration" && !(node.importKind === "type" && node.source.value.startsWith("."))
+        ? node.source.value
+        : [],
+    ),
   find(context, readings) {
     const imports = [...readings]
       .filter(([file]) => !isTestFile(file))
@@ -96,10 +102,12 @@ function judge(
   const starts = prefixes.map((prefix) =>
     prefix.replace(/\W/g, (mark) => (/[@~#-]/.test(mark) ? mark : `\\${mark}`)),
   );
+  // Only the second entry passes over imports of types.
+  const importsTypes = label === "index" && uses.some(({ file }) => isTypeScriptFile(file));
   const { selector, form } =
     label === "alias"
       ? { selector: `ImportDeclaration[source.value=/^(${starts.join("|")})(\\x2F|$)/]`, form: undefined }
-      : importEntries(specifiers, message)[0];
+      : importEntries(specifiers, message)[importsTypes ? 1 : 0];
   const mayMatch: SelectorRule["mayMatch"] = (file) =>
     specifiers.some((specifier) => tree.text(file).includes(specifier));
   const exempt = distinct(

@@ -1,3 +1,4 @@
+import { distinct } from "../../tally.ts";
 import type { Candidate } from "../convention.ts";
 import { judgePatterns } from "../filters/judge.ts";
 import { isCompoundName } from "../rule/names.ts";
@@ -38,7 +39,12 @@ function deprecatedCandidate(
     .flatMap((word) => modules.definitions(word))
     // A successor of another shape, such as a class for a function, cannot simply take the old name's place.
     .filter((one) => one.deprecation === undefined && one.arity === arity);
-  const successor = homes.length === 1 ? homes[0] : homes.find((one) => one.file === file);
+  // Where the tag offers a choice, the first name is not right for every use.
+  const choices = distinct(deprecation.match(/(?<=`)[\w$]+(?=[`(])/g) ?? []).filter(
+    (one) => one !== name && modules.definitions(one).length > 0,
+  );
+  const nearest = homes.length === 1 ? homes[0] : homes.find((one) => one.file === file);
+  const successor = choices.length > 1 ? undefined : nearest;
   return {
     evidence: { source: "deprecated", name, file, line, note: deprecation.slice(0, 200) },
     convention: {

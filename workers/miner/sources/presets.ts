@@ -21,6 +21,6 @@ export function isSet(name: string, config: LintConfig): boolean {
   if (config.sets(name)) return true;
   if (/^no-(floating|misused)-promises$/.test(name)) return typedPreset.test(config.text);
   if (name in js.configs.recommended.rules)
-    return recommendedPreset.test(config.text) || broadPreset.test(config.text);
+    return recommendedPreset.test(config.text) || broadPreset.test(config.text) || config.hasSharedConfig;
   return stockCatalogue.some((rule) => rule.id.endsWith(`/${name}`) && isInPreset(rule, config));
 }

@@ -43,11 +43,16 @@ const files = {
   "state/store.js": 'import Store from "store";\nexport const save = () => new Store();\n',
   "state/cache.js": 'import Store from "store";\nnew Store();\n',
 
+  ...several("disk", 'import { read } from "./fs.js";\nread();\n'),
+  "disk/fs.js": 'import fs from "fs-extra";\nexport const read = () => fs.readFile();\n',
+  "disk/move.js": 'import fs from "fs-extra";\nfs.rename();\n',
+
   ...several("db", 'import { a } from "./a.js";\n'.repeat(20)),
   "db/index.ts": 'export type Row = {};\nexport const db = {};\nexport { a } from "./a.js";\n',
   "db/queries/own.js": 'import { db } from "..";\n',
   "db/queries/typed.ts": 'import { Row } from "..";\n',
-  "db/queries/passed-on.js": 'import { a } from "..";\n',
+  "db/queries/only-types.ts": 'import type { A } from "..";\n',
+  "db/queries/passed-on.ts": 'import { a } from "..";\n',
 };
 
 let mining;
@@ -65,7 +70,7 @@ test("only the places where the advice holds are reported", () => {
   ).toEqual({
     "no-async-for-each": ["jobs/sync.js"],
     "no-console": ["app/server/slip.js"],
-    "no-index-import": ["db/queries/passed-on.js"],
+    "no-index-import": ["db/queries/passed-on.ts"],
     "no-focused-tests": [],
     "prefer-node-protocol": ["node/slip.js"],
     eqeqeq: ["jobs/slips.ts"],
@@ -124,4 +129,10 @@ test("a package without ESLint gets no rule, unless no package has it", () => {
   const sources = ["web/a.js", "server/a.js"];
   expect(sources.filter(unlintedIn(new Map([["web/.eslintrc", ""]])))).toEqual(["server/a.js"]);
   expect(sources.filter(unlintedIn(new Map()))).toEqual([]);
+});
+
+test("a shared config may have any of ESLint's recommended rules", () => {
+  const withConfig = (name) =>
+    new LintConfig(new Map([["package.json", `{ "devDependencies": { "eslint-config-${name}": "1" } }`]]));
+  expect(["acme", "prettier"].map((name) => isSet("no-dupe-keys", withConfig(name)))).toEqual([true, false]);
 });

@@ -1,7 +1,7 @@
 import { isDeclarationFile, isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
-import { distinct } from "../../tally.ts";
+import { distinct, mostCommon } from "../../tally.ts";
 import { scopeOf } from "../forms/selector-rule.ts";
 import { lint } from "../rule/run.ts";
 import { compareVersions, oldestEslint } from "../tree/eslint-version.ts";
@@ -17,6 +17,7 @@ const MOST_VIOLATIONS = 10;
 /** Less code than this obeys every rule by chance. */
 const ENOUGH_CODE = { files: 10, characters: 20_000 };
 const LEAST_IN_GROUP = 3;
+const MOST_SLIPS_IN_A_FILE = 2;
 
 /** Rules that find bugs, that are off, and that this code nearly or wholly obeys. */
 export const stockRules: Source = {
@@ -137,6 +138,8 @@ function habitFor(
   const miss = (filter: string): Finding => ({ before: rule.id, after: "", filter });
   const kept = tree.own.reduce((sum, file) => sum + (tree.text(file).match(usual)?.length ?? 0), 0);
   if (kept < leastPerViolation * violations.length) return miss("the code does not nearly obey it");
+  if ((mostCommon(violations.map(({ file }) => file))?.count ?? 0) > MOST_SLIPS_IN_A_FILE)
+    return miss("one file has a habit of its own");
   if (config.isNeverRun) return miss("no workflow or hook runs lint");
   if (violations.some((one) => isDeliberate(lineAt(one, context), one.file)))
     return miss("a violation may be deliberate");
@@ -155,7 +158,8 @@ function groupOf(obeyed: StockRule[], files: string[], context: MiningContext): 
   const { tree, config } = context;
   const size = files.reduce((sum, file) => sum + tree.text(file).length, 0);
   if (files.length < ENOUGH_CODE.files || size < ENOUGH_CODE.characters) return [];
-  if (config.text === "" || config.isNeverRun || broadPreset.test(config.text)) return [];
+  if (config.text === "" || config.isNeverRun || config.hasSharedConfig || broadPreset.test(config.text))
+    return [];
   // The few rules that the preset lacks are not worth a pull request while they find nothing.
   if (recommendedPreset.test(config.text)) return [];
   const isCompiled = files.filter(isTypeScriptFile).length > files.length / 2;

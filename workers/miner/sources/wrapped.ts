@@ -12,7 +12,7 @@ export interface WrappedGlobal {
 
 export const httpClient =
   /^(api|http|request|fetch|fetcher|axios)([-_.]?(client|instance|wrapper))?$|.fetch$/i;
-const fileSystem = /^(fs|file[-_]?system)$/i;
+export const fileSystem = /^(fs|file[-_]?system)$/i;
 
 const storage = (name: string): WrappedGlobal => ({
   role: new RegExp(`^(safe|use)?[-_]?(${name.replace("Storage", "")})?[-_]?storage`, "i"),

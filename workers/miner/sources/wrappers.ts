@@ -17,7 +17,7 @@ import { foldersOf } from "../tree/files.ts";
 import type { Tree } from "../tree/tree.ts";
 import { callsSameService, needsRawBody, servesOneService } from "./service.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
-import { httpClient, wrappedGlobals, wrappedModules } from "./wrapped.ts";
+import { fileSystem, httpClient, wrappedGlobals, wrappedModules } from "./wrapped.ts";
 
 /** A global or a package, and the files that use it directly. */
 interface Subject {
@@ -133,6 +133,12 @@ function judge(
   if (!reported.every((file) => offersWhatIsUsed(subject, wrapper.file, file, context)))
     return miss("the wrapper does not offer what these places use");
 
+  const lacksMembers = (file: string): boolean =>
+    membersUsed(name, file, context).some((member) => !wordsOf(tree.text(wrapper.file)).includes(member));
+  // A wrapper of a large module covers a part of it.
+  if (subject.role === fileSystem && reported.length > 0 && reported.every(lacksMembers))
+    return miss("the wrapper does not offer what these places use");
+
   const users = wrapper.users.filter((file) => isWithin(extent, file)).length;
   const isInputOutput = Boolean(global) || (wrappedModules.has(name) && isBuiltin(name));
   if (reported.length === 0 && (isForOneService || !(isInputOutput && users >= 2 * LEAST.users)))
@@ -153,6 +159,11 @@ function judge(
     examples: [],
     score: (reported.length === 0 ? 2 : 7) + (4 * users) / (users + reported.length) + Math.log10(users),
   };
+}
+
+function membersUsed(name: string, file: string, { tree, modules }: MiningContext): string[] {
+  const imported = modules.facts(file).imports.filter((one) => one.modules[0] === name && one.name !== "*");
+  return [...imported.map((one) => one.name), ...(tree.text(file).match(/(?<=\bfs\w*\.)\w+(?=\()/g) ?? [])];
 }
 
 /** Whether a file could take from the wrapper what it takes directly. */

@@ -55,6 +55,11 @@ export class LintConfig {
     );
   }
 
+  /** Whether a package installs a shared config, other than those that are known to turn on few rules. */
+  get hasSharedConfig(): boolean {
+    return /"(@[\w-]+\/)?eslint-config(?!-(prettier|next|turbo|flat))[\w-]*"\s*:/.test(this.manifests);
+  }
+
   /** The major version that a `package.json` asks for. Undefined if none depends on the package. */
   majorOf(name: string): number | undefined {
     const found = new RegExp(`"${name}"\\s*:\\s*"(?:[~^>=]*(\\d+)|catalog:|workspace:|latest|\\*)`).exec(
