@@ -58,6 +58,8 @@ export function rejectionByEdits(candidate: Candidate): string | undefined {
     !(value && value.share >= 0.8 && /^(["']|\{(true|false)\})/.test(value.value))
   )
     return "the attribute's value depends on the place, so it is not always needed";
+  if (change.shape === "specifier" && change.after.startsWith(`${change.before}/`))
+    return "it is another entry of the same package, which suits some places";
   if (change.shape !== "rewrite" || !change.after) return undefined;
 
   const dropsOuterName = Object.keys(from).some((name) => !(name in to));

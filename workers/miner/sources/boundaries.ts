@@ -20,6 +20,7 @@ interface Style {
 
 /** A folder nearly never uses a style that has at most this many of at least that many imports. */
 const RARE = { uses: 8, share: 0.02, among: 50 };
+const LEAST_SLIPS = 4;
 
 /** Imports that a folder nearly never makes: of its own package, of an index above it, through an alias, or without `node:`. */
 export const boundaries: Source<string[]> = {
@@ -88,10 +89,10 @@ function judge(
       after,
       filter: `${uses.length} of ${all.length} imports in ${area} are too many to be slips`,
     };
-  // An alias is only style, so a single use calls for a fix more than for a rule.
-  const score = { self: 12, index: 11 }[label] ?? Math.min(7, 2 + 2 * uses.length);
+  // An alias is only style, and an index mostly harmless, so a rare use calls for a fix more than for a rule.
+  const score = label === "self" ? 12 : uses.length < LEAST_SLIPS ? 4 : label === "index" ? 11 : 7;
   if (score < leastScore(history.commits))
-    return { before, after, filter: "one slip in a history this long needs no rule" };
+    return { before, after, filter: "so few slips in a history this long need no rule" };
   const message =
     label === "alias"
       ? `Imports in ${area} are relative. Use a relative path here too.`

@@ -104,7 +104,7 @@ function judge(
     names: [name],
     before,
     // The message has the advice for a function that cannot wait.
-    after: sites.every(({ node }) => isInAsyncFunction(node)) ? after : "",
+    after: !hazard.hasNoOneRepair && sites.every(({ node }) => isInAsyncFunction(node)) ? after : "",
     evidence: evidenceOf(summary, safe, { url, commits, edits: commits.length }),
     showsBugs: kind === "bug",
     examples: [],

@@ -1,4 +1,5 @@
 import { isBuiltin } from "node:module";
+import { isTestFile } from "../../../checkout/test-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { distinct } from "../../tally.ts";
 import { areaOf } from "../filters/scope.ts";
@@ -43,7 +44,7 @@ export function nodeProtocol({ tree, modules, config }: MiningContext): Finding[
     { folders: areas.map(([area]) => area), coversTests: true },
   );
   const slips = rule.violations.length;
-  if (slips === 0) return [];
+  if (rule.violations.every(({ file }) => tree.toolingAt(file) || isTestFile(file))) return [];
   if (slips > MOST_SLIPS) return [{ ...forms, filter: `${slips} imports are too many to be slips` }];
   return [
     {

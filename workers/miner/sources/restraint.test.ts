@@ -19,7 +19,6 @@ const files = {
   "jobs/refresh.js": "export async function refresh() {\n  try { await load(); } catch {}\n}\n",
   "jobs/background.js":
     'import { refresh } from "./refresh.js";\nexport async function f(all) {\n  try { all.map(async () => { await refresh(); }); } catch {}\n}\n',
-  "jobs/slips.ts": `${"if (a === b) throw new Error();\n".repeat(30)}if (a == b)\n  throw "no";\n`,
   "jobs/off.js": "false && run();\n",
   ...several("node", 'import "node:os";\nimport a from "node:fs";\nimport b from "node:url";\n', 10),
   "node/slip.js": 'import a from "fs";\nimport b from "buffer";\n',
@@ -73,12 +72,10 @@ test("only the places where the advice holds are reported", () => {
     "no-index-import": ["db/queries/passed-on.ts"],
     "no-focused-tests": [],
     "prefer-node-protocol": ["node/slip.js"],
-    eqeqeq: ["jobs/slips.ts"],
-    "no-throw-literal": ["jobs/slips.ts"],
   });
 });
 
-test("no `await` is advised where it would not parse", () => {
+test("no replacement is shown that needs an async function, or an array", () => {
   expect(mining.rules[0]).toMatchObject({ name: "no-async-for-each", after: "" });
 });
 

@@ -1,4 +1,3 @@
-import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { UNCAUGHT } from "../forms/pattern-entry.ts";
 import type { Version } from "../tree/eslint-version.ts";
 import { method } from "./hazards/hazard.ts";
@@ -26,20 +25,8 @@ export interface StockRule {
   harmful?: string;
   /** Matches a line that breaks it on purpose. It is not proposed where most violations do. */
   deliberate?: RegExp;
-  /** Another name under which a config may set it. */
-  alias?: string;
-  /** It stops bugs to come more than it shows today's, so it is proposed only where the team has its habit. */
-  habit?: Habit;
   /** TypeScript reports the same. */
   compilerChecks?: true;
-}
-
-export interface Habit {
-  /** Matches each place that obeys the rule. */
-  usual: RegExp;
-  leastPerViolation: number;
-  /** Whether obeying the rule on this line could change what the code does. */
-  isDeliberate(line: string, file: string): boolean;
 }
 
 const recommended = (id: string, catches: string, before: string, more?: Partial<StockRule>): StockRule => ({
@@ -83,44 +70,6 @@ export const stockCatalogue: StockRule[] = [
     harmful: `${method("map", "flatMap", "filter", "find", "findIndex", "some", "every", "reduce", "sort")}:not(ExpressionStatement > *, ExpressionStatement > ChainExpression > *) > :function[async=false][body.type='BlockStatement']:not(:has(ReturnStatement, ThrowStatement))`,
   },
   { id: "no-self-compare", catches: "a value compared with itself", before: "$x === $x" },
-  {
-    id: "eqeqeq",
-    catches: 'a loose comparison, by which `0`, `""` and `false` are equal',
-    before: "$x == $y",
-    options: ["smart"],
-    habit: {
-      usual: /[!=]==/g,
-      leastPerViolation: 30,
-      // Without types, only a word or a length shows that both sides are of one kind.
-      isDeliberate: (line, file) =>
-        /[!=]= (undefined|true|false)\b/.test(line.replace(/[!=]==/g, "")) ||
-        !(isTypeScriptFile(file) || /[!=]= ["'][a-z]|\.length [!=]= /i.test(line)),
-    },
-  },
-  {
-    id: "no-throw-literal",
-    alias: "only-throw-error",
-    catches: "a thrown value that is no Error, and so has no `message` or stack",
-    before: 'throw "$text"',
-    habit: {
-      usual: /\bthrow new\b/g,
-      leastPerViolation: 5,
-      // A thrown object carries fields that its catcher reads.
-      isDeliberate: (line) => !/\bthrow ["'`]/.test(line),
-    },
-  },
-  {
-    id: "prefer-promise-reject-errors",
-    catches: "a rejection with a value that is no Error, and so has no `message` or stack",
-    before: 'reject("$text")',
-    options: [{ allowEmptyReject: true }],
-    habit: {
-      usual: /\b(throw |reject\()new\b/g,
-      leastPerViolation: 10,
-      // A code or an object is something that the catcher reads.
-      isDeliberate: (line) => !/\breject\(["'`][^"'`]* /.test(line),
-    },
-  },
   {
     id: "no-unreachable-loop",
     catches: "a loop that never runs twice",

@@ -1,7 +1,7 @@
 import { isDeclarationFile, isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
-import { distinct, mostCommon } from "../../tally.ts";
+import { distinct } from "../../tally.ts";
 import { scopeOf } from "../forms/selector-rule.ts";
 import { lint } from "../rule/run.ts";
 import { compareVersions, oldestEslint } from "../tree/eslint-version.ts";
@@ -10,14 +10,13 @@ import type { Violation } from "../tree/tree.ts";
 import { runOxlint, type Reports } from "./oxlint.ts";
 import { broadPreset, isInPreset, recommendedPreset } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
-import { stockCatalogue, type Habit, type StockRule } from "./stock-rules.ts";
+import { stockCatalogue, type StockRule } from "./stock-rules.ts";
 
 /** With more violations than this, the code does not nearly obey a rule. */
 const MOST_VIOLATIONS = 10;
 /** Less code than this obeys every rule by chance. */
 const ENOUGH_CODE = { files: 10, characters: 20_000 };
 const LEAST_IN_GROUP = 3;
-const MOST_SLIPS_IN_A_FILE = 2;
 
 /** Rules that find bugs, that are off, and that this code nearly or wholly obeys. */
 export const stockRules: Source = {
@@ -35,11 +34,10 @@ export const stockRules: Source = {
       const reported = files.filter((file) => reports.get(file)?.some(([id]) => id === rule.id));
       const miss = (filter: string): number => findings.push({ before: rule.id, after: "", filter });
       if (isInPreset(rule, config)) continue;
-      if (config.sets(rule.id) || (rule.alias && config.sets(rule.alias))) {
+      if (config.sets(rule.id)) {
         if (reported.length > 0) miss("the config sets this rule already");
-      } else if (reported.length === 0) {
-        if (!rule.habit) obeyed.push(rule);
-      } else if (rule.guardsOnly) miss("its violations are often deliberate");
+      } else if (reported.length === 0) obeyed.push(rule);
+      else if (rule.guardsOnly) miss("its violations are often deliberate");
       else if (reported.every(isTestFile) && !/^(jest|vitest)\//.test(rule.id))
         miss("only tests break it, which they may do on purpose");
       else if (reported.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
@@ -50,12 +48,7 @@ export const stockRules: Source = {
         if (violations.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
         else if (harmfulOf(violations, rule, context) < violations.length / 2)
           miss("most of its violations do no harm");
-        else if (violations.length > 0)
-          findings.push(
-            rule.habit
-              ? habitFor(rule, rule.habit, violations, context)
-              : proposalFor(rule, violations, context),
-          );
+        else if (violations.length > 0) findings.push(proposalFor(rule, violations, context));
       }
     }
     return [...findings, ...groupOf(obeyed, files, context)];
@@ -124,32 +117,6 @@ function proposalFor(rule: StockRule, violations: Violation[], context: MiningCo
     showsBugs: true,
     exampleFile: violations[0]?.file ?? "",
     score: 26 - violations.length / 2,
-  };
-}
-
-/** Its violations are slips more than bugs, so the team must plainly write the other form and run its lint. */
-function habitFor(
-  rule: StockRule,
-  { usual, leastPerViolation, isDeliberate }: Habit,
-  violations: Violation[],
-  context: MiningContext,
-): Finding {
-  const { tree, config } = context;
-  const miss = (filter: string): Finding => ({ before: rule.id, after: "", filter });
-  const kept = tree.own.reduce((sum, file) => sum + (tree.text(file).match(usual)?.length ?? 0), 0);
-  if (kept < leastPerViolation * violations.length) return miss("the code does not nearly obey it");
-  if ((mostCommon(violations.map(({ file }) => file))?.count ?? 0) > MOST_SLIPS_IN_A_FILE)
-    return miss("one file has a habit of its own");
-  if (config.isNeverRun) return miss("no workflow or hook runs lint");
-  if (violations.some((one) => isDeliberate(lineAt(one, context), one.file)))
-    return miss("a violation may be deliberate");
-  const summary = `It is off, and the code obeys it in ${kept} of ${kept + violations.length} places.`;
-  const proposal = proposalFor(rule, violations, context);
-  return {
-    ...proposal,
-    evidence: { ...proposal.evidence, summary, adopted: kept },
-    showsBugs: false,
-    score: 9 - violations.length / 4,
   };
 }
 

@@ -32,6 +32,8 @@ const LEAST = { users: 5, share: 0.7 };
 /** A folder of this many files, none of which uses the wrapper, is another kind of code. */
 const OWN_KIND = 4;
 const MOST_EXEMPT = 8;
+/** A rule that reports nothing may pass over this many files. */
+const MOST_EXCUSED = 2;
 
 /** A module or global that nearly all code reaches through one file of the repository. */
 export const wrappers: Source<string[]> = {
@@ -143,6 +145,11 @@ function judge(
   const isInputOutput = Boolean(global) || (wrappedModules.has(name) && isBuiltin(name));
   if (reported.length === 0 && (isForOneService || !(isInputOutput && users >= 2 * LEAST.users)))
     return miss("nothing bypasses the wrapper");
+  const excused = subject.users.filter(
+    (file) => file !== wrapper.file && isWithin({ folders: extent.folders }, file),
+  );
+  if (reported.length === 0 && excused.length > MOST_EXCUSED)
+    return miss("all who bypass the wrapper have a reason");
   const summary = `${plural(users, "file")} use \`${wrapper.file}\`, and ${reported.length || "none"} ${reported.length === 1 ? "uses" : "use"} \`${name}\` directly.`;
   const stock: Partial<Proposal> =
     name === "console" ? { form: { kind: "stock", rules: { "no-console": [] } } } : {};

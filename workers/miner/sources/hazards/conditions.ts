@@ -9,7 +9,7 @@ const PRECEDENCE = mdn("JavaScript/Reference/Operators/Operator_precedence");
 export const conditionHazards: Hazard[] = [
   {
     name: "no-nullish-after-parse",
-    kind: "bug",
+    kind: "slip",
     mentions: /\bparse(Int|Float)\(/,
     unsafe: "LogicalExpression[operator='??'][left.callee.name=/^parse(Int|Float)$/]",
     safe: "LogicalExpression[operator='||'][left.callee.name=/^parse(Int|Float)$/]",
@@ -73,6 +73,7 @@ export const conditionHazards: Hazard[] = [
     after: "$list.length > 0",
     message:
       "A length is never negative, so this test always has the same result. Use > 0 or === 0, or drop it.",
+    hasNoOneRepair: true,
     url: builtIn("Array/length"),
     fix: [/\.length (<|>=) 0\b/, /\.length\b/],
   },

@@ -24,6 +24,8 @@ export interface Hazard {
   stockRules?: string[];
   /** The fault is that nothing waits for a promise, which is harmless in many places. */
   dropsPromises?: true;
+  /** `after` suits only some places, so it is not shown as the replacement. */
+  hasNoOneRepair?: true;
   inTests?: true;
 }
 

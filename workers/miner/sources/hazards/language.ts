@@ -38,6 +38,7 @@ export const languageHazards: Hazard[] = [
     after: "$list.sort((a, b) => a - b)",
     message:
       "A comparator must return a negative number for some pairs. With a boolean the list is not sorted. Subtract numbers, or use localeCompare for text, in the order that is meant.",
+    hasNoOneRepair: true,
     url: builtIn("Array/sort"),
   },
   {
@@ -166,13 +167,15 @@ export const languageHazards: Hazard[] = [
   },
   {
     name: "no-wide-letter-range",
-    kind: "bug",
+    kind: "slip",
     mentions: /A-[zZ]/,
     unsafe: "Literal[regex.pattern=/A-z/]",
     safe: "Literal[regex.pattern=/A-Z/]",
     before: "/[A-z]/",
     after: "/[A-Za-z]/",
-    message: "The range A-z also holds six marks, such as ^ and the backslash. Write A-Za-z.",
+    message:
+      "The range A-z also holds six marks, such as ^ and the backslash. Write A-Za-z, and add any mark that is meant.",
+    hasNoOneRepair: true,
     url: mdn("JavaScript/Reference/Regular_expressions/Character_class"),
   },
   {

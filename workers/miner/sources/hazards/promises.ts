@@ -19,6 +19,8 @@ export const promiseHazards: Hazard[] = [
     message:
       "forEach does not wait for an async callback, and loses its errors. In an async function, await the calls together or one by one. Elsewhere, catch errors inside the callback.",
     dropsPromises: true,
+    // A Map, a Set and a NodeList have no `map`.
+    hasNoOneRepair: true,
     url: builtIn("Array/forEach"),
     fix: [/\.forEach\(\s*async\b/, /\bfor\b|Promise\.all/],
     stockRules: ["no-misused-promises"],
