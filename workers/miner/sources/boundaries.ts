@@ -22,7 +22,7 @@ interface Style {
 const RARE = { uses: 8, share: 0.02, among: 50 };
 const LEAST_SLIPS = 4;
 
-/** Imports that a folder nearly never makes: of its own package, of an index above it, through an alias, or without `node:`. */
+/** Imports that a folder nearly never makes: of its own package or an index, by an alias, or without `node:`. */
 export const boundaries: Source<string[]> = {
   name: "boundary",
   // An import of types makes no cycle.
