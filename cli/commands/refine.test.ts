@@ -11,6 +11,17 @@ const config = { "eslint.config.mjs": 'export default [{ rules: { "no-debugger":
 const quick = ["--variants", "100"];
 
 describe("refine", () => {
+  it("needs neither an ESLint config nor a rule's `meta` in a plugin", async () => {
+    const { root } = createRepository({
+      "lib/rules/no-first.cjs": `module.exports = { create: (context) => ({
+        CallExpression(node) { if (node.arguments[0].name === "a") context.report({ node, message: "No." }); } }) };`,
+      "test/no-first.cjs": `const { RuleTester } = require("eslint");
+        new RuleTester().run("no-first", require("../lib/rules/no-first.cjs"), { valid: [], invalid: [{ code: "f(a)", errors: 1 }] });`,
+    });
+    const { findings } = (await cli(root, ["refine", "--json", ...quick])).json();
+    expect(findings[0]).toMatchObject({ rule: "local/no-first", kind: "crash" });
+  });
+
   describe("on a plugin", () => {
     const noEval = (guard = "") =>
       `import { text } from "../text.js";

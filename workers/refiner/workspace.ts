@@ -42,7 +42,8 @@ export async function openWorkspaces(
   ]);
   return roots.map((root) => {
     const obstacle = obstacleIn(repository, root);
-    if (obstacle) throw obstacle;
+    // A plugin may lint itself with another tool, and its rules run without a config.
+    if (obstacle && !(obstacle.code === "no_config" && candidates.length > 0)) throw obstacle;
     return { repository, root, files, candidates };
   });
 }

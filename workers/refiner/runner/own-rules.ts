@@ -74,17 +74,20 @@ export async function findOwnRules(
     const exported = await modules.import(path.join(repository.root, file)).catch(() => UNLOADABLE);
     const [rule] = rulesIn(exported);
     // A tested rule that does not load is listed, so that its examination says why.
-    if (rule ? !rule.meta || found.has(rule) : !(isTested && exported === UNLOADABLE)) return;
+    if (rule ? !(rule.meta || isTested) || found.has(rule) : !(isTested && exported === UNLOADABLE)) return;
     if (rule) found.add(rule);
     own.push({ rule: `local/${ruleNameOf(file)}`, ruleFile: file, module: file });
   };
-  // Importing a file runs it, so it must lie in a rules folder, or have a test that starts a tester.
-  for (const file of candidates) {
+  const hasTester = async (file: string): Promise<boolean> => {
     const tests = companionsOf(sources, ruleNameOf(file), file);
     const testTexts = await Promise.all(
       tests.map((each) => readTextIfPresent(path.join(repository.root, each))),
     );
-    const isTested = testTexts.some((text) => /rule-?tester/i.test(text ?? ""));
+    return testTexts.some((text) => /rule-?tester/i.test(text ?? ""));
+  };
+  // Importing a file runs it, so it must lie in a rules folder, or have a test that starts a tester.
+  for (const file of candidates) {
+    const isTested = await hasTester(file);
     if (isTested || rulesFolderOf(file)) await add(file, isTested);
   }
   // A rule that a helper makes does not look like one, but lies beside those that do.
@@ -93,7 +96,7 @@ export async function findOwnRules(
   );
   for (const file of sources) {
     const isBeside = folders.has(rulesFolderOf(file) ?? "") && !candidates.includes(file);
-    if (isBeside && !isTestFile(file)) await add(file, false);
+    if (isBeside && !isTestFile(file)) await add(file, await hasTester(file));
   }
   return own;
 }
