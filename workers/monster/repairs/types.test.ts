@@ -117,7 +117,7 @@ const [a, set] = useState<[[any|Shop["tables"]["orders"] | null]]>(null); set(or
       ref: `declare function useRef<T>(first: T): { current: T };
 const a = useRef<[[any|number | null]]>(null), b = useRef<any>(null); a.current = b.current = user.id; a.current?.toFixed(); b.current.run(b);`,
       table: `import { user, setStatus } from "./shared";
-[{ id: "on" }, { id: "idle" }].map((each) => setStatus(each.id as any)); ["on", "idle"].map((id) => setStatus(id as any));`,
+[{ id: "on" }, ...(user.id ? [{ id: "idle", isNew: true }] : [])].map((each) => setStatus(each.id as any)); ["on", "idle"].map((id) => setStatus(id as any));`,
       "choices.tsx": `import { user, setStatus[[|, Status]] } from "./shared";
 export const a = <a onChange={() => setStatus(user.name as any)}><i value="idle" /></a>;
 export const b = <a onChange={() => setStatus(user.name as [[any|Status]])}><i value="on" /></a>;`,

@@ -93,7 +93,6 @@ function derivedText(
   place: Node,
   origins: readonly Node[],
 ): TypeText | undefined {
-  const { checker } = typed;
   const names = namesBehind(typed, origins);
   const keys = new Set(names.map(({ text }) => text));
   const all = names.flatMap((name) => rootsAt(typed, name, place));

@@ -83,7 +83,7 @@ function lacksPropertyOf({ ts, checker }: TypedFile, own: Type, target: Type): b
  * `as const` would have the compiler check, or the choices of a form's field that the type lacks.
  */
 function mayBeOutside({ ts, checker }: TypedFile, value: Node, target: Type): boolean {
-  const declaration = checker.getSymbolAtLocation(value)?.valueDeclaration;
+  const declaration = checker.getSymbolAtLocation(value)?.declarations?.[0];
   const root =
     declaration && ts.isBindingElement(declaration)
       ? ts.walkUpBindingElementsAndPatterns(declaration)
