@@ -1,4 +1,5 @@
 import path from "node:path";
+import { types } from "node:util";
 import knownGlobals from "globals";
 import type { StatedExample } from "../finding.ts";
 import { nameOfParser, TYPESCRIPT } from "../runner/parsers.ts";
@@ -111,7 +112,7 @@ export function examplesOfRun({ configs, cases }: TesterRun, root: string): Stat
     } = merged([{ ...sharedLanguage, globals: {} }, stated]);
     const parser = nameOfParser(given);
     const isOtherLanguage = processor || (language && !/^(@|js)\/js$/.test(String(language)));
-    if (typeof code !== "string" || !parser || isOtherLanguage || own.skip) return [];
+    if (typeof code !== "string" || !parser || isOtherLanguage || own.skip || holdsCode(options)) return [];
 
     const { project, projectService, tsconfigRootDir, ...rest } = tableOf(parserOptions);
     const isTyped = Boolean(project ?? projectService);
@@ -147,6 +148,12 @@ export function examplesOfRun({ configs, cases }: TesterRun, root: string): Stat
     ...[...(cases.valid ?? [])].flatMap((each) => read(each, "valid")),
   ];
 }
+
+/** A finding is stored as JSON, in which these would turn into something that the rule was never given. */
+const holdsCode = (value: unknown): boolean =>
+  typeof value === "function" ||
+  types.isRegExp(value) ||
+  (typeof value === "object" && value !== null && Object.values(value).some(holdsCode));
 
 /** A template parser takes the parser for its scripts as an option, which is stored by name too. */
 const asData = (value: unknown): unknown =>

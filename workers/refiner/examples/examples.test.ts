@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { examplesOfRun } from "./case.ts";
 import { examplesInDocs } from "./from-docs.ts";
 import { examplesInTests } from "./from-tests.ts";
 import { companionsOf } from "./gather.ts";
@@ -65,4 +66,12 @@ it("finds the tests and docs of a rule whose own name ends like a test's", () =>
   const companions = ["tests/no-focused-test.js", "rules/no-focused-test.test.js", "docs/no-focused-test.md"];
   const files = [file, ...companions, "docs/no-focused.md"];
   expect(companionsOf(files, "local/no-focused-test", file)).toEqual(companions);
+});
+
+it("leaves out a case whose option would not survive being stored", () => {
+  const valid = [
+    { code: "a", options: [{ names: [/^a/] }] },
+    { code: "b", options: ["^a"] },
+  ];
+  expect(examplesOfRun({ configs: [], cases: { valid } }, "/root").map(({ code }) => code)).toEqual(["b"]);
 });

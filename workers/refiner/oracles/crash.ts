@@ -27,7 +27,7 @@ export const throws: Oracle = ({ outcome, linter, example }) => {
 
 /** The innermost function that is not a package's. Its line would not outlive an edit. */
 function siteOf(stack: string): string | undefined {
-  const frames = [...stack.matchAll(/^\s+at (?:async )?(?:\w+\.)?(\S+)[^(\n]* \((.+):\d+:\d+\)$/gm)];
-  const [, name, file] = frames.find(([, , each = ""]) => !/node_modules|^node:/.test(each)) ?? [];
+  const frames = [...stack.matchAll(/^\s+at (?:(?:async )?(?:\w+\.)?(\S+)[^(\n]* \()?(.+):\d+:\d+\)?$/gm)];
+  const [, name = "", file] = frames.find(([, , each = ""]) => !/node_modules|^node:/.test(each)) ?? [];
   return file && `${file} ${name}`;
 }

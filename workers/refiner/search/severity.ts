@@ -10,7 +10,7 @@ export function severityOf(candidate: Candidate, occurs: boolean): RuleFinding["
   const { check, variation, rare, hasRareSyntax, accepted, fromOtherRule, observation } = candidate;
   if (check === "lost-comment" && observation.suggestion) return "minor";
   if (occurs && !accepted) return "serious";
-  if (hasRareSyntax) return "minor";
+  if (hasRareSyntax || variation?.isMistake) return "minor";
   // A crash stops all linting, and an editor lints half-written code too.
   if (check === "throws" || check === "hang") return "serious";
   if (rare || accepted) return "minor";

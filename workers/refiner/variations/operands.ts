@@ -91,24 +91,10 @@ export const leadingOperand: Variation = {
 
 const oddOperand: Variation = {
   name: "odd-operand",
-  turns: 4,
+  turns: 3,
   rare: true,
   vary: eachOperand([
-    ...[
-      "null",
-      "true",
-      '""',
-      "0",
-      "1n",
-      "/a/g",
-      "[]",
-      "[, 1]",
-      "{ ...$ }",
-      "this",
-      "value",
-      "`a${value}`",
-      "tag`a`",
-    ],
+    ...['""', "[]", "[, 1]", "{ ...$ }", "this", "value", "`a${value}`", "tag`a`"],
     ...[
       "value?.key",
       "value[key]",
@@ -120,6 +106,13 @@ const oddOperand: Variation = {
       "(void 0)",
     ],
   ]),
+};
+
+const otherLiteral: Variation = {
+  name: "odd-operand",
+  rare: true,
+  isMistake: true,
+  vary: eachOperand(["null", "true", "0", "1n", "/a/g"]),
 };
 
 const specialValue: Variation = {
@@ -261,6 +254,7 @@ export const operands: Variation[] = [
   specialValue,
   repeatedUse,
   oddOperand,
+  otherLiteral,
   oddNumber,
   oddString,
   oddPattern,

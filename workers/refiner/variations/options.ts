@@ -37,7 +37,9 @@ function valuesFor(schema: Schema, root: Schema, word: string, depth = 0): unkno
     if (type === "string") return [word];
     if (type === "array")
       return Array.isArray(schema.items) ? tuples(schema.items.map(inner)) : lists(inner(schema.items));
-    if (type !== "object") return [];
+    // Beside `string`, an object with no properties stands for a regular expression.
+    const isPattern = [schema.type].flat().includes("string") && !schema.properties;
+    if (type !== "object" || isPattern) return [];
     const fields = Object.entries({
       ...schema.properties,
       [word]: schema.properties?.[word] ?? schema.additionalProperties,

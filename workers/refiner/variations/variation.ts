@@ -23,6 +23,8 @@ export interface Variation {
   reason?: string;
   /** Whether few people write this, or few maintainers would mind what follows. A crash counts all the same. */
   rare?: boolean;
+  /** Whether the code is of the wrong type for its place, as a rule. Even a crash is then minor. */
+  isMistake?: boolean;
   /** Whether a changed verdict is a fault even in a rule that reports the form in any code. */
   isNeverMeant?: boolean;
   /** How many variants it gets in each round. Default: 1. */
