@@ -158,6 +158,17 @@ const cases = {
     ),
     [],
   ],
+  "helper-narrower": [
+    [
+      {
+        "tag.ts": "export function tagOf(id: string) {\n  use(id);\n}\n",
+        "help.ts":
+          'import { tagOf } from "./tag.js";\ntype Id = "a";\nexport const byId = (id: Id) => page.locate(tagOf(id));\n',
+        "a.ts": `import { byId } from "./help.js";\nimport { tagOf } from "./tag.js";\n${"use(byId(a));\n".repeat(10)}${"use(page.locate(tagOf(text)));\n".repeat(2)}`,
+      },
+    ],
+    [],
+  ],
   "helper-open": [
     helper("isNear", "(a, b, e) => Math.abs(a - b) < e", "a, b, c", "Math.abs(x - y) < radius"),
     [],

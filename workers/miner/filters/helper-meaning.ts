@@ -18,10 +18,10 @@ export function rejectionByMeaning({
   if (change.shape !== "rewrite" || !change.after || evidence.source !== "helper") return undefined;
   const body = parseTerm(change.before);
   const parts = flatten(body);
+  if (evidence.takesOwnTypes) return "the helper's parameters are typed for one kind of value";
   // A body that names a value of the repository says by itself what it is about.
   if (Object.values(from).some((origin) => origin.kind === "import" && origin.source.startsWith("./")))
     return undefined;
-  if (evidence.takesOwnTypes) return "the helper's parameters are typed for one kind of value";
   const repeatsHole = parts.filter(({ kind }) => kind === "hole").length > holesOf(body).length;
   if (!repeatsHole && !parts.some(({ kind }) => kind === "literal"))
     return "only the helper's name says what its body is for";

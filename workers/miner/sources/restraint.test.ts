@@ -26,6 +26,11 @@ const files = {
   "jobs/rare.js": "use(a.length > 0, a.length >= 0);\n",
   "jobs/suppressed.js":
     "a.off(b, c);\n// eslint-disable-next-line unicorn/no-invalid-remove-event-listener\na.off(b, () => {});\n",
+  ...several("errors", "try {} catch (error) { use(error.message); }\n", 20),
+  "errors/lost.js": "try {} catch (error) { use(JSON.stringify(error)); }\n",
+  "errors/field.js": "try {} catch (e) { const error = e.data; use(JSON.stringify(error)); }\n",
+  "jobs/flag.js": "use(a ?? 0, (b[0] = parts[1] || true));\n",
+  "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":
     "export function f(all) {\n  all.forEach(async (one) => { await remove(one); });\n  return true;\n}\n",
@@ -71,12 +76,15 @@ test("only the places where the advice holds are reported", () => {
     "no-console": ["app/server/slip.js"],
     "no-index-import": ["db/queries/passed-on.ts"],
     "no-focused-tests": [],
+    "no-stringified-error": ["errors/lost.js"],
+    "group-the-fallback": ["jobs/sum.js"],
     "prefer-node-protocol": ["node/slip.js"],
   });
 });
 
-test("no replacement is shown that needs an async function, or an array", () => {
-  expect(mining.rules[0]).toMatchObject({ name: "no-async-for-each", after: "" });
+test("no replacement is shown that suits only some places", () => {
+  const shown = mining.rules.filter(({ showsBugs }) => showsBugs).map(({ name, after }) => [name, after]);
+  expect(Object.fromEntries(shown)).toEqual({ "no-async-for-each": "", "group-the-fallback": "" });
 });
 
 test("harmless promises, and a wrapper that cannot stand in, are near misses", () => {
@@ -132,4 +140,16 @@ test("a shared config may have any of ESLint's recommended rules", () => {
   const withConfig = (name) =>
     new LintConfig(new Map([["package.json", `{ "devDependencies": { "eslint-config-${name}": "1" } }`]]));
   expect(["acme", "prettier"].map((name) => isSet("no-dupe-keys", withConfig(name)))).toEqual([true, false]);
+});
+
+test("a logger that is handed to its users is not advised elsewhere", async () => {
+  const { root } = createRepository({
+    ...several("src", 'import Log from "./log.js";\nexport const f = (log = new Log()) => log.info();\n'),
+    "src/log.js": "export default class Log {}\n",
+    "src/boot.js": "console.warn(1);\n",
+  });
+  expect(await mineRepository(root)).toMatchObject({
+    rules: [],
+    nearMisses: [{ filter: "the logger is handed to its users, so other places may have none" }],
+  });
 });

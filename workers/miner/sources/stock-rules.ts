@@ -1,4 +1,3 @@
-import { UNCAUGHT } from "../forms/pattern-entry.ts";
 import type { Version } from "../tree/eslint-version.ts";
 import { method } from "./hazards/hazard.ts";
 
@@ -130,7 +129,7 @@ export const stockCatalogue: StockRule[] = [
     {
       since: [5, 3],
       recommendedSince: 6,
-      harmful: `NewExpression[callee.name='Promise'] > :function[async=true]:has(AwaitExpression${UNCAUGHT})`,
+      guardsOnly,
     },
   ),
   recommended("no-self-assign", "a value assigned to itself", "$x = $x", { guardsOnly, compilerChecks }),

@@ -90,6 +90,9 @@ function judge(
   )
     return miss("the config has a setting for it already");
 
+  if (name === "console" && offersOnlyClass(tree.text(wrapper.file)))
+    return miss("the logger is handed to its users, so other places may have none");
+
   const extent = extentOf(subject, wrapper, context);
   if (extent.folders.length === 0) return miss("direct use is common wherever the wrapper is used");
   if (extent.exempt.length > MOST_EXEMPT) return miss("too many folders do without the wrapper");
@@ -145,6 +148,11 @@ function judge(
     score: (reported.length === 0 ? 2 : 7) + (4 * users) / (users + reported.length) + Math.log10(users),
   };
 }
+
+/** Whether importing a file gives a class, and nothing that is ready to use. */
+const offersOnlyClass = (text: string): boolean =>
+  /\b(export (default )?|exports = )class\b/.test(text) &&
+  !/\bstatic \w+ ?[(=]|\bexport (const|let|function|default (?!class)|\{)/.test(text);
 
 function membersUsed(name: string, file: string, { tree, modules }: MiningContext): string[] {
   const imported = modules.facts(file).imports.filter((one) => one.modules[0] === name && one.name !== "*");

@@ -6,7 +6,7 @@ import { isAutomation, isLintConfig, type Files } from "./files.ts";
 export class LintConfig {
   /** The configs, and the repository's own packages of shared config. Empty where there is none. */
   readonly text: string;
-  /** Whether the repository has workflows or hooks, and none of them lints. */
+  /** Whether the workflows and hooks do not lint or, where there are none, the scripts do not. */
   readonly isNeverRun: boolean;
   private readonly manifests: string;
 
@@ -27,8 +27,8 @@ export class LintConfig {
     const lints = (text: string): boolean =>
       /lint/i.test(text) ||
       linting.some((name) => new RegExp(`(run|npm|yarn) ${name.replace(/\W/g, ".")}`).test(text));
-    this.isNeverRun =
-      automation.length > 0 && !automation.some(lints) && !/"lint-staged"/.test(this.manifests);
+    const hasHook = automation.some(lints) || /"lint-staged"/.test(this.manifests);
+    this.isNeverRun = !hasHook && (automation.length > 0 || (scripts.length > 0 && linting.length === 0));
   }
 
   /** Whether a rule is set, to anything. If it is off, or commented out, the team decided so. */

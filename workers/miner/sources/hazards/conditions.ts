@@ -98,7 +98,8 @@ export const conditionHazards: Hazard[] = [
     before: "$x ?? 0 + $y",
     after: "($x ?? 0) + $y",
     message:
-      "?? applies last, so the rest counts only when the value is missing. Put the fallback in parentheses.",
+      "?? applies last, so the rest counts only when the value is missing. Put the fallback in parentheses, or drop the rest if other code relies on today's value.",
+    hasNoOneRepair: true,
     url: PRECEDENCE,
   },
   {
@@ -118,7 +119,7 @@ export const conditionHazards: Hazard[] = [
     kind: "bug",
     mentions: /\?\?|\|\| true\b/,
     unsafe:
-      ":matches(Property, AssignmentExpression, VariableDeclarator, CallExpression) > LogicalExpression[operator='||'][right.raw='true'][left.type=/^(Member|Chain)Expression$/]",
+      ":matches(Property, AssignmentExpression, VariableDeclarator, CallExpression) > LogicalExpression[operator='||'][right.raw='true']:matches([left.computed=false], [left.expression.computed=false])",
     safe: "LogicalExpression[operator='??']",
     before: "$x = $options.isOn || true",
     after: "$x = $options.isOn ?? true",

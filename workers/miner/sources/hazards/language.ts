@@ -12,6 +12,9 @@ const pureStringMethods = method(
 );
 const replacing = `${method("replace", "replaceAll")}[arguments.0.regex][arguments.1.type=/Literal$/]`;
 const fillsNewArray = `${method("fill")}[callee.object.callee.name='Array']`;
+/** The name must be the `catch`'s own, since another `error` may be any value. */
+const stringifiesCaught = (name: string): string =>
+  `CatchClause[param.name='${name}']:not(:has(VariableDeclarator[id.name='${name}'])) ${member("JSON", "stringify")}[arguments.length=1][arguments.0.name='${name}']:not(.right, .alternate)`;
 const NUMBERS = "/^(Number|parseInt|parseFloat)$/";
 
 export const languageHazards: Hazard[] = [
@@ -136,7 +139,7 @@ export const languageHazards: Hazard[] = [
     name: "no-stringified-error",
     kind: "risk",
     mentions: /\bcatch\b/,
-    unsafe: `CatchClause ${member("JSON", "stringify")}[arguments.length=1][arguments.0.name=/^(e|err|error)$/]:not(.right, .alternate)`,
+    unsafe: ["e", "err", "error"].map(stringifiesCaught).join(", "),
     safe: "CatchClause MemberExpression[object.name=/^(e|err|error)$/][property.name=/^(message|stack)$/]",
     before: "try {} catch (error) { JSON.stringify(error); }",
     after: "try {} catch (error) { error.message; }",
