@@ -5,6 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import type { Scan } from "../checkout/scan/result.ts";
 import { cliPath } from "../testing/cli.ts";
 import { linesOf, plainEslint } from "../testing/eslint.ts";
 import { measure, printTable, sideBySide, type Contender, type Cost } from "./measure.ts";
@@ -37,7 +38,12 @@ function editedClone(root: string): string {
 
 function assertSameAsEslint({ cwd, command: [program = "", ...args] }: Contender): void {
   const { stdout } = spawnSync(program, args, { cwd, encoding: "utf8", maxBuffer: Infinity });
-  deepStrictEqual(linesOf(JSON.parse(stdout)), plainEslint(cwd));
+  // The scan names a rule that is not installed apart, and ESLint as the one that reports.
+  const diagnostics = (JSON.parse(stdout) as Scan).diagnostics.map((one) => ({
+    ...one,
+    ruleId: one.missingRule ?? one.ruleId,
+  }));
+  deepStrictEqual(linesOf({ diagnostics }), plainEslint(cwd));
 }
 
 function rowsFor(root: string): (string | number)[][] {
@@ -70,9 +76,9 @@ function rowsFor(root: string): (string | number)[][] {
   const row = (name: string, theirs: Cost, ours: Cost): (string | number)[] => [
     path.basename(root),
     name,
-    theirs.wallSeconds,
-    ours.wallSeconds,
-    theirs.wallSeconds / ours.wallSeconds,
+    theirs.cpuSeconds,
+    ours.cpuSeconds,
+    theirs.cpuSeconds / ours.cpuSeconds,
     `${Math.round(theirs.peakMb)} / ${Math.round(ours.peakMb)}`,
   ];
   return [
