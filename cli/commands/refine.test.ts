@@ -11,15 +11,20 @@ const config = { "eslint.config.mjs": 'export default [{ rules: { "no-debugger":
 const quick = ["--variants", "100"];
 
 describe("refine", () => {
-  it("needs neither an ESLint config nor a rule's `meta` in a plugin", async () => {
-    const { root } = createRepository({
-      "lib/rules/no-first.cjs": `module.exports = { create: (context) => ({
-        CallExpression(node) { if (node.arguments[0].name === "a") context.report({ node, message: "No." }); } }) };`,
-      "test/no-first.cjs": `const { RuleTester } = require("eslint");
-        new RuleTester().run("no-first", require("../lib/rules/no-first.cjs"), { valid: [], invalid: [{ code: "f(a)", errors: 1 }] });`,
+  it("needs neither an ESLint config nor `meta` in a plugin, and tells a helper's bug once", async () => {
+    const ruleNamed = (name) => ({
+      [`lib/rules/${name}.cjs`]: `const isOld = require("../is-old.cjs");
+        module.exports = { create: (context) => ({
+          "CallExpression > MemberExpression": (node) => isOld(node) && context.report({ node, message: "${name}" }) }) };`,
+      [`test/${name}.cjs`]: `const { RuleTester } = require("eslint");
+        new RuleTester().run("${name}", require("../lib/rules/${name}.cjs"), { valid: [], invalid: [{ code: "a.old()", errors: 1 }] });`,
     });
+    const helper = "module.exports = (node) => ({ old: true })[node.property.name];";
+    const { root } = createRepository({ "lib/is-old.cjs": helper, ...ruleNamed("one"), ...ruleNamed("two") });
     const { findings } = (await cli(root, ["refine", "--json", ...quick])).json();
-    expect(findings[0]).toMatchObject({ rule: "local/no-first", kind: "crash" });
+    expect(findings.filter(({ severity }) => severity === "serious")).toMatchObject([
+      { rule: "local/one", code: "a.toString()", alsoIn: ["local/two"] },
+    ]);
   });
 
   describe("on a plugin", () => {

@@ -17,7 +17,7 @@ export interface Observation {
   output?: string;
   /** Whether that fix was only a suggestion. */
   suggestion?: boolean;
-  /** The file and function that threw. */
+  /** The file and function that threw, or else what rules with one faulty helper would have in common. */
   site?: string;
 }
 
@@ -33,7 +33,7 @@ export interface RuleFinding extends Reproducer, Observation {
   variation: string;
   /** A RuleTester case that was run, and fails today. */
   testCase?: string;
-  /** Other rules that crash in the same shared code. */
+  /** Other rules with the same fault, most likely from shared code. */
   alsoIn?: string[];
   /** It is minor only because a serious finding of its rule is most likely the same bug. */
   isRepeat?: boolean;

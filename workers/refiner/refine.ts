@@ -130,17 +130,17 @@ export async function examineAll(
       else if (answer.reply) result.examinations.push(answer.reply);
     }
   }
-  foldSharedCrashes(result.examinations);
+  foldSharedFaults(result.examinations);
   return result;
 }
 
-/** A crash in a helper is one bug, however many rules call it. A hang has no stack, so its variation stands in. */
-function foldSharedCrashes(examinations: Examination[]): void {
+/** A fault in a helper is one bug, however many rules call it. */
+function foldSharedFaults(examinations: Examination[]): void {
   const firstAt = new Map<string, RuleFinding>();
   const all = examinations.flatMap(({ findings }) => findings);
   const folded = new Set<RuleFinding>();
-  for (const finding of all.filter(({ site, check }) => site || check === "hang").sort(byHarm)) {
-    const key = finding.site ? `${finding.site} ${finding.observed}` : finding.variation;
+  for (const finding of all.filter(({ site }) => site).sort(byHarm)) {
+    const key = `${finding.site} ${finding.check === "throws" ? finding.observed : finding.check}`;
     const first = firstAt.get(key) ?? finding;
     firstAt.set(key, first);
     if (first.rule === finding.rule) continue;

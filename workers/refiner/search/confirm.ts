@@ -15,7 +15,7 @@ import { rareSyntaxIn } from "../syntax/rarity.ts";
 import { variations } from "../variations/all.ts";
 import { causeOf, type Candidate } from "./candidates.ts";
 import { reproduce } from "./reproduce.ts";
-import { marksOf, severityOf } from "./severity.ts";
+import { likelySiteOf, marksOf, severityOf } from "./severity.ts";
 import { shrink, type Pair } from "./shrink.ts";
 import { failingTestCase } from "./test-case.ts";
 
@@ -88,7 +88,8 @@ export function confirm(
       const severity = isRepeat ? "minor" : ownSeverity;
       if (ownSeverity === "serious") for (const mark of marks) told.add(mark);
       const testCase = severity === "serious" ? failingTestCase(plain, proof) : undefined;
-      findings.push({ ...proof, severity, occurrences, testCase, ...(isRepeat && { isRepeat }) });
+      const site = proof.site ?? (severity === "serious" && !occurs ? likelySiteOf(candidate) : undefined);
+      findings.push({ ...proof, site, severity, occurrences, testCase, ...(isRepeat && { isRepeat }) });
       break;
     }
     if (findings.length === MOST_FINDINGS) break;

@@ -28,7 +28,7 @@ export interface Reading {
 export function findReading(linter: SnippetLinter, { verdict, ...example }: StatedExample): Reading {
   const optionSets = example.options ? [example.options] : [linter.subject.options, []];
   const readings = example.parser
-    ? [...withoutTypes(linter, modernised(example)), modernised(example), example]
+    ? [...withoutTypes(linter, modernised(example)), modernised(example), example, asScript(example)]
     : [example, withUsualGlobals(example)].flatMap((each) =>
         optionSets.map((options) => ({ ...each, options })),
       );
@@ -47,6 +47,16 @@ export function findReading(linter: SnippetLinter, { verdict, ...example }: Stat
   }
   return { trial: closest ?? new Trial(linter, example), agrees: false };
 }
+
+/** A test in the eslintrc form means a script, unless it says otherwise. */
+const asScript = (example: Example): Example =>
+  modernised({
+    ...example,
+    languageOptions: {
+      ...example.languageOptions,
+      sourceType: example.languageOptions?.sourceType ?? "script",
+    },
+  });
 
 /** Types make a snippet many times dearer, and a test file often gives them to cases that need none. */
 function withoutTypes({ subject }: SnippetLinter, example: Example): Example[] {

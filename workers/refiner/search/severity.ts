@@ -33,3 +33,8 @@ export function marksOf(candidate: Candidate): string[] {
   // A fixer that cuts in the wrong place breaks the syntax of one snippet, and the meaning of the next.
   return checks[check].kind.startsWith("fix-") ? [`fix ${observation.cause}`, ...edit] : marks;
 }
+
+/** A hang or a wrong report has no stack. Where the same edit causes it in several rules, a shared helper mostly does. */
+export function likelySiteOf({ check, variation }: Candidate): string | undefined {
+  return check === "hang" ? check : check === "extra-report" ? variation?.name : undefined;
+}
