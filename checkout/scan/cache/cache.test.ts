@@ -102,6 +102,29 @@ describe("where ESLint's own cache is stale", () => {
     expect(await messagesOf(repo)).toContainEqual(expect.stringContaining('"x" | "y"'));
   });
 
+  test("two projects, each with a union that a rule prints on every run, come to an end", async () => {
+    const project = (name) => ({
+      [`${name}/tsconfig.json`]: '{"compilerOptions": {"lib": ["es5"], "types": []}}',
+      [`${name}/union.ts`]: 'export declare const value: "x" | "y";',
+    });
+    const repo = createRepository({
+      "local.mjs": `const unknowable = new WeakMap();
+        export default { rules: { it: { create: (context) => ({ TSUnionType(node) {
+          unknowable.set(node, 1);
+          const { program, getTypeAtLocation } = context.sourceCode.parserServices;
+          context.report({ node, message: program.getTypeChecker().typeToString(getTypeAtLocation(node)) }); } }) } } };`,
+      "eslint.config.mjs": `import ts from "typescript-eslint"; import local from "./local.mjs";
+        export default [ts.configs.base, { files: ["**/*.ts"], plugins: { local },
+          languageOptions: { parserOptions: { project: ["a/tsconfig.json", "b/tsconfig.json"] } },
+          rules: { "@typescript-eslint/no-floating-promises": 2, "local/it": 2 } }];`,
+      ...project("a"),
+      ...project("b"),
+    });
+    await scanOf(repo);
+    repo.write({ "a/other.ts": "export {};" });
+    expect(await messagesOf(repo)).toEqual(['"x" | "y"', '"x" | "y"']);
+  });
+
   test("import rules see a renamed export, a new cycle and a file that now wins resolution", async () => {
     const repo = createRepository({
       "eslint.config.mjs": `import { importX } from "eslint-plugin-import-x";

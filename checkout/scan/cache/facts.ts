@@ -46,7 +46,8 @@ export class FactReader {
     earlier: Stamps = {},
     private readonly since = Infinity,
   ) {
-    this.#caches = [cacheDir, path.join(os.tmpdir(), "jiti")];
+    const jiti = path.join(os.tmpdir(), "jiti");
+    this.#caches = isWithin(jiti, places.root) ? [cacheDir] : [cacheDir, jiti];
     this.#earlier = { ...earlier };
   }
 

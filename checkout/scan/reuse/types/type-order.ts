@@ -6,6 +6,12 @@ import type { ProgramKeys } from "./program-keys.ts";
 export const needsAnotherRun = ({ ordered }: Bases): boolean =>
   Object.values(ordered).some(({ history }) => history === null);
 
+/** A project that was exact could lose that in the next run, by keeping some results and making others anew. */
+export function withEveryProjectDue(bases: Bases): Bases {
+  const ordered = Object.entries(bases.ordered).map(([name, one]) => [name, { ...one, history: null }]);
+  return { ...bases, ordered: Object.fromEntries(ordered) as Bases["ordered"] };
+}
+
 /**
  * A report that shows the order of a union's members equals ESLint's only if the checker was asked all that ESLint asks
  * before it. So when its program changes, the typed rules run in every file up to the last with such a report.
