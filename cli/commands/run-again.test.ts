@@ -21,7 +21,7 @@ describe("a repository whose config needs a missing package", () => {
     expect(retried.exitCode).toBe(0);
     expect(retried.json()).toMatchObject({
       works: [{ state: "verified" }],
-      outputs: [{ id: "1" }, { id: "2" }],
+      outputs: [{ id: "1" }],
     });
     expect((await run("2027-03-01")).json()).toEqual(retried.json());
   });
@@ -35,12 +35,12 @@ describe("a repository whose config needs a missing package", () => {
     const { outputs, preview } = (await run("2027-03-02")).json();
     expect([outputs, preview.default_branch]).toEqual([[], "main"]);
     expect(repo.read(preview.page)).toContain("+const b = 1;");
-    expect(await states()).toEqual(["open", "open"]);
+    expect(await states()).toEqual(["open"]);
     expect((await cli(repo.root, ["queue", "log"])).stdout).toBe(log);
 
     repo.git("switch", "main");
     repo.git("merge", branch);
-    expect(await states()).toEqual(["merged", "open"]);
+    expect(await states()).toEqual(["merged"]);
     repo.git("reset", "--hard", "HEAD^");
     expect(await json("reopen", "1")).toMatchObject({ state: "open" });
   });
@@ -60,7 +60,7 @@ describe("a repository whose config needs a missing package", () => {
       stderr: expect.stringContaining("eslint-factory dismiss 1"),
     });
     expect(await json("dismiss", "1")).toMatchObject({ state: "dismissed" });
-    repo.write({ ".git/eslint-factory/outputs/2/item.json": '{ "version": 1 }' });
+    repo.write({ ".git/eslint-factory/outputs/1/item.json": '{ "version": 1 }' });
     expect((await cli(repo.root, ["show"])).stderr).toMatch(
       /item\.json cannot be read.*\n.*delete its folder/,
     );

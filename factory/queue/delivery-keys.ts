@@ -1,5 +1,4 @@
 import { Type, type Static } from "@sinclair/typebox";
-import { parse } from "jsonc-parser";
 import type { FileChanges } from "../../checkout/store/write.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { matches } from "../../plans/schema.ts";
@@ -28,8 +27,12 @@ type DeliveryKeys = Static<typeof DeliveryKeys>;
 async function readKeys(tree: Tree): Promise<DeliveryKeys | undefined> {
   const [file] = await tree.files([DELIVERY_KEYS]);
   if (!file) return undefined;
-  const content: unknown = parse(String(file));
-  if (matches(DeliveryKeys, content)) return content;
+  try {
+    const content: unknown = JSON.parse(String(file));
+    if (matches(DeliveryKeys, content)) return content;
+  } catch {
+    // Text that is no JSON has the same remedy.
+  }
   throw new FactoryError(
     "ledger_invalid",
     `${DELIVERY_KEYS} on the ledger's branch is damaged, or of a later release.`,
