@@ -102,6 +102,20 @@ describe("where ESLint's own cache is stale", () => {
     expect(await messagesOf(repo)).toContainEqual(expect.stringContaining('"x" | "y"'));
   });
 
+  test("no result is kept after types that are inferred from each other, even without noImplicitAny", async () => {
+    const repo = createRepository({
+      "eslint.config.mjs": `import ts from "typescript-eslint";
+        export default [{ ignores: ["*.mjs"] }, ts.configs.base, { files: ["*.ts"], languageOptions: { parserOptions: { project: "tsconfig.json" } },
+          rules: { "@typescript-eslint/no-floating-promises": 2 } }];`,
+      "tsconfig.json": '{"compilerOptions": {"lib": ["es5"], "types": [], "strict": false}}',
+      "a.ts": "export const ping = () => pong(); const pong = () => [ping()]; ping();",
+      "b.ts": "export const apart = () => 1; apart();",
+    });
+    await scanOf(repo);
+    repo.write({ "c.ts": "export {};" });
+    expect(await scanOf(repo)).toMatchObject({ verdict: "clean", reused: 0 });
+  });
+
   test("two projects, each with a union that a rule prints on every run, come to an end", async () => {
     const project = (name) => ({
       [`${name}/tsconfig.json`]: '{"compilerOptions": {"lib": ["es5"], "types": []}}',

@@ -13,14 +13,25 @@ export async function runTraced(
   root: LintRoot,
   earlier: Pick<EslintRun, "result" | "bases"> | undefined,
   onLoaded?: (inputs: Input[]) => void,
-  retries = 0,
 ): Promise<EslintRun> {
-  const task = { kind: "trace", earlier: earlier?.bases, cacheDir: repository.cacheDir } as const;
-  const first = await runEslint(repository, root, task, { earlier: earlier?.result, onLoaded });
-  if (!first.bases || !first.inputs || !earlier || !needsAnotherRun(first.bases)) return first;
+  const lint = (start: typeof earlier, onStart?: typeof onLoaded): Promise<EslintRun> => {
+    const task = { kind: "trace", earlier: start?.bases, cacheDir: repository.cacheDir } as const;
+    return runEslint(repository, root, task, { earlier: start?.result, onLoaded: onStart });
+  };
+  let run = await lint(earlier, onLoaded);
+  for (let retry = 0; earlier && retry <= MOST_RETRIES; retry++) {
+    if (!run.bases || !run.inputs || !needsAnotherRun(run.bases)) break;
+    const start = retry < MOST_RETRIES ? { ...run, bases: withEveryProjectDue(run.bases) } : undefined;
+    run = joined({ ...run, inputs: run.inputs }, await lint(start));
+  }
+  return run;
+}
 
-  const start = retries < MOST_RETRIES ? { ...first, bases: withEveryProjectDue(first.bases) } : undefined;
-  const { result, inputs, ...rest } = await runTraced(repository, root, start, undefined, retries + 1);
+/** The later run's results, which rest on what both runs consulted. */
+function joined(
+  first: EslintRun & Required<Pick<EslintRun, "inputs">>,
+  { result, inputs, ...rest }: EslintRun,
+): EslintRun {
   return {
     ...rest,
     result: { ...result, reused: Math.min(result.reused, first.result.reused) },

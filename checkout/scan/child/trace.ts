@@ -2,6 +2,7 @@ import childProcess from "node:child_process";
 import Module, { syncBuiltinESMExports } from "node:module";
 import { requireFromLintRoot } from "../installation.ts";
 import type { Input } from "../protocol.ts";
+import { watchCircles } from "../reuse/types/circles.ts";
 import { watchThreads } from "./threads.ts";
 import { isSeen, unseen, watch, watchFiles } from "./watch.ts";
 
@@ -46,6 +47,7 @@ export function startTrace(threadLog: string): Trace {
   };
 
   watchFiles(note);
+  watchCircles();
   for (const name of programCalls) watch(childProcess, name, () => note("program", ""));
   watch(Module, "register", () => (hasLoader = true));
   syncBuiltinESMExports();

@@ -4,6 +4,7 @@ import type { Trace } from "../child/trace.ts";
 import type { Input } from "../protocol.ts";
 import type { RuleKind } from "./plugins.ts";
 import { RuleWatch } from "./rule-watch.ts";
+import { hasMetCircle, noteCirclesOf } from "./types/circles.ts";
 import { OrderWatch } from "./types/order-watch.ts";
 import { watchPrograms } from "./types/parser-watch.ts";
 
@@ -83,7 +84,7 @@ export class LintWatch {
     };
     try {
       const result = action();
-      if (observed.program) observed.showsOrder ||= this.#order.hasMetCircle(observed.program);
+      if (observed.program) observed.showsOrder ||= hasMetCircle(observed.program);
       return [result, observed];
     } finally {
       this.#current = this.#rules.admit = this.#rules.onReport = this.trace.onInput = undefined;
@@ -94,7 +95,10 @@ export class LintWatch {
     if (!observed.hasBegun) {
       observed.hasBegun = true;
       observed.program = program;
-      if (program) this.#order.beginFile(program);
+      if (program) {
+        this.#order.beginFile(program);
+        noteCirclesOf(program);
+      }
       observed.isSkipped = !director.begin(program);
     }
     return !observed.isSkipped;

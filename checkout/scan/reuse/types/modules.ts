@@ -3,11 +3,13 @@ import { requireFromLintRoot } from "../../installation.ts";
 
 export type Compiler = typeof TypeScript;
 
+export const compilerFile = /[\\/]lib[\\/](typescript|tsserverlibrary)\.js$/;
+
 /** Several versions may be loaded, and each numbers its kinds of syntax differently. */
 export function compilerOf(program: TypeScript.Program): Compiler | undefined {
   const [source] = program.getSourceFiles();
   for (const [file, module] of Object.entries(requireFromLintRoot().cache)) {
-    const ts = /[\\/]lib[\\/](typescript|tsserverlibrary)\.js$/.test(file) && (module?.exports as Compiler);
+    const ts = compilerFile.test(file) && (module?.exports as Compiler);
     if (ts && ts.createSourceFile?.("", "", ts.ScriptTarget.Latest).constructor === source?.constructor)
       return ts;
   }

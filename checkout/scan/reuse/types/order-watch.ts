@@ -2,7 +2,6 @@ import type { Rule } from "eslint";
 import type TypeScript from "typescript";
 import type { RuleKind } from "../plugins.ts";
 import type { RuleWatch } from "../rule-watch.ts";
-import { compilerOf } from "./modules.ts";
 
 /** What the checker told a rule: nothing, nothing in an open order, something that is, or such a thing as text. */
 const [NOTHING, FIXED, OPEN, PRINTED] = [0, 1, 2, 3];
@@ -13,8 +12,6 @@ const MAPPED_TYPE = 32;
 const builtInMember = /\b(string|number|bigint|boolean|symbol|object|void) \| | \| (null|undefined)\b/g;
 /** Members of a union, or properties, which a mapped type has in the order of its keys. */
 const severalMembers = /\||; [^}]/;
-/** The compiler's errors for types that are worked out from each other. */
-const circleError = /circular|directly_or_indirectly|recursively_references/i;
 
 interface Answer extends Partial<Pick<TypeScript.UnionType, "types" | "isUnion">> {
   objectFlags?: number;
@@ -40,10 +37,7 @@ function levelOf(answer: unknown): number {
  * reports can show that order, from what the checker answered the rule that made them.
  */
 export class OrderWatch {
-  /** The checkers, and the compilers' tables of errors. */
   readonly #watched = new WeakSet<object>();
-  readonly #circular = new WeakSet<TypeScript.Program>();
-  #program?: TypeScript.Program;
   readonly #inFile = new Map<unknown, number>();
   #inCall = { call: -1, level: NOTHING };
 
@@ -51,19 +45,12 @@ export class OrderWatch {
 
   beginFile(program: TypeScript.Program): void {
     this.#inFile.clear();
-    this.#program = program;
     const checker = program.getTypeChecker() as unknown as Record<string, unknown>;
     if (this.#watched.has(checker)) return;
     this.#watched.add(checker);
-    this.#watchErrors(Reflect.get(compilerOf(program) ?? {}, "Diagnostics") ?? {});
     for (const [name, method] of Object.entries(checker)) {
       if (typeof method === "function") checker[name] = (...args: unknown[]) => this.#note(method(...args));
     }
-  }
-
-  /** Types in a circle depend on where the checker entered it, and any later result can rest on them. */
-  hasMetCircle(program: TypeScript.Program): boolean {
-    return this.#circular.has(program);
   }
 
   /** A listener may report what earlier ones found out, if it asked nothing itself or its rule is unknown. */
@@ -74,20 +61,6 @@ export class OrderWatch {
     // The oldest form of the call begins with a node, or with null.
     const isFixedText = "messageId" in Object(report) && Object.keys(report.data ?? {}).length === 0;
     return level === PRINTED || (level === OPEN && !isFixedText);
-  }
-
-  /** The checker gives out its errors only after checking whole files, but it reads an error's code as it raises it. */
-  #watchErrors(errors: Record<string, { code: number }>): void {
-    if (this.#watched.has(errors)) return;
-    this.#watched.add(errors);
-    for (const [name, error] of Object.entries(errors)) {
-      const { code } = error;
-      const get = (): number => {
-        if (this.#program) this.#circular.add(this.#program);
-        return code;
-      };
-      if (circleError.test(name)) Reflect.defineProperty(error, "code", { get });
-    }
   }
 
   #note(answer: unknown): unknown {

@@ -13,7 +13,7 @@ const ofTypedRules = (basis: Basis | undefined): string[] =>
 /** The part of a typed file's basis that comes from its program. */
 export class Programs {
   /** Only the latest program of a project is sound, since an update takes the old one's files apart. */
-  readonly #latest = new Map<unknown, ProgramKeys>();
+  readonly #latest = new Map<string, ProgramKeys>();
   #entered?: { name: string; keys: ProgramKeys; keeps: boolean };
 
   constructor(
@@ -71,16 +71,15 @@ export class Programs {
     if (!keys || !wanted.types) return undefined;
     seen.types = keys.types(file, false);
     // A strong reference would keep every program of the run in memory.
-    const [project, held] = [projectOf(keys.program), new WeakRef(keys)];
+    const [{ project }, held] = [keys, new WeakRef(keys)];
     return () => (this.#latest.get(project) === held.deref() && held.deref()?.types(file, true)) || null;
   }
 
   #keysOf(program: TypeScript.Program): ProgramKeys {
-    const latest = this.#latest.get(projectOf(program));
-    const keys = latest?.program === program ? latest : new ProgramKeys(program, this.places);
-    this.#latest.set(projectOf(program), keys);
+    const keys =
+      [...this.#latest.values()].find((one) => one.program === program) ??
+      new ProgramKeys(program, this.places);
+    this.#latest.set(keys.project, keys);
     return keys;
   }
 }
-
-const projectOf = (program: TypeScript.Program): unknown => program.getCompilerOptions().configFilePath;
