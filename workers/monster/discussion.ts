@@ -9,7 +9,7 @@ import { render } from "../../prompts/render.ts";
 import { capsOf } from "./caps.ts";
 import { isCommented, isCountable, isInFile } from "./debt.ts";
 import { countsOf, type Prospect } from "./evidence.ts";
-import { mayGetIssue, type Day } from "./issues.ts";
+import type { Day } from "./issues.ts";
 import { digestOf } from "./record.ts";
 import { fitBody } from "./wording.ts";
 
@@ -44,7 +44,8 @@ export function planDiscussion(
     (backlog.covered.pull_request.has(finding) && !backlog.covered.issue.has(finding));
   const isEndingAnyway = listed.length <= SMALL_DEBT && listed.every(needsNoPerson);
   // Nor would a page say much of the code while most findings are the config's fault.
-  const awaitsConfig = day.proposesConfig && awaitingConfig.size > listed.length / 2;
+  const awaitsConfig =
+    day.fixKeys.some((key) => key.startsWith("config:")) && awaitingConfig.size > listed.length / 2;
   if (!current && (earlier.length > 0 || isEndingAnyway || awaitsConfig)) return [];
   // A scan that failed without findings says nothing about the debt, so leave the discussion as it is.
   if (scan.verdict === "failed" && groups.size === 0) return [];
@@ -55,7 +56,7 @@ export function planDiscussion(
     owner: shorten(owner, 200),
     ...countsOf(findings, prospectOf),
     files: new Set(findings.map(({ file }) => file)).size,
-    note: backlog.declined.get(key) ?? noteOn(day, rule, findings),
+    note: backlog.declined.get(key) ?? noteOn(day, findings),
   }));
   const { errors, warnings } = scan;
   const total = errors + warnings;
@@ -110,10 +111,12 @@ export function planDiscussion(
   return [{ type: "create_discussion", key: OVERVIEW_KEY, title, body, data: { version: 1, digest, trend } }];
 }
 
-function noteOn(day: Day, rule: string, findings: readonly Diagnostic[]): string | undefined {
+function noteOn(day: Day, findings: readonly Diagnostic[]): string | undefined {
   const forConfig = findings.filter((finding) => day.awaitingConfig.has(finding)).length;
   if (forConfig > 0) return `a change of config would end ${forConfig}`;
-  return mayGetIssue(day, rule) ? undefined : "advice on speed or hot reloading: no issue unless you ask";
+  const reasons = findings.flatMap((finding) => day.harmless.get(finding) ?? []);
+  const which = reasons.length < findings.length ? ` for ${reasons.length}` : "";
+  return reasons[0] && `${reasons[0]}: no issue${which} unless you ask`;
 }
 
 /** Moving findings into a suppressions file changes nothing. */

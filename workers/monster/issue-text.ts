@@ -7,6 +7,7 @@ import { render } from "../../prompts/render.ts";
 import type { MissionContext } from "../mission.ts";
 import { excerpter } from "./code-excerpt.ts";
 import { countErrors, isCommented, isInFile, scopeKey, type Debt } from "./debt.ts";
+import { isAboutDependencyList } from "./harmless/harmless.ts";
 import type { Progress } from "./progress.ts";
 import { digestOf, type ItemRecord } from "./record.ts";
 import {
@@ -96,6 +97,8 @@ interface Row {
   /** The findings on this line that read the same. */
   count: number;
   repeats: boolean;
+  /** What a hook reads through the dependencies that ESLint names. */
+  stale?: string[];
   excerpt?: string;
   diff?: string;
 }
@@ -107,12 +110,17 @@ async function rowsOf(
   const rows: Row[] = [];
   for (const [file, own] of groupBy(open, ({ file }) => file)) {
     // A fix's range is in the file as it is checked out, whose line ends may not be those in git.
-    const excerptOf = excerpter((await readTextIfPresent(path.join((await checkout()).root, file))) ?? "");
+    const text = (await readTextIfPresent(path.join((await checkout()).root, file))) ?? "";
+    const excerptOf = excerpter(text);
+    const unlisted = own.some(isAboutDependencyList)
+      ? (await import("./harmless/hook-dependencies.ts")).unlistedValues(file, text)
+      : undefined;
     const each = own.map((finding) => ({
       place: `${file}:${finding.line}`,
       url: webUrl && permalink(webUrl, commit, file, finding.line),
       // Some rules follow their message with paragraphs of advice and a frame of code.
       message: ruleProse(finding.message.split(/\n\s*\n/, 1).join(""), 400),
+      stale: unlisted?.get(finding.line)?.filter((name) => !finding.message.includes(`'${name}`)),
       ...excerptOf(finding),
     }));
     for (const same of groupBy(each, (row) => JSON.stringify(row)).values())

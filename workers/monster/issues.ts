@@ -5,6 +5,7 @@ import type { OutputIntent } from "../../plans/intents.ts";
 import { availableGroups, openItems, scopeKeyOf, type Backlog, type TrackedItem } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import { isCommented, type Debt, type Group } from "./debt.ts";
+import type { Harmless } from "./harmless/harmless.ts";
 import {
   closeIssue,
   createIssue,
@@ -14,7 +15,7 @@ import {
   type Planned,
 } from "./issue-intents.ts";
 import { NOTICE_DAYS } from "./issue-text.ts";
-import { byValue, isAdvice } from "./ranking.ts";
+import { byValue } from "./ranking.ts";
 import { nextFirst } from "./steering.ts";
 import { planUnparsed } from "./unparsed.ts";
 
@@ -28,8 +29,8 @@ export interface Day {
   awaitingFix: ReadonlySet<Diagnostic>;
   /** The findings that a line of config should end. They get no issue and no fix. */
   awaitingConfig: ReadonlySet<Diagnostic>;
-  /** Whether a change of config is open, or is proposed today. */
-  proposesConfig: boolean;
+  /** The findings that are not worth an issue. */
+  harmless: ReadonlyMap<Diagnostic, Harmless>;
 }
 
 /** Decides which issues to close, update, file and delegate. `spent` holds the day's earlier intents. */
@@ -99,9 +100,10 @@ function groupsToFile(day: Day, room: number): Group[] {
   const { context, debt, backlog } = day;
   if (room <= 0) return [];
 
-  const waiting = availableGroups(debt, backlog, context.items, "issue")
-    .filter(({ rule }) => mayGetIssue(day, rule))
-    .map((group) => ({ ...group, findings: unclaimed(day, group) }));
+  const waiting = availableGroups(debt, backlog, context.items, "issue").map((group) => ({
+    ...group,
+    findings: unclaimed(day, group),
+  }));
   return nextFirst(
     byValue(
       waiting.filter(({ findings }) => findings.length > 0),
@@ -110,9 +112,6 @@ function groupsToFile(day: Day, room: number): Group[] {
     backlog.steering,
   ).slice(0, room);
 }
-
-export const mayGetIssue = ({ debt, backlog }: Day, rule: string): boolean =>
-  !isAdvice(debt.scan, rule) || backlog.steering.next.includes(rule);
 
 /** Updates the least recently written issues first, since the contract limits the number of updates. */
 async function planUpdates(day: Day, open: readonly TrackedItem[], assignments: number): Promise<Planned[]> {
@@ -135,9 +134,10 @@ async function planUpdates(day: Day, open: readonly TrackedItem[], assignments: 
 }
 
 /** The findings that are in no item, and need a person. Whoever wrote a disable comment has looked at its finding. */
-function unclaimed({ backlog: { covered }, awaitingFix }: Day, { findings }: Group): Diagnostic[] {
+function unclaimed({ backlog: { covered }, awaitingFix, harmless }: Day, { findings }: Group): Diagnostic[] {
   return findings.filter(
     (one) =>
-      !isCommented(one) && ![covered.issue, covered.pull_request, awaitingFix].some((set) => set.has(one)),
+      !isCommented(one) &&
+      ![covered.issue, covered.pull_request, awaitingFix, harmless].some((set) => set.has(one)),
   );
 }

@@ -93,17 +93,28 @@ describe("issues", () => {
     expect((await days.next()).evidence.changes.rules).toMatchObject([{ unknown: -2, fixed: 1, added: 0 }]);
   });
 
-  test("advice on speed gets no issue, and the overview says so", async () => {
-    const rule =
-      "{ create: (context) => ({ Program: (node) => context.report({ node, message: 'Slow.' }) }) }";
+  test("harmless findings get no issue, the overview says so, and a stale value is named", async () => {
+    const rule = (selector, message) =>
+      `{ create: (context) => ({ "${selector}": (node) => context.report({ node, message: "${message}" }) }) }`;
+    const hook = (list) =>
+      `export function useIt(id) { const load = () => fetch(id); useEffect(() => load(), ${list}); }`;
     const repository = createRepository({
-      "eslint.config.mjs": `export default [{ plugins: { next: { rules: { "no-img-element": ${rule} } } }, rules: { "next/no-img-element": 1 } }];`,
+      "eslint.config.mjs": `export default [{ ignores: ["*.mjs"] }, { plugins: { my: { rules: {
+          "no-img-element": ${rule("Literal[value='img']", "Slow.")},
+          "exhaustive-deps": ${rule("ArrayExpression", "It has a missing dependency: 'load'.")} } } },
+        rules: { "my/no-img-element": 1, "my/exhaustive-deps": 1, "no-plusplus": 1 } }];`,
+      "page.js": "draw('img');",
+      "enough.js": hook("[id]"),
+      "stale.js": hook("[]"),
+      "tailwind.config.js": "count++;",
     });
-    const { intents, outcome } = await issueDays(repository.root).next();
-    expect(intents).toMatchObject([
-      { type: "create_discussion", body: expect.stringContaining("no issue unless") },
-    ]);
-    expect(outcome.summary).toContain("1 is advice on speed");
+    const days = issueDays(repository.root);
+    await days.next();
+    const [issue, overview] = days.items;
+    expect(titles(days.items)).toEqual(["Fix 1 of 2 `my/exhaustive-deps` findings"]);
+    expect(issue.body).toMatch(/stale\.js:1.*\s+Through those, it reads what the list lacks: `id`\./);
+    expect(overview.body).toContain("no value can go stale: no issue for 1 unless you ask");
+    expect((await days.next()).outcome.summary).toContain("1 is harmless (advice on speed");
   });
 
   test("silenced is not fixed, and what moves into the suppressions file is still open", async () => {

@@ -15,6 +15,7 @@ import { arrangeDebt, isCountable, isDecided, type Debt } from "./debt.ts";
 import { planDiscussion } from "./discussion.ts";
 import { debtRows, outcomesOf, withDetails, type MonsterEvidence, type Prospect } from "./evidence.ts";
 import { withdrawObsoleteFixes } from "./fix-items.ts";
+import { findHarmless } from "./harmless/harmless.ts";
 import type { IssueContext } from "./issue-intents.ts";
 import { planIssues } from "./issues.ts";
 import { planPullRequest } from "./pull-request.ts";
@@ -52,8 +53,8 @@ export async function remediate(given: MissionContext, scan: Scan): Promise<Miss
   );
   const proposed = intent ? [intent] : [];
   const fixKeys = [...openItems(items, "pull_request"), ...proposed].map(({ key = "" }) => key);
-  const proposesConfig = fixKeys.some((key) => key.startsWith("config:"));
-  const day = { context, debt, backlog, fixKeys, proposesConfig, ...awaiting };
+  const harmless = await findHarmless(context, debt, backlog.steering.next);
+  const day = { context, debt, backlog, fixKeys, harmless, ...awaiting };
   const issues = await planIssues(day, [...withdrawals, ...roomForDashboard(context)]);
   const prospectOf = (finding: Diagnostic): Prospect =>
     removed?.has(finding) ? "fixable" : tried.prospectOf(finding);

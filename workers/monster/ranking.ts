@@ -26,7 +26,7 @@ const knownRules: [keyof typeof harms, RegExp][] = [
   ],
   [
     "advice",
-    /^(set-state-in-effect|preserve-manual-memoization|incompatible-library|only-export-components|no-img-element|no-page-custom-font|no-css-tags)$/,
+    /^(set-state-in-effect|preserve-manual-memoization|incompatible-library|purity|refs|only-export-components|no-img-element|no-page-custom-font|no-css-tags)$/,
   ],
 ];
 
@@ -42,6 +42,9 @@ export function harmOf({ rules }: Pick<Scan, "rules">, rule: string): number {
 /** Whether the rule is about speed or hot reloading. Code that it reports works, and is mostly meant as it is. */
 export const isAdvice = (scan: Pick<Scan, "rules">, rule: string): boolean =>
   harmOf(scan, rule) === harms.advice;
+
+export const mayBreak = (scan: Pick<Scan, "rules">, rule: string): boolean =>
+  harmOf(scan, rule) >= harms.mayBreak;
 
 const RECENT_COMMITS = 200;
 

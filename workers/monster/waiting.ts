@@ -1,11 +1,11 @@
-import { ruleOf, type Diagnostic } from "../../checkout/scan/result.ts";
+import type { Diagnostic } from "../../checkout/scan/result.ts";
 import { allowance } from "../../plans/contract.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import type { Item } from "../../plans/items.ts";
 import { openItems, scopeKeyOf, SKIPPED } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import { isCommented } from "./debt.ts";
-import { mayGetIssue, type Day } from "./issues.ts";
+import type { Day } from "./issues.ts";
 
 /** What follows a count, when it is one and when it is more. */
 type Standing = [one: string, many: string];
@@ -57,8 +57,8 @@ export function describeWaiting(day: Day): string {
     if (backlog.covered.issue.has(finding)) return are("declined in a closed item");
     const awaitsFix = day.awaitingFix.has(finding);
     if (!awaitsFix && isCommented(finding)) return are("under disable comments, with no proven fix");
-    if (!awaitsFix && !mayGetIssue(day, ruleOf(finding)))
-      return are("advice on speed, which gets an issue only if you name its rule with `next`");
+    const harmless = !awaitsFix && day.harmless.get(finding);
+    if (harmless) return are(`harmless (${harmless}), with no issue unless you name the rule with \`next\``);
     const ahead = (awaitsFix ? fixes : issues).filter((item) => scopeKeyOf(item) === key || own.has(item));
     if (ahead.length > 0) return wait(`until ${numbers(ahead)} is closed`);
     return awaitsFix ? forFix : noRoom;

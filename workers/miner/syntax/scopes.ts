@@ -102,7 +102,7 @@ class Variable {
 }
 
 /** A property, key or imported name, which refers to no variable. */
-function isLabel(node: Node): boolean {
+export function isLabel(node: Node): boolean {
   const { parent } = node;
   if (!parent || ("computed" in parent && parent.computed)) return false;
   return ["property", "key", "imported", "exported", "label"].some((key) => childAt(parent, key) === node);
