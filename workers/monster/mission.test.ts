@@ -102,8 +102,8 @@ describe("issues", () => {
       "eslint.config.mjs": `export default [{ ignores: ["*.mjs"] }, { plugins: { my: { rules: {
           "no-img-element": ${rule("Literal[value='img']", "Slow.")},
           "exhaustive-deps": ${rule("ArrayExpression", "It has a missing dependency: 'load'.")} } } },
-        rules: { "my/no-img-element": 1, "my/exhaustive-deps": 1, "no-plusplus": 1 } }];`,
-      "page.js": "draw('img');",
+        rules: { "my/no-img-element": 1, "my/exhaustive-deps": 1, "no-plusplus": 1, "no-unused-vars": 1 } }];`,
+      "page.js": "export const page = (_unused) => draw('img');",
       "enough.js": hook("[id]"),
       "stale.js": hook("[]"),
       "tailwind.config.js": "count++;",

@@ -25,6 +25,7 @@ export interface Proposed {
 
 const LISTED_FILES = 60;
 const LISTED_LEFT = 30;
+const PLACES_OF_A_REASON = 3;
 const NAMED_RULES = 2;
 
 /** Undefined if the fixes remove none of the batch's rules' findings. */
@@ -58,12 +59,15 @@ export function pullRequestFor(
   const count = own.reduce((sum, [, { length }]) => sum + length, 0);
   const counts = groupBy(removed, ({ file }) => file);
   const edits = versions.flatMap((version) => version.edits);
-  const leftOut = fixes.left
-    .filter((left) => rules.includes(left.rule) && counts.has(left.file))
-    .map(({ refused, reason, ...left }) => ({
-      ...left,
-      reason: shorten(refused ? `its fix ${reason}` : reason, 300),
-    }));
+  const left = fixes.left.filter((one) => rules.includes(one.rule) && counts.has(one.file));
+  const leftOut = [...groupBy(left, ({ refused, reason }) => (refused ? `its fix ${reason}` : reason))]
+    .map(([reason, own]) => ({
+      reason: shorten(reason, 300),
+      count: own.length,
+      places: own.slice(0, PLACES_OF_A_REASON).map(({ file, line }) => `${file}:${line}`),
+      hasMore: own.length > PLACES_OF_A_REASON,
+    }))
+    .sort((a, b) => b.count - a.count);
   const values = {
     ...describeScope(debt, rule, [owner]),
     commit: commit.slice(0, 12),
@@ -102,7 +106,10 @@ export function pullRequestFor(
     title: `Autofix ${subject}${titleSuffix({ rule, owner }, part)}`,
     body: fitBody(files.slice(0, LISTED_FILES), (shown) => {
       const listed = leftOut.slice(0, shown.length > 0 ? LISTED_LEFT : 0);
-      const more = { moreFiles: files.length - shown.length, moreLeft: leftOut.length - listed.length };
+      const more = {
+        moreFiles: files.length - shown.length,
+        moreLeft: listed.reduce((rest, row) => rest - row.count, left.length),
+      };
       return render("monster/fix", { ...values, ...more, files: shown, leftOut: listed });
     }),
     branch: `fix-${branchWords(rule)}`,

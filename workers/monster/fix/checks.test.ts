@@ -110,5 +110,5 @@ test("an edit without a proof is taken only if a check passes and is seen to exe
   const { patch, body } = intents.find(({ type }) => type === "create_pull_request");
   expect(patch.match(/^\+.*/gm)).toEqual(["+++ b/run.cjs", "+  return `n${  x}`;"]);
   expect(body).toContain("| `run.cjs` | 1 | tested | no |");
-  expect(body).toContain("| `run.cjs` | 5 | its fix is not proven, and no check executes it |");
+  expect(body).toContain("| 1 | its fix is not proven, and no check executes it | `run.cjs:5` |");
 });

@@ -13,6 +13,7 @@ const reasons = {
   advice: "advice on speed or hot reloading",
   dependencies: "no value can go stale",
   order: "only the order of declarations",
+  marked: "marked as unused with `_`",
   toolConfig: "style in a tool's config",
 } as const;
 
@@ -30,6 +31,7 @@ export async function findHarmless(
     for (const finding of findings.filter((one) => !isCommented(one))) {
       if (advises) harmless.set(finding, reasons.advice);
       else if (isUsedBeforeDeclared(finding)) harmless.set(finding, reasons.order);
+      else if (isMarkedUnused(finding)) harmless.set(finding, reasons.marked);
       else if (!breaks && isToolConfig(finding.file)) harmless.set(finding, reasons.toolConfig);
       else if (isAboutDependencyList(finding)) lists.push(finding);
     }
@@ -62,3 +64,6 @@ export const isAboutDependencyList = (finding: Diagnostic): boolean =>
 /** The React Compiler says this of an effect that calls a function below it. Any stale value is `exhaustive-deps`'s to report. */
 const isUsedBeforeDeclared = (finding: Diagnostic): boolean =>
   ruleOf(finding) === "react-hooks/immutability" && finding.message.includes("before it is declared");
+
+const isMarkedUnused = (finding: Diagnostic): boolean =>
+  ruleOf(finding).endsWith("no-unused-vars") && finding.message.startsWith("'_");
