@@ -36,6 +36,9 @@ const notReached: FileResult = {
   detail: "ESLint stopped before it finished this file.",
 };
 
+/** A lint is short and spread over much code, so inlining costs more than it saves. Most of its trees die young. */
+const nodeFlags = ["--no-turbo-inlining", "--max-semi-space-size=64"];
+
 interface CacheHooks {
   /** The results that the task's bases are of. */
   earlier?: RootResult;
@@ -68,7 +71,7 @@ export function runEslint(
       if (loaded) onLoaded?.(loaded.inputs);
     }, 200);
     const input = JSON.stringify(job);
-    const exit = await runInLintRoot(repository, root, "lint", { input }).finally(() =>
+    const exit = await runInLintRoot(repository, root, "lint", { input, nodeFlags }).finally(() =>
       clearInterval(watcher),
     );
     const events = readEvents(eventsFile);
