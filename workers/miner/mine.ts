@@ -120,5 +120,10 @@ function choose(
     Boolean(
       settings?.skip?.includes(name) || sharesKey(keys, [...(known ?? [])]) || (skipsDormant && isDormant),
     );
-  return better.filter((rule) => !isSettled(rule)).slice(0, limit);
+  const open = better.filter((rule) => !isSettled(rule));
+  const major = open.filter(({ isMinor }) => !isMinor);
+  const listed = major.length > 0 ? major : open.slice(0, 1);
+  for (const { source, before, after } of open.filter((rule) => !listed.includes(rule)))
+    nearMisses.push({ source, before, after, filter: "it is minor, and a better rule comes first" });
+  return listed.slice(0, limit);
 }

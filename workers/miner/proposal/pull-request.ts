@@ -57,7 +57,9 @@ export async function pullRequestFor(
     ruleId: ruleIds[0],
     isEntry: summary.form === "config",
     group: isGroup && stockCatalogue.filter(({ id }) => ruleIds.includes(id)),
+    // A wrapper's new form is only the path of its file, which the message names.
     changes:
+      mined.source !== "wrapper" &&
       summary.after &&
       [summary, ...summary.variants].map(({ before, after }) => ({
         before: spoken(before),

@@ -7,10 +7,12 @@ import { repeatedEdits } from "./history.ts";
 import { leftovers } from "./leftovers.ts";
 import type { Source } from "./source.ts";
 import { stockRules } from "./stock.ts";
+import { unawaited } from "./unawaited.ts";
 import { wrappers } from "./wrappers.ts";
 
 export const sources: readonly Source[] = [
   stockRules,
+  unawaited,
   deviants,
   hazards,
   wrappers,

@@ -23,7 +23,7 @@ export function catchesOwnErrors(file: ParsedFile | undefined, name: string | un
     awaits.filter(isCaught).length > awaits.length / 2 &&
     own("ThrowStatement").every(isCaught) &&
     // A returned promise rejects past any `catch` around it.
-    own("ReturnStatement > CallExpression").length === 0
+    own("ReturnStatement > CallExpression").every((call) => "callee" in call && nameOf(call.callee) === name)
   );
 }
 
@@ -35,7 +35,7 @@ export function isMissed(node: Node, file: ParsedFile, context: MiningContext): 
     "AwaitExpression, ReturnStatement[argument]:not([argument.params]), MemberExpression[object.name='res']";
   return (
     select(file, steps).some(reliesOnIt) ||
-    isAwaited(functionNameOf(owner), context) ||
+    isAwaited(owner, file, context) ||
     (isCaught(node) &&
       link(node).some(
         (one) => one.type === "AwaitExpression" && !isCaught(one) && canReject(one.argument, file, context),
@@ -43,10 +43,13 @@ export function isMissed(node: Node, file: ParsedFile, context: MiningContext): 
   );
 }
 
-function isAwaited(name: string | undefined, { tree }: MiningContext): boolean {
-  if (!name) return false;
+function isAwaited(owner: Node | undefined, { path }: ParsedFile, { tree }: MiningContext): boolean {
+  const name = functionNameOf(owner);
+  if (!owner || !name) return false;
+  // Other files cannot call a function that is local to another, so theirs is a namesake.
+  const isLocal = ownerOf(owner) !== undefined && owner.parent?.type !== "Property";
   const awaited = new RegExp(`\\bawait ([\\w$.]+\\.)?${name.replaceAll("$", "\\$")}\\(`);
-  return tree.containing([name, "await"]).some((file) => awaited.test(tree.text(file)));
+  return (isLocal ? [path] : tree.containing([name, "await"])).some((file) => awaited.test(tree.text(file)));
 }
 
 function canReject(promise: Node, file: ParsedFile, { tree, modules }: MiningContext): boolean {

@@ -16,14 +16,9 @@ import { evidenceOf, type Finding, type MiningContext, type Source } from "./sou
 type Counts = Record<string, [unsafe: number, safe: number]>;
 
 /** Without a fix commit, the code itself must show that the team avoids a hazard. */
-const CARE = {
-  bug: { sites: 1, share: 0.5 },
-  slip: { sites: 1, share: 0.5 },
-  risk: { sites: 10, share: 0.9 },
-};
-const MOST_VIOLATIONS = { bug: 20, slip: 10, risk: 10 };
-/** Fewer slips call for a fix more than for a rule, unless the team has had to fix one before. */
-const LEAST_SLIPS = 3;
+const CARE = { bug: { sites: 1, share: 0.5 }, risk: { sites: 10, share: 0.9 } };
+/** More places that run a risk are no oversights. */
+const MOST_RISKS = 10;
 
 /** Known misuses of APIs, where this repository's code or fix commits show that the team cares. */
 export const hazards: Source<Counts> = {
@@ -51,19 +46,16 @@ function judge(
   );
   const total = (side: 0 | 1): number => counts.reduce((sum, count) => sum + count[side], 0);
   const [unsafe, safe] = [total(0), total(1)];
-  if (unsafe === 0) return undefined;
-
   const miss = (filter: string): Finding => ({ before, after, filter });
   // A rewrite takes the unsafe form away by chance, so the commit must call itself a fix.
   const fixes = (history.fixes.get(name) ?? []).filter(({ subject }) => fixLike.test(subject));
+  if (unsafe === 0 && (fixes.length === 0 || safe === 0)) return undefined;
   const share = safe / (safe + unsafe);
   const isUsual = safe >= CARE[kind].sites && share >= CARE[kind].share;
   if (!isUsual && !(fixes.length > 0 && share >= CARE[kind].share / 2))
     return miss(`nothing shows that the team cares: ${safe} of ${safe + unsafe} places are safe`);
-  if (unsafe > Math.max(MOST_VIOLATIONS[kind], fixes.length > 0 ? safe / 4 : 0))
+  if (kind === "risk" && unsafe > Math.max(MOST_RISKS, fixes.length > 0 ? safe / 4 : 0))
     return miss(`${unsafe} places are too many to be oversights`);
-  if (kind === "slip" && unsafe < LEAST_SLIPS && fixes.length === 0)
-    return miss("it is a rare slip that mostly does no harm");
   // A disable comment shows that a preset has the rule.
   const isOn = (rule: string): boolean =>
     isSet(rule, config) ||
@@ -86,15 +78,15 @@ function judge(
     },
     { coversTests: inTests },
   );
-  if (rule.violations.length === 0) return miss("disable comments cover all that it reports");
+  if (rule.violations.length < Math.min(1, unsafe)) return miss("disable comments cover all that it reports");
   const sites = distinct(rule.violations.map(({ file }) => file)).flatMap((path) => {
     const file = (hazard.dropsPromises || /\bawait\b/.test(after)) && tree.parse(path);
     return file ? select(file, hazard.unsafe).map((node) => ({ file, node })) : [];
   });
-  if (hazard.dropsPromises && !sites.some(({ node, file }) => isMissed(node, file, context)))
+  if (hazard.dropsPromises && unsafe > 0 && !sites.some(({ node, file }) => isMissed(node, file, context)))
     return miss("nothing relies on the work, or on catching its failure");
-  if (kind === "risk" && rule.violations.every(({ file }) => tree.toolingAt(file)))
-    return miss("only scripts run this risk");
+  const isInScripts = rule.violations.every(({ file }) => tree.toolingAt(file));
+  if (kind === "risk" && unsafe > 0 && isInScripts) return miss("only scripts run this risk");
   const fixed = fixes.length > 0 ? `, and ${plural(fixes.length, "commit")} fixed the same fault` : "";
   const summary = `${safe} of ${safe + unsafe} places do this safely${fixed}.`;
   const commits = fixes.map(({ hash, subject }) => ({ hash, subject, edits: 1 }));
@@ -106,12 +98,13 @@ function judge(
     // The message has the advice for a function that cannot wait.
     after: !hazard.hasNoOneRepair && sites.every(({ node }) => isInAsyncFunction(node)) ? after : "",
     evidence: evidenceOf(summary, safe, { url, commits, edits: commits.length }),
-    showsBugs: kind === "bug",
+    showsBugs: kind === "bug" && unsafe > 0,
     examples: [],
+    isMinor: unsafe === 0 || isInScripts,
     score:
-      { bug: 23, slip: 8, risk: 7.5 }[kind] +
+      (kind === "bug" && unsafe > 0 ? 23 : 7.5) +
       3 * share +
       3 * Math.log2(1 + Math.min(3, fixes.length)) -
-      Math.log2(unsafe) / 2,
+      Math.log2(unsafe || 1) / 2,
   };
 }

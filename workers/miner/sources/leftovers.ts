@@ -1,4 +1,4 @@
-import { isTestFile } from "../../../checkout/test-files.ts";
+import { hasTestName, isTestFile } from "../../../checkout/test-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import { distinct } from "../../tally.ts";
@@ -14,6 +14,9 @@ const FOCUSED = "MemberExpression[object.name=/^(describe|context|it|test)$/][pr
 const reportsFocusedTests =
   /only-tests|(focused|exclusive)-test|antfu|(jest|vitest|mocha|playwright|ava)\b.{0,30}(recommended|all)/i;
 const LEAST_FOCUSED = 2;
+/** With this many test files the guard is of use, even if no commit has needed it yet. */
+const ENOUGH_TESTS = 10;
+const refusesFocus = ["vitest", "@playwright/test", "ava"];
 
 const LOG = "MemberExpression[object.name='console'][property.name='log']";
 const speaksOfLogs = /\b(remov|rm|delet|drop|clean)\w*\b.*\b(console|debug\w*|logs?|logging)\b/i;
@@ -35,7 +38,8 @@ export const leftovers: Source<string[]> = {
 
 function focusedTests({ tree, history, config }: MiningContext): Finding | undefined {
   const commits = history.fixes.get("focused-test") ?? [];
-  if (commits.length < LEAST_FOCUSED) return undefined;
+  const tests = tree.own.filter(hasTestName);
+  if (commits.length === 0 && tests.length < ENOUGH_TESTS) return undefined;
   const forms = { before: "it.only($$args)", after: "it($$args)" };
   if (reportsFocusedTests.test(config.text) || config.restricts(["only"]))
     return { ...forms, filter: "the config has a setting for it already" };
@@ -43,7 +47,23 @@ function focusedTests({ tree, history, config }: MiningContext): Finding | undef
     "With .only the other tests are skipped, and the run still passes. Remove it before you commit.";
   const mayMatch = (file: string): boolean => tree.text(file).includes(".only");
   const rule = selectorRule(tree, { selectors: [FOCUSED], message, mayMatch }, { coversTests: true });
-  return { ...rule, ...forms, ...takenOutBy(commits), keys: ["leftover:only"], names: ["no-focused-tests"] };
+  const isBroken = rule.violations.length > 0;
+  if (commits.length === 0 && !isBroken && refusesFocus.some((name) => config.majorOf(name) !== undefined))
+    return { ...forms, filter: "the test runner fails on it in CI" };
+  const evidence = evidenceOf(
+    `One would switch off the others of its file, in any of ${plural(tests.length, "test file")}.`,
+    0,
+  );
+  return {
+    ...rule,
+    ...forms,
+    ...takenOutBy(commits),
+    ...(commits.length === 0 && { evidence, score: 7 }),
+    ...(isBroken && { showsBugs: true, score: 24 }),
+    keys: ["leftover:only"],
+    names: ["no-focused-tests"],
+    isMinor: !isBroken && commits.length < LEAST_FOCUSED,
+  };
 }
 
 function debugLogs(

@@ -5,9 +5,11 @@ import { stockCatalogue, type StockRule } from "./stock-rules.ts";
 
 /** Shared configs that turn on nearly all of the catalogue, or whose contents the text does not show. */
 export const broadPreset =
-  /airbnb|standard|\bxo\b|antfu|configs\.all\b|eslint:all|react-app|eslint-config(?!-(prettier|next|turbo)|\/|-flat)|["']@[\w-]+["']/;
+  /airbnb|standard|\bxo\b|antfu|configs\.all\b|eslint:all|react-app|eslint-config(?!-(prettier|next|turbo)|\/|-flat)|extends["']?\s*:\s*(\[[^\]]*)?["']@[\w-]+["']/;
 export const recommendedPreset =
-  /eslint:recommended|(js|eslint)\w*\.configs\.recommended|js\/recommended|@nuxt|\.nuxt/i;
+  /eslint:recommended|@eslint\/js[^]*(?<!ts\w*|typescript\w*)(js|eslint)\w*\.configs\.recommended|js\/recommended|@nuxt|\.nuxt/i;
+/** Presets that bring React's plugin with them. */
+export const loadsReact = /["'](next(\/core-web-vitals)?|react-app)["']|eslint-config-next/;
 
 const typedPreset = /type-?check/i;
 

@@ -23,13 +23,9 @@ const files = {
   ...several("node", 'import "node:os";\nimport a from "node:fs";\nimport b from "node:url";\n', 10),
   "node/slip.js": 'import a from "fs";\nimport b from "buffer";\n',
   "package.json": '{ "dependencies": { "buffer": "^6.0.0" } }',
-  "jobs/rare.js": "use(a.length > 0, a.length >= 0);\n",
   "jobs/suppressed.js":
     "a.off(b, c);\n// eslint-disable-next-line unicorn/no-invalid-remove-event-listener\na.off(b, () => {});\n",
-  ...several("errors", "try {} catch (error) { use(error.message); }\n", 20),
-  "errors/lost.js": "try {} catch (error) { use(JSON.stringify(error)); }\n",
-  "errors/field.js": "try {} catch (e) { const error = e.data; use(JSON.stringify(error)); }\n",
-  "jobs/flag.js": "use(a ?? 0, (b[0] = parts[1] || true));\n",
+  "jobs/flag.js": "use(a ?? 0, (b.origin = c.origin || true), d ?? 0 > 1);\n",
   "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":
@@ -76,7 +72,6 @@ test("only the places where the advice holds are reported", () => {
     "no-console": ["app/server/slip.js"],
     "no-index-import": ["db/queries/passed-on.ts"],
     "no-focused-tests": [],
-    "no-stringified-error": ["errors/lost.js"],
     "group-the-fallback": ["jobs/sum.js"],
     "prefer-node-protocol": ["node/slip.js"],
   });
@@ -126,6 +121,10 @@ test.each([
   ['extends: ["plugin:vitest/recommended"]', "valid-expect", true],
   ["tseslint.configs.recommendedTypeChecked", "no-floating-promises", true],
   ["tseslint.configs.recommended", "no-floating-promises", false],
+  ["tseslint.configs.recommended", "no-dupe-keys", false],
+  ['import js from "@eslint/js"; js.configs.recommended', "no-dupe-keys", true],
+  ['extends: ["@acme"]', "no-dupe-keys", true],
+  ['alias: ["@assets"]', "no-dupe-keys", false],
 ])("whether %s sets %s is %s", (text, rule, expected) => {
   expect(isSet(rule, new LintConfig(new Map([[".eslintrc.js", text]])))).toBe(expected);
 });
@@ -152,4 +151,13 @@ test("a logger that is handed to its users is not advised elsewhere", async () =
     rules: [],
     nearMisses: [{ filter: "the logger is handed to its users, so other places may have none" }],
   });
+});
+
+test("a minor rule is listed only where there is no other", async () => {
+  const tests = Object.fromEntries([...Array(10).keys()].map((id) => [`${id}.test.js`, 'it("a", f);\n']));
+  const namesWith = async (more) =>
+    (await mineRepository(createRepository({ ...tests, ...more }).root)).rules.map(({ name }) => name);
+  expect(await namesWith({})).toEqual(["no-focused-tests"]);
+  expect(await namesWith({ "a.js": "a = a.trim();\nb.trim();\n" })).toEqual(["use-string-result"]);
+  expect(await namesWith({ "package.json": '{ "devDependencies": { "vitest": "3" } }' })).toEqual([]);
 });

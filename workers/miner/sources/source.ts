@@ -60,6 +60,8 @@ export interface Proposal {
   score: number;
   /** The old form is gone, and has not been seen for long. */
   isDormant?: boolean;
+  /** It is right, but the case for it is thin. It is listed only where there is no other rule. */
+  isMinor?: boolean;
 }
 
 export interface Evidence {

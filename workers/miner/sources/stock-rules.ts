@@ -80,6 +80,26 @@ export const stockCatalogue: StockRule[] = [
     id: "no-template-curly-in-string",
     catches: "a placeholder in a string that is no template",
     before: '"${$x}"',
+    // Elsewhere it is often a template for another program.
+    harmful: `:matches(NewExpression[callee.name=/Error$/], CallExpression[callee.object.name=/^(console|logger|log|toast)$/]) > Literal[value=/[$][{]/]`,
+  },
+  {
+    id: "no-constructor-return",
+    catches: "a constructor that hands back another object",
+    before: "constructor() { return $x; }",
+    since: [6, 7],
+    guardsOnly,
+  },
+  {
+    id: "no-throw-literal",
+    catches: "a thrown value that is no error, and so has no stack",
+    before: 'throw "$text";',
+    guardsOnly,
+  },
+  {
+    id: "no-new-wrappers",
+    catches: "a boxed string, number or boolean, which is always truthy",
+    before: "new Boolean($x)",
     guardsOnly,
   },
   {
@@ -169,6 +189,15 @@ export const stockCatalogue: StockRule[] = [
   {
     ...react("jsx-key", "a list item with no `key`", "$list.map(($x) => <Item />)"),
     harmful: `${method("map")} > :function > JSXElement:not(:has(JSXAttribute[name.name='key'])), ${method("map")} > :function > BlockStatement > ReturnStatement > JSXElement:not(:has(JSXAttribute[name.name='key']))`,
+  },
+  {
+    ...react(
+      "no-unstable-nested-components",
+      "a component that is defined anew on every render, and so loses its state",
+      "function Outer() { const Inner = () => <a />; return <Inner />; }",
+    ),
+    options: [{ allowAsProps: true }],
+    preset: /airbnb(?!-(typescript.)?base)/,
   },
   react("jsx-no-duplicate-props", "a prop that overwrites an earlier one", "<Item a={$x} a={$y} />"),
   react("no-direct-mutation-state", "a change of state that React does not see", "this.state.$x = $y"),

@@ -8,7 +8,7 @@ import { compareVersions, oldestEslint } from "../tree/eslint-version.ts";
 import type { LintConfig } from "../tree/lint-config.ts";
 import type { Violation } from "../tree/tree.ts";
 import { runOxlint, type Reports } from "./oxlint.ts";
-import { broadPreset, isInPreset, recommendedPreset } from "./presets.ts";
+import { broadPreset, isInPreset, loadsReact, recommendedPreset } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
 import { stockCatalogue, type StockRule } from "./stock-rules.ts";
 
@@ -59,7 +59,9 @@ const lineAt = ({ file, line }: Violation, { tree }: MiningContext): string =>
   tree.text(file).split("\n")[line - 1] ?? "";
 
 const isAvailable = ({ plugin, id }: StockRule, config: LintConfig): boolean =>
-  !plugin || (config.majorOf(plugin) !== undefined && config.text.includes(id.replace(/^@|\/.*/g, "")));
+  !plugin ||
+  (config.majorOf(plugin) !== undefined && config.text.includes(id.replace(/^@|\/.*/g, ""))) ||
+  (plugin === "eslint-plugin-react" && loadsReact.test(config.text));
 
 function harmfulOf(
   violations: Violation[],
@@ -125,10 +127,7 @@ function groupOf(obeyed: StockRule[], files: string[], context: MiningContext): 
   const { tree, config } = context;
   const size = files.reduce((sum, file) => sum + tree.text(file).length, 0);
   if (files.length < ENOUGH_CODE.files || size < ENOUGH_CODE.characters) return [];
-  if (config.text === "" || config.isNeverRun || config.hasSharedConfig || broadPreset.test(config.text))
-    return [];
-  // The few rules that the preset lacks are not worth a pull request while they find nothing.
-  if (recommendedPreset.test(config.text)) return [];
+  if (config.text === "" || config.hasSharedConfig || broadPreset.test(config.text)) return [];
   const isCompiled = files.filter(isTypeScriptFile).length > files.length / 2;
   const rules = obeyed.filter(({ compilerChecks, plugin }) => !plugin && !(compilerChecks && isCompiled));
   if (rules.length < LEAST_IN_GROUP) return [];
@@ -145,6 +144,7 @@ function groupOf(obeyed: StockRule[], files: string[], context: MiningContext): 
       showsBugs: false,
       exampleFile: files[0] ?? "",
       score: 9.5,
+      isMinor: config.isNeverRun || recommendedPreset.test(config.text),
     },
   ];
 }

@@ -1,5 +1,14 @@
 import type { ImportOrigin, Origin } from "../convention.ts";
-import { declarationOf, isCallable, nameOf, specifierOf, stringOf, type Node } from "../rule/helpers.ts";
+import {
+  declarationOf,
+  isCallable,
+  isMember,
+  nameOf,
+  specifierOf,
+  stringOf,
+  type Node,
+} from "../rule/helpers.ts";
+import { asyncsIn } from "../syntax/definitions.ts";
 import { importOrigin, moduleOfFile, originOf } from "../syntax/origin.ts";
 import { link, startOf } from "../syntax/nodes.ts";
 import { type ParsedFile } from "../syntax/parse.ts";
@@ -28,12 +37,14 @@ export interface Facts {
   imports: ImportOrigin[];
   /** `name` is `*` where all of a module is passed on. */
   reexports: ImportOrigin[];
+  /** The async functions that it exports, and those that are members of an export, such as `Store.load`. */
+  asyncs: string[];
 }
 
 export function factsOf(file: ParsedFile): Facts {
   const declared = new Map<string, { value: Node | null; statement: Node }>();
   const exported = new Map<string, { value: Node | null; statement: Node }>();
-  const facts: Facts = { exports: [], imports: [], reexports: [] };
+  const facts: Facts = { exports: [], imports: [], reexports: [], asyncs: [] };
   for (const statement of file.program.body) {
     const inner =
       statement.type === "ExportNamedDeclaration" ? (statement.declaration ?? statement) : statement;
@@ -45,6 +56,14 @@ export function factsOf(file: ParsedFile): Facts {
       exported.set(name, { value, statement: holder });
     const list = statement.type.startsWith("Export") ? facts.reexports : facts.imports;
     list.push(...loadedBy(statement, file.path));
+  }
+
+  if (file.text.includes("async")) {
+    const values = [...exported].map(([name, { value }]) => [name, value] as const);
+    const whole = file.program.body.map((statement) => ["*", wholeExportIn(statement)] as const);
+    facts.asyncs = [...values, ...whole].flatMap(([name, value]) =>
+      value ? asyncsIn(name, value, file) : [],
+    );
   }
 
   for (const [name, offered] of exported) {
@@ -93,6 +112,15 @@ function exportsIn(statement: Node): [string, Node, Node][] {
   return right.properties.flatMap((one) =>
     one.type === "Property" && one.kind === "init" ? [[nameOf(one) ?? "", one.value, one]] : [],
   );
+}
+
+/** `export default …` and `module.exports = …`. */
+function wholeExportIn(statement: Node): Node | undefined {
+  if (statement.type === "ExportDefaultDeclaration") return statement.declaration;
+  const change = statement.type === "ExpressionStatement" ? statement.expression : undefined;
+  return change?.type === "AssignmentExpression" && isMember(change.left, "exports")
+    ? change.right
+    : undefined;
 }
 
 function loadedBy(statement: Node, file: string): ImportOrigin[] {

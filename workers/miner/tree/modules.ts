@@ -34,7 +34,7 @@ export class Modules {
   facts(file: string): Facts {
     return this.tree.ask(file, "facts", () => {
       const parsed = this.tree.parse(file);
-      return parsed ? factsOf(parsed) : { exports: [], imports: [], reexports: [] };
+      return parsed ? factsOf(parsed) : { exports: [], imports: [], reexports: [], asyncs: [] };
     });
   }
 
@@ -61,6 +61,18 @@ export class Modules {
       : [];
     return [...this.aliases(file, specifier), ...guesses.reverse()]
       .map((target) => this.fileOf(moduleOfFile(target)))
+      .find(Boolean);
+  }
+
+  /** The file that defines the async function `name`, if `file` exports or passes on such a function. */
+  homeOfAsync(file: string, name: string, seen = new Set<string>()): string | undefined {
+    const { asyncs, reexports } = this.facts(file);
+    if (asyncs.includes(name)) return file;
+    seen.add(file);
+    return reexports
+      .filter((one) => ["*", name.split(".")[0]].includes(one.name) && name !== "*")
+      .flatMap(({ source }) => this.resolve(source.startsWith("./") ? "" : file, source) ?? [])
+      .map((next) => (seen.has(next) ? undefined : this.homeOfAsync(next, name, seen)))
       .find(Boolean);
   }
 

@@ -30,7 +30,7 @@ export interface Search {
 }
 
 const toolingFolder =
-  /(^|\/)((?<!\bsrc\/.*)_?scripts?|bin|cli|migrations?|seed(er)?s?|examples?|\.[\w-]+|test-\w+)\/$|^(build|tools|docs)\/$/;
+  /(^|\/)((?<!\bsrc\/.*)_?scripts?|bin|cli|migrations?|seed(er)?s?|examples?|benchmarks?|\.[\w-]+|test-\w+)\/$|^(build|tools|docs)\/$/;
 
 /** Today's source files. What is learnt from a file is remembered by its content. */
 export class Tree {

@@ -1,15 +1,15 @@
 import { asCondition, builtIn, mdn, member, method, type Hazard } from "./hazard.ts";
 
 const COMPARES = "[operator=/^([=!]==?|[<>]=?)$/]";
-const LENGTH = ":matches([left.property.name='length'], [left.expression.property.name='length'])";
 const predicate = `${method("find", "findIndex", "filter", "some", "every")} > ArrowFunctionExpression`;
+const FLAG = "/^(is|has|can|should|show|allow|include|enable)[A-Z_]|[eE]nabled$/";
 const PRECEDENCE = mdn("JavaScript/Reference/Operators/Operator_precedence");
 
 /** Tests and fallbacks that do not mean what they seem to. */
 export const conditionHazards: Hazard[] = [
   {
     name: "no-nullish-after-parse",
-    kind: "slip",
+    kind: "bug",
     mentions: /\bparse(Int|Float)\(/,
     unsafe: "LogicalExpression[operator='??'][left.callee.name=/^parse(Int|Float)$/]",
     safe: "LogicalExpression[operator='||'][left.callee.name=/^parse(Int|Float)$/]",
@@ -64,20 +64,6 @@ export const conditionHazards: Hazard[] = [
     url: mdn("JavaScript/Reference/Operators/Logical_OR"),
   },
   {
-    name: "no-negative-length",
-    kind: "slip",
-    mentions: /\.length [<>]/,
-    unsafe: `BinaryExpression[operator=/^(<|>=)$/][right.raw='0'][left.property.name='length']:not(WhileStatement > *, DoWhileStatement > *)`,
-    safe: `BinaryExpression[operator='>'][right.raw='0']${LENGTH}`,
-    before: "$list.length >= 0",
-    after: "$list.length > 0",
-    message:
-      "A length is never negative, so this test always has the same result. Use > 0 or === 0, or drop it.",
-    hasNoOneRepair: true,
-    url: builtIn("Array/length"),
-    fix: [/\.length (<|>=) 0\b/, /\.length\b/],
-  },
-  {
     name: "no-negated-operand",
     kind: "bug",
     mentions: /!.*[=<>]/,
@@ -93,7 +79,7 @@ export const conditionHazards: Hazard[] = [
     name: "group-the-fallback",
     kind: "bug",
     mentions: /\?\? 0/,
-    unsafe: "LogicalExpression[operator='??'][right.type='BinaryExpression'][right.left.raw='0']",
+    unsafe: "LogicalExpression[operator='??'][right.operator=/^[-+*]$/][right.left.raw='0']",
     safe: "LogicalExpression[operator='??'][right.raw='0']",
     before: "$x ?? 0 + $y",
     after: "($x ?? 0) + $y",
@@ -118,8 +104,8 @@ export const conditionHazards: Hazard[] = [
     name: "no-true-as-fallback",
     kind: "bug",
     mentions: /\?\?|\|\| true\b/,
-    unsafe:
-      ":matches(Property, AssignmentExpression, VariableDeclarator, CallExpression) > LogicalExpression[operator='||'][right.raw='true']:matches([left.computed=false], [left.expression.computed=false])",
+    // Another option may hold a text or an object, and fall back on `true` with reason.
+    unsafe: `LogicalExpression[operator='||'][right.raw='true']:matches([left.property.name=${FLAG}], [left.expression.property.name=${FLAG}]):not(.test)`,
     safe: "LogicalExpression[operator='??']",
     before: "$x = $options.isOn || true",
     after: "$x = $options.isOn ?? true",
@@ -149,5 +135,41 @@ export const conditionHazards: Hazard[] = [
     after: "Object.keys($x).length === 2",
     message: "This compares an array with a number. Compare its length.",
     url: builtIn("Object/keys"),
+  },
+  {
+    name: "no-comparison-with-new-object",
+    kind: "bug",
+    mentions: /[!=]= ?[[{]|\.length [!=]=/,
+    unsafe:
+      "BinaryExpression:matches([operator=/^[!=]==?$/][right.type='ObjectExpression'], [operator=/^[!=]==$/][right.type='ArrayExpression'])",
+    safe: "BinaryExpression[operator=/^[!=]==?$/][left.property.name='length']",
+    before: "$x != {}",
+    after: "Object.keys($x).length !== 0",
+    message: "Objects are compared by identity, so a new one equals nothing. Test the keys or the length.",
+    hasNoOneRepair: true,
+    url: mdn("JavaScript/Reference/Operators/Equality"),
+  },
+  {
+    name: "no-chained-comparison",
+    kind: "bug",
+    mentions: /[<>]=? .* [<>]=? /,
+    unsafe: "BinaryExpression[operator=/^[<>]=?$/][left.operator=/^[<>]=?$/]",
+    safe: "LogicalExpression[left.operator=/^[<>]=?$/][right.operator=/^[<>]=?$/]",
+    before: "$low < $x < $high",
+    after: "$low < $x && $x < $high",
+    message: "The first comparison gives a boolean, and that is what the second compares. Join two with &&.",
+    url: PRECEDENCE,
+  },
+  {
+    name: "no-misspelt-length",
+    kind: "bug",
+    mentions: /\.le[nght]{3,4}\b/,
+    unsafe:
+      "BinaryExpression > MemberExpression[computed=false][property.name=/^(lenght|legnth|lengh|lenth)$/]",
+    safe: "BinaryExpression > MemberExpression[property.name='length']",
+    before: "$list.lenght === 0",
+    after: "$list.length === 0",
+    message: "This misspells length, so the value is always undefined.",
+    url: builtIn("Array/length"),
   },
 ];

@@ -3,14 +3,16 @@ import { call, member, method, type Hazard } from "./hazard.ts";
 const effect = call("useEffect", "useLayoutEffect");
 const CLEANS_UP = ":has(ReturnStatement[argument])";
 const globalListener = `${method("addEventListener")}[callee.object.name=/^(window|document)$/][arguments.length=2]`;
-const errorReply = `${method("json", "send", "end")}[callee.object.callee.object.name='res'][callee.object.arguments.0.value>=400]`;
+const errorReply = `CallExpression:matches([callee.property.name=/^(json|send|end)$/][callee.object.callee.object.name='res'][callee.object.arguments.0.value>=400], [callee.object.name='res'][callee.property.name='sendStatus'][arguments.0.value>=400])`;
 const message = `CallExpression[callee.object.property.name='window'][callee.property.name=/^show(Information|Warning|Error)Message$/]`;
 const SETTLES =
   "[callee.object.property.name=/^(rejects|resolves)$/][callee.object.object.callee.name='expect']";
+const httpException =
+  "NewExpression[callee.name=/^(Http|BadRequest|Unauthorized|Forbidden|NotFound|Conflict)Exception$/]";
 const USE_EFFECT = "https://react.dev/reference/react/useEffect";
 const EXPRESS = "https://expressjs.com/en/5x/api.html";
 
-/** React, Next.js, Express, VS Code and test runners. */
+/** React, Next.js, Express, Nest, VS Code and test runners. */
 export const frameworkHazards: Hazard[] = [
   {
     name: "no-async-effect",
@@ -87,7 +89,7 @@ export const frameworkHazards: Hazard[] = [
   {
     name: "return-after-error-reply",
     kind: "bug",
-    mentions: /\bres\s*\.status\(/,
+    mentions: /\bres\s*\.(status|sendStatus)\(/,
     unsafe: `IfStatement:not([alternate], :last-child, .alternate) > BlockStatement > ExpressionStatement:last-child > ${errorReply}`,
     safe: `ReturnStatement > ${errorReply}, ExpressionStatement[expression.callee.object.callee.object.name='res'] + ReturnStatement`,
     before: "() => { if ($bad) { res.status(400).send(); } $carryOn(); }",
@@ -155,5 +157,52 @@ export const frameworkHazards: Hazard[] = [
     message: "The test can end before this assertion is made. Await it in an async test, or return it.",
     url: "https://jestjs.io/docs/asynchronous#resolves--rejects",
     stockRules: ["valid-expect"],
+  },
+  {
+    name: "return-cleanup-function",
+    kind: "bug",
+    mentions: /\buse(Layout)?Effect\(/,
+    unsafe: `${effect} > :function > BlockStatement > ReturnStatement > CallExpression:matches([callee.name=/^clear(Timeout|Interval)$/], [callee.property.name='removeEventListener'])`,
+    safe: `${effect} > :function > BlockStatement > ReturnStatement > :function`,
+    before: "useEffect(() => { return clearInterval($id); })",
+    after: "useEffect(() => { return () => clearInterval($id); })",
+    message: "This cleans up at once, and React gets no cleanup function. Wrap it in one.",
+    url: USE_EFFECT,
+  },
+  {
+    name: "no-random-key",
+    kind: "bug",
+    mentions: /\bkey=\{/,
+    unsafe: `${method("map")} JSXAttribute[name.name='key'] CallExpression:matches([callee.property.name=/^random(UUID)?$/], [callee.name=/^(uuid|uuidv4|nanoid)$/])`,
+    safe: `${method("map")} JSXAttribute[name.name='key']:not(:has(CallExpression))`,
+    before: "$list.map(($x) => <Item key={Math.random()} />)",
+    after: "$list.map(($x) => <Item key={$x.id} />)",
+    message:
+      "A new key on every render rebuilds the item, which loses its state and focus. Use a stable one.",
+    hasNoOneRepair: true,
+    url: "https://react.dev/learn/rendering-lists#rules-of-keys",
+  },
+  {
+    name: "return-the-response",
+    kind: "bug",
+    mentions: /\bNextResponse\./,
+    unsafe: `ExpressionStatement > ${member("NextResponse", "json", "redirect", "rewrite")}`,
+    safe: `ReturnStatement > ${member("NextResponse", "json", "redirect", "rewrite")}`,
+    before: "() => { NextResponse.json($body); }",
+    after: "() => { return NextResponse.json($body); }",
+    message: "This only creates a response, so it is never sent. Return it from the handler.",
+    url: "https://nextjs.org/docs/app/api-reference/functions/next-response",
+  },
+  {
+    name: "throw-http-exception",
+    kind: "bug",
+    mentions: /@nestjs\/common/,
+    unsafe: `MethodDefinition > :function[async=true] ReturnStatement > ${httpException}:not(:function :function *)`,
+    safe: `ThrowStatement > ${httpException}`,
+    before: 'import "@nestjs/common"; class A { async f() { return new NotFoundException(); } }',
+    after: 'import "@nestjs/common"; class A { async f() { throw new NotFoundException(); } }',
+    message: "Nest sends a returned exception as a successful reply. Throw it.",
+    hasNoOneRepair: true,
+    url: "https://docs.nestjs.com/exception-filters",
   },
 ];

@@ -4,9 +4,8 @@ import { attribute } from "../../syntax/selector.ts";
 export interface Hazard {
   /** Also the rule's name. */
   name: string;
-  /** A `bug` misbehaves whenever it runs. A `risk` does so only when something else goes wrong.
-   * A `slip` is a plain mistake that mostly does no harm. */
-  kind: "bug" | "risk" | "slip";
+  /** A `bug` is a mistake in any program. A `risk` does harm only when something else goes wrong. */
+  kind: "bug" | "risk";
   /** Matches the text of every file that has either form. */
   mentions: RegExp;
   /** Selectors. The unsafe one goes into the config, so it keeps to what an old ESLint understands: no flags on a regular expression. */

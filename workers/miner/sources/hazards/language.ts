@@ -12,9 +12,7 @@ const pureStringMethods = method(
 );
 const replacing = `${method("replace", "replaceAll")}[arguments.0.regex][arguments.1.type=/Literal$/]`;
 const fillsNewArray = `${method("fill")}[callee.object.callee.name='Array']`;
-/** The name must be the `catch`'s own, since another `error` may be any value. */
-const stringifiesCaught = (name: string): string =>
-  `CatchClause[param.name='${name}']:not(:has(VariableDeclarator[id.name='${name}'])) ${member("JSON", "stringify")}[arguments.length=1][arguments.0.name='${name}']:not(.right, .alternate)`;
+const ALWAYS_CALLED = "/^(preventDefault|stopPropagation|toLowerCase|toUpperCase|getTime)$/";
 const NUMBERS = "/^(Number|parseInt|parseFloat)$/";
 
 export const languageHazards: Hazard[] = [
@@ -35,12 +33,12 @@ export const languageHazards: Hazard[] = [
     name: "no-boolean-comparator",
     kind: "bug",
     mentions: /\.(sort|toSorted)\(/,
-    unsafe: `${sort}:matches([arguments.0.body.operator=/^[<>]=?$/], [arguments.0.body.body.0.argument.operator=/^[<>]=?$/])`,
+    unsafe: `${sort}:matches([arguments.0.body.operator=/^[<>]=?$/], [arguments.0.body.body.0.argument.operator=/^[<>]=?$/], [arguments.0.body.consequent.raw=/^[01]$/][arguments.0.body.alternate.raw=/^[01]$/])`,
     safe: `${sort}[arguments.0.params.length=2]:not([arguments.0.body.operator=/^[<>]=?$/], [arguments.0.body.body.0.argument.operator=/^[<>]=?$/])`,
     before: "$list.sort((a, b) => a > b)",
     after: "$list.sort((a, b) => a - b)",
     message:
-      "A comparator must return a negative number for some pairs. With a boolean the list is not sorted. Subtract numbers, or use localeCompare for text, in the order that is meant.",
+      "A comparator must return a negative number for some pairs. This one never does, so the list is not sorted. Subtract numbers, or use localeCompare for text, in the order that is meant.",
     hasNoOneRepair: true,
     url: builtIn("Array/sort"),
   },
@@ -124,7 +122,7 @@ export const languageHazards: Hazard[] = [
   },
   {
     name: "error-takes-options",
-    kind: "slip",
+    kind: "bug",
     mentions: /\bnew Error\(/,
     unsafe:
       "NewExpression[callee.name='Error'][arguments.length>1]:not([arguments.1.type=/^(Object|Conditional)Expression$/], [arguments.1.name=/[Oo]pt/], [arguments.1.expression])",
@@ -134,17 +132,6 @@ export const languageHazards: Hazard[] = [
     message:
       "Error's second argument is { cause }, so this value is lost. Put it in the message or the cause.",
     url: builtIn("Error/Error"),
-  },
-  {
-    name: "no-stringified-error",
-    kind: "risk",
-    mentions: /\bcatch\b/,
-    unsafe: ["e", "err", "error"].map(stringifiesCaught).join(", "),
-    safe: "CatchClause MemberExpression[object.name=/^(e|err|error)$/][property.name=/^(message|stack)$/]",
-    before: "try {} catch (error) { JSON.stringify(error); }",
-    after: "try {} catch (error) { error.message; }",
-    message: "An Error's message and stack are not enumerable, so JSON.stringify gives {}.",
-    url: builtIn("JSON/stringify"),
   },
   {
     name: "no-get-year",
@@ -167,19 +154,6 @@ export const languageHazards: Hazard[] = [
     after: "Math.max(...$list.map($f))",
     message: "This takes numbers, and gives NaN for a list of several. Spread the list.",
     url: builtIn("Math/max"),
-  },
-  {
-    name: "no-wide-letter-range",
-    kind: "slip",
-    mentions: /A-[zZ]/,
-    unsafe: "Literal[regex.pattern=/A-z/]",
-    safe: "Literal[regex.pattern=/A-Z/]",
-    before: "/[A-z]/",
-    after: "/[A-Za-z]/",
-    message:
-      "The range A-z also holds six marks, such as ^ and the backslash. Write A-Za-z, and add any mark that is meant.",
-    hasNoOneRepair: true,
-    url: mdn("JavaScript/Reference/Regular_expressions/Character_class"),
   },
   {
     name: "no-ambiguous-hour",
@@ -225,5 +199,62 @@ export const languageHazards: Hazard[] = [
     after: "for (const $key of $map.keys()) {}",
     message: "for...in lists property names, and an iterator has none, so this loop never runs.",
     url: mdn("JavaScript/Reference/Statements/for...in"),
+  },
+  {
+    name: "use-array-result",
+    kind: "bug",
+    mentions: /\.(slice|filter)\(/,
+    unsafe: `ExpressionStatement > :matches(${method("slice")}, ${method("filter")}[arguments.0.body.type='BinaryExpression'])`,
+    safe: `:matches(VariableDeclarator, AssignmentExpression, ReturnStatement) > ${method("slice", "filter")}`,
+    before: "$list.slice($from, 1);",
+    after: "$copy = $list.slice($from, 1);",
+    message: "This returns a copy and removes nothing, so the result is lost. Keep it, or use splice.",
+    hasNoOneRepair: true,
+    url: builtIn("Array/slice"),
+  },
+  {
+    name: "call-the-method",
+    kind: "bug",
+    mentions: /\.(preventDefault|stopPropagation|to(Lower|Upper)Case|getTime)\b/,
+    unsafe: `:matches(ExpressionStatement, TemplateLiteral, BinaryExpression[right.type!='Literal'][right.name!=/^undefined$/]) > MemberExpression[property.name=${ALWAYS_CALLED}]`,
+    safe: `CallExpression[callee.property.name=${ALWAYS_CALLED}]`,
+    before: "$event.preventDefault;",
+    after: "$event.preventDefault();",
+    message: "This names the method and does not call it. Add the parentheses.",
+    url: mdn("JavaScript/Guide/Functions#calling_functions"),
+  },
+  {
+    name: "no-weekday-in-date",
+    kind: "bug",
+    mentions: /\.get(UTC)?(Day|Date)\(|\bnew Date\(/,
+    unsafe: `TemplateLiteral:has(${method("getMonth")}):not(:has(${method("getDate")})) > ${method("getDay")}`,
+    safe: `${method("getDate", "getUTCDate", "toISOString", "toLocaleDateString")}`,
+    before: "`${$date.getMonth() + 1}-${$date.getDay()}`",
+    after: "`${$date.getMonth() + 1}-${$date.getDate()}`",
+    message: "getDay gives the day of the week, from 0 to 6. For the day of the month, use getDate.",
+    url: builtIn("Date/getDay"),
+  },
+  {
+    name: "no-month-as-minutes",
+    kind: "bug",
+    mentions: /(hh|HH):(mm|MM)|YYYY.(mm|MM)/,
+    unsafe: `${exported("format", "toFormat")} > Literal[value=/(hh|HH):MM|YYYY.mm.DD/]`,
+    safe: `${exported("format", "toFormat")} > Literal[value=/(hh|HH):mm|YYYY.MM.DD/]`,
+    before: '$date.format("HH:MM")',
+    after: '$date.format("HH:mm")',
+    message: "MM is the month and mm the minutes, and this format has one in the place of the other.",
+    url: "https://day.js.org/docs/en/display/format",
+  },
+  {
+    name: "escape-backslash-in-pattern",
+    kind: "bug",
+    mentions: /\bRegExp\(/,
+    unsafe: String.raw`NewExpression[callee.name='RegExp'] > :matches(Literal[raw=/^['"](.*[^\\])?\\[dswDSW]/], TemplateLiteral:has(TemplateElement[value.raw=/(^|[^\\])\\[dswDSW]/]):not(:has(TaggedTemplateExpression)))`,
+    safe: String.raw`NewExpression[callee.name='RegExp']:not(:has(Literal[raw=/^['"](.*[^\\])?\\[dswDSW]/]))`,
+    before: String.raw`new RegExp("\d+")`,
+    after: String.raw`new RegExp("\\d+")`,
+    message: "A string drops a single backslash, so this pattern matches the plain letter. Double it.",
+    url: builtIn("RegExp/RegExp"),
+    stockRules: ["no-useless-escape"],
   },
 ];

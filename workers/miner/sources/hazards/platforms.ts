@@ -13,14 +13,7 @@ const written = `VariableDeclaration > VariableDeclarator > ${exported("createWr
 const HANDLES_STREAM =
   ":has(:matches(Literal[value='error'], Identifier[name=/^(pipeline|finished)/], ReturnStatement > Identifier))";
 const removal = method("removeEventListener", "removeListener", "off", "$off");
-/** A template that ends a query's parameter of free text with its `index`th value. */
-const asParameter = (index: number): string =>
-  `[quasis.${index}.value.raw=/[?&](q|query|search|term|keyword|email|password|title|text)=$/][quasis.${index + 1}.value.raw=/^(&|$)/][expressions.${index}.type=/^(Identifier|MemberExpression)$/]`;
-/** A function that encodes something, or writes a query of its own, may have made the value safe. */
-const ENCODES =
-  ":matches(Identifier[name=/[Ee]ncode|[Ee]scape/], VariableDeclarator[id.name=/^q$|[Qq]uery|[Ss]earch/][init.type=/Literal$|^Binary/])";
 const stored = "[callee.object.name=/^(local|session)Storage$/]";
-const ENV = "[left.object.object.name='process'][left.object.property.name='env']";
 const logCall = `${method("debug", "verbose", "info", "warn", "error")}:matches([callee.object.name=/[Ll]og/], [callee.object.callee.name=/[Ll]og/])`;
 
 /** The web's APIs, and Node's. */
@@ -119,18 +112,6 @@ export const platformHazards: Hazard[] = [
     url: mdn("API/Storage/getItem"),
   },
   {
-    name: "environment-is-text",
-    kind: "bug",
-    mentions: /\bprocess\.env\./,
-    unsafe: `BinaryExpression[operator=/^[!=]==$/]${ENV}[right.raw=/^(true|false|null|[0-9]+)$/]`,
-    safe: `BinaryExpression${ENV}[right.raw=/^['"]/]`,
-    before: "process.env.DEBUG === true",
-    after: 'process.env.DEBUG === "true"',
-    message:
-      "An environment variable is a string or undefined, so this comparison always has the same result.",
-    url: nodeDocs("process.html#processenv"),
-  },
-  {
     name: "check-spawn-sync",
     kind: "risk",
     mentions: /\bspawnSync\(/,
@@ -189,15 +170,15 @@ export const platformHazards: Hazard[] = [
     fix: [/log.*JSON\.stringify/i, /%[Ooj]\b/],
   },
   {
-    name: "encode-query-value",
-    kind: "slip",
-    mentions: /[?&]\w+=\$\{|URLSearchParams/,
-    unsafe: `TemplateLiteral:matches(${[0, 1, 2].map(asParameter).join(", ")}):not(:function:has(${ENCODES}) *)`,
-    safe: `TemplateLiteral > ${call("encodeURIComponent")}, NewExpression[callee.name='URLSearchParams']`,
-    before: "`/find?q=${$text}`",
-    after: "`/find?q=${encodeURIComponent($text)}`",
-    message: "A &, # or + in this value changes the query. Pass it through encodeURIComponent.",
-    url: builtIn("encodeURIComponent"),
-    fix: [/[?&]\w+=\$\{(?!encode)/, /[?&]\w+=\$\{encodeURIComponent/],
+    name: "axios-get-takes-no-body",
+    kind: "bug",
+    mentions: /\baxios\.(get|delete)\(/,
+    unsafe: `${member("axios", "get", "delete")}[arguments.length=3]`,
+    safe: `${member("axios", "get", "delete")}[arguments.length<3]`,
+    before: "axios.delete($url, $body, $config)",
+    after: "axios.delete($url, { ...$config, data: $body })",
+    message: "This takes its settings as the second argument, and ignores a third.",
+    hasNoOneRepair: true,
+    url: "https://axios-http.com/docs/api_intro",
   },
 ];

@@ -145,4 +145,16 @@ export const promiseHazards: Hazard[] = [
     url: mdn("JavaScript/Guide/Using_promises#error_handling"),
     stockRules: ["no-floating-promises"],
   },
+  {
+    name: "no-awaited-timer",
+    kind: "bug",
+    mentions: /\bsetTimeout\(/,
+    unsafe: `AwaitExpression > ${call("setTimeout")}[arguments.0.type=/Function/]`,
+    safe: `NewExpression[callee.name='Promise'] ${call("setTimeout")}`,
+    before: "await setTimeout(() => {}, $delay);",
+    after: "await new Promise((resolve) => setTimeout(resolve, $delay));",
+    message: "setTimeout returns no promise, so this await does not wait. Wrap the timer in a promise.",
+    hasNoOneRepair: true,
+    url: mdn("API/Window/setTimeout"),
+  },
 ];
