@@ -1,5 +1,6 @@
 import { callForms } from "./calls.ts";
 import { contexts } from "./contexts.ts";
+import { functionForms } from "./functions.ts";
 import { importForms } from "./imports.ts";
 import { jsxForms } from "./jsx.ts";
 import { layouts } from "./layout.ts";
@@ -24,6 +25,7 @@ export const variations: Variation[] = [
   ...contexts,
   ...operands,
   ...callForms,
+  ...functionForms,
   ...structures,
   ...layouts,
   otherOptions,
