@@ -17,6 +17,8 @@ export interface Observation {
   output?: string;
   /** Whether that fix was only a suggestion. */
   suggestion?: boolean;
+  /** Whether the code ends up no worse than it was. */
+  isHarmless?: boolean;
   /** The file and function that threw, or else what rules with one faulty helper would have in common. */
   site?: string;
 }

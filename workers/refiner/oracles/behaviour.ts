@@ -26,8 +26,8 @@ const inputSets: Inputs[] = [
 export const behaviourChange: Oracle = (trial, control) => {
   const applied = trial.autofix;
   if (!applied || (control && !control.autofix)) return undefined;
-  // A fix that adds `await` is there to change what runs when.
-  if (awaitsIn(applied.output) > awaitsIn(applied.before.text)) return undefined;
+  // A fix that adds or removes `await` is there to change what runs when.
+  if (awaitsIn(applied.output) !== awaitsIn(applied.before.text)) return undefined;
   for (const inputs of inputSets) {
     if (control && !keepsBehaviour(control, inputs)) continue;
     const run = compare(applied, inputs);
@@ -83,7 +83,10 @@ function compare({ before: source, after: outcome }: AppliedFix, inputs: Inputs)
   const before = run(source);
   const after = before && !/throws/.test(before.result) ? run(outcome.source) : undefined;
   if (!before || !after) return undefined;
-  const same = JSON.stringify(before) === JSON.stringify(after);
+  // A stub cannot tell whether the member or module that a fix turns to does the same.
+  if (after.names.some((name) => outcome.source.text.includes(name) && !source.text.includes(name)))
+    return undefined;
+  const same = before.result === after.result && before.calls.join() === after.calls.join();
   return { given: given.filter((declaration) => !declaration.includes("stub(")), before, after, same };
 }
 

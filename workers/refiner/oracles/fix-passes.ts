@@ -51,11 +51,13 @@ export const unparsableFix: Oracle = (trial) => {
 
 export const endlessFix: Oracle = (trial) => {
   const report = trial.reports.find(({ fix }) => fix);
-  if (!report || endingOf(trial)?.state !== "endless") return undefined;
+  const ending = report && endingOf(trial);
+  if (!report || ending?.state !== "endless") return undefined;
   const output = trial.fixed;
   const fault =
     output === trial.example.code
       ? "changes nothing, so the report stays"
       : "is reported and fixed again without end";
-  return faultInFix({ report, suggestion: false, output }, fault);
+  const isHarmless = ending.last.fixed === ending.last.example.code;
+  return { ...faultInFix({ report, suggestion: false, output }, fault), isHarmless };
 };

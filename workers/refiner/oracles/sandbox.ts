@@ -14,6 +14,7 @@ import {
 const harness = `
 var __observe = (body, sample) => {
   const log = [];
+  const names = [];
   const labels = new WeakMap([[globalThis, "globalThis"]]);
   const show = (value, depth = 0) => {
     if (labels.has(value)) return labels.get(value);
@@ -43,26 +44,30 @@ var __observe = (body, sample) => {
       get(_, key) {
         if (key === Symbol.toPrimitive) return () => sample;
         if (typeof key === "symbol" || key === "then") return undefined;
+        names.push(key);
         if (!fields.has(key)) fields.set(key, key === "__esModule" || stub(label + "." + key));
         return fields.get(key);
       },
-      set: (_, key, value) => (log.push(label + "." + String(key) + " = " + show(value, 1)), fields.set(key, value), true),
-      apply: (_, self, args) => call(args, label === "require" ? stub(String(args[0]).replace(/^node:/, "")) : label === "track" ? args[0] : sample),
+      set: (_, key, value) => (names.push(String(key)), log.push(label + "." + String(key) + " = " + show(value, 1)), fields.set(key, value), true),
+      apply: (_, self, args) => call(args, label === "require" ? load(String(args[0]).replace(/^node:/, "")) : label === "track" ? args[0] : sample),
       construct: (_, args) => call(args, stub("new " + label)),
     });
     labels.set(proxy, label);
     return proxy;
   };
+  const load = (name) => (names.push(name), stub(name));
   Math.random = () => 0.5;
   Date.now = () => 0;
   const result = attempt(() => new Function("stub", body)(stub), 0);
-  return JSON.stringify({ result, calls: log.slice(0, 50) });
+  return JSON.stringify({ result, calls: log.slice(0, 50), names: [...new Set(names)] });
 };`;
 
 export interface Behaviour {
   /** "gives …" or "throws …". */
   result: string;
   calls: string[];
+  /** The modules and members that it asked stubs for. */
+  names: string[];
 }
 
 const MEMORY_BYTES = 32 << 20;

@@ -3,10 +3,10 @@ import { AS_WRITTEN, type Observation, type Place } from "../finding.ts";
 import { oracles, universalChecks, type OracleName } from "../oracles/all.ts";
 import type { Example } from "../reproducer.ts";
 import type { Trial } from "../runner/trial.ts";
-import type { Variation } from "../variations/variation.ts";
+import type { Unlikeliness, Variation } from "../variations/variation.ts";
 
 /** A fault that was seen once, and is yet to be shrunk and confirmed. */
-export interface Candidate {
+export interface Candidate extends Unlikeliness {
   check: Check;
   example: Example;
   control?: string;
@@ -17,8 +17,6 @@ export interface Candidate {
   place?: Place;
   /** Whether it was seen on a case of another rule, as written. */
   fromOtherRule?: boolean;
-  /** Whether a variation on the way to it writes what few people do. */
-  rare?: boolean;
   hasRareSyntax?: boolean;
   /** Whether one of the rule's tests has the same fault, so that its author has seen it. */
   accepted?: boolean;

@@ -1,22 +1,17 @@
-import { parseSync } from "oxc-parser";
-import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { checkNames, checks, isAboutChange, isAboutVerdict, type Check } from "../checks.ts";
 import { AS_WRITTEN, byHarm, MOST_FINDINGS, type RuleFinding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import { resetSandbox } from "../oracles/sandbox.ts";
-import type { Example } from "../reproducer.ts";
-import { TYPESCRIPT } from "../runner/parsers.ts";
 import { SnippetLinter } from "../runner/snippet-linter.ts";
 import { HANG_MS, SLOW_HANG_MS } from "../runner/watchdog.ts";
-import { freeNames } from "../syntax/names.ts";
-import type { Source } from "../syntax/nodes.ts";
 import { rareSyntaxIn } from "../syntax/rarity.ts";
 import { variations } from "../variations/all.ts";
 import { causeOf, type Candidate } from "./candidates.ts";
 import { reproduce } from "./reproduce.ts";
 import { likelySiteOf, marksOf, severityOf } from "./severity.ts";
-import { shrink, type Pair } from "./shrink.ts";
+import type { Pair } from "./shrink.ts";
+import { isRealCode, simplify } from "./simplify.ts";
 import { failingTestCase } from "./test-case.ts";
 
 /** Further findings of one check are mostly duplicates of the same bug. */
@@ -28,8 +23,6 @@ const MOST_PER_CHECK: Partial<Record<Check, number>> = {
 };
 const USUAL_PER_CHECK = 3;
 const USUAL_PER_VARIATION = 2;
-/** While shrinking, this long a run counts as a hang. The result is confirmed with the full limit. */
-const QUICK_HANG_MS = 100;
 /** Few people read a minor finding, so little is spent on shrinking it. */
 const MINOR_TRIES = 15;
 
@@ -41,7 +34,7 @@ interface Case {
 }
 
 interface Circumstances {
-  /** The rare syntax that the rule's own examples use. */
+  /** The rare syntax that the rule is about. */
   usual: ReadonlySet<string>;
   occurrencesOf(candidate: Candidate): Place[];
   hasTime(): boolean;
@@ -70,7 +63,7 @@ export function confirm(
         severityOf(candidate, occurs) === "serious" || candidate.hasRareSyntax ? Infinity : MINOR_TRIES;
       // Real code is long, and unreadable as a reproducer, so it is shrunk even when time is up.
       const mayGoOn = (): boolean => tries-- > 0 && (candidate.place !== undefined || hasTime());
-      const smaller = shrinkCandidate(linter, candidate, mayGoOn);
+      const smaller = simplify(linter, candidate, mayGoOn);
       const proof =
         prove(plain, candidate, smaller) ??
         prove(plain, candidate, { code: candidate.example.code, control: candidate.control });
@@ -81,9 +74,10 @@ export function confirm(
 
       const source = plain.parse(proof);
       const hasRareSyntax = source && rareSyntaxIn(source).some((each) => !usual.has(each));
+      const rare = candidate.rare || smaller.needsRareSpelling;
       // One bug shows under many variations, and its maintainer should hear of it once.
       const marks = marksOf(candidate);
-      const ownSeverity = severityOf({ ...candidate, hasRareSyntax }, occurs);
+      const ownSeverity = severityOf({ ...candidate, hasRareSyntax, rare }, occurs);
       const isRepeat = ownSeverity === "serious" && !occurs && marks.some((mark) => told.has(mark));
       const severity = isRepeat ? "minor" : ownSeverity;
       if (ownSeverity === "serious") for (const mark of marks) told.add(mark);
@@ -141,45 +135,6 @@ function bestFirst(cases: Case[]): Case[] {
   ).sort((a, b) => isMinor(a) - isMinor(b));
 }
 
-function shrinkCandidate(
-  linter: SnippetLinter,
-  { check, example, control, observation }: Candidate,
-  hasTime: () => boolean,
-): Pair {
-  const start = { code: example.code, control };
-  // Without a control to compare with, shrinking could turn a wrong verdict into a right one.
-  if (control === undefined && isAboutVerdict(check)) return start;
-  const parse = (code: string): Source | undefined => linter.parse({ ...example, code });
-  // Smaller code must be no stranger, and a verdict may rightly change once a name has lost its declaration.
-  const oddities = (code: string): string[] =>
-    [parse(code) ?? []]
-      .flat()
-      .flatMap((source) => [...rareSyntaxIn(source), ...(isAboutVerdict(check) ? freeNames(source) : [])]);
-  const given = oddities(example.code);
-  const stillFails = (pair: Pair): { line: number; column: number } | undefined => {
-    const claim = { example: { ...example, code: pair.code }, control: pair.control, checks: [check] };
-    const seen = reproduce(linter, claim, check === "hang" ? QUICK_HANG_MS : SLOW_HANG_MS)?.observation;
-    const isNoStranger = (): boolean => oddities(pair.code).every((each) => given.includes(each));
-    return seen?.cause === observation.cause &&
-      (check !== "unparsable-fix" || seen.observed === observation.observed) &&
-      isRealCode(claim.example) &&
-      isNoStranger()
-      ? seen
-      : undefined;
-  };
-  return shrink(parse, start, stillFails, hasTime);
-}
-
-/** TypeScript's parser accepts much that is not JavaScript, and a fault on such code is no fault. */
-function isRealCode({ code, parser, filename = "" }: Example): boolean {
-  if (parser ? parser !== TYPESCRIPT : !isTypeScriptFile(filename)) return true;
-  return (["ts", "tsx"] as const).some(
-    (lang) =>
-      parseSync("snippet", code, { lang, sourceType: "module", showSemanticErrors: true }).errors.length ===
-      0,
-  );
-}
-
 function prove(plain: SnippetLinter, candidate: Candidate, { code, control }: Pair): RuleFinding | undefined {
   const { check, variation } = candidate;
   const example = { ...candidate.example, code };
@@ -189,7 +144,7 @@ function prove(plain: SnippetLinter, candidate: Candidate, { code, control }: Pa
     { example, control, checks: [check] },
     check === "hang" ? HANG_MS : SLOW_HANG_MS,
   );
-  if (!proof || !isRealCode(example)) return undefined;
+  if (!proof || !isRealCode(plain, example)) return undefined;
 
   const count = (text: string | undefined): number =>
     text === undefined || check === "hang" ? 0 : (plain.count({ ...example, code: text }) ?? 0);

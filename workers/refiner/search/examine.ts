@@ -6,7 +6,7 @@ import type { Examination, ExamineRequest } from "../protocol.ts";
 import type { RepositoryConfig } from "../runner/repository-config.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
 import { Trial } from "../runner/trial.ts";
-import { rareSyntaxIn } from "../syntax/rarity.ts";
+import { usualSyntaxIn } from "../syntax/rarity.ts";
 import { faultOf, runOracles, type Candidate } from "./candidates.ts";
 import { confirm } from "./confirm.ts";
 import { Coverage, featuresOf } from "./coverage.ts";
@@ -83,7 +83,9 @@ export async function examine(
   );
   candidates.push(...live.candidates);
 
-  const usual = new Set(trials.flatMap(({ source }) => (source ? rareSyntaxIn(source) : [])));
+  const usual = usualSyntaxIn(
+    trials.flatMap(({ source, reports }) => (source && reports.length > 0 ? source : [])),
+  );
   const intended = new IntendedDifferences(tested);
   const search = new Search(linter, { intended, coverage, usual }, seed);
   const reportedLive = live.trials.filter(({ reports }) => reports.length > 0).slice(0, 3);

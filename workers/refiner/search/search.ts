@@ -13,7 +13,7 @@ import { applyEdits } from "../syntax/nodes.ts";
 import { rareSyntaxIn } from "../syntax/rarity.ts";
 import { variations } from "../variations/all.ts";
 import { BaseExample } from "../variations/base-example.ts";
-import type { Variation } from "../variations/variation.ts";
+import type { Unlikeliness, Variation } from "../variations/variation.ts";
 import { causeOf, faultOf, runOracles, type Candidate } from "./candidates.ts";
 import { featuresOf, type Coverage } from "./coverage.ts";
 import type { IntendedDifferences } from "./intended.ts";
@@ -28,14 +28,14 @@ interface Origin {
   depth: number;
   /** Whether it still reads like code that a person wrote. Only such code is checked for wrong verdicts. */
   natural: boolean;
-  /** Whether a variation on the way to it writes what few people do. */
-  rare: boolean;
+  /** What holds for any variation on the way to it. */
+  unlikeliness: Unlikeliness;
 }
 
 export interface Knowledge {
   intended: IntendedDifferences;
   coverage: Coverage;
-  /** The rare syntax that the rule's own examples use, and that is therefore not rare for it. */
+  /** The rare syntax that the rule is about, and that is therefore not rare for it. */
   usual: ReadonlySet<string>;
 }
 
@@ -71,7 +71,12 @@ export class Search {
 
   addSeed(trial: Trial): void {
     this.knowledge.coverage.add(featuresOf(trial));
-    const origin = this.originOf(trial, { faults: runOracles(trial), depth: 0, natural: true, rare: false });
+    const origin = this.originOf(trial, {
+      faults: runOracles(trial),
+      depth: 0,
+      natural: true,
+      unlikeliness: {},
+    });
     if (!origin) return;
     this.seeds.push(origin.base);
     this.plan(origin, variations);
@@ -142,9 +147,13 @@ export class Search {
     const found = faults.filter((candidate) => !isInherited(candidate, origin));
     if (origin.natural && found.every(({ check }) => check === "broken-message"))
       found.push(...this.compare(planned, trial));
-    const rare = origin.rare || !origin.natural || Boolean(change.rare ?? variation.rare);
-    for (const candidate of found) this.note({ ...candidate, variation, detail: change.detail, rare }, trial);
-    this.follow(planned, trial, { faults, rare });
+    const unlikeliness = {
+      rare: origin.unlikeliness.rare || !origin.natural || (change.rare ?? variation.rare),
+      isMistake: origin.unlikeliness.isMistake || (change.isMistake ?? variation.isMistake),
+    };
+    for (const candidate of found)
+      this.note({ ...candidate, variation, detail: change.detail, ...unlikeliness }, trial);
+    this.follow(planned, trial, { faults, unlikeliness });
   }
 
   /** The checks that a variation asks for, against the code that it started from. */
@@ -169,7 +178,8 @@ export class Search {
     const hasRareSyntax = Boolean(
       source && rareSyntaxIn(source).some((each) => !this.knowledge.usual.has(each)),
     );
-    const seen = this.count([candidate.check, causeOf(candidate), candidate.rare, hasRareSyntax].join());
+    const { check, rare = false, isMistake = false } = candidate;
+    const seen = this.count([check, causeOf(candidate), rare, isMistake || hasRareSyntax].join());
     if (seen === 1) this.withoutGain = 0;
     if (seen <= CANDIDATES_PER_CAUSE) this.candidates.push({ ...candidate, hasRareSyntax });
   }
@@ -177,7 +187,7 @@ export class Search {
   private follow(
     { origin: parent, variation, change }: Planned<Origin>,
     trial: Trial,
-    traits: Pick<Origin, "faults" | "rare">,
+    traits: Pick<Origin, "faults" | "unlikeliness">,
   ): void {
     const isNew = this.knowledge.coverage.add(featuresOf(trial));
     if (isNew) this.withoutGain = 0;

@@ -3,22 +3,29 @@ import type { RuleFinding } from "../finding.ts";
 import { faultOf, type Candidate } from "./candidates.ts";
 
 /** True, but seldom worth a maintainer's time until it happens to someone. */
-const slightChecks: Check[] = ["missed-report", "lost-comment", "captured-name"];
+const slightChecks: Check[] = ["missed-report", "lost-comment", "captured-name", "duplicate-report"];
 
 /** Whether people write such code, and would mind what the rule does with it. */
 export function severityOf(candidate: Candidate, occurs: boolean): RuleFinding["severity"] {
-  const { check, variation, rare, hasRareSyntax, accepted, fromOtherRule, observation } = candidate;
+  const { check, variation, rare, isMistake, hasRareSyntax, accepted, fromOtherRule, observation } =
+    candidate;
   if (check === "lost-comment" && observation.suggestion) return "minor";
   if (occurs && !accepted) return "serious";
-  if (hasRareSyntax || variation?.isMistake) return "minor";
+  const isOwnExample = !variation && !fromOtherRule;
+  if (isMistake || observation.isHarmless || (hasRareSyntax && !isOwnExample)) return "minor";
   // A crash stops all linting, and an editor lints half-written code too.
   if (check === "throws" || check === "hang") return "serious";
   if (rare || accepted) return "minor";
   // The report is right all the same, and its wording fails only on code that no test has.
   if (check === "broken-message" && variation) return "minor";
-  const isGivenByCaller = !variation && !fromOtherRule && check === "missed-report";
+  const isGivenByCaller = isOwnExample && check === "missed-report";
   return slightChecks.includes(check) && !isGivenByCaller ? "minor" : "serious";
 }
+
+const isAboutFix = (check: Check): boolean => checks[check].kind.startsWith("fix-");
+
+/** What was observed, less the code that it quotes. */
+const gistOf = ({ observation }: Candidate): string => observation.observed.replace(/`.*`/, "");
 
 /** Two findings of a rule that share one of these are most likely one bug. */
 export function marksOf(candidate: Candidate): string[] {
@@ -31,10 +38,13 @@ export function marksOf(candidate: Candidate): string[] {
   if (check === "throws")
     return [...marks, ...edit, rare ? "odd code" : (observation.site ?? "")].filter(Boolean);
   // A fixer that cuts in the wrong place breaks the syntax of one snippet, and the meaning of the next.
-  return checks[check].kind.startsWith("fix-") ? [`fix ${observation.cause}`, ...edit] : marks;
+  return isAboutFix(check) ? [`fix ${observation.cause}`, gistOf(candidate), ...edit] : marks;
 }
 
-/** A hang or a wrong report has no stack. Where the same edit causes it in several rules, a shared helper mostly does. */
-export function likelySiteOf({ check, variation }: Candidate): string | undefined {
-  return check === "hang" ? check : check === "extra-report" ? variation?.name : undefined;
+/** Only a crash has a stack. Where the same edit causes the same fault in several rules, shared code mostly does. */
+export function likelySiteOf(candidate: Candidate): string | undefined {
+  const { check, variation } = candidate;
+  if (check === "hang") return check;
+  if (check === "extra-report") return variation?.name;
+  return variation && isAboutFix(check) ? `${variation.name} ${gistOf(candidate)}` : undefined;
 }

@@ -118,8 +118,9 @@ function* reductions(source: Source, focus: Range, mayRewrite: boolean): Iterabl
     const outer = around
       .slice(index + 1)
       .find(isStatement(inner) ? isStatement : (node) => isValue(node) || isStatement(node));
-    if (outer && roleOf(outer) !== "callee" && (isStatement(inner) || isValue(inner)))
-      yield [replace(outer, source.getText(inner))];
+    // A callback without its call, or a body in place of its function, is not what anybody would write.
+    if (!outer || roleOf(outer) === "callee" || [inner, outer].some(isCallback)) continue;
+    if (isStatement(inner) || isValue(inner)) yield [replace(outer, source.getText(inner))];
   }
   for (const node of nodes) {
     if (
@@ -131,6 +132,8 @@ function* reductions(source: Source, focus: Range, mayRewrite: boolean): Iterabl
       yield [replace(node, "a")];
   }
 }
+
+const isCallback = (node: Node): boolean => is(node, "FunctionExpression", "ArrowFunctionExpression");
 
 const listRoles = /^(arguments|params|elements|properties|specifiers|declarations|attributes|cases|members)$/;
 const isListed = (node: Node): boolean => listRoles.test(roleOf(node)) || is(node.parent, "ClassBody");

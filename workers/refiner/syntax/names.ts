@@ -34,9 +34,13 @@ export function declaredNames(source: Source): Set<string> {
   return new Set(variables.filter(({ defs }) => defs.length > 0).map(({ name }) => name));
 }
 
-/** The name that a chain of members and calls starts from: `a` in `a.b().c`. */
+/** What a chain of members and calls starts from: `a` in `a.b().c`. */
+export function rootOf(node: Node): Node {
+  if (is(node, "MemberExpression")) return rootOf(node.object);
+  return is(node, "CallExpression") ? rootOf(node.callee) : node;
+}
+
 export function rootNameOf(node: Node): string {
-  if (is(node, "MemberExpression")) return rootNameOf(node.object);
-  if (is(node, "CallExpression")) return rootNameOf(node.callee);
-  return is(node, "Identifier") ? node.name : "";
+  const root = rootOf(node);
+  return is(root, "Identifier") ? root.name : "";
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../plans/group-by.ts";
 import { is, isString, nodesOf, roleOf, type Node, type Source } from "./nodes.ts";
 
 const isFresh = (node: Node): boolean =>
@@ -42,4 +43,15 @@ const rareForms: Record<string, (node: Node) => boolean> = {
 export function rareSyntaxIn(source: Source): string[] {
   const nodes = nodesOf(source);
   return Object.entries(rareForms).flatMap(([name, matches]) => (nodes.some(matches) ? name : []));
+}
+
+/** One test of a rare form is an edge case. A rule with this share of them is about that form. */
+const USUAL_SHARE = 0.25;
+
+/** The rare forms that are not rare in the code that a rule reports. */
+export function usualSyntaxIn(sources: readonly Source[]): Set<string> {
+  const forms = groupBy(sources.flatMap(rareSyntaxIn), (name) => name);
+  return new Set(
+    [...forms].flatMap(([name, uses]) => (uses.length >= sources.length * USUAL_SHARE ? name : [])),
+  );
 }

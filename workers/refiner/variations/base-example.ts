@@ -5,11 +5,13 @@ import {
   applyEdits,
   covers,
   is,
+  isFunction,
   isStatement,
   isValue,
   lineage,
   nodeAround,
   nodesOf,
+  roleOf,
   type Edit,
   type Node,
   type Source,
@@ -20,6 +22,14 @@ const MOST_SITES = 60;
 const lastStatementOf = (source: Source): Node =>
   nodesOf(source).findLast((node) => isStatement(node) && !is(node, "BlockStatement")) ?? source.ast;
 
+/** Whether a longer chain of members and calls, or an `await`, takes this node's place. */
+const isContinued = (node: Node): boolean =>
+  /^(callee|object)$/.test(roleOf(node)) || is(node.parent, "AwaitExpression", "ChainExpression");
+
+const operationsIn = (source: Source): number =>
+  nodesOf(source).filter((node) => is(node, "BinaryExpression", "LogicalExpression", "UnaryExpression"))
+    .length;
+
 /** A linted example, ready to be varied. */
 export class BaseExample {
   /** The reported node or, in valid code, the last statement that holds no other. */
@@ -28,6 +38,7 @@ export class BaseExample {
   readonly sites: Node[];
   private knownWords: Set<string> | undefined;
   private knownValues: Node[] | undefined;
+  private hasValue: boolean | undefined;
   private isProven: boolean | undefined;
 
   constructor(
@@ -78,6 +89,40 @@ export class BaseExample {
       (node) => isStatement(node) || (isValue(node) && !isCallee(node)),
     );
     return found && !isStatement(found) ? found : undefined;
+  }
+
+  /** Whether its autofix leaves fewer functions, and so no place for a function's keywords or types. */
+  get fixRemovesFunction(): boolean {
+    const functionsIn = (source: Source): number => nodesOf(source).filter(isFunction).length;
+    return this.trial.fixes.some(
+      ({ after }) => after.state === "linted" && functionsIn(after.source) < functionsIn(this.source),
+    );
+  }
+
+  /** Whether the reported expression gives something to work with. An assertion or a test's declaration does not. */
+  get givesValue(): boolean {
+    return (this.hasValue ??= [this, ...this.others].some((each) => each.showsValue()));
+  }
+
+  /** Only a call whose result is dropped may have none. A fix to an operation is written for its value. */
+  private showsValue(): boolean {
+    const { expression, reported, trial } = this;
+    if (!reported || !expression) return false;
+    const around = lineage(expression);
+    const chain = around.slice(0, around.findIndex((node) => !isContinued(node)) + 1);
+    const isDropped = is(
+      chain.at(-1)?.parent,
+      "ExpressionStatement",
+      "ReturnStatement",
+      "ArrowFunctionExpression",
+    );
+    const calls = chain
+      .flatMap((node) => (is(node, "AwaitExpression") ? node.argument : node))
+      .filter((node) => is(node, "CallExpression"));
+    const fixed = trial.autofix?.after;
+    const isFixedToOperation =
+      fixed?.state === "linted" && operationsIn(fixed.source) > operationsIn(this.source);
+    return !isDropped || calls.length === 0 || isFixedToOperation;
   }
 
   get statement(): Node | undefined {

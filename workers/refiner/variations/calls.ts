@@ -43,14 +43,13 @@ const otherArguments: Variation = {
         ...given.map((_, count) => given.slice(0, count)),
         ...given.map((_, index) => given.with(index, "...rest")),
         ["...rest"],
-        given.slice(1),
-        given.toReversed(),
         [...given, "extra"],
         [...given, "...rest"],
         [...given, "{}"],
-        [...given, ...given],
       ];
       for (const texts of lists) yield { edits: [replace(list, texts.join(", "))] };
+      for (const texts of [given.slice(1), given.toReversed(), [...given, ...given]])
+        yield { edits: [replace(list, texts.join(", "))], isMistake: true };
       if (given.length > 0) yield { edits: [replace(list, `\n  ${given.join(",\n  ")},\n`)], rare: false };
     }
   },
@@ -74,18 +73,13 @@ const otherCall: Variation = {
     for (const call of sites) {
       if (!is(call, ...calls)) continue;
       const callee = source.getText(call.callee);
-      const forms = [
-        callee,
-        `new ${callee}`,
-        `new (${callee})`,
-        `${callee}\`a\``,
-        `${source.getText(call)}()`,
-      ];
-      for (const form of forms) yield { edits: [replace(call, form)] };
+      yield { edits: [replace(call, callee)] };
+      const forms = [`new ${callee}`, `new (${callee})`, `${callee}\`a\``, `${source.getText(call)}()`];
+      for (const form of forms) yield { edits: [replace(call, form)], isMistake: true };
       const edits: Edit[] = is(call, "NewExpression")
         ? [{ range: [call.range[0], call.range[0] + 3], text: "" }]
         : [insert(call.range[0], "new ")];
-      yield { edits };
+      yield { edits, isMistake: true };
       for (const member of [".call", ".each([1])", ".only", ".todo", "[key]"])
         yield { edits: [insert(call.callee.range[1], member)] };
     }

@@ -1,8 +1,9 @@
 import { withExtension } from "../runner/subject.ts";
 import { covers, insert, is, isStatement, operandText, replace, roleOf, surround } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 import { leadingOperand, looseOperand } from "./operands.ts";
 import { rareSyntax } from "./rare-syntax.ts";
-import { fill, thenRarely, type Variation } from "./variation.ts";
+import { fill, inOrder, marked, thenRarely, type Variation } from "./variation.ts";
 
 // The same code in other surroundings. `$` is the reported expression or statement.
 
@@ -26,10 +27,12 @@ const aroundExpression = (templates: string[]): Variation["vary"] =>
     for (const template of templates) yield { edits: [replace(expression, fill(template, text))] };
   };
 
+const givesNoValue = ({ givesValue }: BaseExample): boolean => !givesValue;
+
 /** For fixes that unwrap a statement, such as one under a label or in a block. */
 const leadingStatement: Variation = {
   name: "leading-token",
-  rare: true,
+  isMistake: true,
   *vary({ sites, statement }) {
     const inner = sites.filter(
       (node) => statement && node !== statement && covers(statement.range, node.range) && isStatement(node),
@@ -83,71 +86,79 @@ const betweenOpenLines: Variation = {
 const tightContext: Variation = {
   name: "tight-context",
   turns: 2,
-  vary: thenRarely(
-    aroundExpression([
-      "$.toString()",
-      "!$",
-      "$ > 0",
-      "$ === other",
-      "other ?? $",
-      "other && $",
-      "$ || other",
-      "await $",
-      "$ ? 1 : 2",
-      "2 * $",
-      "$?.key",
-      "$[0]",
-      "[...$]",
-      "`${$}`",
-    ]),
-    aroundExpression([
-      "-$",
-      "$ ** 2",
-      "2 - $",
-      "$()",
-      "new ($)()",
-      "$`a`",
-      "typeof $",
-      "(1, $)",
-      "class extends $ {}",
-    ]),
+  vary: marked(
+    { isMistake: true },
+    thenRarely(
+      aroundExpression([
+        "$.toString()",
+        "!$",
+        "$ > 0",
+        "$ === other",
+        "other ?? $",
+        "other && $",
+        "$ || other",
+        "await $",
+        "$ ? 1 : 2",
+        "2 * $",
+        "$?.key",
+        "$[0]",
+        "[...$]",
+        "`${$}`",
+      ]),
+      aroundExpression([
+        "-$",
+        "$ ** 2",
+        "2 - $",
+        "$()",
+        "new ($)()",
+        "$`a`",
+        "typeof $",
+        "(1, $)",
+        "class extends $ {}",
+      ]),
+    ),
+    givesNoValue,
   ),
 };
 
 const otherPosition: Variation = {
   name: "other-position",
   turns: 2,
-  vary: thenRarely(
-    asStatement([
-      "if ($) show();",
-      "show($);",
-      "function run() { return $; }",
-      "const { key } = $;",
-      "const [first] = $;",
-      "export default $;",
-      "for (const item of $) show(item);",
-      "result = $;",
-      "const holder = { key: $ };",
-      "const list = [$];",
-      "function run(value = $) {}",
-      "class Holder { field = $; }",
-      "void $;",
-    ]),
-    asStatement([
-      "for (let item = $; ; ) break;",
-      "function run() { return($); }",
-      "function* run() { yield $; }",
-      "const { key = $ } = {};",
-      "({ [$]: 1 });",
-      "class Holder { static { $; } }",
-      "switch (key) { case $: }",
-      "$ = 1;",
-      "$++;",
-      "delete $;",
-      "[$] = [];",
-      "new $;",
-      "throw $;",
-    ]),
+  vary: inOrder(
+    asStatement(["function run() { return $; }", "result = $;", "void $;"]),
+    marked(
+      { rare: true },
+      thenRarely(
+        asStatement([
+          "if ($) show();",
+          "show($);",
+          "const { key } = $;",
+          "const [first] = $;",
+          "export default $;",
+          "for (const item of $) show(item);",
+          "const holder = { key: $ };",
+          "const list = [$];",
+          "function run(value = $) {}",
+          "class Holder { field = $; }",
+        ]),
+        asStatement([
+          "for (let item = $; ; ) break;",
+          "function run() { return($); }",
+          "function* run() { yield $; }",
+          "const { key = $ } = {};",
+          "({ [$]: 1 });",
+          "class Holder { static { $; } }",
+          "switch (key) { case $: }",
+          "$ = 1;",
+          "$++;",
+          "delete $;",
+          "[$] = [];",
+          "new $;",
+          "throw $;",
+        ]),
+      ),
+      givesNoValue,
+    ),
   ),
 };
 
@@ -165,28 +176,28 @@ const typedPosition: Variation = {
 const otherBlock: Variation = {
   name: "other-block",
   checks: ["behaviour-change"],
-  vary: aroundStatement([
-    ...[
+  vary: thenRarely(
+    aroundStatement([
       "if (ready) $\nafter();",
       "if (ready) $\nelse after();",
       "for (const item of [1, 2]) $",
       "for (const item of [1, 2]) { $ }",
-    ],
-    ...[
-      "label: $",
       "{ $ }",
       "switch (key) { case 1: $ }",
       "try { $ } finally { after(); }",
       "try { start(); } catch { $ }",
-    ],
-    ...["do $ while (false);", "$\n$", "class Holder { static { $ } }"],
-  ]),
+      "$\n$",
+    ]),
+    aroundStatement(["label: $", "do $ while (false);", "class Holder { static { $ } }"]),
+  ),
 };
 
 const exported: Variation = {
   name: "exported",
   vary: (base) =>
-    is(base.statement?.parent, "Program") ? aroundStatement(["export $", "export default $"])(base) : [],
+    is(base.statement?.parent, "Program") && !is(base.statement, "ExpressionStatement")
+      ? aroundStatement(["export $", "export default $"])(base)
+      : [],
 };
 
 const otherScope: Variation = {
@@ -218,7 +229,7 @@ const commonJs: Variation = {
 
 const nested: Variation = {
   name: "nested",
-  rare: true,
+  isMistake: true,
   *vary(base) {
     const { expression, source } = base;
     if (!expression) return;

@@ -76,12 +76,12 @@ const arrowBody: Variation = {
 const functionKind: Variation = {
   name: "function-kind",
   checks: ["lossy-fix"],
-  *vary({ sites, source }) {
+  *vary({ sites, source, fixRemovesFunction }) {
     for (const node of sites.filter(isFunction)) {
       const isMethod =
         is(node.parent, "MethodDefinition") || (is(node.parent, "Property") && node.parent.method);
       const start = (isMethod ? node.parent : node).range[0];
-      if (!node.async) yield { edits: [insert(start, "async ")] };
+      if (!node.async) yield { edits: [insert(start, "async ")], rare: fixRemovesFunction };
       const keyword = source.getFirstToken(node, ({ value }) => value === "function");
       if (!node.generator && keyword?.range[0] === start)
         yield { edits: [insert(keyword.range[1], "*")], rare: true };

@@ -1,4 +1,14 @@
-import { covers, insert, isStatement, nodesOf, replace, type Edit, type Node } from "../syntax/nodes.ts";
+import {
+  childrenOf,
+  covers,
+  insert,
+  isStatement,
+  nodesOf,
+  replace,
+  roleOf,
+  type Edit,
+  type Node,
+} from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
 import { sameVerdict, type Variation } from "./variation.ts";
 
@@ -96,8 +106,17 @@ const trailingComma: Variation = {
   *vary({ sites, source }) {
     for (const node of sites) {
       if (!isList(node)) continue;
-      const [last, closer] = source.getLastTokens(node, 2);
-      if (last && closer && !/^[,([{]$/.test(last.value)) yield { edits: [insert(last.range[1], ",")] };
+      const [last] = source.getLastTokens(node, 2);
+      const [first] = childrenOf(source, node).filter(
+        (child) => !/^(callee|typeArguments)$/.test(roleOf(child)),
+      );
+      if (!first || !last || last.value === ",") continue;
+      // A formatter writes one where it breaks a list over lines.
+      const broken = (comma: string): Edit[] => [
+        insert(first.range[0], "\n  "),
+        insert(last.range[1], `${comma}\n`),
+      ];
+      yield { edits: broken(","), control: broken("") };
     }
   },
   undo(node, source) {

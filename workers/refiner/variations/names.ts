@@ -4,6 +4,7 @@ import {
   isDeclared,
   platformGlobals,
   referencesOf,
+  rootOf,
   testGlobals,
   type Reference,
 } from "../syntax/names.ts";
@@ -48,10 +49,12 @@ export function isEssential(base: BaseExample, word: string): boolean {
 
 /** Whether the rule cares which object this is, as it does for a test's `assert`. Such an object is typed, and is there. */
 export function isApiObject(base: BaseExample, node: Node): boolean {
-  if (roleOf(node) !== "object") return false;
-  if (is(node, "MemberExpression")) return isApiObject(base, node.object);
-  const count = is(node, "Identifier") ? base.count([replace(node, NEUTRAL)]) : base.trial.reports.length;
-  return count !== base.trial.reports.length;
+  const root = rootOf(node);
+  return (
+    roleOf(node) === "object" &&
+    is(root, "Identifier") &&
+    base.count([replace(root, NEUTRAL)]) !== base.trial.reports.length
+  );
 }
 
 const isWellKnown = (reference: Reference): boolean =>
@@ -175,7 +178,8 @@ const inheritedName: Variation = {
             edits: rename(base, word, name),
             control: rename(base, word, lookAlike),
             // People call `toString` on their own values, and not on a library's object.
-            rare: name !== "toString" || !methods.includes(word) || !isOfValue(word),
+            rare: name !== "toString" || !methods.includes(word),
+            isMistake: methods.includes(word) && !isOfValue(word),
           };
       }
     }

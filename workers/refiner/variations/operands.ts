@@ -74,7 +74,7 @@ export const looseOperand: Variation = {
 /** These mean something else at the start of a statement, of an arrow body, or of a line. */
 export const leadingOperand: Variation = {
   name: "leading-token",
-  rare: true,
+  isMistake: true,
   vary: eachOperand([
     "{ key: $ }.key",
     "[$][0]",
@@ -89,30 +89,22 @@ export const leadingOperand: Variation = {
   ]),
 };
 
-const oddOperand: Variation = {
+/** A rule that expects a literal meets a value that is known only at run time. */
+const unknownOperand: Variation = {
   name: "odd-operand",
-  turns: 3,
+  turns: 2,
   rare: true,
-  vary: eachOperand([
-    ...['""', "[]", "[, 1]", "{ ...$ }", "this", "value", "`a${value}`", "tag`a`"],
-    ...[
-      "value?.key",
-      "value[key]",
-      "new Thing",
-      "import('a')",
-      "import.meta",
-      "function* () {}",
-      "(async () => {})",
-      "(void 0)",
-    ],
-  ]),
+  vary: eachOperand(["value", "`a${value}`", "value?.key", "value[key]", "load()", "this"]),
 };
 
-const otherLiteral: Variation = {
+const mistypedOperand: Variation = {
   name: "odd-operand",
-  rare: true,
+  turns: 2,
   isMistake: true,
-  vary: eachOperand(["null", "true", "0", "1n", "/a/g"]),
+  vary: eachOperand([
+    ...["null", '""', "[]", "true", "0", "[, 1]", "{ ...$ }", "1n", "/a/g", "tag`a`", "new Thing"],
+    ...["import('a')", "import.meta", "function* () {}", "(async () => {})", "(void 0)"],
+  ]),
 };
 
 const specialValue: Variation = {
@@ -174,8 +166,18 @@ const oddString: Variation = {
   checks: ["behaviour-change"],
   turns: 2,
   vary: thenRarely(
-    eachLiteral(isString, ['"it\'s"', "'say \"a\"'", '""', '"a\\nb"', '"a-b"', '"a\\\\"', '"a.b*("']),
-    eachLiteral(isString, ['"`"', '"${a}"', '"$&"', '"1"', '"😀"', '"*/"', '"__proto__"']),
+    eachLiteral(isString, ['"it\'s"', "'say \"a\"'", '""', '"a-b"', '"a.b*("']),
+    eachLiteral(isString, [
+      '"a\\nb"',
+      '"a\\\\"',
+      '"`"',
+      '"${a}"',
+      '"$&"',
+      '"1"',
+      '"😀"',
+      '"*/"',
+      '"__proto__"',
+    ]),
   ),
 };
 
@@ -235,7 +237,7 @@ const notAnArray: Variation = {
 
 const repeatedUse: Variation = {
   name: "repeated-name",
-  rare: true,
+  isMistake: true,
   *vary(base) {
     const inFunction = (node: Node): boolean =>
       base.sites.some((site) => isFunction(site) && covers(site.range, node.range));
@@ -253,8 +255,8 @@ export const operands: Variation[] = [
   bigInts,
   specialValue,
   repeatedUse,
-  oddOperand,
-  otherLiteral,
+  unknownOperand,
+  mistypedOperand,
   oddNumber,
   oddString,
   oddPattern,

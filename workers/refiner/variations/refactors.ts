@@ -16,7 +16,7 @@ import {
   type Source,
 } from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
-import { fill, sameVerdict, type Variation } from "./variation.ts";
+import { fill, sameVerdict, type Unlikeliness, type Variation } from "./variation.ts";
 
 // What people do to code every day.
 
@@ -121,20 +121,23 @@ const declaredElsewhere: Variation = {
   name: "declared-elsewhere",
   turns: 3,
   *vary(base) {
-    const declarations = [
-      "const held = $;",
-      "let held;",
-      "let held;\nheld = $;",
-      "const { held } = source;",
-      "const [held] = list;",
-      "function held() {}",
-      "class held {}",
-      "var held = held;",
+    const declarations: [string, Unlikeliness?][] = [
+      ["const held = $;"],
+      ["let held;", { rare: true }],
+      ["let held;\nheld = $;"],
+      ["const { held } = source;"],
+      ["const [held] = list;"],
+      ["function held() {}", { rare: true }],
+      ["class held {}", { isMistake: true }],
+      ["var held = held;", { isMistake: true }],
     ];
     for (const { node, statement } of extractable(base).slice(0, 4)) {
       const use = replace(node, "held");
-      for (const declaration of declarations)
-        yield { edits: [insert(statement.range[0], `${fill(declaration, base.text(node))}\n`), use] };
+      for (const [declaration, marks] of declarations)
+        yield {
+          edits: [insert(statement.range[0], `${fill(declaration, base.text(node))}\n`), use],
+          ...marks,
+        };
     }
     const used = base.values.filter(
       (node) => is(node, "Identifier") && freeNames(base.source).has(node.name),
@@ -172,7 +175,7 @@ const leadingArgument: Variation = {
   *vary({ sites }) {
     for (const node of sites) {
       const [first, second] = is(node, "CallExpression", "NewExpression") ? node.arguments : [];
-      if (first) yield { edits: [insert(first.range[0], "first, ")] };
+      if (first) yield { edits: [insert(first.range[0], "first, ")], isMistake: true };
       if (second) yield { edits: [insert(second.range[0], "{ key: 1 }, ")] };
     }
   },

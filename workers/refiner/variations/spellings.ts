@@ -124,16 +124,18 @@ function mayBeMissing({ object }: NodeOf<"MemberExpression">): boolean {
   return root !== "" && !languageGlobals.has(root) && !testGlobals.has(root);
 }
 
-/** Edits that put `?.` in each member access that passes a test. */
+/** Edits that put `?.` in each member access that passes a test. The object by which a rule knows its API is there. */
 const madeOptional = (
   applies: (node: NodeOf<"MemberExpression">, base: BaseExample) => boolean,
 ): Variation["vary"] =>
-  each(["MemberExpression"], (node, base) => {
-    const opener = base.source.getTokenAfter(node.object, ({ value }) => value !== ")");
-    return (
-      opener && !node.optional && applies(node, base) && [insert(opener.range[0], node.computed ? "?." : "?")]
-    );
-  });
+  function* (base) {
+    for (const node of base.sites) {
+      if (!is(node, "MemberExpression") || node.optional || !applies(node, base)) continue;
+      const opener = base.source.getTokenAfter(node.object, ({ value }) => value !== ")");
+      const rare = !mayBeMissing(node) || isApiObject(base, node.object);
+      if (opener) yield { edits: [insert(opener.range[0], node.computed ? "?." : "?")], rare };
+    }
+  };
 
 const optionalMethod: Variation = {
   name: "optional-chain",
@@ -154,13 +156,11 @@ const optionalMethod: Variation = {
 const optionalChain: Variation = {
   name: "optional-chain",
   checks: ["lossy-fix", "behaviour-change"],
-  // Nor is the object missing by which a rule knows its API.
   vary: madeOptional((node, base) => mayBeMissing(node) && !isApiObject(base, node.object)),
 };
 
 const needlessChain: Variation = {
   name: "optional-chain",
-  rare: true,
   vary: madeOptional((node, base) => !mayBeMissing(node) || isApiObject(base, node.object)),
 };
 
@@ -215,7 +215,10 @@ const parentheses: Variation = {
     for (const node of wrappable)
       yield {
         edits: surround(node, "(", ")"),
-        rare: !isLoose(node) && !is(node, "JSXElement", "ObjectExpression"),
+        // People add them to JSX and to one operation in another. A formatter removes the rest.
+        rare:
+          !is(node, "JSXElement") &&
+          !(isLoose(node) && node.parent && isLoose(node.parent) && roleOf(node) !== "argument"),
       };
     for (const node of wrappable.slice(0, 2)) yield { edits: surround(node, "(( ", " ))"), rare: true };
   },
@@ -230,12 +233,16 @@ const parentheses: Variation = {
   },
 };
 
+const quotedKey = respelledKey("quoted-key", (key) => `"${key}"`, "A quoted key is the same key.");
+
+export const rareSpellings: Variation[] = [templateLiteral, computedMember, quotedKey];
+
 export const spellings: Variation[] = [
   templateLiteral,
   computedMember,
   optionalMethod,
   optionalChain,
-  respelledKey("quoted-key", (key) => `"${key}"`, "A quoted key is the same key."),
+  quotedKey,
   respelledKey("computed-key", (key) => `["${key}"]`, "A constant computed key is the same key."),
   throughGlobalObject,
   parentheses,

@@ -30,6 +30,8 @@ const otherBinding: Variation = {
     for (const node of base.sites) {
       if (!is(node, "Identifier") || !/^(params|param|id)$/.test(roleOf(node))) continue;
       const isBare = is(node.parent, "ArrowFunctionExpression") && node.parent.range[0] === node.range[0];
+      const isMistake =
+        is(node.parent, "VariableDeclarator") && /Literal|Function|Class/.test(node.parent.init?.type ?? "");
       for (const template of [
         "{ $ }",
         "[$]",
@@ -42,7 +44,7 @@ const otherBinding: Variation = {
         "",
       ]) {
         const pattern = fill(template, node.name);
-        yield { edits: [replace(node, isBare ? `(${pattern})` : pattern)] };
+        yield { edits: [replace(node, isBare ? `(${pattern})` : pattern)], isMistake };
       }
     }
   },

@@ -1,10 +1,9 @@
-import { freeNames, platformGlobals, rootNameOf, testGlobals } from "../syntax/names.ts";
+import { freeNames, platformGlobals, referencesOf, rootNameOf, testGlobals } from "../syntax/names.ts";
 import {
   insert,
   is,
   isFunction,
   isString,
-  nodesOf,
   operandText,
   replace,
   roleOf,
@@ -45,6 +44,11 @@ const typeWrapper: Variation = {
   *vary(base) {
     const { values, source } = base;
     const free = freeNames(source);
+    const initialised = new Set<Node>(
+      referencesOf(source)
+        .filter(({ resolved }) => resolved?.references.some(({ init }) => init))
+        .map(({ identifier }) => identifier),
+    );
     const byRole = (node: Node): number => wrappedRoles.indexOf(roleOf(node));
     for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
       const role = roleOf(node);
@@ -56,7 +60,8 @@ const typeWrapper: Variation = {
         continue;
       if (isFunction(node) || (is(node, "Identifier") && free.has(node.name) && isTypedGlobal(node.name)))
         continue;
-      const mayBeNull = is(node, "Identifier", "MemberExpression");
+      // The type of what the snippet itself declares is plain to see.
+      const mayBeNull = is(node, "Identifier") ? !initialised.has(node) : is(node, "MemberExpression");
       const casts = ["$ as Thing", "$ satisfies Thing", "<Thing>$"];
       const isBare = /^(arguments|init|value|elements)$/.test(role);
       for (const template of [
@@ -97,9 +102,8 @@ const typeArguments: Variation = {
       const { callee } = node;
       const name = source.getText(is(callee, "MemberExpression") ? callee.property : callee);
       const isGeneric = genericBuiltIn.test(name);
-      // The type of what a callback gives has no place once the fix has removed the method.
-      const isRemoved =
-        /^(map|flatMap|then)$/.test(name) && trial.autofix?.output.includes(`.${name}`) === false;
+      // A type argument has no place once the fix has removed what took it.
+      const isRemoved = trial.autofix?.output.includes(name) === false;
       // Any other function may take type arguments, but few do.
       if (isGeneric || (is(callee, "Identifier") && !platformGlobals.has(name)))
         yield { edits: [insert(callee.range[1], "<Thing>")], rare: !isGeneric || isRemoved };
@@ -111,17 +115,13 @@ const annotations: Variation = {
   name: "type-annotation",
   typescript: true,
   checks: ["lossy-fix"],
-  *vary({ sites, source, trial }) {
-    const functionsIn = (code: Source): number => nodesOf(code).filter(isFunction).length;
-    const removesFunction = trial.fixes.some(
-      ({ after }) => after.state === "linted" && functionsIn(after.source) < functionsIn(source),
-    );
+  *vary({ sites, source, fixRemovesFunction }) {
     for (const node of sites) {
       if (is(node, "VariableDeclarator") && !node.id.typeAnnotation)
         yield { edits: [insert(node.id.range[1], ": Thing")] };
       if (is(node, "PropertyDefinition") && !node.typeAnnotation)
         yield { edits: [insert(node.key.range[1], ": Thing")] };
-      if (!isFunction(node) || removesFunction) continue;
+      if (!isFunction(node) || fixRemovesFunction) continue;
       const opener = source.getFirstToken(node, ({ value }) => value === "(");
       const closer = source.getTokenBefore(node.body, ({ value }) => value === ")");
       if (!opener || !closer || opener.range[0] >= node.body.range[0]) continue;

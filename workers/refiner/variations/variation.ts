@@ -2,7 +2,15 @@ import type { OracleName } from "../oracles/all.ts";
 import { is, type Edit, type Node, type NodeOf, type Source } from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
 
-export interface VariantEdit {
+/** How unlikely some code is. An edit's own value comes before its variation's. */
+export interface Unlikeliness {
+  /** Whether few people write this, or few maintainers would mind what follows. A crash counts all the same. */
+  rare?: boolean;
+  /** Whether the code makes no sense, as a value of the wrong type does. Even a crash is then minor. */
+  isMistake?: boolean;
+}
+
+export interface VariantEdit extends Unlikeliness {
   edits: Edit[];
   options?: unknown[];
   filename?: string;
@@ -10,21 +18,15 @@ export interface VariantEdit {
   control?: Edit[] | "none";
   /** Separates faults that one variation finds in different parts of a rule. */
   detail?: string;
-  /** In place of the variation's own `rare`. */
-  rare?: boolean;
 }
 
 /** One way of changing an example. Every rule must survive it; `checks` says what else must hold. */
-export interface Variation {
+export interface Variation extends Unlikeliness {
   name: string;
   vary(base: BaseExample): Iterable<VariantEdit>;
   checks?: OracleName[];
   /** Why the verdict is known, as a sentence. */
   reason?: string;
-  /** Whether few people write this, or few maintainers would mind what follows. A crash counts all the same. */
-  rare?: boolean;
-  /** Whether the code is of the wrong type for its place, as a rule. Even a crash is then minor. */
-  isMistake?: boolean;
   /** Whether a changed verdict is a fault even in a rule that reports the form in any code. */
   isNeverMeant?: boolean;
   /** How many variants it gets in each round. Default: 1. */
@@ -57,9 +59,21 @@ export function each<Type extends `${Node["type"]}`>(
 /** Fills each `$` of a template. */
 export const fill = (template: string, text: string): string => template.replaceAll(/\$(?!\{)/g, () => text);
 
+/** The same edits, with a mark on each for the examples that pass a test. */
+export const marked = (
+  mark: Unlikeliness,
+  vary: Variation["vary"],
+  applies: (base: BaseExample) => boolean = () => true,
+): Variation["vary"] =>
+  function* (base) {
+    for (const change of vary(base)) yield applies(base) ? { ...change, ...mark } : change;
+  };
+
+export const inOrder = (...parts: Variation["vary"][]): Variation["vary"] =>
+  function* (base) {
+    for (const vary of parts) yield* vary(base);
+  };
+
 /** The edits of `usual`, and then those of `rare`, marked as such. */
 export const thenRarely = (usual: Variation["vary"], rare: Variation["vary"]): Variation["vary"] =>
-  function* (base) {
-    yield* usual(base);
-    for (const change of rare(base)) yield { ...change, rare: true };
-  };
+  inOrder(usual, marked({ rare: true }, rare));
