@@ -8,7 +8,7 @@ import type { Example } from "../reproducer.ts";
 import { readsJavaScript, TYPESCRIPT } from "../runner/parsers.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
 import { withExtension } from "../runner/subject.ts";
-import { Trial } from "../runner/trial.ts";
+import { Trial, type AppliedFix } from "../runner/trial.ts";
 import { applyEdits } from "../syntax/nodes.ts";
 import { rareSyntaxIn } from "../syntax/rarity.ts";
 import { variations } from "../variations/all.ts";
@@ -160,8 +160,9 @@ export class Search {
   private compare({ origin: { base }, variation, change }: Planned<Origin>, trial: Trial): Candidate[] {
     const checks = new Set(variation.checks);
     // A fix that the prover accepts on the example is meant to keep the meaning, whatever the variation.
-    if (trial.autofix && !change.options && base.hasProvenFix && !isProvenFix(trial))
-      checks.add("behaviour-change");
+    const isCompared =
+      trial.autofix && !change.options && base.hasProvenFix && this.isNewRewrite(trial.autofix);
+    if (isCompared && !isProvenFix(trial)) checks.add("behaviour-change");
     if (checks.size === 0) return [];
     const { control: edits } = change;
     const control = Array.isArray(edits)
@@ -172,6 +173,11 @@ export class Search {
     return runOracles(trial, [...checks], control).filter(
       ({ check }) => !isAboutVerdict(check) || !this.knowledge.intended.allows(variation, trial, control),
     );
+  }
+
+  /** Proving costs more than linting, and most variants change only the code around a fix, which other checks look at. */
+  private isNewRewrite({ before, edit }: AppliedFix): boolean {
+    return this.count(`fix ${before.text.slice(...edit.range)} ${edit.text}`) === 1;
   }
 
   private note(candidate: Candidate, { source }: Trial): void {

@@ -1,6 +1,6 @@
 import type { TSESLint } from "@typescript-eslint/utils";
 import globals from "globals";
-import { is, type Node, type Source } from "./nodes.ts";
+import { is, nodesOf, roleOf, type Node, type Source } from "./nodes.ts";
 
 export type Reference = TSESLint.Scope.Reference;
 
@@ -43,4 +43,15 @@ export function rootOf(node: Node): Node {
 export function rootNameOf(node: Node): string {
   const root = rootOf(node);
   return is(root, "Identifier") ? root.name : "";
+}
+
+/** The tags that name a variable. Scope analysis leaves them out, or knows only the opening ones. */
+export function tagsNamed(source: Source, name: string): Node[] {
+  return nodesOf(source).filter(
+    (node) =>
+      is(node, "JSXIdentifier") &&
+      node.name === name &&
+      (roleOf(node) === "object" ||
+        (/^[^a-z]/.test(name) && is(node.parent, "JSXOpeningElement", "JSXClosingElement"))),
+  );
 }

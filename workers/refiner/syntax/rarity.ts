@@ -1,5 +1,5 @@
 import { groupBy } from "../../../plans/group-by.ts";
-import { is, isString, nodesOf, roleOf, type Node, type Source } from "./nodes.ts";
+import { is, isFunction, isString, nodesOf, roleOf, type Node, type Source } from "./nodes.ts";
 
 const isFresh = (node: Node): boolean =>
   is(node, "ObjectExpression", "FunctionExpression", "ArrowFunctionExpression", "ClassExpression") ||
@@ -23,6 +23,10 @@ const rareForms: Record<string, (node: Node) => boolean> = {
     /^(superClass|tag)$/.test(roleOf(node)) && !is(node, "Identifier", "MemberExpression", "CallExpression"),
   "a constructor that is computed": (node) =>
     is(node, "NewExpression") && !is(node.callee, "Identifier", "MemberExpression", "ThisExpression"),
+  "a function, an object or an element in a calculation": (node) =>
+    (isFunction(node) || is(node, "ObjectExpression", "ClassExpression", "JSXElement")) &&
+    is(node.parent, "UnaryExpression", "BinaryExpression", "AwaitExpression", "TemplateLiteral"),
+  "a hole in an array": (node) => is(node, "ArrayExpression") && node.elements.includes(null),
   "an empty pattern": (node) =>
     (is(node, "ObjectPattern") && node.properties.length === 0) ||
     (is(node, "ArrayPattern") && node.elements.length === 0),

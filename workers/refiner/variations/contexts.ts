@@ -214,7 +214,7 @@ const otherScope: Variation = {
     for (const [before = "", after = ""] of scopes.map((scope) => scope.split("$")))
       yield { edits: surround(body, before, after) };
     for (const heading of ["#!/usr/bin/env node\n", '"use strict";\n', "// heading\n"])
-      yield { edits: [insert(0, heading)] };
+      yield { edits: [insert(0, heading)], rare: heading.startsWith("#") };
   },
 };
 

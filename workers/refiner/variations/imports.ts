@@ -1,5 +1,5 @@
 import { isBuiltin } from "node:module";
-import { freeNames, testGlobals } from "../syntax/names.ts";
+import { freeNames, tagsNamed, testGlobals } from "../syntax/names.ts";
 import {
   covers,
   insert,
@@ -11,18 +11,19 @@ import {
   type Edit,
   type Node,
   type NodeOf,
+  type Source,
 } from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
 import { each, sameVerdict, type Variation } from "./variation.ts";
 
 /** Edits that spell each use of a declared name differently. */
-function respellUses(declaration: Node, { source }: BaseExample, spell: (name: string) => string): Edit[] {
-  const uses = source
-    .getDeclaredVariables(declaration)
-    .flatMap(({ references }) => references.filter(({ init }) => !init));
-  return uses.map(({ identifier }) => {
-    const isShorthand = is(identifier.parent, "Property") && identifier.parent.shorthand;
-    return replace(identifier, `${isShorthand ? `${identifier.name}: ` : ""}${spell(identifier.name)}`);
+function respellUses(declaration: Node, source: Source, spell: (name: string) => string): Edit[] {
+  return source.getDeclaredVariables(declaration).flatMap(({ name, references }) => {
+    const uses = references.filter(({ init }) => !init).map(({ identifier }) => identifier);
+    return [...new Set([...uses, ...tagsNamed(source, name)])].map((use) => {
+      const isShorthand = is(use.parent, "Property") && use.parent.shorthand;
+      return replace(use, `${isShorthand ? `${name}: ` : ""}${spell(name)}`);
+    });
   });
 }
 
@@ -54,7 +55,7 @@ const importAlias: Variation = {
         yield {
           edits: [
             insert(node.range[1], ` as ${aliasFor(node.local.name)}`),
-            ...respellUses(node, base, aliasFor),
+            ...respellUses(node, base.source, aliasFor),
           ],
         };
       }
@@ -64,7 +65,7 @@ const importAlias: Variation = {
         );
         if (names.length < node.id.properties.length) continue;
         const renamed = names.map((part) => insert(part.key.range[1], `: ${aliasFor(base.text(part.key))}`));
-        yield { edits: [...renamed, ...respellUses(node, base, aliasFor)], detail: "require" };
+        yield { edits: [...renamed, ...respellUses(node, base.source, aliasFor)], detail: "require" };
       }
     }
   },
@@ -76,8 +77,7 @@ const importAlias: Variation = {
     )
       return undefined;
     const { name } = node.imported;
-    const uses = source.getDeclaredVariables(node).flatMap(({ references }) => references);
-    return [replace(node, name), ...uses.map(({ identifier }) => replace(identifier, name))];
+    return [replace(node, name), ...respellUses(node, source, () => name)];
   },
 };
 
@@ -104,7 +104,7 @@ const namespaceImport: Variation = {
     const [only, ...others] = node.specifiers;
     if (!is(only, "ImportSpecifier") || others.length > 0 || covers(node.range, base.target.range))
       return undefined;
-    const uses = respellUses(only, base, () => `library.${base.text(only.imported)}`);
+    const uses = respellUses(only, base.source, () => `library.${base.text(only.imported)}`);
     return [replace(node, `import * as library from ${node.source.raw};`), ...uses];
   }),
 };

@@ -14,7 +14,7 @@ import {
 } from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
 import { shadowing } from "./names.ts";
-import { fill, thenRarely, type Variation } from "./variation.ts";
+import { fill, inOrder, marked, thenRarely, type Variation } from "./variation.ts";
 
 const MOST_OPERANDS = 5;
 const roomyRoles = /^(arguments|elements|init|value|expression|expressions)$/;
@@ -161,12 +161,26 @@ const oddNumber: Variation = {
   ),
 };
 
+/** Whether the strings that the rule reports are all names, paths and the like, which hold no quotes. */
+const reportsOnlyNames = (base: BaseExample): boolean =>
+  ![base, ...base.others].some(
+    ({ reported, sites, expression, target }) =>
+      reported &&
+      sites.some(
+        (node) =>
+          isString(node) && covers((expression ?? target).range, node.range) && /[\s"']/.test(node.value),
+      ),
+  );
+
 const oddString: Variation = {
   name: "edge-string",
   checks: ["behaviour-change"],
   turns: 2,
   vary: thenRarely(
-    eachLiteral(isString, ['"it\'s"', "'say \"a\"'", '""', '"a-b"', '"a.b*("']),
+    inOrder(
+      marked({ rare: true }, eachLiteral(isString, ['"it\'s"', "'say \"a\"'", '"a.b*("']), reportsOnlyNames),
+      eachLiteral(isString, ['""', '"a-b"']),
+    ),
     eachLiteral(isString, [
       '"a\\nb"',
       '"a\\\\"',

@@ -1,4 +1,4 @@
-import { declaredNames, freeNames } from "../syntax/names.ts";
+import { declaredNames, freeNames, tagsNamed } from "../syntax/names.ts";
 import {
   covers,
   insert,
@@ -28,14 +28,18 @@ function localsOf({ source }: BaseExample): Variable[] {
   return variables.filter(({ defs: [definition] }) => /^(Variable|Parameter)$/.test(definition?.type ?? ""));
 }
 
-function renamed({ identifiers, references }: Variable, name: string): Edit[] {
-  const uses = new Set([...identifiers, ...references.map(({ identifier }) => identifier)]);
+function renamed(source: Source, { name: old, identifiers, references }: Variable, name: string): Edit[] {
+  const uses = new Set([
+    ...identifiers,
+    ...references.map(({ identifier }) => identifier),
+    ...tagsNamed(source, old),
+  ]);
   return [...uses].map((use) => {
     const holder = is(use.parent, "AssignmentPattern") ? use.parent.parent : use.parent;
     const isShorthand = is(holder, "Property") && holder.shorthand;
     return {
-      range: [use.range[0], use.range[0] + use.name.length],
-      text: isShorthand ? `${use.name}: ${name}` : name,
+      range: [use.range[0], use.range[0] + old.length],
+      text: isShorthand ? `${old}: ${name}` : name,
     };
   });
 }
@@ -49,7 +53,8 @@ const renamedLocal: Variation = {
   *vary(base) {
     for (const variable of localsOf(base)) {
       const isPlain = variable.defs[0]?.type === "Variable" && variable.references.some(({ init }) => !init);
-      if (isPlain) yield { edits: renamed(variable, /^[A-Z]/.test(variable.name) ? "Renamed" : "renamed") };
+      if (isPlain)
+        yield { edits: renamed(base.source, variable, /^[A-Z]/.test(variable.name) ? "Renamed" : "renamed") };
     }
   },
 };
@@ -65,7 +70,7 @@ const equalNames: Variation = {
         5,
       ))
         if (name !== variable.name)
-          yield { edits: renamed(variable, name), rare: freeNames(base.source).has(name) };
+          yield { edits: renamed(base.source, variable, name), isMistake: freeNames(base.source).has(name) };
     }
     for (const node of base.sites) {
       const parent = node.parent as Node & Record<string, unknown>;

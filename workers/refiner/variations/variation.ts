@@ -66,7 +66,8 @@ export const marked = (
   applies: (base: BaseExample) => boolean = () => true,
 ): Variation["vary"] =>
   function* (base) {
-    for (const change of vary(base)) yield applies(base) ? { ...change, ...mark } : change;
+    const marks = applies(base) ? mark : {};
+    for (const change of vary(base)) yield { ...change, ...marks };
   };
 
 export const inOrder = (...parts: Variation["vary"][]): Variation["vary"] =>
