@@ -11,7 +11,10 @@ export interface Places {
   modules: string;
 }
 
-export function placesOf({ root, copiedFrom: source = root }: Repository): Places {
+export function placesOf({
+  root,
+  copiedFrom: source = root,
+}: Pick<Repository, "root" | "copiedFrom">): Places {
   const modules = path.join(source, "node_modules");
   return { root, source, modules: existsSync(modules) ? realpathSync(modules) : modules };
 }

@@ -5,12 +5,13 @@ import { withTempFolder } from "../../checkout/cleanup.ts";
 import { gitRecords } from "../../checkout/git.ts";
 import type { Repository } from "../../checkout/repository.ts";
 import { runInLintRoot } from "../../checkout/scan/child-process.ts";
+import { failureOf } from "../../checkout/scan/failure.ts";
+import { placesOf } from "../../checkout/scan/places.ts";
 import { lintRoots, obstacleIn, rootOf, type LintRoot } from "../../checkout/scan/roots.ts";
 import { readTextIfPresent } from "../../checkout/text-file.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
-import { shorten } from "../../prompts/markdown.ts";
 import { isSourceFile, ruleCandidates } from "./candidate-files.ts";
-import type { Answer, Job, Task, Tasks } from "./protocol.ts";
+import type { Answer, Failure, Job, Task, Tasks } from "./protocol.ts";
 
 /** One lint root of a checkout, in which rules can be run. */
 export interface Workspace {
@@ -95,20 +96,20 @@ export async function ask<Kind extends Task>(
       takesForMs: root.timeoutSeconds * 500,
     };
     const taken = async (): Promise<number> => (await readdir(answersFolder)).length;
-    let lastWords = "";
+    let failure: Failure = {
+      code: "eslint_failed",
+      message: "The rule ended the process that ran it.",
+      remedy: "Check that ESLint itself runs here.",
+    };
     const keepWorking = async (): Promise<void> => {
       for (let last = -1, now = 0; now > last && now < requests.length; [last, now] = [now, await taken()]) {
         const input = JSON.stringify(job);
-        const { exitCode, stderr } = await runInLintRoot(repository, { ...root, env }, "rule-runner", {
-          input,
-        });
-        if (exitCode !== 0) lastWords = stderr.trim();
+        const exit = await runInLintRoot(repository, { ...root, env }, "rule-runner", { input });
+        if (exit.exitCode !== 0) failure = failureOf(exit, placesOf(repository), root);
       }
     };
     await Promise.all(Array.from({ length: children }, keepWorking));
 
-    const message = `The process that runs the rule died. ${shorten(lastWords, 600)}`.trim();
-    const failure = { code: "eslint_failed", message, remedy: "Check that ESLint itself runs here." };
     const answers: Answer<Tasks[Kind]["reply"]>[] = [];
     for (const index of requests.keys()) {
       const text = await readTextIfPresent(path.join(answersFolder, String(index)));

@@ -147,6 +147,16 @@ describe("faults against a control", () => {
     expect(oracles["behaviour-change"](lint("old(track(a));"), lint("old(a);"))).toBeUndefined();
   });
 
+  it.each([
+    ["item.next", "item.old = 1;", "MemberExpression[property.name='old']"],
+    ['"next"', 'const { a } = require("old");', "Literal[value='old']"],
+    ["load()", "(async () => { await load(); show(); })();", "AwaitExpression"],
+  ])("cannot judge the fix %j of %j", async (template, code, selector) => {
+    const lint = await trialsOf(rewriting(template, selector));
+    expect(lint(code).autofix).toBeDefined();
+    expect(oracles["behaviour-change"](lint(code), undefined)).toBeUndefined();
+  });
+
   it("finds a fix that drops a call, and knows one that the prover accepts", async () => {
     const lint = await trialsOf(rewriting("next($0)"));
     expect(oracles["dropped-call"](lint("old(a, load());"), lint("old(a, b);"))?.observed).toContain(

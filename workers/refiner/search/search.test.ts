@@ -7,10 +7,12 @@ import { observe } from "../oracles/sandbox.ts";
 import { applyEdits, difference } from "../syntax/nodes.ts";
 import { variations } from "../variations/all.ts";
 import { BaseExample } from "../variations/base-example.ts";
+import { hangOn, runOracles } from "./candidates.ts";
 import { confirm } from "./confirm.ts";
 import { Coverage } from "./coverage.ts";
 import { IntendedDifferences } from "./intended.ts";
 import { Search } from "./search.ts";
+import { severityOf } from "./severity.ts";
 
 async function findings(
   rule: Rule.RuleModule,
@@ -116,6 +118,66 @@ describe("the search", () => {
   });
 });
 
+describe("severity", () => {
+  const fixing = (selector: string, fix: (text: string) => string): Rule.RuleModule => ({
+    meta: { fixable: "code" },
+    create: (context) => ({
+      [selector]: (node: Rule.Node) =>
+        context.report({
+          node,
+          message: "No.",
+          fix: (fixer) => fixer.replaceText(node, fix(context.sourceCode.getText(node))),
+        }),
+    }),
+  });
+  const requoting = fixing('Literal[raw=/^"/]', (text) => `'${text.slice(1, -1)}'`);
+
+  it.each<[string, Rule.RuleModule, string, string]>([
+    ["a quote in prose", requoting, 'show("a b");', "serious"],
+    ["a quote in a name", requoting, 'show("a");', "minor"],
+  ])("ranks a fix that breaks on %s", async (_, rule, code, severity) => {
+    const found = await findings(rule, code);
+    expect(found.find(({ variation }) => variation === "edge-string")).toMatchObject({ severity });
+  });
+
+  it.each([
+    ["check(a);", "minor"],
+    ["show(check(a));", "serious"],
+  ])("uses the value of %j only if an example does", async (code, severity) => {
+    const lint = await trialsOf(reporting("CallExpression[callee.name='check']"));
+    const trial = lint(code);
+    const tight = variations.find(({ name }) => name === "tight-context")!;
+    const [first] = tight.vary(new BaseExample(trial, trial.source!));
+    expect(severityOf({ ...hangOn(trial.example), ...first, variation: tight }, false)).toBe(severity);
+  });
+
+  it.each([
+    ["MemberExpression", "a.b;", "serious"],
+    ["MemberExpression[computed=true]", 'a["b"];', "minor"],
+  ])("respells what a fix of %s breaks", async (selector, code, severity) => {
+    const rule: Rule.RuleModule = {
+      meta: { fixable: "code" },
+      create: (context) => ({
+        ...reporting("MemberExpression").create(context),
+        ...fixing(`${selector}:exit`, () => "(").create(context),
+      }),
+    };
+    const trial = (await trialsOf(rule))('a["b"];');
+    const candidates = runOracles(trial).map((each) => ({ ...each, variation: variations[0] }));
+    const circumstances = { usual: new Set<string>(), occurrencesOf: () => [], hasTime: () => true };
+    expect(confirm(trial.linter, candidates, circumstances)).toMatchObject([
+      { code: expect.stringContaining(code.slice(0, -1)), severity },
+    ]);
+  });
+
+  it("takes a fix that changes nothing for harmless", async () => {
+    const lint = await trialsOf(fixing("Identifier", (text) => text));
+    expect(runOracles(lint("a;")).map((each) => [each.check, severityOf(each, false)])).toEqual([
+      ["endless-fix", "minor"],
+    ]);
+  });
+});
+
 describe("properties", () => {
   it("variations that promise the same verdict keep what the code does", async () => {
     const lint = await trialsOf(reporting("Program"));
@@ -150,6 +212,16 @@ describe("properties", () => {
       { seed: 1, numRuns: 15 },
     );
     expect(compared).toBeGreaterThan(100);
+  });
+
+  it("a renamed import is renamed in JSX too", async () => {
+    const trial = (await trialsOf(reporting("Program")))('import { A } from "a"; <A A="b"></A>;', "a.jsx");
+    const [alias] = variations
+      .find(({ name }) => name === "import-alias")!
+      .vary(new BaseExample(trial, trial.source!));
+    expect(applyEdits(trial.example.code, alias!.edits)).toBe(
+      'import { A as AAlias } from "a"; <AAlias A="b"></AAlias>;',
+    );
   });
 
   it("the difference of two texts turns one into the other", () => {
