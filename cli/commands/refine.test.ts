@@ -27,6 +27,20 @@ describe("refine", () => {
     ]);
   });
 
+  it("tells once of a fault that two fixers share, and lists both in the baseline", async () => {
+    const ruleNamed = (name) => ({
+      [`rules/${name}.cjs`]: `module.exports = { meta: { fixable: "code" }, create: (context) => ({
+        "Literal[raw=/^\\"/]": (node) => context.report({ node, message: "${name}", fix: (fixer) => fixer.replaceText(node, "'" + node.value + "'") }) }) };`,
+      [`docs/${name}.md`]: '```js\nshow("a b");\n```',
+    });
+    const { root } = createRepository({ ...ruleNamed("one"), ...ruleNamed("two") });
+    const { findings } = (await cli(root, ["refine", "--json", "--update-baseline", ...quick])).json();
+    expect(findings.filter(({ known }) => known)).toMatchObject([
+      { rule: "local/one", severity: "serious", alsoIn: ["local/two"] },
+      { rule: "local/two", severity: "minor", isRepeat: true },
+    ]);
+  });
+
   describe("on a plugin", () => {
     const noEval = (guard = "") =>
       `import { text } from "../text.js";

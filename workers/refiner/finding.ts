@@ -37,7 +37,7 @@ export interface RuleFinding extends Reproducer, Observation {
   testCase?: string;
   /** Other rules with the same fault, most likely from shared code. */
   alsoIn?: string[];
-  /** It is minor only because a serious finding of its rule is most likely the same bug. */
+  /** It is minor only because a serious finding is most likely the same bug. */
   isRepeat?: boolean;
   /** Whether the baseline lists it. */
   known?: boolean;

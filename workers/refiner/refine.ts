@@ -5,7 +5,7 @@ import type { RefinerSettings } from "../../plans/settings/refiner.ts";
 import type { ScanSettings } from "../../plans/settings/scan.ts";
 import { examplesFrom, type Cases } from "./examples/case.ts";
 import { readSourceAndExamples } from "./examples/gather.ts";
-import { byHarm, type RuleFinding, type StatedExample } from "./finding.ts";
+import { byHarm, isSerious, type RuleFinding, type StatedExample } from "./finding.ts";
 import type { Answer, Examination, ExamineRequest, OwnRule, Rerun, RuleRef } from "./protocol.ts";
 import type { Reproducer } from "./reproducer.ts";
 import { ruleNameOf, splitRuleId } from "./rule-id.ts";
@@ -145,9 +145,12 @@ function foldSharedFaults(examinations: Examination[]): void {
     firstAt.set(key, first);
     if (first.rule === finding.rule) continue;
     first.alsoIn = [...new Set([...(first.alsoIn ?? []), finding.rule])];
-    folded.add(finding);
+    // The baseline must list a fault that has another name in this rule, or fixing the first would fail the gate.
+    if (finding.fault === first.fault) folded.add(finding);
+    else Object.assign(finding, { severity: "minor", isRepeat: isSerious(finding), testCase: undefined });
   }
-  for (const each of examinations) each.findings = each.findings.filter((finding) => !folded.has(finding));
+  for (const each of examinations)
+    each.findings = each.findings.filter((finding) => !folded.has(finding)).sort(byHarm);
 }
 
 export interface RuleModule extends Effort {

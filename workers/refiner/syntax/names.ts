@@ -34,15 +34,11 @@ export function declaredNames(source: Source): Set<string> {
   return new Set(variables.filter(({ defs }) => defs.length > 0).map(({ name }) => name));
 }
 
-/** What a chain of members and calls starts from: `a` in `a.b().c`. */
-export function rootOf(node: Node): Node {
-  if (is(node, "MemberExpression")) return rootOf(node.object);
-  return is(node, "CallExpression") ? rootOf(node.callee) : node;
-}
-
+/** The name that a chain of members and calls starts from: `a` in `a.b().c`. */
 export function rootNameOf(node: Node): string {
-  const root = rootOf(node);
-  return is(root, "Identifier") ? root.name : "";
+  if (is(node, "MemberExpression")) return rootNameOf(node.object);
+  if (is(node, "CallExpression")) return rootNameOf(node.callee);
+  return is(node, "Identifier") ? node.name : "";
 }
 
 /** The tags that name a variable. Scope analysis leaves them out, or knows only the opening ones. */

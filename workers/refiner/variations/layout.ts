@@ -15,19 +15,21 @@ import { sameVerdict, type Variation } from "./variation.ts";
 const MOST_GAPS = 24;
 
 /** The offsets between tokens in and around the target, those where people do write comments first. */
-function gapsIn({
-  source,
-  target,
-  statement,
-  trial,
-}: BaseExample): { offset: number; rank: number; isNatural: boolean }[] {
+function gapsIn(
+  { source, target, statement, trial }: BaseExample,
+  endsLine: boolean,
+): { offset: number; rank: number; isNatural: boolean }[] {
   const fixed = trial.fixes[0]?.edit.range ?? target.range;
   const tokens = source.getTokens(statement ?? target);
   const gaps = tokens.slice(1).flatMap((next, index) => {
     const previous = tokens[index];
     if (!previous || [previous, next].some(({ type }) => type.startsWith("JSX"))) return [];
     const offset = next.range[0];
-    const isNatural = /^([,({[=]|=>|&&|\|\|)$/.test(previous.value) || /^([)}\]?]|\??\.)$/.test(next.value);
+    // Only a comment that ends its line is written inside a chain.
+    const isNatural =
+      /^([,({[=]|=>|&&|\|\|)$/.test(previous.value) ||
+      /^[)}\]?]$/.test(next.value) ||
+      (endsLine && /^\??\.$/.test(next.value));
     return [{ offset, isNatural, rank: (covers(fixed, [offset, offset]) ? 0 : 2) + (isNatural ? 0 : 1) }];
   });
   return gaps.sort((a, b) => a.rank - b.rank);
@@ -35,7 +37,10 @@ function gapsIn({
 
 const inEachGap = (text: string): Variation["vary"] =>
   function* (base) {
-    for (const { offset, isNatural } of gapsIn(base).slice(0, base.reported ? MOST_GAPS : 2))
+    for (const { offset, isNatural } of gapsIn(base, text.endsWith("\n")).slice(
+      0,
+      base.reported ? MOST_GAPS : 2,
+    ))
       yield { edits: [insert(offset, text)], rare: !isNatural };
   };
 

@@ -4,7 +4,7 @@ import {
   isDeclared,
   platformGlobals,
   referencesOf,
-  rootOf,
+  rootNameOf,
   testGlobals,
   type Reference,
 } from "../syntax/names.ts";
@@ -49,12 +49,10 @@ export function isEssential(base: BaseExample, word: string): boolean {
 
 /** Whether the rule cares which object this is, as it does for a test's `assert`. Such an object is typed, and is there. */
 export function isApiObject(base: BaseExample, node: Node): boolean {
-  const root = rootOf(node);
-  return (
-    roleOf(node) === "object" &&
-    is(root, "Identifier") &&
-    base.count([replace(root, NEUTRAL)]) !== base.trial.reports.length
-  );
+  const name = roleOf(node) === "object" ? rootNameOf(node) : "";
+  // Valid code stays valid under any name, so a reported example decides.
+  const shown = [base, ...base.others].find(({ reported, words }) => reported && words.has(name));
+  return shown !== undefined && isEssential(shown, name);
 }
 
 const isWellKnown = (reference: Reference): boolean =>
