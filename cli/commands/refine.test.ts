@@ -41,6 +41,18 @@ describe("refine", () => {
     ]);
   });
 
+  it("does not take another plugin's rule of the same name for its own", async () => {
+    const saying = (text) =>
+      `{ meta: { messages: { text: "${text}" } }, create: (context) => ({ Program: (node) => context.report({ node, messageId: "text" }) }) }`;
+    const { root } = createRepository({
+      "rules/sorted.cjs": `module.exports = ${saying("Put the imports in order.")};`,
+      "eslint.config.mjs": `export default [{ plugins: { other: { rules: { sorted: ${saying("Unsorted {{kind}} imports")} } } } }];`,
+      ".gitignore": "eslint.config.mjs\nnode_modules",
+    });
+    const { rules } = (await cli(root, ["refine", "--json", "--variants", "1"])).json();
+    expect(rules).toMatchObject([{ rule: "local/sorted" }]);
+  });
+
   describe("on a plugin", () => {
     const noEval = (guard = "") =>
       `import { text } from "../text.js";
@@ -68,7 +80,7 @@ describe("refine", () => {
       "src/rules/no switch.cjs": `module.exports = { meta: {}, create: (context) => ({
         SwitchStatement: (node) => context.report({ node, message: "No." }) }) };`,
       "tests/no switch.cjs": `const { RuleTester } = require("eslint");
-        new RuleTester().run("no switch", require("../src/rules/no switch.cjs"), {
+        new RuleTester().run(require("node:path").parse(module.filename).name, require("../src/rules/no switch.cjs"), {
           valid: [], invalid: ["default"].map((label) => ({ code: \`switch (a) { \${label}: }\`, errors: 1 })) });`,
     });
     const refine = (...args: string[]) => cli(repository.root, ["refine", ...quick, ...args]);

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { createRequire, isBuiltin } from "node:module";
+import { createRequire, isBuiltin, Module } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import vm from "node:vm";
@@ -60,7 +60,7 @@ export class Modules {
   private run(file: string): unknown {
     const known = this.started.get(file);
     if (known) return known.exports;
-    const module = { exports: {} as Exports };
+    const module = Object.assign(new Module(file), { filename: file });
     const text = this.options.texts?.get(file) ?? readFileSync(file, "utf8");
     const key = `${this.options.countsBranches} ${file} ${text}`;
     const body =

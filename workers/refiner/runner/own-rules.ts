@@ -53,7 +53,12 @@ export async function findOwnRules(
     const { name } = splitRuleId(rule);
     const marks = marksOf(definition);
     const isDistinctive = marks.some((mark) => mark.split(" ").length >= DISTINCTIVE_WORDS);
-    const holders = [...texts].filter(([, text]) => marks.some((mark) => text.includes(mark)));
+    // One word proves nothing: another plugin's rule of the same name will use it too.
+    const phrases = marks.filter((mark) => /\w \w/.test(mark));
+    const holders = [...texts].filter(
+      ([, text]) =>
+        phrases.some((phrase) => text.includes(phrase)) || marks.every((mark) => text.includes(mark)),
+    );
     const [file] =
       holders.find(([each]) => ruleNameOf(each) === name) ??
       holders.find(([, text]) => text.includes(String(definition.create))) ??

@@ -1,5 +1,15 @@
 import { withExtension } from "../runner/subject.ts";
-import { covers, insert, is, isStatement, operandText, replace, roleOf, surround } from "../syntax/nodes.ts";
+import {
+  covers,
+  insert,
+  is,
+  isFunction,
+  isStatement,
+  operandText,
+  replace,
+  roleOf,
+  surround,
+} from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
 import { leadingOperand, looseOperand } from "./operands.ts";
 import { rareSyntax } from "./rare-syntax.ts";
@@ -117,7 +127,11 @@ const tightContext: Variation = {
         "class extends $ {}",
       ]),
     ),
-    givesNoValue,
+    // Nobody tests or calculates with a value that is written out.
+    (base) =>
+      givesNoValue(base) ||
+      is(base.expression, "ObjectExpression", "ArrayExpression") ||
+      isFunction(base.expression),
   ),
 };
 

@@ -60,10 +60,15 @@ export const lineBreak: Variation = { name: "line-break", vary: inEachGap("\n") 
 
 const commentAround: Variation = {
   name: "comment",
-  *vary({ statement, target }) {
+  *vary({ statement, target, source }) {
     for (const { range } of [statement ?? target, target]) {
       yield { edits: [insert(range[0], "/** keep */ ")] };
-      yield { edits: [insert(range[1], " // keep\n")] };
+      // People write one at the end of a line, after its comma or semicolon.
+      const [punctuation] = /^[,;]?(?=[ \t]*(\r?\n|$))/.exec(source.text.slice(range[1])) ?? [];
+      yield {
+        edits: [insert(range[1] + (punctuation?.length ?? 0), " // keep\n")],
+        rare: punctuation === undefined,
+      };
     }
   },
 };

@@ -47,9 +47,13 @@ export function isEssential(base: BaseExample, word: string): boolean {
   return (base.count(rename(base, word, NEUTRAL)) ?? Infinity) < base.trial.reports.length;
 }
 
+const isImported = ({ resolved }: Reference): boolean => resolved?.defs[0]?.type === "ImportBinding";
+
 /** Whether the rule cares which object this is, as it does for a test's `assert`. Such an object is typed, and is there. */
 export function isApiObject(base: BaseExample, node: Node): boolean {
   const name = roleOf(node) === "object" ? rootNameOf(node) : "";
+  if (referencesOf(base.source).some((each) => each.identifier.name === name && isImported(each)))
+    return true;
   // Valid code stays valid under any name, so a reported example decides.
   const shown = [base, ...base.others].find(({ reported, words }) => reported && words.has(name));
   return shown !== undefined && isEssential(shown, name);
@@ -57,7 +61,7 @@ export function isApiObject(base: BaseExample, node: Node): boolean {
 
 const isWellKnown = (reference: Reference): boolean =>
   isDeclared(reference)
-    ? reference.resolved?.defs[0]?.type === "ImportBinding"
+    ? isImported(reference)
     : platformGlobals.has(reference.identifier.name) || testGlobals.has(reference.identifier.name);
 
 /** The control differs only in the name of a parameter, which a rule about a global should ignore. */
@@ -252,9 +256,13 @@ const ruleWords: Variation = {
     );
     const present = wordsIn(base.sites).slice(0, 6);
     const essential = base.reported ? present.filter((word) => isEssential(base, word)) : [];
+    // One method in place of another is a call that someone may make. Another function or import seldom is.
+    const members = wordsIn(
+      base.sites.filter((node) => /^(property|key)$/.test(roleOf(node)) || isString(node)),
+    );
     for (const word of [...vocabulary.slice(0, MOST_WORDS), ...commonWords]) {
       for (const old of essential.length > 0 ? essential : present.slice(0, 2))
-        yield { edits: rename(base, old, word) };
+        yield { edits: rename(base, old, word), isMistake: !members.includes(old) };
     }
   },
 };

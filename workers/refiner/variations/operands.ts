@@ -50,9 +50,9 @@ const eachOperand = (templates: string[], isLoose = false): Variation["vary"] =>
         const node = operands[(round + index) % operands.length] as Node;
         const text = fill(template, operandText(base.source, node));
         const edits = swap(base, node, text, isLoose);
-        // A sum has no members worth reading, and a callee is seldom chosen by an operator.
-        const rare =
-          roleOf(node) === "callee" || (roleOf(node) === "object" && template.includes("+")) || undefined;
+        // A callee is seldom chosen by an operator, and a sum has no members worth reading.
+        const isNumeric = is(node, "Identifier", "Literal", "BinaryExpression") && roleOf(node) !== "object";
+        const rare = roleOf(node) === "callee" || (template.includes("+") && !isNumeric) || undefined;
         yield { edits, rare };
         if (edits.length > 1) yield { edits: edits.slice(0, 1), rare };
       }

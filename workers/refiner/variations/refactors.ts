@@ -169,7 +169,10 @@ const guarded: Variation = {
     const isTight = !/^(expression|init|argument|arguments|body)$/.test(roleOf(expression));
     for (const template of ["ready && $", "ready ? $ : null"]) {
       const text = fill(template, base.text(expression));
-      yield { edits: [replace(expression, isTight ? `(${text})` : text)] };
+      yield {
+        edits: [replace(expression, isTight ? `(${text})` : text)],
+        rare: roleOf(expression) === "arguments",
+      };
     }
   },
 };

@@ -118,7 +118,8 @@ const listMember: Variation = {
       for (const text of extraMembers[node.type] ?? [])
         yield {
           edits: [insert(node.range[0] + 1, ` ${text} `)],
-          rare: /^(;|,|return|static|"use)/.test(text),
+          rare: /^(;|,|return|static|"use|get|\[key)/.test(text),
+          isMistake: /^(\[\]|1:)/.test(text),
         };
       if (is(node, "ObjectPattern", "ObjectExpression"))
         yield { edits: [insert(node.range[1] - 1, ", ...rest ")] };
