@@ -90,6 +90,12 @@ export function planner(settings: MonsterSettings, rules: Scan["rules"]): Planne
   };
 }
 
+/** The last resorts wait for as long as there is anything else. */
+export function firstChoices(candidates: Candidate[]): Candidate[] {
+  const preferred = candidates.filter(({ isLastResort }) => !isLastResort);
+  return preferred.length > 0 ? preferred : candidates;
+}
+
 export const editsOf = (candidates: readonly Proposal[]): Edit[] => candidates.flatMap(({ edits }) => edits);
 
 function offersFor(

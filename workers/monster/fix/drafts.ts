@@ -1,7 +1,7 @@
 import { applyEdits } from "../../text-edits.ts";
 import { unusedRules } from "../proof/laws/unused/is-unused.ts";
 import type { LintMessage } from "../proof/linted-file.ts";
-import { editsOf, type Candidate, type Planner } from "./candidates.ts";
+import { editsOf, firstChoices, type Candidate, type Planner } from "./candidates.ts";
 import { outnumbering } from "./compare-scans.ts";
 import type { Formatter } from "./formatter.ts";
 import { orphansIn } from "./orphans.ts";
@@ -29,9 +29,9 @@ export interface DraftRequest {
 /** As many as `eslint --fix` makes. */
 const MOST_PASSES = 10;
 
-/** Numbers are left out, since messages quote lines, columns and counts. */
+/** Messages quote lines, columns and counts, and some go on with the code around them. */
 const kindOf = ({ rule, message, hidden }: LintMessage): string =>
-  `${hidden} ${rule} ${message.replace(/\d+/g, "")}`;
+  `${hidden} ${rule} ${message.replace(/\d+|\n.*/gs, "")}`;
 
 export const addedMessages = (before: readonly LintMessage[], after: readonly LintMessage[]): LintMessage[] =>
   outnumbering(after, before, kindOf);
@@ -67,7 +67,7 @@ export async function makeDrafts(
       each.draft.messages = linted.messages;
       const added = addedMessages(each.before.messages, linted.messages).filter(({ hidden }) => !hidden);
       const mayGoOn = plan && added.length > 0 && pass < MOST_PASSES;
-      each.next = mayGoOn ? plan(linted, added, { refused: new Map() }).candidates : [];
+      each.next = mayGoOn ? firstChoices(plan(linted, added, { refused: new Map() }).candidates) : [];
       each.draft.followUps.push(...each.next);
     }
     unfinished = unfinished.filter(({ next }) => next.length > 0);

@@ -5,7 +5,7 @@ import type { LintMessage } from "../proof/linted-file.ts";
 import { UNPROVEN } from "../proof/prove.ts";
 import { repairFor } from "../repairs/all.ts";
 import { dependenciesOf } from "../types/importers.ts";
-import type { Candidate, Planner } from "./candidates.ts";
+import { firstChoices, type Candidate, type Planner } from "./candidates.ts";
 import { errorCounts } from "./compare-scans.ts";
 import type { Draft, FileState } from "./drafts.ts";
 import { formatterOf, type Formatter } from "./formatter.ts";
@@ -93,8 +93,7 @@ export class StageRunner {
         if (candidates.length === 0) continue;
         // The gate tells a changed API by the file's declarations, so the edits that may change them go alone.
         const declaring = candidates.filter(({ keepsApi }) => keepsApi);
-        const preferred = candidates.filter(({ isLastResort }) => !isLastResort);
-        planned.push([declaring, preferred].find((some) => some.length > 0) ?? candidates);
+        planned.push(declaring.length > 0 ? declaring : firstChoices(candidates));
         if (!stage.layout && !this.#formatters.has(file))
           this.#formatters.set(file, await formatterOf(linted));
       }

@@ -4,17 +4,18 @@ import { isTestFile } from "../../../checkout/test-files.ts";
 import type { TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
 import { withErrorTest } from "./types/caught.ts";
+import { withCounterType } from "./types/counter.ts";
 import { withFilledType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
 import { inferredResult, leftToInference, withoutTypeArguments } from "./types/inferred.ts";
+import { withNamesake } from "./types/namesake-type.ts";
 import { withoutCast } from "./types/needless-cast.ts";
 import { withPreciseCast } from "./types/precise-cast.ts";
 import { withProps } from "./types/props.ts";
 import { typedRepair } from "./types/retype.ts";
 import { withShownType } from "./types/shown-type.ts";
 import { withUnknown } from "./types/unknown.ts";
-import { withUsedType } from "./types/used-type.ts";
 import { hasUnseenUsers, UNSEEN_USERS } from "./types/visibility.ts";
 
 type Node = TypeScript.Node;
@@ -74,7 +75,9 @@ export const explicitAny: Repair = typedRepair(
       ...shown,
       ...inferredResult(typed, annotation, flow),
       ...(takesAnything ? [] : unknown.map((each) => ({ ...each, isLastResort: isStored }))),
-      ...(annotation === any ? [...withFilledType(typed, any, flow), ...withProps(typed, any, flow)] : []),
+      ...(annotation === any
+        ? [withFilledType, withCounterType, withProps].flatMap((each) => each(typed, any, flow))
+        : []),
       ...(ts.isAssertionExpression(holder) && saysNothing.test(annotation.getText())
         ? withPreciseCast(typed, holder, flow)
         : []),
@@ -86,10 +89,10 @@ export const explicitAny: Repair = typedRepair(
         : withErrorTest(typed, any, flow);
       return tested.length > 0 ? tested : CAUGHT;
     }
-    // The uses say only what the code expects, so any other evidence goes first.
+    // A name says only what the code expects, so any other evidence goes first.
     if (proposals.length === 0)
       proposals.push(
-        ...withUsedType(typed, any, annotation, flow).map((each) => ({ ...each, isLastResort: true })),
+        ...withNamesake(typed, any, annotation, flow).map((each) => ({ ...each, isLastResort: true })),
       );
     return proposals.length > 0 ? proposals : NO_TYPE;
   },

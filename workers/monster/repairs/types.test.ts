@@ -66,7 +66,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       member: `interface Form { kind: "long" | "short" } export const f = (): Form => ({ kind: user.name as [[any|Form["kind"]]] });`,
       ofState: `const [tab, set] = useState<"first" | "second">("first"); set(user.name as [[any|typeof tab]]);`,
       lacking: `declare function greet(to: { name: string; greeting: string }): void; greet(user as any);`,
-      extra: `keep((new Error() as [[any|{ code?: number }]]).code ?? 0); keep((user as any).age ?? 0); keep((status as any).age || "unknown");`,
+      extra: `keep((new Error() as any).code ?? 0); keep((user as any).age ?? 0); keep((status as any).age || "unknown");`,
       element: `const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; const f = (row: [[any|(typeof rows)[number]]]) => row.a; rows.map((each) => f(each));`,
       fetched: `async function load() { return { user, owner: user, a: 1, b: 2, c: 3 }; }\nconst [a, set] = useState<[[any|Awaited<ReturnType<typeof load>> | null]]>(null); set(await load()); keep(a?.b);`,
       ownValues: `let a: [[any|string]][] = []; a = [user.name]; a = a.slice(1); show(a[0]);`,
@@ -78,8 +78,9 @@ test("any gives way to the type that the code shows, and stays where none is tru
       sameShape: `export interface Move { from: number; to: number; by: string; at: Date; isLast: boolean }
 const steps: [[any|Move]][] = []; steps.push({ from: 1, to: 2, by: "", at: new Date(), isLast: true }); keep(steps);`,
       unset: `let a: [[any|string | undefined]]; if (user.id) a = user.name; keep(a?.length);`,
-      needed: `JSON.parse("[]").filter((row: [[any|{ kind: string; cost: number }]]) => row.kind === "a" && row.cost > 0);`,
-      neededInPart: `JSON.parse("[]").map((row: any) => row.kind === "a" ? row.cost : 0);`,
+      onlyRead: `JSON.parse("[]").filter((row: any) => row.kind === "a" && row.cost > 0);`,
+      onlyCounted: `export const f = (workers: any[]) => workers.length, g = (values: [[any|unknown]][]) => keep(values);`,
+      joined: `users.reduce((all: any, { name }) => { all[name] = (all[name] || "") + name; return all; }, {});`,
       namesake: `interface Order { total: number } export const f = (order: [[any|Order]]) => order.total, g = (order: any) => order.tax;`,
       otherList: `interface Order { total: number } const orders = JSON.parse("").nodes.filter(Boolean); orders.map((each: any) => each.total);`,
       handedBack: `export function f(a: any) { keep(a); return a; }`,
@@ -107,6 +108,10 @@ keep([<Card title="a" onClose={() => 1} />, <Card title="b" count={1} onClose={(
 try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instanceof Error && e.message)]] || "Failed"); }`,
       messages: `try {\n  show("");\n} catch (e[[: any|]]) { [[|\n  const message = e instanceof Error ? e.message : String(e);]]\n  keep({ [[message: e.message|message]] }, [[e.message?.|message.]]trim());\n}`,
       thrownObject: `async function load() { throw user; } try { await load(); } catch (e: any) { show(e.message); }`,
+      "client/returned.ts": `import { signIn, query } from "@supabase/auth-js";\nimport { show } from "../shared";
+export async function f() {
+try { const { error } = await signIn(); if (error) throw error; } catch (e[[: any|]]) { show([[e.message|e instanceof Error ? e.message : String(e)]]); }
+try { const { error } = await query(); if (error) throw error; } catch (e: any) { show(e.message); } }`,
       rejected: `declare function load(): Promise<void>; try { await load(); } catch (e: any) { show(e.message); }`,
       inlineMember: `const rows: { id: [[any|number]] }[] = [{ id: 1 }, { id: user.id }]; rows.map((row) => row.id.toFixed());`,
       parsedMember: `let row: { id: any } = { id: 1 }; row = JSON.parse(""); row.id.toFixed();`,
@@ -122,7 +127,6 @@ const a = useRef<[[any|number | null]]>(null), b = useRef<any>(null); a.current 
 export const a = <a onChange={() => setStatus(user.name as any)}><i value="idle" /></a>;
 export const b = <a onChange={() => setStatus(user.name as [[any|Status]])}><i value="on" /></a>;`,
       excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
-      nearType: `interface Task { kind: string } JSON.parse("[]").filter((row: any) => row.kind === "a");`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
       ignored: `const a: any = user;\n// @ts-ignore\nshow(a.id);`,
@@ -131,6 +135,10 @@ export const b = <a onChange={() => setStatus(user.name as [[any|Status]])}><i v
     },
     {
       "importer.ts": `import { a } from "./exported";\nimport { user, type User } from "./shared";\nexport const b: number = a;\nexport const first: User = user;\n`,
+      "client/node_modules/@supabase/auth-js/index.d.ts": `import type { QueryError } from "../postgrest-js";\ndeclare class AuthError extends Error {}
+export function signIn(): Promise<{ error: AuthError | null }>;\nexport function query(): Promise<{ error: QueryError | null }>;\n`,
+      "client/node_modules/@supabase/postgrest-js/index.d.ts": `export class QueryError extends Error {}\n`,
+      "client/package.json": "{}",
       "icons.ts": `interface Drawn<P> { (props: P): void }\nexport type Icon = Drawn<{ size?: number }>;\nexport declare const Home: Drawn<{ size?: number }>;\n`,
       "shop.ts": `export interface Empty {}\nexport interface Shop { tables: { orders: { id: number; a: 1; b: 1; c: 1; d: 1 } } }\n`,
       "schema-types.ts": `import type { Shop } from "./shop";\nexport declare const order: { [K in keyof Shop["tables"]["orders"]]: Shop["tables"]["orders"][K] };\n`,

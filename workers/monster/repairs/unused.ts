@@ -1,8 +1,9 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import type { Edit } from "../../text-edits.ts";
 import { ancestorsOf, isFunction, variableOf, type Variable } from "../proof/facts/variables.ts";
-import { laterWrites, possibleUse, unusedRules } from "../proof/laws/unused/is-unused.ts";
-import { deletionsOf } from "../proof/laws/unused/unused-name.ts";
+import { callsImport, laterWrites, possibleUse, unusedRules } from "../proof/laws/unused/is-unused.ts";
+import { isDispensablePart } from "../proof/laws/unused/patterns.ts";
+import { deletionOf } from "../proof/laws/unused/unused-name.ts";
 import { nodesAt, type LintedFile } from "../proof/linted-file.ts";
 import { wordPattern } from "../proof/tracked-files.ts";
 import type { Proposal, Repair } from "./repair.ts";
@@ -21,17 +22,35 @@ export const unused: Repair = {
       isFunction(declared?.type === "VariableDeclarator" ? (declared.init ?? undefined) : declared)
     )
       return "someone chose to keep the function, with a disable comment";
-    const deletions = deletionsOf(variable, file);
-    const proposals = deletions.flatMap((edits): Proposal[] =>
-      typeof edits === "string" || edits.length === 0 ? [] : [{ edits, checked: true, editsComments: true }],
-    );
+    const edits = deletionOf(variable, file);
+    const proposals: Proposal[] =
+      typeof edits === "string" || edits.length === 0
+        ? []
+        : [{ edits, checked: true, editsComments: true, isLastResort: isUnderHeading(variable, file) }];
     const renaming = withUnderscore(variable, file, file.optionsOf(rule)[0]);
-    if (renaming) proposals.push({ edits: [renaming] });
-    return proposals.length > 0
-      ? proposals
-      : (deletions.find((each) => typeof each === "string") ?? "it cannot be deleted");
+    if (renaming) proposals.push({ edits: [renaming], isLastResort: true });
+    return proposals.length > 0 ? proposals : typeof edits === "string" ? edits : "it cannot be deleted";
   },
 };
+
+/** The first of several statements under one comment goes last, so that it takes the comment if the others went. */
+function isUnderHeading({ defs: [definition] }: Variable, { code }: LintedFile): boolean {
+  if (definition?.type !== "Variable") return false;
+  const { loc } = definition.parent;
+  return (
+    code?.getCommentsBefore(definition.parent).at(-1)?.loc.end.line === loc.start.line - 1 &&
+    code.getTokenAfter(definition.parent)?.loc.start.line === loc.end.line + 1
+  );
+}
+
+/** A state that nothing reads is dead or lacks a use, and an underscore would hide either. */
+function precedesOthers(part: TSESTree.Node, file: LintedFile): boolean {
+  const { parent: pattern } = part;
+  if (pattern?.type !== "ArrayPattern") return false;
+  const value = pattern.parent.type === "VariableDeclarator" ? pattern.parent.init : undefined;
+  const last = pattern.elements.findLast((each) => each && !isDispensablePart(each, file));
+  return (last?.range[0] ?? 0) > part.range[0] && !callsImport(value, "react", /^useState$/, file);
+}
 
 /** For a name that holds a place in a signature or a pattern, where the rule's options ask for an underscore. */
 function withUnderscore(variable: Variable, file: LintedFile, options: unknown): Edit | undefined {
@@ -42,7 +61,7 @@ function withUnderscore(variable: Variable, file: LintedFile, options: unknown):
   const property = part.parent.type === "Property" ? part.parent : undefined;
   const hasRest =
     (property?.parent as TSESTree.ObjectPattern | undefined)?.properties.at(-1)?.type === "RestElement";
-  const holdsPlace = property ? hasRest : isParameter || part.parent.type === "ArrayPattern";
+  const holdsPlace = property ? hasRest : isParameter || precedesOthers(part, file);
   const keys = [
     isParameter ? "args" : "vars",
     ...(part.parent.type === "ArrayPattern" ? ["destructuredArray"] : []),

@@ -1,7 +1,8 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
 import { textOf, type LintedFile } from "../linted-file.ts";
-import { isStandardQuery } from "./standard-calls.ts";
+import { isRendering } from "./components.ts";
+import { callbackOf, isStandardQuery, type Call } from "./standard-calls.ts";
 import { isNullish, isPrimitive, kindsOf, kindsOfType, typeOf } from "./value-kinds.ts";
 import { isReadable } from "./order.ts";
 import { ancestorsOf, variableOf } from "./variables.ts";
@@ -11,15 +12,18 @@ export interface Knowledge {
   isGlobal(name: TSESTree.Identifier): boolean;
   isReadable(name: TSESTree.Identifier): boolean;
   isPrimitive(node: TSESTree.Node): boolean;
+  /** A conversion or a spread that throws would be no loss. */
+  mayThrow?: boolean;
   isPlainRead(member: TSESTree.MemberExpression): boolean;
-  isQuery(call: TSESTree.CallExpression): boolean;
+  isQuery(call: Call): boolean;
 }
 
 /** Whether evaluating an expression or declaring a class can neither change anything nor throw. */
 export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
   if (!node) return true;
   const inert = (...parts: (TSESTree.Node | null)[]): boolean => parts.every((part) => isInert(part, known));
-  const plain = (...parts: TSESTree.Node[]): boolean => inert(...parts) && parts.every(known.isPrimitive);
+  const plain = (...parts: TSESTree.Node[]): boolean =>
+    inert(...parts) && (known.mayThrow === true || parts.every(known.isPrimitive));
   const has = <Type extends string>(...types: Type[]): boolean => types.includes(node.type as Type);
   if (
     has(
@@ -58,29 +62,37 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
     return /^[!=]==$/.test(node.operator)
       ? inert(node.left, node.right)
       : !/^in/.test(node.operator) && plain(node.left, node.right);
-  if (node.type === "MemberExpression") return inert(node.object) && known.isPlainRead(node);
-  if (node.type === "CallExpression" && node.callee.type === "MemberExpression" && known.isQuery(node)) {
-    // It may call a function that it is given, and convert anything else.
-    const isHarmless = (given: TSESTree.Node): boolean =>
-      given.type === "ArrowFunctionExpression"
-        ? given.params.every(({ type }) => type === "Identifier") && inert(given.body)
-        : given.type === "Literal" || (given.type === "ArrayExpression" && inert(given)) || plain(given);
-    const { object } = node.callee;
+  if (node.type === "MemberExpression")
+    return inert(node.object) && (!node.computed || plain(node.property)) && known.isPlainRead(node);
+  if (node.type === "SpreadElement")
+    return node.parent?.type === "ArrayExpression" && known.mayThrow === true && inert(node.argument);
+  if (node.type === "CallExpression" || node.type === "NewExpression") {
+    if (!known.isQuery(node)) return false;
+    // It may call one of its arguments, and convert the others.
+    const isHarmless = (given: TSESTree.Node): boolean => {
+      if (given.type === "ArrowFunctionExpression")
+        return given.params.every(({ type }) => type === "Identifier") && inert(given.body);
+      if (given.type === "Literal") return true;
+      if (given === callbackOf(node)) return given.type === "Identifier" && given.name === "Boolean";
+      return given.type === "ArrayExpression" ? inert(given) : plain(given);
+    };
+    const root = node.callee.type === "MemberExpression" ? node.callee.object : node.callee;
     return (
-      ((object.type === "Identifier" && known.isGlobal(object)) || inert(node.callee)) &&
+      ((root.type === "Identifier" && known.isGlobal(root)) || inert(node.callee)) &&
       node.arguments.every(isHarmless)
     );
   }
+  if (node.type === "BlockStatement") return inert(...node.body);
+  if (node.type === "ReturnStatement") return inert(node.argument);
+  if (node.type === "IfStatement") return inert(node.test, node.consequent, node.alternate);
+  if (node.type === "VariableDeclaration")
+    return (
+      node.kind === "const" &&
+      node.declarations.every(({ id, init }) => id.type === "Identifier" && inert(init))
+    );
   if (node.type === "JSXElement") return inert(...node.openingElement.attributes, ...node.children);
   if (node.type === "JSXFragment") return inert(...node.children);
   if (node.type === "JSXAttribute") return inert(node.value);
-  if (node.type === "NewExpression")
-    return (
-      node.arguments.length === 0 &&
-      node.callee.type === "Identifier" &&
-      /^((Weak)?(Map|Set)|Date)$/.test(node.callee.name) &&
-      known.isGlobal(node.callee)
-    );
   if (node.type === "ClassDeclaration" || node.type === "ClassExpression") {
     const isInertMember = (member: TSESTree.ClassElement): boolean =>
       member.type !== "StaticBlock" &&
@@ -96,16 +108,25 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
 }
 
 export function hasNoEffect(node: TSESTree.Node | null, file: LintedFile): boolean {
+  const mayThrow = node !== null && isRendering(node, file);
+  const isEnvironment = (part: TSESTree.Node): boolean =>
+    /^(process|import\.meta)\.env$/.test(textOf(file, part));
   return isInert(node, {
+    mayThrow,
     isGlobal: (name) => !variableOf(name, file),
-    isReadable: (name) => isReadable(name, file),
+    isReadable: (name) => isReadable(name, file) || isEnvironment(name.parent),
     isPrimitive: (part) => kindsOf(part, file)?.includes("bigint") === false && isPrimitive(part, file),
-    isQuery: (call) => isStandardQuery(call, file),
-    isPlainRead: (member) =>
-      !member.computed &&
-      (member.optional || isNeverNullish(member.object, file)) &&
-      isPlainProperty(member.object, member.property.name, file) &&
-      isDeclaredAsData(member.property, file),
+    isQuery: (call) => isStandardQuery(call, file, { mayThrow }),
+    isPlainRead(member) {
+      const { object, property, computed, optional } = member;
+      if (isEnvironment(member) || isEnvironment(object)) return true;
+      const name = textOf(file, property).replaceAll(/["']/g, "");
+      return (
+        isPlainProperty(object, name, file) &&
+        (mayThrow ||
+          (!computed && (optional || isNeverNullish(object, file)) && isDeclaredAsData(property, file)))
+      );
+    },
   });
 }
 
@@ -114,7 +135,10 @@ function isDeclaredAsData(property: TSESTree.Node, file: LintedFile): boolean {
   const typed = typeOf(property, file);
   const declarations = typed?.checker.getSymbolAtLocation(typed.node)?.declarations ?? [];
   if (declarations.length === 0) return textOf(file, property) === "length";
-  return declarations.every((each) => !/lib\.(dom|webworker)/.test(each.getSourceFile().fileName));
+  return declarations.every(
+    (each) =>
+      typed?.ts.isMethodSignature(each) || !/lib\.(dom|webworker)/.test(each.getSourceFile().fileName),
+  );
 }
 
 /** Inside a `try`, a throw may be the very point, and there a type is not enough. */

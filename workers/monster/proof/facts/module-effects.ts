@@ -21,6 +21,8 @@ interface Module {
 
 const extensions = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"];
 const asset = /\.(json|svg|png|jpe?g|gif|webp|avif|ico)$/;
+/** These do not say so themselves. */
+const onlyDeclaring = /^(react|prop-types|axios|next\/(link|image|head|script|dynamic|navigation|router))$/;
 const modules = new Map<string, Module>();
 
 /**
@@ -65,7 +67,7 @@ export function resolveModule(specifier: string, from: string, { tracked, projec
 }
 
 function isInertPackage(specifier: string, from: string): boolean {
-  if (isBuiltin(specifier)) return true;
+  if (isBuiltin(specifier) || onlyDeclaring.test(specifier)) return true;
   const name = /^(@[^/]+\/)?[^/.][^/]*/.exec(specifier)?.[0];
   if (!name || /\.(css|s[ac]ss|less)$/.test(specifier)) return false;
   const manifest = foldersUpFrom(path.dirname(from))

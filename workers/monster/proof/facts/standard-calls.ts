@@ -1,7 +1,9 @@
 import type { TSESTree } from "@typescript-eslint/utils";
-import type { LintedFile } from "../linted-file.ts";
+import { textOf, type LintedFile } from "../linted-file.ts";
 import { typeOf } from "./value-kinds.ts";
 import { variableOf } from "./variables.ts";
+
+export type Call = TSESTree.CallExpression | TSESTree.NewExpression;
 
 /** By the interface that declares them: the standard methods that only compute a value, and do not throw. */
 const queries: Record<string, RegExp> = {
@@ -10,33 +12,51 @@ const queries: Record<string, RegExp> = {
   Array: /^(map|filter|find\w*|some|every|slice|includes|(lastI|i)ndexOf|at|concat|flat)$/,
   Map: /^(get|has)$/,
   Set: /^has$/,
+  URLSearchParams: /^(get|getAll|has)$/,
   Date: /^get\w+$/,
 };
-const staticQueries = /^(Math\.\w+|Date\.now|Array\.isArray|Number\.is\w+)$/;
+const staticQueries =
+  /^(Math\.\w+|Date\.now|Array\.isArray|Number\.is\w+|String|Number|Boolean|parse(Int|Float))$/;
+/** These may throw, and their names say what they do even where no type does. */
+const failingQueries =
+  /^(to(Lower|Upper)Case|to(Locale\w*|ISO|Date)?String|toFixed|trim\w*|slice|substring|split|charAt|includes|(start|end)sWith|indexOf|pad(Start|End)|map|filter|find|findIndex|some|every|reduce|join|get(Time|FullYear|Month|Date|Day|Hours|Minutes))$/;
+const failingStaticQueries = /^Object\.(keys|values|entries)$/;
 
-/** Whether a call is of a standard function that does nothing but use its arguments. */
-export function isStandardQuery(
-  { callee, arguments: given }: TSESTree.CallExpression,
-  file: LintedFile,
-): boolean {
-  if (callee.type !== "MemberExpression" || callee.computed) return false;
-  const { object, property } = callee;
-  if (object.type === "Identifier" && !variableOf(object, file)) {
+/** Whether a call is of a standard function that does nothing but use its arguments, or with `mayThrow`, throw. */
+export function isStandardQuery(call: Call, file: LintedFile, { mayThrow = false } = {}): boolean {
+  const { callee, arguments: given } = call;
+  const root = callee.type === "MemberExpression" ? callee.object : callee;
+  if (root.type === "Identifier" && !variableOf(root, file)) {
+    const name = textOf(file, callee);
+    if (call.type === "NewExpression")
+      return name === "Date" || (/^(Weak)?(Map|Set)$/.test(name) && (mayThrow || given.length === 0));
     // Arithmetic throws on a bigint.
-    return staticQueries.test(`${object.name}.${property.name}`) && !/\dn\b|BigInt|bigint/.test(file.text);
+    const isSafe = staticQueries.test(name) && !/\dn\b|BigInt|bigint/.test(file.text);
+    return isSafe || (mayThrow && failingStaticQueries.test(name));
   }
-  const typed = typeOf(property, file);
+  if (call.type === "NewExpression" || callee.type !== "MemberExpression" || callee.computed) return false;
+  const { name } = callee.property;
+  const isFailing = mayThrow && failingQueries.test(name);
+  const typed = typeOf(callee.property, file);
   const declarations = typed?.checker.getSymbolAtLocation(typed.node)?.declarations ?? [];
-  return (
-    declarations.length > 0 &&
-    declarations.every(({ parent }) => {
-      const owner = typed?.ts.isInterfaceDeclaration(parent) ? parent.name.text.replace(/^Readonly/, "") : "";
-      const isStandard = file.project?.program.isSourceFileDefaultLibrary(parent.getSourceFile());
-      // Without a first value, `reduce` throws on an empty array.
-      const reduces = owner === "Array" && property.name === "reduce" && given.length === 2;
-      return (
-        isStandard && (reduces || (Object.hasOwn(queries, owner) && queries[owner]?.test(property.name)))
-      );
-    })
-  );
+  if (declarations.length === 0) return isFailing && !file.tracked.definesMethod(name);
+  return declarations.every(({ parent }) => {
+    const owner = typed?.ts.isInterfaceDeclaration(parent) ? parent.name.text.replace(/^Readonly/, "") : "";
+    const isStandard = file.project?.program.isSourceFileDefaultLibrary(parent.getSourceFile());
+    // Without a first value, `reduce` throws on an empty array.
+    const reduces = owner === "Array" && name === "reduce" && given.length === 2;
+    return (
+      isStandard && (isFailing || reduces || (Object.hasOwn(queries, owner) && queries[owner]?.test(name)))
+    );
+  });
+}
+
+/** The argument that a standard query calls, if it is a function. */
+export function callbackOf({ callee, arguments: given }: Call): TSESTree.Node | undefined {
+  const name = callee.type === "MemberExpression" && "name" in callee.property ? callee.property.name : "";
+  return /^(map|filter|find\w*|some|every|reduce)$/.test(name)
+    ? given[0]
+    : name === "replace"
+      ? given[1]
+      : undefined;
 }

@@ -7,7 +7,9 @@ type Node = TypeScript.Node;
 
 /** The packages whose promises are known to reject only with an `Error`, by where their types are declared. */
 const rejectingWithErrors =
-  /\/node_modules\/(@types\/node|undici-types|next|@firebase|firebase-admin|@google-cloud|[@.]prisma|mongoose|mongodb|openai|stripe)\//;
+  /\/node_modules\/(@types\/node|undici-types|next|@firebase|firebase-admin|@google-cloud|[@.]prisma|mongoose|mongodb|openai|stripe|@supabase)\//;
+/** Those whose classes of errors have real instances. Supabase's database client declares one for plain objects. */
+const returningErrors = /\/node_modules\/@supabase\/(auth|storage)-js\//;
 const plainThrows = new WeakMap<TypeScript.Program, boolean>();
 
 /**
@@ -21,7 +23,7 @@ export function failsOnlyWithErrors(typed: TypedFile, block: Node): boolean {
   function isSound(body: Node, { returnsCount = true } = {}): boolean {
     return !someIn(typed, body, (node) => {
       if (ts.isThrowStatement(node))
-        return !isNewError(typed, node.expression) && !isRethrown(typed, node, body);
+        return !isError(typed, node.expression) && !isRethrown(typed, node, body);
       if (ts.isAwaitExpression(node)) return !rejectsWithErrors(node.expression);
       if (ts.isReturnStatement(node) && returnsCount && node.expression)
         return !rejectsWithErrors(node.expression);
@@ -62,6 +64,7 @@ export function failsOnlyWithErrors(typed: TypedFile, block: Node): boolean {
     return (
       rejectingWithErrors.test(declaration.getSourceFile().fileName) &&
       !/^(then|finally)$/.test(name) &&
+      !callee.getText().includes("throwOnError") &&
       value.arguments.every((each) => isData(each) || isSoundCallback(each))
     );
   }
@@ -86,7 +89,7 @@ function throwsPlainValues(typed: TypedFile): boolean {
   const isPlain = (node: Node): boolean => {
     // `fetch` rejects with the reason that it is aborted for.
     if (ts.isCallExpression(node) && node.arguments[0] && node.expression.getText().endsWith(".abort"))
-      return !isNewError(typed, node.arguments[0]);
+      return !isError(typed, node.arguments[0]);
     if (!ts.isThrowStatement(node)) return node.forEachChild(isPlain) ?? false;
     const owner = ts.findAncestor(node, ts.isFunctionLike);
     const isAsync = owner && ts.getCombinedModifierFlags(owner) & ts.ModifierFlags.Async;
@@ -95,7 +98,7 @@ function throwsPlainValues(typed: TypedFile): boolean {
     return (
       !isAsync &&
       !isChained &&
-      !isNewError(typed, node.expression) &&
+      !isError(typed, node.expression) &&
       !isRethrown(typed, node, owner ?? node.getSourceFile())
     );
   };
@@ -112,9 +115,10 @@ function throwsPlainValues(typed: TypedFile): boolean {
 const calleeText = ({ ts }: TypedFile, node: Node): string =>
   ts.isCallExpression(node) ? node.expression.getText() : "";
 
-/** A type alone is not enough: one client declares its plain objects as a subclass of `Error`. */
-function isNewError({ ts, checker, project }: TypedFile, value: Node): boolean {
-  const stack = ts.isNewExpression(value) && checker.getTypeAtLocation(value).getProperty("stack");
+function isError({ ts, checker, project }: TypedFile, value: Node): boolean {
+  const type = checker.getTypeAtLocation(value);
+  const home = type.getSymbol()?.valueDeclaration?.getSourceFile().fileName ?? "";
+  const stack = (ts.isNewExpression(value) || returningErrors.test(home)) && type.getProperty("stack");
   const source = stack ? stack.valueDeclaration?.getSourceFile() : undefined;
   return source !== undefined && project.program.isSourceFileDefaultLibrary(source);
 }

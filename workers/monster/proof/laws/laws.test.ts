@@ -133,6 +133,41 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       "const close = (event) => g();\nexport default <a onClick={close} />;\n",
       "const close = () => g();\nexport default <a onClick={close} />;\n",
     ],
+    [
+      "render.jsx",
+      "export function Card(props) {\n  const { user } = props;\n  const initials = user.name.split(' ').map((word) => word[0]).join('');\n  const day = new Date(user.at).toLocaleDateString();\n  return <a />;\n}\n",
+      "export function Card() {\n  return <a />;\n}\n",
+    ],
+    [
+      "render-effects.jsx",
+      "export function Card({ all }) {\n  const sent = all.map(send);\n  const last = all.pop();\n  try {\n    const id = all.first.id;\n    g();\n  } catch {\n    return null;\n  }\n  return <a />;\n}\n",
+    ],
+    [
+      "reflow.js",
+      "export function Panel(node) {\n  const height = node.offsetHeight;\n  node.innerHTML = '<br/>';\n}\n",
+    ],
+    ["environment.js", "const key = process.env.KEY || '';\nexport default 1;\n", "export default 1;\n"],
+    [
+      "spaced.js",
+      'import Link from "next/link";\nexport const a = 1;\n\n\nconst b = 2;\n\n\nexport default 3;\n',
+      "export const a = 1;\n\n\nexport default 3;\n",
+    ],
+    ["later.js", "const a = 1; // Kept for the next release.\nexport default 1;\n"],
+    [
+      "group.js",
+      "export const a = 1;\n\n// Swiping\nconst b = 2;\nconst c = 3;\n\nexport default 4;\n",
+      "export const a = 1;\n\nexport default 4;\n",
+    ],
+    [
+      "options.js",
+      "export default { signIn({ user, account }) { return user; } };\n",
+      "export default { signIn({ user }) { return user; } };\n",
+    ],
+    [
+      "awaited.js",
+      "const a = await request.json().catch(g);\nconst b = await from('a').insert(g).select();\nexport {};\n",
+      "const a = await request.json().catch(g);\nawait from('a').insert(g).select();\nexport {};\n",
+    ],
     ["jsx.jsx", 'import React from "react";\nimport { a } from "./pure.js";\nexport default <a.b />;\n'],
     ["doc.js", 'import { a } from "./pure.js";\n/** @type {typeof a} */\nexport default 1;\n'],
     ["umd.js", "function save() {}\nif (typeof module !== 'undefined') module.exports = 1;\n"],
@@ -196,7 +231,7 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       ["let a = 0;\ng(x);\na = 1;", "g(x);"],
       ["const { a, b } = x;\nreturn g(b);", "const { b } = x;\nreturn g(b);"],
       ["const { counted, b } = x;\nreturn g(b);"],
-      ["const { a, ...rest } = x;\nreturn g(rest);"],
+      ["const { a, ...rest } = x;\nreturn g(rest);", "const { a: _a, ...rest } = x;\nreturn g(rest);"],
       ["const [a, b] = x;\nreturn g(b);", "const [, b] = x;\nreturn g(b);"],
       ["const [a, b] = x;\nreturn g(a);"],
       ["try { g(x); } catch (error) { g(); }", "try { g(x); } catch { g(); }"],
@@ -216,7 +251,7 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     "eslint.config.mjs": typeScriptConfig({
       "@typescript-eslint/no-unused-vars": [
         "warn",
-        { argsIgnorePattern: "^_", varsIgnorePattern: "^[A-Z]{2}" },
+        { argsIgnorePattern: "^_", varsIgnorePattern: "^(_|[A-Z]{2})" },
       ],
     }),
     "tsconfig.json": tsconfig({ noImplicitAny: false }),

@@ -38,7 +38,7 @@ export function readsOf(typed: TypedFile, name: Node, isList: boolean): string[]
 }
 
 /** A name's references, and those of the names that it is destructured to as a prop. */
-export function usesOf(typed: TypedFile, name: Node): Node[] {
+function usesOf(typed: TypedFile, name: Node): Node[] {
   const { ts } = typed;
   if (ts.isObjectBindingPattern(name)) return [name];
   return referencesTo(typed, name).flatMap((use) =>
@@ -157,21 +157,6 @@ export function resemblesNamedType(typed: TypedFile, object: TypeScript.Type): b
     const type = typed.checker.getTypeAtLocation(name);
     const shared = own.filter((each) => type.getProperty(each.name)).length;
     return shared >= MOSTLY * Math.max(own.length, type.getProperties().length);
-  });
-}
-
-/** Whether a type that this file declares or imports has all of these properties, and so may be the one that is meant. */
-export function hasTypeWith(typed: TypedFile, keys: readonly string[]): boolean {
-  const { ts, checker, source } = typed;
-  const own = source.statements.filter(
-    (each) => ts.isInterfaceDeclaration(each) || ts.isTypeAliasDeclaration(each),
-  );
-  const imported = exportedTypes(typed).filter(({ text }) =>
-    checker.resolveName(text, source, ts.SymbolFlags.Type, true),
-  );
-  return [...own.map(({ name }) => name), ...imported].some((name) => {
-    const type = checker.getTypeAtLocation(name);
-    return keys.length > 0 && keys.every((key) => type.getProperty(key));
   });
 }
 

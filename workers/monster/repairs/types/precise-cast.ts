@@ -1,27 +1,22 @@
 import type TypeScript from "typescript";
-import { inPackages } from "../../../../checkout/scan/places.ts";
 import { isAny, isInformative } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import { bestText } from "./derived-type.ts";
 import { outsideParentheses } from "./flow.ts";
-import { neededType } from "./needed-type.ts";
 import { replace, retype } from "./retype.ts";
 import { typeText, type TypeText } from "./type-text.ts";
 
 type Node = TypeScript.Node;
 type Type = TypeScript.Type;
 
-/** More casts of one value than this call for one declaration, which a person must place. */
-const FEW_CASTS = 2;
-
-/** Has a cast that is needed name what it stands for: the type that its place asks for, or the one property it reads. */
+/** Has a cast that is needed name what it stands for: the type that its place asks for. */
 export function withPreciseCast(
   typed: TypedFile,
   cast: TypeScript.AssertionExpression,
   flow: readonly Node[],
 ): Proposal[] {
-  const { ts, checker, source } = typed;
+  const { ts, checker } = typed;
   const { expression } = cast;
   const whole = outsideParentheses(typed, cast);
   const own = checker.getTypeAtLocation(expression);
@@ -30,19 +25,6 @@ export function withPreciseCast(
   const isLiteral = isFixed || ts.isObjectLiteralExpression(expression);
   if (isLiteral || ts.isAssertionExpression(expression) || /^(null|undefined)$/.test(expression.getText()))
     return [];
-
-  if (ts.isPropertyAccessExpression(whole.parent)) {
-    const isRepeated = source.text.split(cast.getText()).length - 1 > FEW_CASTS;
-    // Where the type has the property, the cast is there to overrule it.
-    const present = checker.getNonNullableType(own);
-    const isKnown = present.getProperty(whole.parent.name.text) ?? present.getStringIndexType();
-    if (isRepeated || isKnown || isAny(typed, own) || cast.type.kind !== ts.SyntaxKind.AnyKeyword) return [];
-    // The repository's own type should get the property.
-    const declared = (present.aliasSymbol ?? present.getSymbol())?.declarations?.[0];
-    if (declared && !inPackages(declared.getSourceFile().fileName)) return [];
-    const found = neededType(typed, [whole], cast.type, { isOptional: true });
-    return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
-  }
 
   if (ts.isElementAccessExpression(whole.parent) && whole.parent.expression === whole) {
     const values = new Set(

@@ -5,7 +5,6 @@ import type { Proposal } from "../repair.ts";
 import { objectText, type Member } from "./declared-type.ts";
 import { reachOf } from "./flow.ts";
 import { allChecked, calleeOf, staysUncalled, valueOf, type Given } from "./given-values.ts";
-import { neededType } from "./needed-type.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { commonText } from "./shown-type.ts";
@@ -103,5 +102,5 @@ function propText(
   if (/^on[A-Z]/.test(name) && given.length > 0 && given.every(takesNothing) && !uses.some(isBareCall))
     return { text: "() => void", imports: [] };
   const isShown = given.length > 0 && !given.some(({ type }) => isAny(typed, type));
-  return isShown ? commonText(typed, given, place) : neededType(typed, uses, place);
+  return isShown ? commonText(typed, given, place) : undefined;
 }

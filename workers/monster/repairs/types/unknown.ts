@@ -41,15 +41,24 @@ export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: rea
       !isOn(typed, "strictFunctionTypes")
     )
       return [];
-  const { name } = holder as TypeScript.NamedDeclaration;
-  const holdsLiterals =
-    ts.isArrayTypeNode(any.parent) &&
-    name &&
-    valuesPushedTo(typed, name).some(({ node }) => ts.isObjectLiteralExpression(node));
-  if (holdsLiterals || isHandedBack(typed, holder)) return [];
+  if (isListOfData(typed, any, holder, flow) || isHandedBack(typed, holder)) return [];
   if (!meansUnknown(typed, flow) || (isBare && hasOneShape(typed, holder, flow))) return [];
   if (isPlaceholder(typed, holder)) return [];
   return [retype(typed, [asUnknown(typed, any)], flow)];
+}
+
+/** Only a list that is handed on as it is, as a query's parameters are, holds values of any kind. */
+function isListOfData(typed: TypedFile, any: Node, holder: Node, flow: readonly Node[]): boolean {
+  const { ts } = typed;
+  const isList = ts.isArrayTypeNode(any.parent) || any.parent.getText() === "Array<any>";
+  if (!isList || (ts.isParameter(holder) && holder.dotDotDotToken) || ts.isTypeParameterDeclaration(holder))
+    return false;
+  const { name } = holder as TypeScript.NamedDeclaration;
+  if (!name || valuesPushedTo(typed, name).some(({ node }) => ts.isObjectLiteralExpression(node)))
+    return true;
+  const isHandedOn = (use: Node): boolean =>
+    ts.isSpreadElement(use.parent) || (ts.isCallOrNewExpression(use.parent) && use.parent.expression !== use);
+  return !flow.some(isHandedOn);
 }
 
 /** A caught value may be `unknown` without saying so. */

@@ -50,8 +50,13 @@ export function isNeedless(value: TSESTree.Node | null, file: LintedFile): boole
     );
   }
   // These only set a value aside for a component.
-  const isHook = callsImport(value, "react", /^use(State|Ref|Callback|Context)$/, file);
-  if (!isHook && !callsImport(value, "vue", /^(ref|shallowRef|reactive|computed)$/, file))
+  const setsAside = callsImport(
+    value,
+    "react",
+    /^(use(State|Ref|Callback|Context|Transition)|lazy|createContext)$/,
+    file,
+  );
+  if (!setsAside && !callsImport(value, "vue", /^(ref|shallowRef|reactive|computed)$/, file))
     return hasNoEffect(value, file);
   // `useState` calls a function that it is given.
   const mayCall =
@@ -69,24 +74,34 @@ export function requiredModule(value: TSESTree.Node | null, file: LintedFile): s
 }
 
 const action =
-  /^(define|set|spyOn|render|mount|listen|subscribe|register|push|write|exec|run|insert|update|delete|remove|save|send|dispatch|emit|log|init)(?![a-z])/;
-const query = /^(get|is|has|find|read|load|parse|json|text|count|list)(?![a-z])/;
+  /^(define|set|add|spyOn|render|mount|listen|subscribe|register|push|write|exec|run|insert|update|delete|remove|save|send|dispatch|emit|log|init)(?![a-z])/;
+const query = /^(get|is|has|find|read|load|parse|json|text|count|list|select)(?![a-z])/;
 
 /** A call made for its result would, as a statement, only hide that it is dead code. Its name tells which it is. */
 function keepValue(statement: TSESTree.Node, value: TSESTree.Node, file: LintedFile): Deletion {
   const call = value.type === "AwaitExpression" ? value.argument : value;
   if (call.type !== "CallExpression") return EFFECT;
-  const callee = call.callee.type === "MemberExpression" ? call.callee.property : call.callee;
-  if (callee.type !== "Identifier") return EFFECT;
+  const names = namesCalledIn(call);
+  const [last] = names;
+  if (!last) return EFFECT;
   const doesSomething =
-    action.test(callee.name) ||
-    (call === value ? hasStatementForEffect(callee, call, file) : !query.test(callee.name));
+    call === value
+      ? action.test(last.name) || hasStatementForEffect(last, call, file)
+      : names.some(({ name }) => action.test(name)) || !names.some(({ name }) => query.test(name));
   if (!doesSomething) return EFFECT;
   const first = file.code?.getFirstToken(value);
   const isBare =
     file.code?.getTokenBefore(value)?.value === "=" &&
     /^(?!(function|class|let|async)$)[\w$]+$/.test(first?.value ?? "");
   return isBare ? [{ range: [statement.range[0], value.range[0]], text: "" }] : EFFECT;
+}
+
+/** Those of a chain such as `from(table).select().single()`, the last first. */
+function namesCalledIn(node: TSESTree.Node): TSESTree.Identifier[] {
+  if (node.type !== "CallExpression") return [];
+  const { callee } = node;
+  if (callee.type !== "MemberExpression") return callee.type === "Identifier" ? [callee] : [];
+  return callee.property.type === "Identifier" ? [callee.property, ...namesCalledIn(callee.object)] : [];
 }
 
 /** Whether the callee is a function of this file that calls or assigns something for its own sake. */

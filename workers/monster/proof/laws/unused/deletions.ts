@@ -42,18 +42,21 @@ export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile)
     ];
 
   end = restOfLine.lastIndex;
-  const blankAfter = /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
+  const blankAfter = /^([ \t]*\r?\n)+/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
   const closes = /^\s*(\}|<\/script|$)/.test(text.slice(end, end + 200));
-  start =
-    text.lastIndexOf("\n", (ownComments(node, before, blankAfter > 0 || closes, code)[0] ?? node).range[0]) +
-    1;
+  const above = ownComments(node, before, blankAfter > 0 || closes, code);
+  if ([...above, trailing].some((comment) => keepsOnPurpose.test(comment?.value ?? "")))
+    return "a comment says that it is kept for later";
+  start = text.lastIndexOf("\n", (above[0] ?? node).range[0]) + 1;
   const blankBefore =
-    /(?<=\n)[ \t]*\r?\n$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0;
+    /(?<=\n)([ \t]*\r?\n)+$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0;
   const opens = start === 0 || /(\{|<script\b[^>]*>)\s*$/.test(text.slice(Math.max(0, start - 200), start));
   if (blankAfter > 0 && (blankBefore > 0 || opens)) end += blankAfter;
   else if (closes) start -= blankBefore;
   return [{ range: [start, end], text: "" }];
 }
+
+const keepsOnPurpose = /\b(TODO|FIXME)\b|^\W*(keep|kept|reserved)\b|\bfor (later|future)\b/i;
 
 /** It declares a type of its own, or is ruled like a heading. */
 const standsApart = /@(typedef|callback)\b|[=─━#~-]{3}|\*{4}/;

@@ -5,15 +5,11 @@ import { deleteItems, deleteStatement, type Deletion } from "./deletions.ts";
 import { isDispensable } from "./is-unused.ts";
 
 /** Deletes all the unused names of one import. The prover sees to it that no module stops running. */
-export function deleteImports(node: TSESTree.ImportDeclaration, file: LintedFile): Deletion[] {
+export function deleteImports(node: TSESTree.ImportDeclaration, file: LintedFile): Deletion {
   const { specifiers } = node;
   const unused = specifiers.filter(({ local }) => isDispensable(local, file));
-  if (unused.length < specifiers.length) return [deleteSpecifiers(node, new Set(unused), file)];
-  const allButOne = unused.length > 1 ? [deleteSpecifiers(node, new Set(unused.slice(1)), file)] : [];
-  return [
-    keepsModule(node, file) ? deleteStatement(node, file) : "without it the file would be a script",
-    ...allButOne,
-  ];
+  if (unused.length < specifiers.length) return deleteSpecifiers(node, new Set(unused), file);
+  return keepsModule(node, file) ? deleteStatement(node, file) : "without it the file would be a script";
 }
 
 function deleteSpecifiers(

@@ -1,9 +1,12 @@
 import type { TSESTree } from "@typescript-eslint/utils";
+import { relativePath } from "../../../../../checkout/scan/places.ts";
+import { isTestFile } from "../../../../../checkout/test-files.ts";
 import { isPlainCallback } from "../../facts/callbacks.ts";
+import { hasMarkup, isComponent, isRendering } from "../../facts/components.ts";
 import { hasNoEffect, isNeverNullish, isPlainProperty } from "../../facts/effects.ts";
 import { providedValue } from "../../facts/hooks.ts";
 import { typeOf } from "../../facts/value-kinds.ts";
-import { isFunction, variableOf } from "../../facts/variables.ts";
+import { isFunction, variableOf, type FunctionNode } from "../../facts/variables.ts";
 import { textOf, type LintedFile } from "../../linted-file.ts";
 import { deleteDeclarator, isNeedless, requiredModule } from "./declarators.ts";
 import { deleteItems, type Deletion } from "./deletions.ts";
@@ -22,11 +25,7 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
   const { properties, parent } = pattern;
   const rest = properties.find(({ type }) => type === "RestElement");
   if (rest && !isDispensablePart(rest, file)) return "it keeps a property out of the rest";
-  // Playwright, for one, runs the fixtures that such a parameter names.
-  const isHandedOn =
-    isFunction(parent) && /^(CallExpression|Property|ArrayExpression)$/.test(parent.parent.type);
-  if (isHandedOn && !isPlainCallback(parent, file) && !/<\/|\/>/.test(textOf(file, parent)))
-    return "its caller may read the parameter's names";
+  if (isFunction(parent) && mayNameFixtures(parent, file)) return "its caller may read the parameter's names";
   const unused = properties.filter((each) => {
     if (each.type === "RestElement") return !file.tracked.hasGetter();
     return (
@@ -46,13 +45,25 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
   const isPresent =
     value &&
     (isNeverNullish(value, file) ||
+      isRendering(value, file) ||
       isProps(value, file) ||
       providedValue(value, file) === "present" ||
       requiredModule(value, file) !== undefined);
-  if (isPresent) return deleteDeclarator(parent as TSESTree.VariableDeclarator, file);
-  return unused.length > 1
-    ? deleteItems(properties, new Set(unused.slice(1)), file)
+  return isPresent
+    ? deleteDeclarator(parent as TSESTree.VariableDeclarator, file)
     : "destructuring also checks that there is a value";
+}
+
+/** Playwright and Vitest run the fixtures that a parameter names, and a container injects what it names. */
+function mayNameFixtures(owner: FunctionNode, file: LintedFile): boolean {
+  const isHandedOn = /^(CallExpression|Property|ArrayExpression)$/.test(owner.parent.type);
+  const isTest = isTestFile(relativePath(file.tracked.root, file.path));
+  return (
+    isHandedOn &&
+    (isTest || /playwright|vitest|awilix|\b(test|it)[.(]|\.extend\b|\b(Given|When|Then)\(/.test(file.text)) &&
+    !isPlainCallback(owner, file) &&
+    !hasMarkup(owner, file)
+  );
 }
 
 /** Taking it from the pattern alone would be half a change. */
@@ -71,12 +82,6 @@ function isProps(value: TSESTree.Node, file: LintedFile): boolean {
   const variable = value.type === "Identifier" ? variableOf(value, file) : undefined;
   const owner = variable?.identifiers[0]?.parent;
   return isFunction(owner) && isComponent(owner) && !variable?.references.some((each) => each.isWrite());
-}
-
-/** By React's convention. It is always given its props. */
-function isComponent(node: TSESTree.Node & { id?: TSESTree.Identifier | null; params: unknown[] }): boolean {
-  const name = node.id ?? (node.parent?.type === "VariableDeclarator" ? node.parent.id : undefined);
-  return node.params.length === 1 && name?.type === "Identifier" && /^[A-Z][a-z]/.test(name.name);
 }
 
 /** Deletes one name of `[a, b]`. Only at the end does that change how far an iterator is advanced. */

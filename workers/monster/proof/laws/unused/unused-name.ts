@@ -1,4 +1,5 @@
 import type { TSESTree } from "@typescript-eslint/utils";
+import { hasMarkup, isComponent } from "../../facts/components.ts";
 import { hasNoEffect } from "../../facts/effects.ts";
 import { isFunction, variableOf, type Variable } from "../../facts/variables.ts";
 import type { LintedFile } from "../../linted-file.ts";
@@ -13,15 +14,14 @@ import { deleteElement, deleteProperties } from "./patterns.ts";
 /** A name that nothing reads can go, as long as every effect of computing its value stays. */
 export const unusedName: Law = (node, file) => {
   const variable = node.type === "Identifier" ? variableOf(node, file) : undefined;
-  const deletions = variable?.identifiers[0] === node ? deletionsOf(variable, file) : [];
-  return deletions.filter((each) => typeof each !== "string").filter((edits) => edits.length > 0);
+  const deletion = variable?.identifiers[0] === node ? deletionOf(variable, file) : [];
+  return typeof deletion === "string" || deletion.length === 0 ? [] : [deletion];
 };
 
-/** The ways to delete a variable, the most thorough first. */
-export function deletionsOf(variable: Variable, file: LintedFile): Deletion[] {
+export function deletionOf(variable: Variable, file: LintedFile): Deletion {
   const [name] = variable.identifiers;
   const use = possibleUse(variable, file);
-  if (use !== undefined || !name) return use === undefined ? [] : [use];
+  if (use !== undefined || !name) return use ?? [];
   const writes = laterWrites(variable);
   if (name.parent.type === "VariableDeclarator") {
     const parts = [
@@ -35,15 +35,15 @@ export function deletionsOf(variable: Variable, file: LintedFile): Deletion[] {
       text,
     }));
     const isInOrder = writes.every((write, index) => write.range[0] > (writes[index - 1] ?? name).range[0]);
-    return [
+    return (
       parts.find((part) => typeof part === "string") ??
-        (isInOrder ? trimmed : "it is assigned before its declaration"),
-    ];
+      (isInOrder ? trimmed : "it is assigned before its declaration")
+    );
   }
-  if (writes.length > 0) return ["it is assigned to"];
+  if (writes.length > 0) return "it is assigned to";
   return name.parent.type.startsWith("Import")
     ? deleteImports(name.parent.parent as TSESTree.ImportDeclaration, file)
-    : [deleteBinding(name, file)];
+    : deleteBinding(name, file);
 }
 
 function deleteBinding(name: TSESTree.Identifier, file: LintedFile): Deletion {
@@ -60,7 +60,7 @@ function deleteBinding(name: TSESTree.Identifier, file: LintedFile): Deletion {
   if (isFunction(holder) && holder.id !== name) {
     if (part.type === "AssignmentPattern" && !hasNoEffect(part.right, file))
       return "its default may have an effect";
-    return deleteParameter(holder, part, file);
+    return deleteParameter(holder, part, file, { isFree: isComponent(holder) && hasMarkup(holder, file) });
   }
   const isInert =
     /^TS(TypeAlias|Interface)Declaration$/.test(holder.type) ||
