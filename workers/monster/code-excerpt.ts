@@ -61,17 +61,17 @@ function dedented(lines: readonly string[]): string[] {
 }
 
 /**
- * Whether a suggestion only hides its finding, deletes a call, drops a `?.` and so can throw, or replaces an `any`: code that
+ * Whether a suggestion only hides its finding, deletes a call or an import, drops a `?.` and so can throw, or replaces an `any`: code that
  * compiles with `unknown` has had its fix. A hook's new dependency may change on every render, which no one file shows.
  */
 function misleads(rule: string, before: string, after: string): boolean {
   const dropsChain = after.split("?.").length < before.split("?.").length;
-  const deletesCall = after.trim() === "" && before.includes("(");
+  const deletesEffect = after.trim() === "" && /\(|\bimport\b/.test(before);
   const hides = onlyHides(before, after) || isDirective(after);
   const entriesOf = (list: string): string[] => list.match(/[^\s,[\]]+/g) ?? [];
   const addsDependency =
     rule.endsWith("exhaustive-deps") && entriesOf(after).some((entry) => !entriesOf(before).includes(entry));
-  return hides || deletesCall || dropsChain || before === "any" || addsDependency;
+  return hides || deletesEffect || dropsChain || before === "any" || addsDependency;
 }
 
 interface Change {

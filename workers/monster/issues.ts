@@ -5,7 +5,6 @@ import type { OutputIntent } from "../../plans/intents.ts";
 import { availableGroups, openItems, scopeKeyOf, type Backlog, type TrackedItem } from "./backlog.ts";
 import { capsOf } from "./caps.ts";
 import { isCommented, type Debt, type Group } from "./debt.ts";
-import type { Harmless } from "./harmless/harmless.ts";
 import {
   closeIssue,
   createIssue,
@@ -29,8 +28,8 @@ export interface Day {
   awaitingFix: ReadonlySet<Diagnostic>;
   /** The findings that a line of config should end. They get no issue and no fix. */
   awaitingConfig: ReadonlySet<Diagnostic>;
-  /** The findings that are not worth an issue. */
-  harmless: ReadonlyMap<Diagnostic, Harmless>;
+  /** The findings that are not worth an issue, each with why. */
+  harmless: ReadonlyMap<Diagnostic, string>;
 }
 
 /** Decides which issues to close, update, file and delegate. `spent` holds the day's earlier intents. */

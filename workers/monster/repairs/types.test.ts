@@ -46,6 +46,9 @@ test("any gives way to the type that the code shows, and stays where none is tru
     {
       cast: `show([[(user as any)|user]].name); show((user as any).missing); show(user.id as any);`,
       castOfAny: `export const a = JSON.parse("1") as any;`,
+      notGenerated: `import { Client, type Row } from "./generated"; import { user, users } from "./shared"; const db = new Client();
+        db.save({ data: (user as any) || {} }); export const row: Row = user as any; export const put = (data: any) => db.save(data);
+        users.forEach((each[[: any|]]) => each.id);`,
       doubleCast: `export const a = user as [[any|unknown]] as string;`,
       chain: `[[(users as any[])|users]].forEach((each[[: any|]]) => show(each.name));`,
       callbackOfAny: `JSON.parse("[]").map((each: any) => each.name);`,

@@ -2,11 +2,13 @@ import type TypeScript from "typescript";
 import { describeError } from "../../../../plans/errors.ts";
 import type { Edit, Range } from "../../../text-edits.ts";
 import type { LintedFile } from "../../proof/linted-file.ts";
+import { meetsMissingTypes } from "../../types/missing-types.ts";
 import { isOn, nodeAt, rangeOf, typedFile, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal, Repair } from "../repair.ts";
 import { outsideParentheses, reachOf } from "./flow.ts";
 
 type Node = TypeScript.Node;
+type Place = { file: string; range: Range };
 
 export const NOT_CHECKED = "no type check covers its file";
 
@@ -30,13 +32,22 @@ export function typedRepair(
         return `its types could not be read (${describeError(error).split("\n", 1).join("")})`;
       }
       if (typeof proposals === "string") return proposals;
-      const checked = proposals.filter(({ reach = [] }) => !reach.some((place) => isIgnored(typed, place)));
-      return checked.length > 0 ? checked : "a comment turns the type check off where it is used";
+      const heeded = proposals.filter(({ reach = [] }) => !reach.some((place) => isIgnored(typed, place)));
+      if (heeded.length === 0) return "a comment turns the type check off where it is used";
+      const checked = heeded.filter(
+        ({ reach = [] }) => ![{ file: file.path, range }, ...reach].some((place) => lacksTypes(typed, place)),
+      );
+      return checked.length > 0 ? checked : "it meets a module whose types are not installed or generated";
     },
   };
 }
 
-function isIgnored({ project }: TypedFile, { file, range }: { file: string; range: Range }): boolean {
+function lacksTypes({ project }: TypedFile, { file, range }: Place): boolean {
+  const typed = typedFile(project, file);
+  return typed !== undefined && meetsMissingTypes(typed, nodeAt(typed, range));
+}
+
+function isIgnored({ project }: TypedFile, { file, range }: Place): boolean {
   const text = typedFile(project, file)?.source.text ?? "";
   const lineAbove = text.lastIndexOf("\n", text.lastIndexOf("\n", range[0]) - 1);
   return /@ts-(ignore|expect-error)/.test(text.slice(lineAbove + 1, range[1]));
