@@ -54,6 +54,10 @@ function findingFor(survey: Survey, context: MiningContext): Finding {
   const evidence = evidenceFor(survey, violations.length);
   if (form.kind === "module" && violations.length <= 1)
     return nearMiss(survey, "it would be a module for at most one place");
+  // A module is more for the team to own.
+  const score = scoreOf(survey) * (form.kind === "module" ? 0.75 : 1);
+  if (score < leastScore(context.history.commits))
+    return nearMiss(survey, "the evidence is thin for a module");
   return {
     ...rule,
     ...formsOf(convention),
@@ -61,8 +65,7 @@ function findingFor(survey: Survey, context: MiningContext): Finding {
     names: stockRule ? [stockRule] : names,
     evidence,
     showsBugs: false,
-    // A module is more for the team to own.
-    score: scoreOf(survey) * (form.kind === "module" ? 0.75 : 1) * (isDormant(survey) ? 0.5 : 1),
+    score: score * (isDormant(survey) ? 0.5 : 1),
     isDormant: isDormant(survey),
   };
 }

@@ -23,7 +23,7 @@ export function catchesOwnErrors(file: ParsedFile | undefined, name: string | un
     awaits.filter(isCaught).length > awaits.length / 2 &&
     own("ThrowStatement").every(isCaught) &&
     // A returned promise rejects past any `catch` around it.
-    own("ReturnStatement > CallExpression").every((call) => "callee" in call && nameOf(call.callee) === name)
+    own("ReturnStatement > CallExpression").length === 0
   );
 }
 

@@ -46,10 +46,11 @@ function judge(
   );
   const total = (side: 0 | 1): number => counts.reduce((sum, count) => sum + count[side], 0);
   const [unsafe, safe] = [total(0), total(1)];
+  if (unsafe === 0) return undefined;
+
   const miss = (filter: string): Finding => ({ before, after, filter });
   // A rewrite takes the unsafe form away by chance, so the commit must call itself a fix.
   const fixes = (history.fixes.get(name) ?? []).filter(({ subject }) => fixLike.test(subject));
-  if (unsafe === 0 && (fixes.length === 0 || safe === 0)) return undefined;
   const share = safe / (safe + unsafe);
   const isUsual = safe >= CARE[kind].sites && share >= CARE[kind].share;
   if (!isUsual && !(fixes.length > 0 && share >= CARE[kind].share / 2))
@@ -78,15 +79,15 @@ function judge(
     },
     { coversTests: inTests },
   );
-  if (rule.violations.length < Math.min(1, unsafe)) return miss("disable comments cover all that it reports");
+  if (rule.violations.length === 0) return miss("disable comments cover all that it reports");
   const sites = distinct(rule.violations.map(({ file }) => file)).flatMap((path) => {
     const file = (hazard.dropsPromises || /\bawait\b/.test(after)) && tree.parse(path);
     return file ? select(file, hazard.unsafe).map((node) => ({ file, node })) : [];
   });
-  if (hazard.dropsPromises && unsafe > 0 && !sites.some(({ node, file }) => isMissed(node, file, context)))
+  if (hazard.dropsPromises && !sites.some(({ node, file }) => isMissed(node, file, context)))
     return miss("nothing relies on the work, or on catching its failure");
   const isInScripts = rule.violations.every(({ file }) => tree.toolingAt(file));
-  if (kind === "risk" && unsafe > 0 && isInScripts) return miss("only scripts run this risk");
+  if (kind === "risk" && isInScripts) return miss("only scripts run this risk");
   const fixed = fixes.length > 0 ? `, and ${plural(fixes.length, "commit")} fixed the same fault` : "";
   const summary = `${safe} of ${safe + unsafe} places do this safely${fixed}.`;
   const commits = fixes.map(({ hash, subject }) => ({ hash, subject, edits: 1 }));
@@ -98,13 +99,13 @@ function judge(
     // The message has the advice for a function that cannot wait.
     after: !hazard.hasNoOneRepair && sites.every(({ node }) => isInAsyncFunction(node)) ? after : "",
     evidence: evidenceOf(summary, safe, { url, commits, edits: commits.length }),
-    showsBugs: kind === "bug" && unsafe > 0,
+    showsBugs: kind === "bug",
     examples: [],
-    isMinor: unsafe === 0 || isInScripts,
+    isMinor: isInScripts,
     score:
-      (kind === "bug" && unsafe > 0 ? 23 : 7.5) +
+      { bug: 23, risk: 7.5 }[kind] +
       3 * share +
       3 * Math.log2(1 + Math.min(3, fixes.length)) -
-      Math.log2(unsafe || 1) / 2,
+      Math.log2(unsafe) / 2,
   };
 }

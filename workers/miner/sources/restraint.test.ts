@@ -3,7 +3,7 @@ import { mineRepository } from "../../../testing/mining.ts";
 import { createRepository } from "../../../testing/repository.ts";
 import { unlintedIn } from "../tree/ignored.ts";
 import { LintConfig } from "../tree/lint-config.ts";
-import { isSet } from "./presets.ts";
+import { isSet, mayBeShared } from "./presets.ts";
 
 const several = (folder, text, count = 6) =>
   Object.fromEntries([...Array(count).keys()].map((id) => [`${folder}/user${id}.js`, text]));
@@ -12,7 +12,7 @@ const careful =
 const test1 = (call) => ({ "a.test.js": `${call}("adds", () => {});\n` });
 
 const files = {
-  "eslint.config.js": "export default [];",
+  "eslint.config.js": 'import "eslint-plugin-react-hooks";\nexport default [];',
   ...test1("it.only"),
 
   ...several("jobs", careful),
@@ -20,9 +20,11 @@ const files = {
   "jobs/background.js":
     'import { refresh } from "./refresh.js";\nexport async function f(all) {\n  try { all.map(async () => { await refresh(); }); } catch {}\n}\n',
   "jobs/off.js": "false && run();\n",
+  "jobs/habit.js": "function f() {\n  throw a;\n  return;\n}\n",
+  "jobs/slides.js": "Swiper.use(a);\n",
   ...several("node", 'import "node:os";\nimport a from "node:fs";\nimport b from "node:url";\n', 10),
   "node/slip.js": 'import a from "fs";\nimport b from "buffer";\n',
-  "package.json": '{ "dependencies": { "buffer": "^6.0.0" } }',
+  "package.json": '{ "dependencies": { "buffer": "^6.0.0", "eslint-plugin-react-hooks": "5" } }',
   "jobs/suppressed.js":
     "a.off(b, c);\n// eslint-disable-next-line unicorn/no-invalid-remove-event-listener\na.off(b, () => {});\n",
   "jobs/flag.js": "use(a ?? 0, (b.origin = c.origin || true), d ?? 0 > 1);\n",
@@ -37,6 +39,7 @@ const files = {
   "app/server/logger.js": "export const logger = {};\n",
   "app/server/slip.js": "console.error(1);\n",
   "app/server/exit.js": "console.error(1);\nprocess.exit(1);\n",
+  "app/server/report.js": "console.log(chalk.red(1));\n",
   "app/middleware.js": "console.error(1);\n",
 
   ...several("state", 'import { save } from "./store.js";\nsave();\n'),
@@ -123,6 +126,11 @@ test.each([
   ["tseslint.configs.recommended", "no-floating-promises", false],
   ["tseslint.configs.recommended", "no-dupe-keys", false],
   ['import js from "@eslint/js"; js.configs.recommended', "no-dupe-keys", true],
+  [
+    'import js from "@eslint/js"; ({ recommendedConfig: js.configs.recommended, allConfig: js.configs.all })',
+    "no-dupe-keys",
+    false,
+  ],
   ['extends: ["@acme"]', "no-dupe-keys", true],
   ['alias: ["@assets"]', "no-dupe-keys", false],
 ])("whether %s sets %s is %s", (text, rule, expected) => {
@@ -139,6 +147,11 @@ test("a shared config may have any of ESLint's recommended rules", () => {
   const withConfig = (name) =>
     new LintConfig(new Map([["package.json", `{ "devDependencies": { "eslint-config-${name}": "1" } }`]]));
   expect(["acme", "prettier"].map((name) => isSet("no-dupe-keys", withConfig(name)))).toEqual([true, false]);
+  const mayHave = (id) => ["acme", "airbnb-base"].map((name) => mayBeShared({ id }, withConfig(name)));
+  expect([mayHave("no-self-compare"), mayHave("no-constant-binary-expression")]).toEqual([
+    [true, true],
+    [true, false],
+  ]);
 });
 
 test("a logger that is handed to its users is not advised elsewhere", async () => {
@@ -160,4 +173,13 @@ test("a minor rule is listed only where there is no other", async () => {
   expect(await namesWith({})).toEqual(["no-focused-tests"]);
   expect(await namesWith({ "a.js": "a = a.trim();\nb.trim();\n" })).toEqual(["use-string-result"]);
   expect(await namesWith({ "package.json": '{ "devDependencies": { "vitest": "3" } }' })).toEqual([]);
+});
+
+test.each([
+  ["config/eslint.json", true],
+  ["tools/eslint-config/base.js", true],
+  ["eslint-suppressions.json", false],
+  [".github/workflows/eslint.yml", false],
+])("whether %s is read as a config is %s", (file, expected) => {
+  expect(new LintConfig(new Map([[file, '{ "no-eval": 2 }']])).sets("no-eval")).toBe(expected);
 });

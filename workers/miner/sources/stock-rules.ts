@@ -24,6 +24,8 @@ export interface StockRule {
   harmful?: string;
   /** Matches a line that breaks it on purpose. It is not proposed where most violations do. */
   deliberate?: RegExp;
+  /** Matches a line that it reports wrongly. It is not proposed where there is one. */
+  mistaken?: RegExp;
   /** TypeScript reports the same. */
   compilerChecks?: true;
 }
@@ -140,6 +142,16 @@ export const stockCatalogue: StockRule[] = [
   recommended("no-fallthrough", "a `case` that runs on into the next", "case $x: $y; case $z:", {
     guardsOnly,
   }),
+  recommended(
+    "no-new-native-nonconstructor",
+    "`new Symbol()` or `new BigInt()`, which throws",
+    "new Symbol()",
+    {
+      since: [8, 27],
+      recommendedSince: 9,
+      compilerChecks,
+    },
+  ),
   recommended("use-isnan", "a comparison with `NaN`, which is never equal", "$x === NaN"),
   recommended("for-direction", "a loop that counts away from its end", "for (; $i < $n; $i--)"),
   recommended(
@@ -175,8 +187,8 @@ export const stockCatalogue: StockRule[] = [
   }),
   recommended("no-unreachable", "code that can never run", "return; $x;", {
     compilerChecks,
-    // A `break` after `return` is only a habit.
-    deliberate: /^\s*break\b/,
+    // A `break` or a bare `return` after a jump is only a habit.
+    deliberate: /^\s*(break\b|return;?\s*$)/,
   }),
   recommended("getter-return", "a getter that returns nothing", "get $x() {}", {
     compilerChecks,
@@ -185,7 +197,11 @@ export const stockCatalogue: StockRule[] = [
   recommended("no-this-before-super", "`this` before `super()`, which throws", "this.$x; super();", {
     compilerChecks,
   }),
-  hooks("rules-of-hooks", "a hook that is not called on every render", "if ($x) useState()"),
+  {
+    ...hooks("rules-of-hooks", "a hook that is not called on every render", "if ($x) useState()"),
+    // A library's `use`, as in `Swiper.use(…)`, is taken for React's.
+    mistaken: /(?<!React)\.use\(/,
+  },
   {
     ...react("jsx-key", "a list item with no `key`", "$list.map(($x) => <Item />)"),
     harmful: `${method("map")} > :function > JSXElement:not(:has(JSXAttribute[name.name='key'])), ${method("map")} > :function > BlockStatement > ReturnStatement > JSXElement:not(:has(JSXAttribute[name.name='key']))`,

@@ -8,7 +8,7 @@ import { compareVersions, oldestEslint } from "../tree/eslint-version.ts";
 import type { LintConfig } from "../tree/lint-config.ts";
 import type { Violation } from "../tree/tree.ts";
 import { runOxlint, type Reports } from "./oxlint.ts";
-import { broadPreset, isInPreset, loadsReact, recommendedPreset } from "./presets.ts";
+import { isInPreset, loadsReact, mayBeShared, recommendedPreset } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
 import { stockCatalogue, type StockRule } from "./stock-rules.ts";
 
@@ -16,7 +16,7 @@ import { stockCatalogue, type StockRule } from "./stock-rules.ts";
 const MOST_VIOLATIONS = 10;
 /** Less code than this obeys every rule by chance. */
 const ENOUGH_CODE = { files: 10, characters: 20_000 };
-const LEAST_IN_GROUP = 3;
+const LEAST_IN_GROUP = 2;
 
 /** Rules that find bugs, that are off, and that this code nearly or wholly obeys. */
 export const stockRules: Source = {
@@ -46,6 +46,8 @@ export const stockRules: Source = {
           violationsIn(file, rule, reports.get(file) ?? [], context),
         );
         if (violations.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
+        else if (violations.some((one) => rule.mistaken?.test(lineAt(one, context))))
+          miss("it is wrong about some of this code");
         else if (harmfulOf(violations, rule, context) < violations.length / 2)
           miss("most of its violations do no harm");
         else if (violations.length > 0) findings.push(proposalFor(rule, violations, context));
@@ -127,9 +129,11 @@ function groupOf(obeyed: StockRule[], files: string[], context: MiningContext): 
   const { tree, config } = context;
   const size = files.reduce((sum, file) => sum + tree.text(file).length, 0);
   if (files.length < ENOUGH_CODE.files || size < ENOUGH_CODE.characters) return [];
-  if (config.text === "" || config.hasSharedConfig || broadPreset.test(config.text)) return [];
+  if (config.text === "") return [];
   const isCompiled = files.filter(isTypeScriptFile).length > files.length / 2;
-  const rules = obeyed.filter(({ compilerChecks, plugin }) => !plugin && !(compilerChecks && isCompiled));
+  const rules = obeyed.filter(
+    (rule) => !rule.plugin && !(rule.compilerChecks && isCompiled) && !mayBeShared(rule, config),
+  );
   if (rules.length < LEAST_IN_GROUP) return [];
   const summary = `These ${rules.length} rules are off, and all ${plural(files.length, "file")} obey them.`;
   return [
@@ -144,7 +148,7 @@ function groupOf(obeyed: StockRule[], files: string[], context: MiningContext): 
       showsBugs: false,
       exampleFile: files[0] ?? "",
       score: 9.5,
-      isMinor: config.isNeverRun || recommendedPreset.test(config.text),
+      isMinor: config.isNeverRun || config.sharedConfigs.length > 0 || recommendedPreset.test(config.text),
     },
   ];
 }

@@ -1,45 +1,38 @@
 import path from "node:path";
 import { ESLint } from "eslint";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { mineRepository } from "../../../testing/mining.ts";
 import { createRepository } from "../../../testing/repository.ts";
 import { summarise } from "../summary.ts";
 
-// Each line that must be reported ends in the rule's name.
 const files = {
   "auth.js": `export async function isAdmin() {}
 export const isKnown = () => true;
-export const store = { async load() {}, size() {} };
-export async function quiet() { try { await isAdmin(); } catch {} }
+export const store = { async load() {}, async has() {}, size() {} };
 export async function* stream() {}
 export default class Auth { async verify() {} }`,
   "index.js": 'export * from "./auth.js";\nexport * from "./index.js";',
   "old.cjs": "async function exists() {}\nmodule.exports = { exists };",
   "use.js": `import Auth from "./auth.js";
-import { isAdmin, isKnown, quiet, store, stream } from "./index.js";
+import { isAdmin, isKnown, store, stream } from "./index.js";
 const old = require("./old.cjs");
 const auth = new Auth();
 export async function handle() {
-  if (isAdmin()) run(); // await-before-use
-  if (isKnown() && !auth.verify()) run(); // await-before-use
-  run(old.exists() ? 1 : 0); // await-before-use
-  const rows = store.load(); // await-before-use
+  if (isAdmin()) run(); // reported
+  if (isKnown() && !auth.verify()) run(); // reported
+  run(old.exists() ? 1 : 0); // reported
+  const rows = store.load(); // reported
   run(rows.length, store.size().x, stream().next);
   if (await isAdmin()) isAdmin().then(run);
-  try {
-    if (run) return quiet();
-    return isAdmin(); // await-return-in-try
-  } catch {
-    return isAdmin();
-  }
+  if (await store.has()) return isAdmin();
 }`,
   "service.ts": `import Auth from "./auth.js";
 export class Service {
   constructor(private auth: Auth) {}
   async own() {}
   check() {
-    if (!this.auth.verify()) return; // await-before-use
-    const { a } = this.own(); // await-before-use
+    if (!this.auth.verify()) return; // reported
+    const { a } = this.own(); // reported
   }
 }`,
   "namesake.js": "export const f = (isAdmin) => !isAdmin();",
@@ -50,23 +43,20 @@ export async function f() {
 }`,
 };
 
-const marked = (name) =>
-  Object.entries(files).flatMap(([file, text]) =>
-    text.split("\n").flatMap((line, index) => (line.endsWith(name) ? { file, line: index + 1 } : [])),
-  );
+const marked = Object.entries(files).flatMap(([file, text]) =>
+  text.split("\n").flatMap((line, index) => (line.endsWith("// reported") ? { file, line: index + 1 } : [])),
+);
 
-let root, rules;
-beforeAll(async () => {
-  ({ root } = createRepository(files));
-  rules = (await mineRepository(root)).rules.map(summarise);
-});
+test("a promise that is taken for its result is reported, and nothing else", async () => {
+  const { root } = createRepository(files);
+  const [{ name, violations, config }] = (await mineRepository(root)).rules.map(summarise);
+  expect([name, new Set(violations)]).toEqual(["await-before-use", new Set(marked)]);
 
-test.each(["await-before-use", "await-return-in-try"])("%s reports only certain mistakes", async (name) => {
-  const { violations, config } = rules.find((rule) => rule.name === name);
-  expect(new Set(violations)).toEqual(new Set(marked(name)));
   const eslint = new ESLint({ cwd: root, overrideConfigFile: true, overrideConfig: config });
   const reported = (await eslint.lintFiles("*.js")).flatMap(({ filePath, messages }) =>
     messages.map(({ line }) => ({ file: path.relative(root, filePath), line })),
   );
-  expect(reported).toEqual(marked(name).filter(({ file }) => file.endsWith(".js")));
+  expect(reported).toEqual(marked.filter(({ file }) => file.endsWith(".js")));
+  // A function that is awaited everywhere today is guarded too.
+  expect((await eslint.lintText("if (store.has()) {}"))[0].messages).toHaveLength(1);
 });

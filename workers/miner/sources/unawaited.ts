@@ -1,97 +1,75 @@
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { distinct } from "../../tally.ts";
 import { selectorRule } from "../forms/selector-rule.ts";
-import { isCaught, isInAsyncFunction, nameOf, usesOfResult, type Node } from "../rule/helpers.ts";
-import { definitionOf, isAsyncFunction } from "../syntax/definitions.ts";
+import { nameOf, usesOfResult, type Node } from "../rule/helpers.ts";
+import { definitionOf, isAsyncFunction, type Elsewhere } from "../syntax/definitions.ts";
 import { lineOf, type ParsedFile } from "../syntax/parse.ts";
 import { attribute } from "../syntax/selector.ts";
-import { catchesOwnErrors } from "./dropped-promises.ts";
+import type { Violation } from "../tree/tree.ts";
 import { mdn } from "./hazards/hazard.ts";
 import { isSet } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
 
-/** A call that is a mistake if its function is async. */
+/** A call whose result is tested or read. */
 interface Call {
-  misuse: keyof typeof misuses;
   line: number;
-  /** A selector for the call's place. */
+  isAwaited: boolean;
+  /** A selector for the place of the call. */
   place: string;
-  /** The last name of the callee, and the path to it in a selector. */
+  /** The callee's last name, and the path to that in a selector. */
   called: string;
   path: "callee.name" | "callee.property.name";
   /** Absent if this file defines the function, as an async one. */
-  from?: { specifier: string; name: string };
+  from?: Elsewhere;
 }
 
-const misuses = {
-  value: {
-    name: "await-before-use",
-    before: (call: string) => `if (${call}($$args)) {}`,
-    message:
-      "This function is async, so this is a promise: always truthy, and without the result's properties. Await it first.",
-    stockRule: "no-misused-promises",
-  },
-  return: {
-    name: "await-return-in-try",
-    before: (call: string) => `try { return ${call}($$args); } catch {}`,
-    message: "This function is async, so its failure passes the catch below. Write return await.",
-    stockRule: "return-await",
-  },
-};
+const TESTED = ".test, UnaryExpression[operator='!'] > *";
+const MESSAGE =
+  "This function is async, so this is a promise: always truthy, and without the result's properties. Await it first.";
+/** The rule names the functions that are misused, and this many more whose awaited result is tested. */
+const MOST_GUARDED = 8;
 
-const AS_VALUE = ".test, UnaryExpression[operator='!'] > *";
-
-/** Calls of the repository's own async functions whose promise is taken for the result, or escapes a `catch`. */
+/** Calls of the repository's own async functions whose promise is taken for the result. */
 export const unawaited: Source<Call[]> = {
   name: "unawaited",
   read(file) {
     const calls = isTestFile(file.path)
       ? []
-      : file.nodes("CallExpression").flatMap((node) => callAt(node, file));
+      : file.nodes("CallExpression").flatMap((node) => callAt(node, file) ?? []);
     return calls.length > 0 ? calls : undefined;
   },
   find(context, readings) {
-    const { tree, modules } = context;
-    const mistakes = [...readings].flatMap(([file, calls]) =>
-      calls.flatMap((call) => {
-        const { from, misuse, called } = call;
-        const source = from && modules.resolve(file, from.specifier);
-        const home = from ? source && modules.homeOfAsync(source, from.name) : file;
-        const isHarmless = !home || (misuse === "return" && catchesOwnErrors(tree.parse(home), called));
-        return isHarmless ? [] : { ...call, file };
-      }),
+    const { modules } = context;
+    const isAsync = (file: string, { specifier, name }: Elsewhere): boolean => {
+      const source = modules.resolve(file, specifier);
+      return source !== undefined && modules.exportsAsync(source, name);
+    };
+    const calls = [...readings].flatMap(([file, all]) =>
+      all.flatMap((call) => (!call.from || isAsync(file, call.from) ? { ...call, file } : [])),
     );
-    return distinct(mistakes.map(({ misuse }) => misuse)).map((misuse) =>
-      judge(
-        misuse,
-        mistakes.filter((one) => one.misuse === misuse),
-        context,
-      ),
-    );
+    return calls.every(({ isAwaited }) => isAwaited) ? [] : [judge(calls, context)];
   },
 };
 
-function callAt(node: Node, file: ParsedFile): Call[] {
-  if (node.type !== "CallExpression") return [];
-  const called = nameOf(node.callee);
-  const { parent } = node;
-  const isReturned = parent.type === "ReturnStatement" && isCaught(node) && isInAsyncFunction(node);
-  const place = isReturned ? "TryStatement[handler] > .block ReturnStatement > *" : placeOfValue(node);
-  if (!called || (!place && parent.type !== "VariableDeclarator")) return [];
-  const definition = definitionOf(node.callee, file);
+function callAt(node: Node, file: ParsedFile): Call | undefined {
+  if (node.type !== "CallExpression") return undefined;
+  const { callee, parent } = node;
+  const called = nameOf(callee);
+  const isAwaited = parent.type === "AwaitExpression";
+  const place = placeOfValue(isAwaited ? parent : node);
+  if (!called || (!place && parent.type !== "VariableDeclarator")) return undefined;
+  const definition = definitionOf(callee, file);
   const from = definition && "specifier" in definition ? definition : undefined;
-  if (!from && !isAsyncFunction(definition)) return [];
-  if (!place && !isHeldAsValue(node, file)) return [];
-  return [
-    {
-      misuse: isReturned ? "return" : "value",
-      line: lineOf(file, node),
-      place: place ?? "VariableDeclarator > *",
-      called,
-      path: node.callee.type === "Identifier" ? "callee.name" : "callee.property.name",
-      from,
-    },
-  ];
+  if ((!from && !isAsyncFunction(definition)) || (!place && !isHeldAsValue(node, file))) return undefined;
+  const path = callee.type === "Identifier" ? "callee.name" : "callee.property.name";
+  return {
+    line: lineOf(file, node),
+    isAwaited,
+    place: place ?? "VariableDeclarator > *",
+    called,
+    path,
+    from,
+  };
 }
 
 /** A selector for the place of an expression, if a promise makes no sense there. */
@@ -102,16 +80,15 @@ function placeOfValue(node: Node): string | undefined {
     ("test" in parent && parent.test === node) ||
     (parent.type === "UnaryExpression" && parent.operator === "!")
   )
-    return AS_VALUE;
+    return TESTED;
   if (parent.type === "LogicalExpression")
-    return placeOfValue(parent) === AS_VALUE ? `${AS_VALUE}, LogicalExpression > *` : undefined;
+    return placeOfValue(parent)?.startsWith(TESTED) ? `${TESTED}, LogicalExpression > *` : undefined;
   if (parent.type === "VariableDeclarator" && parent.id.type !== "Identifier")
     return "VariableDeclarator[id.type=/Pattern/] > *";
-  if (parent.type === "MemberExpression" && parent.object === node)
-    return /^(then|catch|finally)$/.test(nameOf(parent) ?? "then")
-      ? undefined
-      : "MemberExpression[property.name!=/^(then|catch|finally)$/] > .object";
-  return undefined;
+  const isRead = parent.type === "MemberExpression" && parent.object === node;
+  return isRead && !/^(then|catch|finally)$/.test(nameOf(parent) ?? "then")
+    ? "MemberExpression[property.name!=/^(then|catch|finally)$/] > .object"
+    : undefined;
 }
 
 /** Whether the call's constant is tested or read, and never waited for nor handed on as a promise. */
@@ -124,48 +101,53 @@ function isHeldAsValue(call: Node, file: ParsedFile): boolean {
   return uses.some(placeOfValue) && !uses.some(mayWait);
 }
 
-function judge(
-  misuse: Call["misuse"],
-  mistakes: (Call & { file: string })[],
-  { tree, config }: MiningContext,
-): Finding {
-  const { name, message, stockRule } = misuses[misuse];
+function judge(calls: (Call & Violation)[], { tree, config }: MiningContext): Finding {
+  const mistakes = calls.filter(({ isAwaited }) => !isAwaited);
   const names = distinct(mistakes.map(({ called }) => called));
-  const before = misuses[misuse].before(names[0] ?? "");
-  const miss = (filter: string): Finding => ({ before, after: "", filter });
-  if (isSet(stockRule, config)) return miss(`the config sets ${stockRule}`);
-  if (config.text.includes(message.slice(0, 50))) return miss("the config has this entry already");
+  const forms = { before: `if (${names[0]}($$args)) {}`, after: "" };
+  if (isSet("no-misused-promises", config))
+    return { ...forms, filter: "the config sets no-misused-promises" };
+  if (config.text.includes(MESSAGE.slice(0, 50)))
+    return { ...forms, filter: "the config has this entry already" };
 
-  const callees = distinct(mistakes.map(({ path }) => path)).map((path) =>
-    attribute(path, ...distinct(mistakes.flatMap((one) => (one.path === path ? one.called : [])))),
-  );
-  const places = distinct(mistakes.flatMap(({ place }) => place.split(", ")));
-  const selectors = [`CallExpression${anyOf(callees)}:matches(${places.join(", ")})`];
-  const mayMatch = (file: string): boolean => names.some((called) => tree.text(file).includes(called));
-  const strays = selectorRule(tree, { selectors, message, mayMatch }, {}).violations.filter(
-    ({ file, line }) => !mistakes.some((one) => one.file === file && one.line === line),
-  );
-  const exempt = distinct(strays.map(({ file }) => file)).map((path) => ({
+  const places = distinct([TESTED, ...mistakes.map(({ place }) => place)].flatMap((one) => one.split(", ")));
+  const entryFor = (some: Call[]) => {
+    const callees = distinct(some.map(({ path }) => path)).map((path) =>
+      attribute(path, ...distinct(some.flatMap((one) => (one.path === path ? one.called : [])))),
+    );
+    const callee = callees.length > 1 ? `:matches(${callees.join(", ")})` : callees.join();
+    const mayMatch = (file: string): boolean => some.some(({ called }) => tree.text(file).includes(called));
+    return {
+      selectors: [`CallExpression${callee}:matches(${places.join(", ")})`],
+      message: MESSAGE,
+      mayMatch,
+    };
+  };
+  // A selector goes by names, so it may also match a namesake, or a promise that is kept on purpose.
+  const straysOf = (some: Call[]): Violation[] =>
+    selectorRule(tree, entryFor(some), {}).violations.filter(
+      ({ file, line }) => !mistakes.some((one) => one.file === file && one.line === line),
+    );
+  const tested = calls.filter(({ place, called }) => place.startsWith(TESTED) && !names.includes(called));
+  const guarded = [...new Map(tested.map((call) => [call.called, call])).values()]
+    .slice(0, MOST_GUARDED)
+    .filter((call) => straysOf([call]).length === 0);
+  const exempt = distinct(straysOf(mistakes).map(({ file }) => file)).map((path) => ({
     path,
     reason: "a call of that name may be right here",
   }));
-  const rule = selectorRule(tree, { selectors, message, mayMatch }, { exempt });
+  const rule = selectorRule(tree, entryFor([...mistakes, ...guarded]), { exempt });
   if (rule.violations.length < Math.max(1, exempt.length))
-    return miss("a config entry cannot tell these calls from the rest");
-  const summary = `Each of these is declared async: ${names.map((one) => `\`${one}\``).join(", ")}.`;
+    return { ...forms, filter: "a config entry cannot tell these calls from the rest" };
+  const summary = `Declared async, and used without await: ${names.map((one) => `\`${one}\``).join(", ")}.`;
   return {
     ...rule,
-    keys: [`unawaited:${misuse}`],
-    names: [name],
-    before,
-    after: "",
+    ...forms,
+    keys: ["unawaited:value"],
+    names: ["await-before-use"],
     evidence: evidenceOf(summary, 0, { url: mdn("JavaScript/Reference/Statements/async_function") }),
     showsBugs: true,
     examples: [],
-    isMinor: rule.violations.every(({ file }) => tree.toolingAt(file)),
-    score: misuse === "value" ? 28 : 24,
+    score: 28,
   };
 }
-
-const anyOf = (selectors: string[]): string =>
-  selectors.length > 1 ? `:matches(${selectors.join(", ")})` : selectors.join();

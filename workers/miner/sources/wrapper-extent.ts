@@ -23,6 +23,10 @@ export const LEAST = { users: 5, share: 0.7 };
 /** A folder of this many files, none of which uses the wrapper, is another kind of code. */
 const OWN_KIND = 4;
 
+/** A logger may lose what is written just before an exit, and cannot lay out text for a person to read. */
+const needsConsole =
+  /\bprocess\.exit\(|\bconsole\.(?!log|info|warn|error|debug)|\bconsole\.\w+\((\)|["'`](\\n|%c|\s)|.*\b(chalk|colors|pc|kleur)\.)/;
+
 export const stemOf = (file: string): string =>
   path.posix.basename(moduleOfFile(file)).replace(/\.(vue|svelte)$/, "");
 
@@ -43,11 +47,10 @@ export function extentOf(
   const extensions = distinct(wrapper.users.map((file) => path.posix.extname(file)));
   const wrapperText = tree.text(wrapper.file);
   const isForOneService = isServiceClient(role, wrapperText);
-  // A logger may need another runtime, and may lose what is written just before the process exits.
+  // A logger may need another runtime.
   const homes = new Set(wrapper.users.map((user) => path.posix.dirname(user)));
   const canLog = (file: string): boolean =>
-    homes.has(path.posix.dirname(file)) &&
-    !/\bprocess\.exit\(|\bconsole\.(?!log|info|warn|error|debug)/.test(tree.text(file));
+    homes.has(path.posix.dirname(file)) && !needsConsole.test(tree.text(file));
   const exemptionOf = (file: string): { path: string; reason: string } | undefined => {
     if (role.test(path.posix.basename(folder)) && file.startsWith(folder))
       return { path: folder, reason: "the wrapper" };

@@ -28,8 +28,15 @@ export const isAutomation = (file: string): boolean =>
     file,
   );
 
+/** A config under a name that ESLint does not look for, which a script or another config points to. */
+export const isNamedConfig = (file: string): boolean =>
+  /(^|\/)[^/]*eslint[^/]*(\/[^/]+)?\.([cm]?[jt]s|json|ya?ml)$/.test(file) &&
+  !/eslint-(rules|plugin|suppressions|factory)|(tsconfig[^/]*|package(-lock)?)\.json$/.test(file) &&
+  !isAutomation(file);
+
 const isSettings = (file: string): boolean =>
   isLintConfig(file) ||
+  isNamedConfig(file) ||
   isTsConfig(file) ||
   isAutomation(file) ||
   /(^|\/)(package\.json|LICEN[CS]E(\.\w+)?|\.lintstagedrc(\.\w+)?|\.prettierrc(\.\w+)?|\.eslintignore)$/.test(

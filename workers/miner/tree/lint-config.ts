@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser";
 import { wordsOf } from "../syntax/parse.ts";
-import { isAutomation, isLintConfig, type Files } from "./files.ts";
+import { isAutomation, isLintConfig, isNamedConfig, type Files } from "./files.ts";
 
 /** What the text of the ESLint configs shows. `mine` runs none of them; a day asks the real ESLint as well. */
 export class LintConfig {
@@ -11,15 +11,16 @@ export class LintConfig {
   private readonly manifests: string;
 
   constructor(files: Files) {
-    const isShared = (file: string): boolean =>
-      /(^|\/)[^/]*eslint[^/]*(\/[^/]+)?\.[cm]?[jt]s$/.test(file) && !/eslint-(rules|plugin)/.test(file);
     const texts = (accepts: (file: string) => boolean): string[] =>
       [...files].flatMap(([file, text]) => (accepts(file) ? [text] : []));
     const manifests = texts((file) => file.endsWith("package.json"));
     const embedded = manifests.flatMap(
       (text) => JSON.stringify(parse(text)?.eslintConfig, undefined, 1) ?? [],
     );
-    this.text = [...texts((file) => isLintConfig(file) || isShared(file)), ...embedded].join("\n");
+    this.text = [...texts((file) => isLintConfig(file) || isNamedConfig(file)), ...embedded]
+      .join("\n")
+      // `FlatCompat` is handed these presets whether or not the config extends them.
+      .replace(/\b(all|recommended)Config:[^,}]*/g, "");
     this.manifests = manifests.join("\n");
     const automation = texts(isAutomation);
     const scripts = manifests.flatMap((text) => Object.entries<string>(parse(text)?.scripts ?? {}));
@@ -55,9 +56,11 @@ export class LintConfig {
     );
   }
 
-  /** Whether a package installs a shared config, other than those that are known to turn on few rules. */
-  get hasSharedConfig(): boolean {
-    return /"(@[\w-]+\/)?eslint-config(?!-(prettier|next|turbo|flat))[\w-]*"\s*:/.test(this.manifests);
+  /** The shared configs, and linters with their own, that a package installs. Those that turn on few rules are left out. */
+  get sharedConfigs(): string[] {
+    const shared =
+      /(?<=")((@[\w-]+\/)?eslint-config(?!-(prettier|next|turbo|flat))[\w-]*|(semi|neo|ts-)?standard|xo|gts)(?="\s*:)/g;
+    return this.manifests.match(shared) ?? [];
   }
 
   /** The major version that a `package.json` asks for. Undefined if none depends on the package. */

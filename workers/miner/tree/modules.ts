@@ -64,16 +64,16 @@ export class Modules {
       .find(Boolean);
   }
 
-  /** The file that defines the async function `name`, if `file` exports or passes on such a function. */
-  homeOfAsync(file: string, name: string, seen = new Set<string>()): string | undefined {
+  /** Whether a file exports the async function `name`, or passes it on. */
+  exportsAsync(file: string, name: string, seen = new Set<string>()): boolean {
     const { asyncs, reexports } = this.facts(file);
-    if (asyncs.includes(name)) return file;
     seen.add(file);
-    return reexports
-      .filter((one) => ["*", name.split(".")[0]].includes(one.name) && name !== "*")
-      .flatMap(({ source }) => this.resolve(source.startsWith("./") ? "" : file, source) ?? [])
-      .map((next) => (seen.has(next) ? undefined : this.homeOfAsync(next, name, seen)))
-      .find(Boolean);
+    const passesOn = ({ source, name: passed }: ImportOrigin): boolean => {
+      const next = this.resolve(source.startsWith("./") ? "" : file, source);
+      const covers = name !== "*" && ["*", name.split(".")[0]].includes(passed);
+      return covers && next !== undefined && !seen.has(next) && this.exportsAsync(next, name, seen);
+    };
+    return asyncs.includes(name) || reexports.some(passesOn);
   }
 
   /** The files that import a file, or one of its exports through a file that passes it on. */

@@ -1,8 +1,9 @@
 import { UNCAUGHT } from "../../forms/pattern-entry.ts";
 import { builtIn, call, exported, mdn, member, method, nodeDocs, type Hazard } from "./hazard.ts";
 
+/** Of the response, or as its body reports it. */
 const CHECKS_STATUS =
-  ":has(:matches(MemberExpression[property.name=/^(ok|status)$/], Property[key.name=/^(ok|status)$/]))";
+  ":has(:matches(MemberExpression[property.name=/^(ok|status|success)$/], IfStatement[test.property.name=/^errors?$/], Property[key.name=/^(ok|status)$/]))";
 const awaitedFetch = `VariableDeclaration > VariableDeclarator > AwaitExpression > ${call("fetch")}`;
 const parsesInput = `${member("JSON", "parse")}:matches([arguments.0.callee.property.name='getItem'], [arguments.0.object.object.name=/^req(uest)?$/])`;
 const decodesInput = `${call("decodeURIComponent")}[arguments.0.object.object.name=/^req(uest)?$/]`;
@@ -26,8 +27,7 @@ export const platformHazards: Hazard[] = [
     safe: `BlockStatement${CHECKS_STATUS} > ${awaitedFetch}`,
     before: "{ const $r = await fetch($url); await $r.json(); }",
     after: "{ const $r = await fetch($url); if (!$r.ok) throw $error; }",
-    message:
-      "fetch does not reject on an HTTP error, so an error body is read as data. Check response.ok first.",
+    message: "fetch does not reject on an HTTP error. Check response.ok before you use the body.",
     url: mdn("API/Window/fetch"),
   },
   {

@@ -17,7 +17,7 @@ export const promiseHazards: Hazard[] = [
     before: "$list.forEach(async ($x) => { await $f($x); })",
     after: "await Promise.all($list.map(async ($x) => { await $f($x); }))",
     message:
-      "forEach does not wait for an async callback, and loses its errors. In an async function, await the calls together or one by one. Elsewhere, catch errors inside the callback.",
+      "forEach does not wait for an async callback, nor pass on its errors. In an async function, await the calls together or one by one. Elsewhere, catch errors inside the callback.",
     dropsPromises: true,
     // A Map, a Set and a NodeList have no `map`.
     hasNoOneRepair: true,
