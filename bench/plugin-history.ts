@@ -115,7 +115,10 @@ for (const { fixCommit, ruleFile, kind: stated } of isGiven ? given() : newestFi
     if (!kind) continue;
 
     const result = await cli(roots[0], ["refine", "--rule", ruleFile, "--json"]);
-    const findings = (result.json().findings ?? []) as RuleFinding[];
+    const { findings = [], rules = [] } = result.json() as {
+      findings?: RuleFinding[];
+      rules?: { cases: number }[];
+    };
     const hit = findings.find(
       (each) =>
         (kind === "autofix" ? each.kind.startsWith("fix-") : each.kind === kind) && isFixed(each, kind),
@@ -126,6 +129,7 @@ for (const { fixCommit, ruleFile, kind: stated } of isGiven ? given() : newestFi
       kind,
       hit?.severity ?? (result.exitCode === 2 ? "failed" : "no"),
       findings.length,
+      rules[0]?.cases ?? 0,
     ]);
     const shown = cases.find((example) => isFixed(example, kind));
     console.error(
@@ -143,7 +147,7 @@ for (const { fixCommit, ruleFile, kind: stated } of isGiven ? given() : newestFi
   }
 }
 rmSync(scratch, { recursive: true });
-printTable(["Fix", "Rule", "Kind", "Found", "Findings"], rows);
+printTable(["Fix", "Rule", "Kind", "Found", "Findings", "Cases read"], rows);
 console.log(
   `\nFound ${rows.filter(([, , , found]) => found === "serious" || found === "minor").length} of ${rows.length}.`,
 );

@@ -170,6 +170,16 @@ describe("severity", () => {
     ]);
   });
 
+  it("casts nothing for a rule that asks for types", async () => {
+    const trial = (await trialsOf(reporting("CallExpression")))("show(a);", "a.ts");
+    const cast = variations.find(({ name }) => name === "type-assertion")!;
+    const written = () =>
+      [...cast.vary(new BaseExample(trial, trial.source!))].map(({ edits }) => edits[0]!.text);
+    expect(written()).toContain("a as Thing");
+    trial.linter.subject.hasTypes = () => true;
+    expect(written()).toEqual(["a satisfies unknown"]);
+  });
+
   it("takes a fix that changes nothing for harmless", async () => {
     const lint = await trialsOf(fixing("Identifier", (text) => text));
     expect(runOracles(lint("a;")).map((each) => [each.check, severityOf(each, false)])).toEqual([

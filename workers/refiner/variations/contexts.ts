@@ -234,8 +234,8 @@ const otherScope: Variation = {
 
 const commonJs: Variation = {
   name: "commonjs-file",
-  vary: ({ trial: { example } }) =>
-    example.filename?.endsWith(".js")
+  vary: ({ trial: { example }, source }) =>
+    example.filename?.endsWith(".js") && !source.ast.body.some(({ type }) => /^(Import|Export)/.test(type))
       ? [{ edits: [], filename: withExtension(example.filename, ".cjs") }]
       : [],
   leadsTo: [rareSyntax],

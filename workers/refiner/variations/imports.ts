@@ -47,6 +47,8 @@ function eachImport(
 
 const importAlias: Variation = {
   name: "import-alias",
+  // Many rules know an API by its usual name, which is the one that people keep.
+  rare: true,
   checks: sameVerdict,
   reason: "A renamed import is the same binding.",
   *vary(base) {
@@ -158,7 +160,8 @@ const nodePrefix: Variation = {
 
 const importAttributes: Variation = {
   name: "import-attributes",
-  rare: true,
+  // The example's module is seldom data.
+  isMistake: true,
   checks: ["lossy-fix"],
   vary: eachImport((node) => [insert(node.source.range[1], ' with { type: "json" }')]),
 };

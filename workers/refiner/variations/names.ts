@@ -179,9 +179,9 @@ const inheritedName: Variation = {
           yield {
             edits: rename(base, word, name),
             control: rename(base, word, lookAlike),
-            // People call `toString` on their own values, and not on a library's object.
+            // People use these as members of their own values, and not of a library's object.
             rare: name !== "toString" || !methods.includes(word),
-            isMistake: methods.includes(word) && !isOfValue(word),
+            isMistake: !isOfValue(word),
           };
       }
     }

@@ -109,7 +109,7 @@ const mistypedOperand: Variation = {
 
 const specialValue: Variation = {
   name: "special-value",
-  rare: true,
+  isMistake: true,
   vary: eachOperand(["undefined", "NaN", "Infinity"]),
   leadsTo: [shadowing],
 };

@@ -121,8 +121,8 @@ const listMember: Variation = {
           rare: /^(;|,|return|static|"use|get|\[key)/.test(text),
           isMistake: /^(\[\]|1:)/.test(text),
         };
-      if (is(node, "ObjectPattern", "ObjectExpression"))
-        yield { edits: [insert(node.range[1] - 1, ", ...rest ")] };
+      const last = is(node, "ObjectPattern", "ObjectExpression") && node.properties.at(-1);
+      if (last) yield { edits: [insert(last.range[1], ", ...rest")] };
       if (is(node, "MethodDefinition", "PropertyDefinition"))
         yield* ["static ", "#", "get ", "*"].map((text) => ({ edits: [insert(node.range[0], text)] }));
     }

@@ -49,6 +49,8 @@ const typeWrapper: Variation = {
         .filter(({ resolved }) => resolved?.references.some(({ init }) => init))
         .map(({ identifier }) => identifier),
     );
+    // To a rule that asks for types, only `satisfies` leaves the code the same.
+    const isTyped = base.subject.hasTypes(base.trial.example);
     const byRole = (node: Node): number => wrappedRoles.indexOf(roleOf(node));
     for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
       const role = roleOf(node);
@@ -62,10 +64,10 @@ const typeWrapper: Variation = {
         continue;
       // The type of what the snippet itself declares is plain to see.
       const mayBeNull = is(node, "Identifier") ? !initialised.has(node) : is(node, "MemberExpression");
-      const casts = ["$ as Thing", "$ satisfies Thing", "<Thing>$"];
+      const casts = isTyped ? ["$ satisfies unknown"] : ["$ as Thing", "$ satisfies Thing", "<Thing>$"];
       const isBare = /^(arguments|init|value|elements)$/.test(role);
       for (const template of [
-        ...(mayBeNull ? ["$!"] : []),
+        ...(mayBeNull && !isTyped ? ["$!"] : []),
         ...casts.map((cast) => (isBare ? cast : `(${cast})`)),
       ]) {
         const edits = [replace(node, fill(template, operandText(source, node)))];
