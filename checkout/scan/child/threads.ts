@@ -14,8 +14,10 @@ export function watchThreads(log: string, onStart: () => void): () => Input[] {
   writeFileSync(log, "");
   threads.setEnvironmentData(THREAD_LOG, log);
   const preload = ["--import", pathToFileURL(childScript("thread")).href];
-  // A thread inherits the heap limit, and refuses to be given it.
-  const inherited = process.execArgv.filter((flag) => !flag.startsWith("--max-old-space-size"));
+  // A thread inherits V8's flags, and refuses to be given them.
+  const inherited = process.execArgv.filter(
+    (flag) => !/^--(max-\w+-space-size|no-turbo-inlining)/.test(flag),
+  );
   threads.Worker = new Proxy(threads.Worker, {
     construct(target, [file, options]: [string, WorkerOptions?], newTarget) {
       onStart();
