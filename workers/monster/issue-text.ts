@@ -120,7 +120,9 @@ async function rowsOf(
       url: webUrl && permalink(webUrl, commit, file, finding.line),
       // Some rules follow their message with paragraphs of advice and a frame of code.
       message: ruleProse(finding.message.split(/\n\s*\n/, 1).join(""), 400),
-      stale: unlisted?.get(finding.line)?.filter((name) => !finding.message.includes(`'${name}`)),
+      stale: unlisted
+        ?.get(finding.line)
+        ?.filter((name) => !["'", ".", "?"].some((end) => finding.message.includes(`'${name}${end}`))),
       ...excerptOf(finding),
     }));
     for (const same of groupBy(each, (row) => JSON.stringify(row)).values())

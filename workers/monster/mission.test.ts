@@ -101,17 +101,24 @@ describe("issues", () => {
     const repository = createRepository({
       "eslint.config.mjs": `export default [{ ignores: ["*.mjs"] }, { plugins: { my: { rules: {
           "no-img-element": ${rule("Literal[value='img']", "Slow.")},
+          "no-require-imports": ${rule("Identifier[name='require']", "Use import.")},
           "exhaustive-deps": ${rule("ArrayExpression", "It has a missing dependency: 'load'.")} } } },
-        rules: { "my/no-img-element": 1, "my/exhaustive-deps": 1, "no-plusplus": 1, "no-unused-vars": 1 } }];`,
+        rules: { "my/no-img-element": 1, "my/exhaustive-deps": 1, "my/no-require-imports": 1, "no-plusplus": 1, "no-unused-vars": 1 } }];`,
       "page.js": "export const page = (_unused) => draw('img');",
       "enough.js": hook("[id]"),
       "stale.js": hook("[]"),
       "tailwind.config.js": "count++;",
+      ...{ "esm/package.json": '{"type": "module"}', "esm/lib/a.js": "require('a');" },
+      ...{ "esm/old/package.json": "{}", "esm/old/a.js": "require('a');" },
     });
     const days = issueDays(repository.root);
     await days.next();
-    const [issue, overview] = days.items;
-    expect(titles(days.items)).toEqual(["Fix 1 of 2 `my/exhaustive-deps` findings"]);
+    const [issue, other, overview] = days.items;
+    expect(titles(days.items)).toEqual([
+      "Fix 1 of 2 `my/exhaustive-deps` findings",
+      "Fix 1 of 2 `my/no-require-imports` findings",
+    ]);
+    expect(other.body).toContain("esm/lib/a.js:1");
     expect(issue.body).toMatch(/stale\.js:1.*\s+Through those, it reads what the list lacks: `id`\./);
     expect(overview.body).toContain("no value can go stale: no issue for 1 unless you ask");
     expect((await days.next()).outcome.summary).toContain("1 is harmless (advice on speed");

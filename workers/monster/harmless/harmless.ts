@@ -3,6 +3,7 @@ import { ruleOf, type Diagnostic } from "../../../checkout/scan/result.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import type { MissionContext } from "../../mission.ts";
 import { isCommented, type Debt } from "../debt.ts";
+import { commonJsAmong } from "./common-js.ts";
 import { isAdvice, mayBreak } from "../ranking.ts";
 
 type Test = (finding: Diagnostic, rule: { id: string; advises: boolean; mayBreak: boolean }) => boolean;
@@ -19,10 +20,6 @@ const kinds: [reason: string, applies: Test][] = [
     "marked as unused with `_`",
     ({ message }, { id }) => id.endsWith("no-unused-vars") && message.startsWith("'_"),
   ],
-  [
-    "CommonJS scripts",
-    ({ file }, { id }) => /\/no-(require-imports|var-requires)$/.test(id) && /\.c?js$/.test(file),
-  ],
   // The React Compiler says this of an effect that calls a function below it. `exhaustive-deps` tells of any stale value.
   [
     "only the order of declarations",
@@ -38,6 +35,7 @@ export async function findHarmless(
 ): Promise<Map<Diagnostic, string>> {
   const harmless = new Map<Diagnostic, string>();
   const lists: Diagnostic[] = [];
+  const requires: Diagnostic[] = [];
   for (const { rule, findings } of groups.values()) {
     if (askedFor.includes(rule)) continue;
     const facts = { id: rule, advises: isAdvice(scan, rule), mayBreak: mayBreak(scan, rule) };
@@ -45,8 +43,11 @@ export async function findHarmless(
       const [reason] = kinds.find(([, applies]) => applies(finding, facts)) ?? [];
       if (reason) harmless.set(finding, reason);
       else if (isAboutDependencyList(finding)) lists.push(finding);
+      else if (/\/no-(require-imports|var-requires)$/.test(rule)) requires.push(finding);
     }
   }
+  const scripts = await commonJsAmong(source.root, commit, [...new Set(requires.map(({ file }) => file))]);
+  for (const finding of requires) if (scripts.has(finding.file)) harmless.set(finding, "CommonJS scripts");
   if (lists.length === 0) return harmless;
 
   const { unlistedValues } = await import("./hook-dependencies.ts");

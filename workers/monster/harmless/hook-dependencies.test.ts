@@ -17,6 +17,12 @@ test.each([
   ["const load = (id) => ({ user: id.user });", "[]", []],
   ["const load = () => ({ user });", "[]", ["user"]],
   ["const load = () => <Row />;", "[]", ["Row"]],
+  ["const load = () => <id user='a'><Row /></id>;", "[Row]", []],
+  ["const router = useRouter(), load = () => router.push('/');", "[]", []],
+  ["const router = useRouter(), load = () => router.query.id;", "[]", ["router"]],
+  ["const query = new URLSearchParams(); query.set('id', id); const load = () => query;", "[]", ["query"]],
+  ["const seen = {}; seen[id] = 1; const load = () => seen;", "[]", ["seen"]],
+  ["const tabs = ['a'], load = () => tabs.map(String);", "[]", []],
   ["let load = () => 1; if (id) load = () => 2;", "[]", ["load"]],
   ["const { load = () => id } = user;", "[user]", ["id"]],
 ])("%s with %s lacks %j", (body, list, names) => {

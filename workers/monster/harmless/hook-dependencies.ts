@@ -6,7 +6,9 @@ import { isLabel, scopeAt } from "../../miner/syntax/scopes.ts";
 type Node = TSESTree.Node;
 
 /** They give the same object on every render. */
-const stableHook = /^use(Ref|Id|EffectEvent|Navigate|Router|History|(App)?Dispatch|QueryClient)$/;
+const stableHook = /^use(Ref|Id|EffectEvent|Navigate|(App)?Dispatch|QueryClient)$/;
+/** What else a router holds, such as its query, changes. */
+const routerMethod = /^(push|replace|back|refresh|prefetch)$/;
 /** The second of the two values that they give is always the same. */
 const hookWithSetter = /^use(State|Reducer|Transition|ActionState)$/;
 /** What they give follows from their arguments alone. */
@@ -35,10 +37,12 @@ function unlistedIn(code: Node, listed: ReadonlySet<string>, seen: Set<Node>): s
   if (seen.has(code)) return [];
   seen.add(code);
   return link(code).flatMap((node) => {
-    if ((node.type !== "Identifier" && node.type !== "JSXIdentifier") || isLabel(node)) return [];
+    if ((node.type !== "Identifier" && node.type !== "JSXIdentifier") || isLabel(node) || isMarkup(node))
+      return [];
     let scope = scopeAt(node);
     while (scope && !scope.set.has(node.name)) scope = scope.upper;
-    const [definition] = scope?.set.get(node.name)?.defs ?? [];
+    const variable = scope?.set.get(node.name);
+    const [definition] = variable?.defs ?? [];
     if (!definition || !scope?.upper || isWithin(definition.name, code) || isListed(node, listed)) return [];
 
     const { node: declaration, name, parent } = definition;
@@ -48,9 +52,32 @@ function unlistedIn(code: Node, listed: ReadonlySet<string>, seen: Set<Node>): s
     if (!init || (parent as TSESTree.VariableDeclaration).kind !== "const") return node.name;
     const isSetter = id.type === "ArrayPattern" && id.elements[1] === name;
     if (stableHook.test(hookNameOf(init)) || (isSetter && hookWithSetter.test(hookNameOf(init)))) return [];
+    if (/^use(Router|History)$/.test(hookNameOf(init)) && routerMethod.test(memberOf(node) ?? node.name))
+      return [];
+    const mayBeFilled =
+      /^(New|Array|Object)Expression$/.test(init.type) &&
+      variable?.references.some(({ identifier }) => isChanged(identifier));
     const usesHook = link(init).some((one) => hookNameOf(one) && !cachingHook.test(hookNameOf(one)));
-    return usesHook ? node.name : unlistedIn(declaration, listed, seen);
+    return usesHook || mayBeFilled ? node.name : unlistedIn(declaration, listed, seen);
   });
+}
+
+/** An attribute's name, or a tag such as `label`. */
+const isMarkup = (node: TSESTree.Identifier | TSESTree.JSXIdentifier): boolean =>
+  node.parent.type === "JSXAttribute" ||
+  (/^JSX(Opening|Closing)Element$/.test(node.parent.type) && /^[a-z]/.test(node.name));
+
+const memberOf = ({ parent }: Node): string | undefined =>
+  parent?.type === "MemberExpression" && !parent.computed ? parent.property.name : undefined;
+
+function isChanged(name: Node): boolean {
+  const holder = name.parent?.parent;
+  const isAssigned = holder?.type === "AssignmentExpression" && holder.left === name.parent;
+  const isAssignTarget =
+    name.parent?.type === "CallExpression" && pathOf(name.parent.callee) === "Object.assign";
+  return (
+    isAssigned || isAssignTarget || /^(set|add|append|push|unshift|splice|delete)/.test(memberOf(name) ?? "")
+  );
 }
 
 const isWithin = ({ range: [start] }: Node, { range: [from, to] }: Node): boolean =>

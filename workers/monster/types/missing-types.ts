@@ -25,11 +25,19 @@ const isUnresolved = (typed: TypedFile, type: TypeScript.Type | undefined): bool
 
 /** Until it is generated, a package may also export a plain `any`. */
 function isMissing(typed: TypedFile, callee: TypeScript.Node): boolean {
+  return isUnresolved(typed, typed.checker.getTypeAtLocation(callee)) || comesOfUntypedImport(typed, callee);
+}
+
+function comesOfUntypedImport(typed: TypedFile, value: TypeScript.Node, seen = new Set<unknown>()): boolean {
   const { ts, checker } = typed;
-  const type = checker.getTypeAtLocation(callee);
-  if (!isAny(typed, type)) return false;
-  let root = callee;
-  while (ts.isPropertyAccessExpression(root) || ts.isCallOrNewExpression(root)) root = root.expression;
-  const isImported = Boolean((checker.getSymbolAtLocation(root)?.flags ?? 0) & ts.SymbolFlags.Alias);
-  return isUnresolved(typed, type) || (isImported && isAny(typed, checker.getTypeAtLocation(root)));
+  if (seen.has(value) || !isAny(typed, checker.getTypeAtLocation(value))) return false;
+  seen.add(value);
+  const symbol = checker.getSymbolAtLocation(value);
+  if (symbol && symbol.flags & ts.SymbolFlags.Alias) return true;
+  // What a call returns may be data, which no generated type would check. What is constructed is a client.
+  const { initializer } = (symbol?.valueDeclaration ?? {}) as { initializer?: TypeScript.Node };
+  const made = initializer && ts.isNewExpression(initializer) ? initializer : undefined;
+  const from =
+    ts.isPropertyAccessExpression(value) || ts.isCallOrNewExpression(value) ? value.expression : undefined;
+  return [made, from].some((source) => source && comesOfUntypedImport(typed, source, seen));
 }
