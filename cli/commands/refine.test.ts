@@ -45,8 +45,9 @@ describe("refine", () => {
     const saying = (text) =>
       `{ meta: { messages: { text: "${text}" } }, create: (context) => ({ Program: (node) => context.report({ node, messageId: "text" }) }) }`;
     const { root } = createRepository({
-      "rules/sorted.cjs": `module.exports = ${saying("Put the imports in order.")};`,
-      "eslint.config.mjs": `export default [{ plugins: { other: { rules: { sorted: ${saying("Unsorted {{kind}} imports")} } } } }];`,
+      "rules/sorted.cjs": `module.exports = ${saying("Put the imports in order.").replaceAll("context", "it")};`,
+      "eslint.config.mjs": `export default [{ plugins: { other: { rules: { sorted: ${saying("Unsorted {{kind}} imports")} } },
+        copied: { rules: { sorted: ${saying("Put the imports in order.")}, a: ${saying("First thing")}, b: ${saying("Second thing")} } } } }];`,
       ".gitignore": "eslint.config.mjs\nnode_modules",
     });
     const { rules } = (await cli(root, ["refine", "--json", "--variants", "1"])).json();

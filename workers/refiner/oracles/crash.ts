@@ -1,3 +1,4 @@
+import type { Example } from "../reproducer.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { Oracle } from "./oracle.ts";
 
@@ -7,9 +8,16 @@ export const lacksTypes = ({ message }: Error): boolean =>
     message,
   );
 
+/** A rule that rejects a file which its settings or options name is complaining of the test's setup. */
+function rejectsItsSetup({ name, message }: Error, { settings, options }: Example): boolean {
+  const paths = JSON.stringify([settings, options]).match(/[^"]*\/[^"]*\.\w+(?=")/g) ?? [];
+  return name === "Error" && paths.some((file) => message.split("\n", 1).join("").includes(file));
+}
+
 export const throws: Oracle = ({ outcome, linter, example }) => {
   if (outcome.state !== "crashed" || (!linter.subject.hasTypes(example) && lacksTypes(outcome.error)))
     return undefined;
+  if (rejectsItsSetup(outcome.error, example)) return undefined;
   const { name, message, stack = "", currentNode } = outcome.error as Error & { currentNode?: Node };
   const problem = message.replace(/\nOccurred while linting[^]*/, "").replace(/\s+/g, " ");
   const [, thrower = ""] = /^\s+at (?:\w+\.)?(\S+) \(/m.exec(stack) ?? [];

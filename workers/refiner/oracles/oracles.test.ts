@@ -2,6 +2,7 @@ import type { Rule } from "eslint";
 import { builtinRules } from "eslint/use-at-your-own-risk";
 import { describe, expect, it } from "vitest";
 import { trialsOf } from "../../../testing/rule-trials.ts";
+import { Trial } from "../runner/trial.ts";
 import { runOracles } from "../search/candidates.ts";
 import { oracles } from "./all.ts";
 import { isProvenFix } from "./proven-fix.ts";
@@ -85,6 +86,18 @@ describe("faults that need no control", () => {
         runOracles(lint(code, "a.jsx")),
       ),
     ).toEqual([]);
+  });
+
+  it("takes a complaint about a file in the settings for no crash", async () => {
+    const rule: Rule.RuleModule = {
+      create() {
+        throw new Error("Cannot parse test/a.json");
+      },
+    };
+    const { linter, example } = (await trialsOf(rule))("a;");
+    const crashes = (project: string) =>
+      runOracles(new Trial(linter, { ...example, settings: { project } })).length;
+    expect(["test/a.json", "test/b.json"].map(crashes)).toEqual([0, 1]);
   });
 
   it("accepts statements that are joined on purpose", async () => {

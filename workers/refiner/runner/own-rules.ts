@@ -48,8 +48,9 @@ export async function findOwnRules(
   for (const file of candidates)
     texts.set(file, (await readTextIfPresent(path.join(repository.root, file))) ?? "");
 
-  const own: OwnRule[] = [];
-  for (const [rule, definition] of await repository.pluginRules()) {
+  const traced: OwnRule[] = [];
+  const pluginRules = await repository.pluginRules();
+  for (const [rule, definition] of pluginRules) {
     const { name } = splitRuleId(rule);
     const marks = marksOf(definition);
     const isDistinctive = marks.some((mark) => mark.split(" ").length >= DISTINCTIVE_WORDS);
@@ -67,9 +68,19 @@ export async function findOwnRules(
       ) ??
       [];
     // One plugin may be loaded under two names.
-    if (file && !own.some((other) => other.ruleFile === file && splitRuleId(other.rule).name === name))
-      own.push({ rule, ruleFile: file });
+    if (file && !traced.some((other) => other.ruleFile === file && splitRuleId(other.rule).name === name))
+      traced.push({ rule, ruleFile: file });
   }
+  // A rule that was copied from another plugin has its words too. Its folder gives it a name of its own below.
+  const isOfOtherPlugin = ({ rule, ruleFile }: OwnRule): boolean => {
+    if (texts.get(ruleFile)?.includes(String(pluginRules.get(rule)?.create))) return false;
+    const isSibling = (id: string): boolean => splitRuleId(id).plugin === splitRuleId(rule).plugin;
+    return (
+      traced.filter((each) => isSibling(each.rule)).length * 2 <
+      [...pluginRules.keys()].filter(isSibling).length
+    );
+  };
+  const own = traced.filter((each) => !(rulesFolderOf(each.ruleFile) && isOfOtherPlugin(each)));
 
   const modules = new Modules();
   const found = new Set<Rule.RuleModule>();

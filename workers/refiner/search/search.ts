@@ -147,9 +147,11 @@ export class Search {
     const found = faults.filter((candidate) => !isInherited(candidate, origin));
     if (origin.natural && found.every(({ check }) => check === "broken-message"))
       found.push(...this.compare(planned, trial));
+    const { rare = variation.rare, isMistake = variation.isMistake } = change;
     const unlikeliness = {
-      rare: origin.unlikeliness.rare || !origin.natural || (change.rare ?? variation.rare),
-      isMistake: origin.unlikeliness.isMistake || (change.isMistake ?? variation.isMistake),
+      rare: origin.unlikeliness.rare || !origin.natural || rare,
+      // Few people write one rare form, and nobody two at once.
+      isMistake: origin.unlikeliness.isMistake || isMistake || (origin.unlikeliness.rare && rare),
     };
     for (const candidate of found)
       this.note({ ...candidate, variation, detail: change.detail, ...unlikeliness }, trial);

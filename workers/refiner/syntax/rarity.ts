@@ -26,6 +26,8 @@ const rareForms: Record<string, (node: Node) => boolean> = {
   "a function, an object or an element in a calculation": (node) =>
     (isFunction(node) || is(node, "ObjectExpression", "ClassExpression", "JSXElement")) &&
     is(node.parent, "UnaryExpression", "BinaryExpression", "AwaitExpression", "TemplateLiteral"),
+  "an element as an attribute without braces": (node) =>
+    is(node, "JSXElement", "JSXFragment") && is(node.parent, "JSXAttribute"),
   "a hole in an array": (node) => is(node, "ArrayExpression") && node.elements.includes(null),
   "an empty pattern": (node) =>
     (is(node, "ObjectPattern") && node.properties.length === 0) ||

@@ -56,10 +56,6 @@ const attributeValue: Variation = {
         '=""',
         "={`a${value}`}",
         "={<b />}",
-        "={null}",
-        "={undefined}",
-        "={1}",
-        "={true}",
         "={props.value}",
         "={load()}",
         "={ready ? 'a' : 'b'}",
@@ -69,7 +65,8 @@ const attributeValue: Variation = {
         "={() => {}}",
       ];
       for (const text of values) yield { edits: [replace(rest, text)] };
-      for (const text of ["=<b />", "=<></>"]) yield { edits: [replace(rest, text)], rare: true };
+      for (const text of ["={null}", "={undefined}", "={1}", "={true}", "=<b />", "=<></>"])
+        yield { edits: [replace(rest, text)], rare: true };
     }
   },
 };

@@ -93,8 +93,10 @@ export const leadingOperand: Variation = {
 const unknownOperand: Variation = {
   name: "odd-operand",
   turns: 2,
-  rare: true,
-  vary: eachOperand(["value", "`a${value}`", "value?.key", "value[key]", "load()", "this"]),
+  vary: thenRarely(
+    eachOperand(["value", "load()"]),
+    eachOperand(["`a${value}`", "value?.key", "value[key]", "this"]),
+  ),
 };
 
 const mistypedOperand: Variation = {
@@ -127,7 +129,7 @@ const sideEffect: Variation = {
 
 const bigInts: Variation = {
   name: "bigint",
-  rare: true,
+  isMistake: true,
   checks: ["behaviour-change"],
   *vary({ source }) {
     const isCount = (node: Node): boolean =>
