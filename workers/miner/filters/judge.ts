@@ -1,3 +1,4 @@
+import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
 import { distinct, tally } from "../../tally.ts";
 import { editsOf, type Candidate } from "../convention.ts";
@@ -54,9 +55,15 @@ function findingFor(survey: Survey, context: MiningContext): Finding {
   const evidence = evidenceFor(survey, violations.length);
   if (form.kind === "module" && violations.length <= 1)
     return nearMiss(survey, "it would be a module for at most one place");
+  if (
+    form.kind === "module" &&
+    survey.evidence.source === "helper" &&
+    violations.every(({ file }) => isTestFile(file))
+  )
+    return nearMiss(survey, "it would be a module for a helper of the tests");
   // A module is more for the team to own.
   const score = scoreOf(survey) * (form.kind === "module" ? 0.75 : 1);
-  if (score < leastScore(context.history.commits))
+  if (survey.evidence.source === "history" && score < leastScore(context.history.commits))
     return nearMiss(survey, "the evidence is thin for a module");
   return {
     ...rule,

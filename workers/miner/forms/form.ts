@@ -48,5 +48,7 @@ export function blockOf(form: RuleForm, scope: Scope): ConfigBlock | undefined {
     own.length > 0 ? ["warn", ...own] : "warn",
   ]);
   const ignores = ignoresOf(scope);
-  return { files: scope.files, ...(ignores.length > 0 && { ignores }), rules: Object.fromEntries(rules) };
+  // Naming an extension makes ESLint lint those files, and the config may have no parser for components.
+  const files = scope.files.map((pattern) => pattern.replace(/\/\*\.\{?[\w,]*(vue|svelte)[\w,]*\}?$/, ""));
+  return { files, ...(ignores.length > 0 && { ignores }), rules: Object.fromEntries(rules) };
 }

@@ -9,6 +9,8 @@ import { debugLogIn } from "../history/debugging-aids.ts";
 import { nameOf } from "../rule/helpers.ts";
 import { select } from "../syntax/selector.ts";
 import { evidenceOf, type Finding, type MiningContext, type Proposal, type Source } from "./source.ts";
+import { wrappedGlobals } from "./wrapped.ts";
+import { stemOf } from "./wrapper-extent.ts";
 
 const FOCUSED = "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']";
 const reportsFocusedTests =
@@ -103,7 +105,12 @@ function debugLogs(
   const scripts = [...readings.keys()]
     .filter((file) => folders.includes(areaOf(file)))
     .flatMap((file) => tree.toolingAt(file) ?? []);
-  const extent: Extent = { folders, exempt: distinct(scripts).map((path) => ({ path, reason: "a script" })) };
+  const loggers = covered.filter((file) => wrappedGlobals.console?.role.test(stemOf(file)));
+  const exempt = [
+    ...distinct(scripts).map((path) => ({ path, reason: "a script" })),
+    ...loggers.map((path) => ({ path, reason: "a logger" })),
+  ];
+  const extent: Extent = { folders, exempt };
   const message = "Reports console.log, which is easily left behind after debugging.";
   const mayMatch = (file: string): boolean => readings.has(file) || !tree.isOwn(file);
   const rule = selectorRule(tree, { selectors: [LOG], message, mayMatch, ruleId: "no-console" }, extent);

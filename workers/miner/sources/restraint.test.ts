@@ -28,6 +28,7 @@ const files = {
   "jobs/suppressed.js":
     "a.off(b, c);\n// eslint-disable-next-line unicorn/no-invalid-remove-event-listener\na.off(b, () => {});\n",
   "jobs/flag.js": "use(a ?? 0, (b.origin = c.origin || true), d ?? 0 > 1);\n",
+  "jobs/later.js": "try { await a(); wait(1).then(tour); } catch {}\n",
   "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":
@@ -45,6 +46,10 @@ const files = {
   ...several("state", 'import { save } from "./store.js";\nsave();\n'),
   "state/store.js": 'import Store from "store";\nexport const save = () => new Store();\n',
   "state/cache.js": 'import Store from "store";\nnew Store();\n',
+
+  ...several("prefs", 'import { get } from "./storage.js";\nget("a");\n'),
+  "prefs/storage.js": "export const get = (key) => localStorage.getItem(PREFIX + key);\n",
+  "prefs/theme.js": 'localStorage.getItem("theme");\n',
 
   ...several("disk", 'import { read } from "./fs.js";\nread();\n'),
   "disk/fs.js": 'import fs from "fs-extra";\nexport const read = () => fs.readFile();\n',
@@ -90,7 +95,8 @@ test("harmless promises, and a wrapper that cannot stand in, are near misses", (
     mining.nearMisses.filter(({ before }) => pattern.test(before)).map(({ filter }) => filter);
   const harmless = "nothing relies on the work, or on catching its failure";
   expect(filtersOf(/\.map\(async|Promise\.all/)).toEqual([harmless, harmless]);
-  expect(filtersOf(/'store'/)).toEqual(["the wrapper does not offer what these places use"]);
+  const lacking = "the wrapper does not offer what these places use";
+  expect(filtersOf(/'store'|localStorage/)).toEqual([lacking, lacking]);
 });
 
 test.each([

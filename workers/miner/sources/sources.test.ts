@@ -101,6 +101,10 @@ test("ESLint, given each rule's block, reports exactly its violations", async ()
   }
 });
 
+test("a block makes ESLint lint no component that it did not lint before", () => {
+  expect(rules.find(({ name }) => name === "no-async-for-each").config.files).toEqual(["**"]);
+});
+
 test("a config inside package.json is read whole", () => {
   const eslintConfig = { env: { node: true }, rules: { "no-console": "off" } };
   const config = new LintConfig(new Map([["package.json", JSON.stringify({ eslintConfig }, undefined, 2)]]));

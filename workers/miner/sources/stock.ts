@@ -120,7 +120,8 @@ function proposalFor(rule: StockRule, violations: Violation[], context: MiningCo
     violations,
     showsBugs: true,
     exampleFile: violations[0]?.file ?? "",
-    score: 26 - violations.length / 2,
+    // Above a hazard that reports the same places, since a stock rule is less to own.
+    score: 28 - violations.length / 5,
   };
 }
 

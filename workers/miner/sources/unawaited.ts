@@ -148,6 +148,6 @@ function judge(calls: (Call & Violation)[], { tree, config }: MiningContext): Fi
     evidence: evidenceOf(summary, 0, { url: mdn("JavaScript/Reference/Statements/async_function") }),
     showsBugs: true,
     examples: [],
-    score: 28,
+    score: 29,
   };
 }

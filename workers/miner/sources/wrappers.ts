@@ -171,6 +171,12 @@ function offersWhatIsUsed(
     const variables = tree.text(file).match(/(?<=process\.env\.)(?!NODE_ENV|NEXT_)\w+/g) ?? [];
     return variables.every((variable) => new RegExp(`(?<![\\w.])${variable}\\b`).test(text));
   }
+  if (name.endsWith("Storage")) {
+    // Under a key that the wrapper has changed, what is stored today would be lost.
+    const changesKeys = /Item\(\s*(`|[^,)]*[+(])/.test(text);
+    const members = tree.text(file).match(new RegExp(`(?<=\\b${name}\\.)\\w+`, "g")) ?? [];
+    return !changesKeys && members.every((member) => text.includes(`.${member}`));
+  }
   if (Object.hasOwn(wrappedGlobals, name) || wrappedModules.has(name)) return true;
   const { exports, reexports } = modules.facts(wrapper);
   const offered = [...exports, ...reexports].map((one) => one.name);

@@ -5,8 +5,7 @@ const predicate = `${method("find", "findIndex", "filter", "some", "every")} > A
 const FLAG = "/^(is|has|can|should|show|allow|include|enable)[A-Z_]|[eE]nabled$/";
 const PRECEDENCE = mdn("JavaScript/Reference/Operators/Operator_precedence");
 
-/** Tests and fallbacks that do not mean what they seem to. */
-export const conditionHazards: Hazard[] = [
+const mistakes: Hazard[] = [
   {
     name: "no-nullish-after-parse",
     kind: "bug",
@@ -26,7 +25,8 @@ export const conditionHazards: Hazard[] = [
     safe: `BinaryExpression > ${method("indexOf", "findIndex")}`,
     before: "if ($list.indexOf($x)) {}",
     after: "if ($list.indexOf($x) !== -1) {}",
-    message: "Not found is -1, which is truthy, and the first place is 0, which is not. Compare the index.",
+    message:
+      "Not found is -1, which is truthy, and the first place is 0, which is not. Compare the index with the one that is meant.",
     url: builtIn("Array/indexOf"),
   },
   {
@@ -72,7 +72,8 @@ export const conditionHazards: Hazard[] = [
     safe: `UnaryExpression[operator='!'] > BinaryExpression, BinaryExpression[operator='!==']`,
     before: "!$x.length >= 3",
     after: "!($x.length >= 3)",
-    message: "! applies before the comparison, so a boolean is compared. Put the comparison in parentheses.",
+    message:
+      "! applies before the comparison, so a boolean is compared. Write the test that is meant, or drop it if the code relies on today's result.",
     url: PRECEDENCE,
   },
   {
@@ -85,7 +86,6 @@ export const conditionHazards: Hazard[] = [
     after: "($x ?? 0) + $y",
     message:
       "?? applies last, so the rest counts only when the value is missing. Put the fallback in parentheses, or drop the rest if other code relies on today's value.",
-    hasNoOneRepair: true,
     url: PRECEDENCE,
   },
   {
@@ -146,7 +146,6 @@ export const conditionHazards: Hazard[] = [
     before: "$x != {}",
     after: "Object.keys($x).length !== 0",
     message: "Objects are compared by identity, so a new one equals nothing. Test the keys or the length.",
-    hasNoOneRepair: true,
     url: mdn("JavaScript/Reference/Operators/Equality"),
   },
   {
@@ -173,3 +172,6 @@ export const conditionHazards: Hazard[] = [
     url: builtIn("Array/length"),
   },
 ];
+
+/** Tests and fallbacks that do not mean what they seem to. Only their author knows what was meant. */
+export const conditionHazards = mistakes.map((hazard): Hazard => ({ ...hazard, hasNoOneRepair: true }));

@@ -143,7 +143,7 @@ export const frameworkHazards: Hazard[] = [
     after: "expect($x).toBeTruthy();",
     message: "This matcher is never called, so the test checks nothing.",
     url: "https://jestjs.io/docs/expect",
-    stockRules: ["valid-expect"],
+    stockRules: ["valid-expect", "no-unused-expressions"],
   },
   {
     name: "await-async-assertion",
@@ -173,7 +173,8 @@ export const frameworkHazards: Hazard[] = [
     name: "no-random-key",
     kind: "bug",
     mentions: /\bkey=\{/,
-    unsafe: `${method("map")} JSXAttribute[name.name='key'] CallExpression:matches([callee.property.name=/^random(UUID)?$/], [callee.name=/^(uuid|uuidv4|nanoid)$/])`,
+    // Plain markup has neither state nor focus to lose.
+    unsafe: `${method("map")} JSXOpeningElement[name.name=/^([A-Z]|input|textarea|select|button)/] > JSXAttribute[name.name='key'] CallExpression:matches([callee.property.name=/^random(UUID)?$/], [callee.name=/^(uuid|uuidv4|nanoid)$/])`,
     safe: `${method("map")} JSXAttribute[name.name='key']:not(:has(CallExpression))`,
     before: "$list.map(($x) => <Item key={Math.random()} />)",
     after: "$list.map(($x) => <Item key={$x.id} />)",

@@ -4,7 +4,10 @@ import { asCondition, builtIn, call, IN_ASYNC, mdn, member, method, type Hazard 
 const predicates = method("filter", "find", "findIndex", "some", "every", "sort");
 const combinators = member("Promise", "all", "allSettled", "race", "any");
 const REJECTS = "[callee.name='reject']";
-const startsPromise = `CallExpression:matches([callee.name='fetch'], [callee.property.name='then'][arguments.length=1], [callee.object.property.name='clipboard'][callee.object.object.name='navigator'])`;
+/** Calls that fail in ordinary use. Any other promise may be meant to run apart from the `try`. */
+const failing = (call: string): string =>
+  `[${call}callee.name='fetch'], [${call}callee.object.property.name='clipboard'][${call}callee.object.object.name='navigator']`;
+const startsPromise = `CallExpression:matches(${failing("")}, [callee.property.name='then'][arguments.length=1]:matches(${failing("callee.object.")}))`;
 const ASYNC = "[arguments.0.async=true]";
 
 export const promiseHazards: Hazard[] = [
@@ -76,18 +79,6 @@ export const promiseHazards: Hazard[] = [
     url: builtIn("Promise/all"),
   },
   {
-    name: "no-await-in-promise-all",
-    kind: "risk",
-    mentions: /\bPromise\.(all|race|any)/,
-    unsafe: `${combinators} > ArrayExpression > AwaitExpression`,
-    safe: `${combinators} > ArrayExpression > CallExpression`,
-    before: "Promise.all([await $f(), $y])",
-    after: "Promise.all([$f(), $y])",
-    message: "An await in this list makes the rest wait, and its failure bypasses the combinator. Remove it.",
-    url: builtIn("Promise/all"),
-    stockRules: ["no-await-in-promise-methods", "await-thenable"],
-  },
-  {
     name: "no-call-as-promise-handler",
     kind: "bug",
     mentions: /\.(then|catch|finally)\(/,
@@ -142,6 +133,7 @@ export const promiseHazards: Hazard[] = [
     before: "try { navigator.clipboard.writeText($text); } catch {}",
     after: "try { await navigator.clipboard.writeText($text); } catch {}",
     message: "The catch below never sees this promise fail. Await it, or handle the failure with .catch().",
+    hasNoOneRepair: true,
     url: mdn("JavaScript/Guide/Using_promises#error_handling"),
     stockRules: ["no-floating-promises"],
   },
