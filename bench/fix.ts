@@ -36,6 +36,8 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
   const eslint = (...more: string[]): (Cost & { output: Report })[] =>
     roots.map(({ directory, flags, patterns, env }) => {
       const variables = Object.entries(env ?? {}).map((pair) => pair.join("="));
+      // In a single run, typed rules would see no other file after a fix.
+      if (more.length > 0) variables.push("TSESTREE_SINGLE_RUN=false");
       const format = ["--format", "json-with-metadata"];
       return run(path.join(root, directory), [
         "env",

@@ -82,6 +82,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
 const steps: [[any|Move]][] = []; steps.push({ from: 1, to: 2, by: "", at: new Date(), isLast: true }); keep(steps);`,
       unset: `let a: [[any|string | undefined]]; if (user.id) a = user.name; keep(a?.length);`,
       onlyRead: `JSON.parse("[]").filter((row: any) => row.kind === "a" && row.cost > 0);`,
+      halfSignature: `export function f(result: any, code: any) { keep(code); result.run(); }`,
       onlyCounted: `export const f = (workers: any[]) => workers.length, g = (values: [[any|unknown]][]) => keep(values);`,
       joined: `users.reduce((all: any, { name }) => { all[name] = (all[name] || "") + name; return all; }, {});`,
       namesake: `interface Order { total: number } export const f = (order: [[any|Order]]) => order.total, g = (order: any) => order.tax;`,

@@ -1,6 +1,6 @@
 import type { TSESTree } from "@typescript-eslint/utils";
-import type { Edit } from "../../text-edits.ts";
-import { ancestorsOf, isFunction, variableOf, type Variable } from "../proof/facts/variables.ts";
+import type { Edit, Range } from "../../text-edits.ts";
+import { ancestorsOf, contains, isFunction, variableOf, type Variable } from "../proof/facts/variables.ts";
 import { callsImport, laterWrites, possibleUse, unusedRules } from "../proof/laws/unused/is-unused.ts";
 import { isDispensablePart } from "../proof/laws/unused/patterns.ts";
 import { deletionOf } from "../proof/laws/unused/unused-name.ts";
@@ -10,6 +10,7 @@ import type { Proposal, Repair } from "./repair.ts";
 
 export const unused: Repair = {
   rules: unusedRules,
+  readsImporters: true,
   propose({ rule, hidden, range: [start] }, file) {
     const names = nodesAt(file, [start, start]).filter(
       (node) => node.type === "Identifier" && node.range[0] === start,
@@ -26,12 +27,37 @@ export const unused: Repair = {
     const proposals: Proposal[] =
       typeof edits === "string" || edits.length === 0
         ? []
-        : [{ edits, checked: true, editsComments: true, isLastResort: isUnderHeading(variable, file) }];
+        : [
+            {
+              edits,
+              checked: true,
+              editsComments: true,
+              reach: namesUsedIn(edits, file),
+              isLastResort: isUnderHeading(variable, file),
+            },
+          ];
     const renaming = withUnderscore(variable, file, file.optionsOf(rule)[0]);
     if (renaming) proposals.push({ edits: [renaming], isLastResort: true });
     return proposals.length > 0 ? proposals : typeof edits === "string" ? edits : "it cannot be deleted";
   },
 };
+
+/** The declarations that may lose their last use with this code, or with what only this code uses. */
+function namesUsedIn(edits: readonly Edit[], file: LintedFile): Proposal["reach"] {
+  const deleted: { range: Range }[] = [...edits];
+  const used = new Set<Variable>();
+  const isDeleted = (node: TSESTree.Node): boolean => deleted.some((part) => contains(part, node));
+  for (const { range } of deleted)
+    for (const node of nodesAt(file, range)) {
+      const variable = node.type === "Identifier" ? variableOf(node, file) : undefined;
+      const definition = variable?.defs[0];
+      if (!definition || used.has(variable) || isDeleted(definition.name)) continue;
+      used.add(variable);
+      const isOrphan = variable.references.every((each) => each.init || isDeleted(each.identifier));
+      if (isOrphan && definition.type !== "Parameter") deleted.push(definition.node);
+    }
+  return [...used].flatMap(({ identifiers }) => identifiers.map(({ range }) => ({ file: file.path, range })));
+}
 
 /** The first of several statements under one comment goes last, so that it takes the comment if the others went. */
 function isUnderHeading({ defs: [definition] }: Variable, { code }: LintedFile): boolean {

@@ -49,7 +49,7 @@ export class TypeCheck {
     if (!now) return [{ file, offset: 0, message: "the check takes many times as long", unused: false }];
     // Most files have no errors, and then the original need not be checked at all.
     if (now.length === 0) return [];
-    return surplus(now, this.#errorsOnce(original, file), ({ message }) => message);
+    return surplus(now, this.#errorsOnce(original, file), kindOf);
   }
 
   /** Whether other files can tell that this one was edited. */
@@ -130,6 +130,9 @@ export class TypeCheck {
     return this.#emitted.get(key) ?? "";
   }
 }
+
+/** A checker suggests a spelling, under another code, only for the first few unknown names that it meets. */
+const kindOf = ({ message }: NewTypeError): string => message.replaceAll(/^TS\d+: | Did you mean.*/g, "");
 
 const textIn = (program: TypeScript.Program, file: string): string =>
   program.getSourceFile(compilerPath(file))?.text ?? "";

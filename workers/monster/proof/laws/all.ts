@@ -11,6 +11,7 @@ import { standardAlias } from "./standard-alias.ts";
 import { strictEquality } from "./strict-equality.ts";
 import { template } from "./template.ts";
 import { unusedName } from "./unused/unused-name.ts";
+import { voidResult } from "./void-result.ts";
 
 export const laws: readonly Law[] = [
   attributeOrder,
@@ -26,4 +27,5 @@ export const laws: readonly Law[] = [
   strictEquality,
   template,
   unusedName,
+  voidResult,
 ];

@@ -67,6 +67,11 @@ test("a rewrite is made only where its conditions hold", async () => {
       ["return m && m.length;"],
     ],
   );
+  const handlers = (element, setter) => `import { useState } from "react";
+declare const save: () => void;
+const [, set]: [1, (next: 1) => void] = useState(1);
+export default [<a onClick={() => ${element}} />, <Form onDone={() => save()} onReset={() => ${setter}} />];\n`;
+  const voids = ["void.tsx", handlers("save()", "set(1)"), handlers("{ save(); }", "{ set(1); }")];
   const core = on(
     "no-var",
     "prefer-const",
@@ -83,13 +88,16 @@ test("a rewrite is made only where its conditions hold", async () => {
   );
   const config = typeScriptConfig(core, { projectService: true }).replace(
     /\];\n$/,
-    `{ files: ["*.ts"], rules: ${JSON.stringify(on("@typescript-eslint/prefer-nullish-coalescing", "@typescript-eslint/prefer-optional-chain"))} }];`,
+    `{ files: ["*.{ts,tsx}"], rules: ${JSON.stringify(on("@typescript-eslint/no-confusing-void-expression", "@typescript-eslint/prefer-nullish-coalescing", "@typescript-eslint/prefer-optional-chain"))} }];`,
   );
-  const { actual, expected } = await fixCases([...scripts, ...typed, ["page.js", "var MathJax = {};\n"]], {
-    "index.html": '<script src="page.js"></script>',
-    "eslint.config.mjs": config,
-    "tsconfig.json": tsconfig(),
-  });
+  const { actual, expected } = await fixCases(
+    [...scripts, ...typed, voids, ["page.js", "var MathJax = {};\n"]],
+    {
+      "index.html": '<script src="page.js"></script>',
+      "eslint.config.mjs": config,
+      "tsconfig.json": tsconfig(),
+    },
+  );
   expect(actual).toEqual(expected);
 });
 
@@ -152,6 +160,22 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       'import Link from "next/link";\nexport const a = 1;\n\n\nconst b = 2;\n\n\nexport default 3;\n',
       "export const a = 1;\n\n\nexport default 3;\n",
     ],
+    [
+      "unresolved.ts",
+      "function f() { return [b, c, d, e, h, i, j, k, l, m]; }\nexport default (request) => [request, Reqest];\n",
+      "export default (request) => [request, Reqest];\n",
+    ],
+    [
+      "unset.js",
+      'import { useState } from "react";\nconst [a, setA] = useState(0);\nconst reset = () => setA(0);\nexport default a;\n',
+    ],
+    [
+      "badge.tsx",
+      "type Props = { a: 1; b: 1; c?: 1 };\nexport const Badge = ({ a, b, c }: Props) => a;\n",
+      "type Props = { a: 1; b: 1; c?: 1 };\nexport const Badge = ({ a, b }: Props) => a;\n",
+    ],
+    ["badges.tsx", 'import { Badge } from "./badge";\nexport default <Badge a={1} b={1} />;\n'],
+    ["documented.jsx", "/** Takes `a` and `b`. */\nexport const Card = ({ a, b }) => a;\n"],
     ["later.js", "const a = 1; // Kept for the next release.\nexport default 1;\n"],
     [
       "group.js",

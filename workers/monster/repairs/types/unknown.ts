@@ -3,7 +3,7 @@ import type { Edit } from "../../../text-edits.ts";
 import { isAny, isInformative } from "../../types/holds-any.ts";
 import { isOn, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
-import { outsideParentheses } from "./flow.ts";
+import { flowFrom, outsideParentheses } from "./flow.ts";
 import { valuesGivenTo, valuesPushedTo } from "./given-values.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype, withoutAnnotation } from "./retype.ts";
@@ -43,21 +43,40 @@ export function withUnknown(typed: TypedFile, any: Node, holder: Node, flow: rea
       return [];
   if (isListOfData(typed, any, holder, flow) || isHandedBack(typed, holder)) return [];
   if (!meansUnknown(typed, flow) || (isBare && hasOneShape(typed, holder, flow))) return [];
-  if (isPlaceholder(typed, holder)) return [];
+  if (isPlaceholder(typed, holder) || (isBare && leavesAnyBeside(typed, holder))) return [];
   return [retype(typed, [asUnknown(typed, any)], flow)];
+}
+
+/** Beside a parameter that must stay `any`, an `unknown` is half a change. */
+function leavesAnyBeside(typed: TypedFile, holder: Node): boolean {
+  const { ts } = typed;
+  const owner = ts.isParameter(holder) ? holder.parent : holder;
+  return (
+    ts.isFunctionLike(owner) &&
+    owner.parameters.some(
+      (each) =>
+        each.type?.kind === ts.SyntaxKind.AnyKeyword && !meansUnknown(typed, flowFrom(typed, [each.name])),
+    )
+  );
 }
 
 /** Only a list that is handed on as it is, as a query's parameters are, holds values of any kind. */
 function isListOfData(typed: TypedFile, any: Node, holder: Node, flow: readonly Node[]): boolean {
-  const { ts } = typed;
+  const { ts, checker } = typed;
   const isList = ts.isArrayTypeNode(any.parent) || any.parent.getText() === "Array<any>";
   if (!isList || (ts.isParameter(holder) && holder.dotDotDotToken) || ts.isTypeParameterDeclaration(holder))
     return false;
   const { name } = holder as TypeScript.NamedDeclaration;
   if (!name || valuesPushedTo(typed, name).some(({ node }) => ts.isObjectLiteralExpression(node)))
     return true;
-  const isHandedOn = (use: Node): boolean =>
-    ts.isSpreadElement(use.parent) || (ts.isCallOrNewExpression(use.parent) && use.parent.expression !== use);
+  const isHandedOn = (use: Node): boolean => {
+    const { parent } = use;
+    const isArgument = ts.isCallOrNewExpression(parent) && parent.expression !== use;
+    return (
+      ts.isSpreadElement(parent) ||
+      (isArgument && !isAny(typed, checker.getTypeAtLocation(parent.expression)))
+    );
+  };
   return !flow.some(isHandedOn);
 }
 

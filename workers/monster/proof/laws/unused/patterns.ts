@@ -6,12 +6,13 @@ import { hasMarkup, isComponent, isRendering } from "../../facts/components.ts";
 import { hasNoEffect, isNeverNullish, isPlainProperty } from "../../facts/effects.ts";
 import { providedValue } from "../../facts/hooks.ts";
 import { typeOf } from "../../facts/value-kinds.ts";
-import { isFunction, variableOf, type FunctionNode } from "../../facts/variables.ts";
+import { contains, isFunction, variableOf, type FunctionNode } from "../../facts/variables.ts";
 import { textOf, type LintedFile } from "../../linted-file.ts";
 import { deleteDeclarator, isNeedless, requiredModule } from "./declarators.ts";
 import { deleteItems, type Deletion } from "./deletions.ts";
 import { callsImport, isDispensable } from "./is-unused.ts";
 import { deleteParameter } from "./parameters.ts";
+import { otherMention } from "./props.ts";
 
 /** Whether a part of a pattern binds only an unused name, and its default does nothing. */
 export function isDispensablePart(part: TSESTree.Node | null, file: LintedFile): boolean {
@@ -20,13 +21,17 @@ export function isDispensablePart(part: TSESTree.Node | null, file: LintedFile):
   return isDispensable(part?.type === "RestElement" ? part.argument : part, file);
 }
 
-/** Deletes all the unused properties of `{ a, b }`. */
-export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFile): Deletion {
+/** Deletes a name of `{ a, b }`, with all the others that are unused. */
+export function deleteProperties(
+  pattern: TSESTree.ObjectPattern,
+  name: TSESTree.Node,
+  file: LintedFile,
+): Deletion {
   const { properties, parent } = pattern;
   const rest = properties.find(({ type }) => type === "RestElement");
   if (rest && !isDispensablePart(rest, file)) return "it keeps a property out of the rest";
   if (isFunction(parent) && mayNameFixtures(parent, file)) return "its caller may read the parameter's names";
-  const unused = properties.filter((each) => {
+  const inert = properties.filter((each) => {
     if (each.type === "RestElement") return !file.tracked.hasGetter();
     return (
       !each.computed &&
@@ -34,8 +39,15 @@ export function deleteProperties(pattern: TSESTree.ObjectPattern, file: LintedFi
       isPlainProperty(pattern, String("name" in each.key ? each.key.name : each.key.value), file)
     );
   });
-  if (unused.length === 0) return "reading it may run a getter";
-  if (isPassedProp(pattern, unused, file)) return "the prop is declared right there, and still passed";
+  const mentions = inert.map((each) =>
+    isFunction(parent) && each.type === "Property"
+      ? otherMention(parent, textOf(file, each.key), file)
+      : undefined,
+  );
+  const unused = inert.filter((_, index) => !mentions[index]);
+  const own = inert.findIndex((each) => contains(each, name));
+  if (own < 0) return "reading it may run a getter";
+  if (mentions[own]) return mentions[own];
   if (unused.length < properties.length) return deleteItems(properties, new Set(unused), file);
 
   // Destructuring throws on a missing value.
@@ -66,18 +78,6 @@ function mayNameFixtures(owner: FunctionNode, file: LintedFile): boolean {
   );
 }
 
-/** Taking it from the pattern alone would be half a change. */
-function isPassedProp(
-  pattern: TSESTree.ObjectPattern,
-  unused: readonly TSESTree.Node[],
-  file: LintedFile,
-): boolean {
-  const isInline = pattern.typeAnnotation?.typeAnnotation.type === "TSTypeLiteral";
-  const isPassed = (part: TSESTree.Node): boolean =>
-    part.type === "Property" && file.text.includes(` ${textOf(file, part.key)}={`);
-  return isInline && isFunction(pattern.parent) && unused.some(isPassed);
-}
-
 function isProps(value: TSESTree.Node, file: LintedFile): boolean {
   const variable = value.type === "Identifier" ? variableOf(value, file) : undefined;
   const owner = variable?.identifiers[0]?.parent;
@@ -104,6 +104,13 @@ export function deleteElement(
       ? "its name shows the position of the others"
       : [{ range: element.range, text: "" }];
   }
+  const isConstant =
+    callsImport(value, "react", /^useState$/, file) &&
+    value.arguments.every(
+      (each) => each.type === "Literal" || /^(\[\]|\{\}|undefined)$/.test(textOf(file, each)),
+    );
+  if (last && isConstant)
+    return "the state is read but never set, so either a change is missing or it is a constant";
   if (!isArray(pattern, value, file)) return "taking it may advance an iterator";
   if (last) return [{ range: [last.range[1], (elements.findLast(Boolean) ?? element).range[1]], text: "" }];
   return value && isNeedless(value, file)

@@ -50,8 +50,9 @@ function deleteBinding(name: TSESTree.Identifier, file: LintedFile): Deletion {
   const part =
     name.parent.type === "AssignmentPattern" || name.parent.type === "RestElement" ? name.parent : name;
   const holder = part.parent;
-  if (holder.type === "Property") return deleteProperties(holder.parent as TSESTree.ObjectPattern, file);
-  if (holder.type === "ObjectPattern") return deleteProperties(holder, file);
+  if (holder.type === "Property")
+    return deleteProperties(holder.parent as TSESTree.ObjectPattern, name, file);
+  if (holder.type === "ObjectPattern") return deleteProperties(holder, name, file);
   if (holder.type === "ArrayPattern") return deleteElement(holder, part, file);
   if (holder.type === "CatchClause") {
     const end = file.code?.getTokenBefore(holder.body)?.range[1] ?? holder.body.range[0];
