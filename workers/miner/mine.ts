@@ -64,6 +64,13 @@ export async function mine({ root, cacheDir }: Repository, request: MiningReques
   for (const source of sources) {
     for (const finding of await source.find(context, readings.get(source.name) ?? new Map())) {
       if ("filter" in finding) nearMisses.push({ source: source.name, ...finding });
+      else if (finding.violations.length === 0 && context.config.isOnlyForSamples)
+        nearMisses.push({
+          source: source.name,
+          before: finding.before,
+          after: finding.after,
+          filter: "it would guard code that ESLint does not lint",
+        });
       else proposals.push({ source: source.name, ...finding });
     }
   }

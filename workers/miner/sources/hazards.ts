@@ -1,9 +1,7 @@
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
-import { distinct } from "../../tally.ts";
 import { fixLike } from "../filters/rank.ts";
 import { selectorRule } from "../forms/selector-rule.ts";
-import { isInAsyncFunction } from "../rule/helpers.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { select } from "../syntax/selector.ts";
 import { isMissed } from "./dropped-promises.ts";
@@ -40,7 +38,7 @@ function judge(
   readings: ReadonlyMap<string, Counts>,
 ): Finding | undefined {
   const { tree, history, config } = context;
-  const { name, kind, before, after, message, url, inTests = false } = hazard;
+  const { name, kind, before, message, url, inTests = false } = hazard;
   const counts = [...readings].flatMap(([file, all]) =>
     all[name] && isTestFile(file) === inTests ? [all[name]] : [],
   );
@@ -48,7 +46,7 @@ function judge(
   const [unsafe, safe] = [total(0), total(1)];
   if (unsafe === 0) return undefined;
 
-  const miss = (filter: string): Finding => ({ before, after, filter });
+  const miss = (filter: string): Finding => ({ before, after: "", filter });
   // A rewrite takes the unsafe form away by chance, so the commit must call itself a fix.
   const fixes = (history.fixes.get(name) ?? []).filter(({ subject }) => fixLike.test(subject));
   const share = safe / (safe + unsafe);
@@ -80,11 +78,11 @@ function judge(
     { coversTests: inTests },
   );
   if (rule.violations.length === 0) return miss("disable comments cover all that it reports");
-  const sites = distinct(rule.violations.map(({ file }) => file)).flatMap((path) => {
-    const file = (hazard.dropsPromises || /\bawait\b/.test(after)) && tree.parse(path);
-    return file ? select(file, hazard.unsafe).map((node) => ({ file, node })) : [];
-  });
-  if (hazard.dropsPromises && !sites.some(({ node, file }) => isMissed(node, file, context)))
+  const isMissedIn = (path: string): boolean => {
+    const file = tree.parse(path);
+    return file !== undefined && select(file, hazard.unsafe).some((node) => isMissed(node, file, context));
+  };
+  if (hazard.dropsPromises && !rule.violations.some(({ file }) => isMissedIn(file)))
     return miss("nothing relies on the work, or on catching its failure");
   const isInScripts = rule.violations.every(({ file }) => tree.toolingAt(file));
   if (kind === "risk" && isInScripts) return miss("only scripts run this risk");
@@ -96,8 +94,7 @@ function judge(
     keys: [`hazard:${name}`],
     names: [name],
     before,
-    // The message has the advice for a function that cannot wait.
-    after: !hazard.hasNoOneRepair && sites.every(({ node }) => isInAsyncFunction(node)) ? after : "",
+    after: "",
     evidence: evidenceOf(summary, safe, { url, commits, edits: commits.length }),
     showsBugs: kind === "bug",
     examples: [],

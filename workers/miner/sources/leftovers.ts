@@ -12,7 +12,9 @@ import { evidenceOf, type Finding, type MiningContext, type Proposal, type Sourc
 import { wrappedGlobals } from "./wrapped.ts";
 import { stemOf } from "./wrapper-extent.ts";
 
-const FOCUSED = "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']";
+/** One that a condition chooses is there on purpose. */
+const FOCUSED =
+  "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']:not(ConditionalExpression > *)";
 const reportsFocusedTests =
   /only-tests|(focused|exclusive)-test|antfu|(jest|vitest|mocha|playwright|ava)\b.{0,30}(recommended|all)/i;
 const LEAST_FOCUSED = 2;
@@ -41,7 +43,7 @@ export const leftovers: Source<string[]> = {
 function focusedTests({ tree, history, config }: MiningContext): Finding | undefined {
   const commits = history.fixes.get("focused-test") ?? [];
   const tests = tree.own.filter(hasTestName);
-  if (commits.length === 0 && tests.length < ENOUGH_TESTS) return undefined;
+  if (commits.length === 0 && (tests.length < ENOUGH_TESTS || config.text === "")) return undefined;
   const forms = { before: "it.only($$args)", after: "it($$args)" };
   if (reportsFocusedTests.test(config.text) || config.restricts(["only"]))
     return { ...forms, filter: "the config has a setting for it already" };
@@ -52,10 +54,7 @@ function focusedTests({ tree, history, config }: MiningContext): Finding | undef
   const isBroken = rule.violations.length > 0;
   if (commits.length === 0 && !isBroken && refusesFocus.some((name) => config.majorOf(name) !== undefined))
     return { ...forms, filter: "the test runner fails on it in CI" };
-  const evidence = evidenceOf(
-    `One would switch off the others of its file, in any of ${plural(tests.length, "test file")}.`,
-    0,
-  );
+  const evidence = evidenceOf(`No lint rule stops it in any of ${plural(tests.length, "test file")}.`, 0);
   return {
     ...rule,
     ...forms,

@@ -174,11 +174,19 @@ test("a logger that is handed to its users is not advised elsewhere", async () =
 
 test("a minor rule is listed only where there is no other", async () => {
   const tests = Object.fromEntries([...Array(10).keys()].map((id) => [`${id}.test.js`, 'it("a", f);\n']));
-  const namesWith = async (more) =>
-    (await mineRepository(createRepository({ ...tests, ...more }).root)).rules.map(({ name }) => name);
+  const namesWith = async (more, config = ".eslintrc") => {
+    const { root } = createRepository({
+      ...tests,
+      "package.json": '{ "eslint": "8" }',
+      [config]: "{}",
+      ...more,
+    });
+    return (await mineRepository(root)).rules.map(({ name }) => name);
+  };
   expect(await namesWith({})).toEqual(["no-focused-tests"]);
   expect(await namesWith({ "a.js": "a = a.trim();\nb.trim();\n" })).toEqual(["use-string-result"]);
   expect(await namesWith({ "package.json": '{ "devDependencies": { "vitest": "3" } }' })).toEqual([]);
+  expect(await namesWith({}, "example/.eslintrc")).toEqual([]);
 });
 
 test.each([

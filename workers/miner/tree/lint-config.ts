@@ -1,4 +1,5 @@
 import { parse } from "jsonc-parser";
+import { isTestFile } from "../../../checkout/test-files.ts";
 import { wordsOf } from "../syntax/parse.ts";
 import { isAutomation, isLintConfig, isNamedConfig, type Files } from "./files.ts";
 
@@ -8,6 +9,8 @@ export class LintConfig {
   readonly text: string;
   /** Whether the workflows and hooks do not lint or, where there are none, the scripts do not. */
   readonly isNeverRun: boolean;
+  /** Whether only tests or examples have a config, so that the code itself is not linted with ESLint. */
+  readonly isOnlyForSamples: boolean;
   private readonly manifests: string;
 
   constructor(files: Files) {
@@ -17,10 +20,13 @@ export class LintConfig {
     const embedded = manifests.flatMap(
       (text) => JSON.stringify(parse(text)?.eslintConfig, undefined, 1) ?? [],
     );
-    this.text = [...texts((file) => isLintConfig(file) || isNamedConfig(file)), ...embedded]
+    const configs = [...files.keys()].filter((file) => isLintConfig(file) || isNamedConfig(file));
+    this.text = [...configs.map((file) => files.get(file)), ...embedded]
       .join("\n")
       // `FlatCompat` is handed these presets whether or not the config extends them.
       .replace(/\b(all|recommended)Config:[^,}]*/g, "");
+    const isSample = (file: string): boolean => isTestFile(file) || /(^|\/)(examples?|docs)\//.test(file);
+    this.isOnlyForSamples = embedded.length === 0 && configs.length > 0 && configs.every(isSample);
     this.manifests = manifests.join("\n");
     const automation = texts(isAutomation);
     const scripts = manifests.flatMap((text) => Object.entries<string>(parse(text)?.scripts ?? {}));

@@ -5,7 +5,8 @@ const predicate = `${method("find", "findIndex", "filter", "some", "every")} > A
 const FLAG = "/^(is|has|can|should|show|allow|include|enable)[A-Z_]|[eE]nabled$/";
 const PRECEDENCE = mdn("JavaScript/Reference/Operators/Operator_precedence");
 
-const mistakes: Hazard[] = [
+/** Tests and fallbacks that do not mean what they seem to. */
+export const conditionHazards: Hazard[] = [
   {
     name: "no-nullish-after-parse",
     kind: "bug",
@@ -172,6 +173,3 @@ const mistakes: Hazard[] = [
     url: builtIn("Array/length"),
   },
 ];
-
-/** Tests and fallbacks that do not mean what they seem to. Only their author knows what was meant. */
-export const conditionHazards = mistakes.map((hazard): Hazard => ({ ...hazard, hasNoOneRepair: true }));

@@ -58,7 +58,7 @@ export const frameworkHazards: Hazard[] = [
     safe: "JSXExpressionContainer > LogicalExpression[operator='&&']:matches([left.left.property.name='length'][left.type='BinaryExpression'], [left.right.left.property.name='length'])",
     before: "<p>{$list.length && <List />}</p>",
     after: "<p>{$list.length > 0 && <List />}</p>",
-    message: "For an empty list React shows the number 0 here. Compare the length with 0.",
+    message: "If this length is 0, React shows that number. Make the test a boolean.",
     url: "https://react.dev/learn/conditional-rendering#logical-and-operator-",
     fix: [/\.length &&\s*[(<]/, /\.length > 0 &&|!!/],
     stockRules: ["jsx-no-leaked-render"],
@@ -180,7 +180,6 @@ export const frameworkHazards: Hazard[] = [
     after: "$list.map(($x) => <Item key={$x.id} />)",
     message:
       "A new key on every render rebuilds the item, which loses its state and focus. Use a stable one.",
-    hasNoOneRepair: true,
     url: "https://react.dev/learn/rendering-lists#rules-of-keys",
   },
   {
@@ -203,7 +202,6 @@ export const frameworkHazards: Hazard[] = [
     before: 'import "@nestjs/common"; class A { async f() { return new NotFoundException(); } }',
     after: 'import "@nestjs/common"; class A { async f() { throw new NotFoundException(); } }',
     message: "Nest sends a returned exception as a successful reply. Throw it.",
-    hasNoOneRepair: true,
     url: "https://docs.nestjs.com/exception-filters",
   },
 ];

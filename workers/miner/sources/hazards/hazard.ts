@@ -11,7 +11,7 @@ export interface Hazard {
   /** Selectors. The unsafe one goes into the config, so it keeps to what an old ESLint understands: no flags on a regular expression. */
   unsafe: string;
   safe: string;
-  /** Code that each selector matches. */
+  /** Code that each selector matches. `after` is never shown as the repair, since none suits every place. */
   before: string;
   after: string;
   /** What goes wrong, and what to do. */
@@ -23,8 +23,6 @@ export interface Hazard {
   stockRules?: string[];
   /** The fault is that nothing waits for a promise, which is harmless in many places. */
   dropsPromises?: true;
-  /** `after` suits only some places, so it is not shown as the replacement. */
-  hasNoOneRepair?: true;
   inTests?: true;
 }
 

@@ -24,7 +24,8 @@ export const languageHazards: Hazard[] = [
     safe: `${sort}[arguments.0.body.operator='-']`,
     before: "$list.map(Number).sort()",
     after: "$list.map(Number).sort((a, b) => a - b)",
-    message: "Without a comparator numbers are sorted as text, so 10 comes before 9.",
+    message:
+      "Without a comparator numbers are sorted as text, so 10 comes before 9. Pass one that subtracts.",
     url: builtIn("Array/sort"),
     fix: [/\.sort\(\)/, /\.sort\(.*\w - \w/],
     stockRules: ["require-array-sort-compare"],
@@ -39,7 +40,6 @@ export const languageHazards: Hazard[] = [
     after: "$list.sort((a, b) => a - b)",
     message:
       "A comparator must return a negative number for some pairs. This one never does, so the list is not sorted. Subtract numbers, or use localeCompare for text, in the order that is meant.",
-    hasNoOneRepair: true,
     url: builtIn("Array/sort"),
   },
   {
@@ -50,7 +50,7 @@ export const languageHazards: Hazard[] = [
     safe: `${method("map")}:matches([arguments.0.name='Number'], [arguments.0.body.callee.name=${NUMBERS}])`,
     before: "$list.map(parseInt)",
     after: "$list.map(Number)",
-    message: "map passes the index as parseInt's radix, so most results are NaN.",
+    message: "map passes the index as parseInt's radix, so most results are NaN. Wrap it in a function.",
     url: builtIn("Array/map"),
   },
   {
@@ -61,7 +61,8 @@ export const languageHazards: Hazard[] = [
     safe: `${member("Array", "from")}[arguments.1.body.type=/^(Array|Object)Expression$/]`,
     before: "Array($n).fill([])",
     after: "Array.from({ length: $n }, () => [])",
-    message: "fill puts the same object in every slot, so a change to one changes all.",
+    message:
+      "fill puts the same object in every slot, so a change to one changes all. Use Array.from with a function.",
     url: builtIn("Array/fill"),
   },
   {
@@ -72,7 +73,7 @@ export const languageHazards: Hazard[] = [
     safe: `${fillsNewArray}, ${member("Array", "from")}[arguments.0.type='ObjectExpression']`,
     before: "Array($n).map($f)",
     after: "Array.from({ length: $n }, $f)",
-    message: "A new array has only empty slots, so this callback never runs.",
+    message: "A new array has only empty slots, so this callback never runs. Use Array.from.",
     url: builtIn("Array/map"),
   },
   {
@@ -197,7 +198,8 @@ export const languageHazards: Hazard[] = [
     safe: "ForOfStatement",
     before: "for (const $key in $map.keys()) {}",
     after: "for (const $key of $map.keys()) {}",
-    message: "for...in lists property names, and an iterator has none, so this loop never runs.",
+    message:
+      "for...in lists property names, and an iterator has none, so this loop never runs. Use for...of.",
     url: mdn("JavaScript/Reference/Statements/for...in"),
   },
   {
@@ -209,7 +211,6 @@ export const languageHazards: Hazard[] = [
     before: "$list.slice($from, 1);",
     after: "$copy = $list.slice($from, 1);",
     message: "This returns a copy and removes nothing, so the result is lost. Keep it, or use splice.",
-    hasNoOneRepair: true,
     url: builtIn("Array/slice"),
   },
   {

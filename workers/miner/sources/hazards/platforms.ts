@@ -178,7 +178,6 @@ export const platformHazards: Hazard[] = [
     before: "axios.delete($url, $body, $config)",
     after: "axios.delete($url, { ...$config, data: $body })",
     message: "This takes its settings as the second argument, and ignores a third.",
-    hasNoOneRepair: true,
     url: "https://axios-http.com/docs/api_intro",
   },
 ];

@@ -22,8 +22,6 @@ export const promiseHazards: Hazard[] = [
     message:
       "forEach does not wait for an async callback, nor pass on its errors. In an async function, await the calls together or one by one. Elsewhere, catch errors inside the callback.",
     dropsPromises: true,
-    // A Map, a Set and a NodeList have no `map`.
-    hasNoOneRepair: true,
     url: builtIn("Array/forEach"),
     fix: [/\.forEach\(\s*async\b/, /\bfor\b|Promise\.all/],
     stockRules: ["no-misused-promises"],
@@ -75,7 +73,7 @@ export const promiseHazards: Hazard[] = [
     safe: `${combinators}[arguments.length=1]`,
     before: "Promise.all($x, $y)",
     after: "Promise.all([$x, $y])",
-    message: "This takes one list of promises, and ignores further arguments.",
+    message: "This takes one list of promises, and ignores further arguments. Put them in an array.",
     url: builtIn("Promise/all"),
   },
   {
@@ -133,7 +131,6 @@ export const promiseHazards: Hazard[] = [
     before: "try { navigator.clipboard.writeText($text); } catch {}",
     after: "try { await navigator.clipboard.writeText($text); } catch {}",
     message: "The catch below never sees this promise fail. Await it, or handle the failure with .catch().",
-    hasNoOneRepair: true,
     url: mdn("JavaScript/Guide/Using_promises#error_handling"),
     stockRules: ["no-floating-promises"],
   },
@@ -146,7 +143,6 @@ export const promiseHazards: Hazard[] = [
     before: "await setTimeout(() => {}, $delay);",
     after: "await new Promise((resolve) => setTimeout(resolve, $delay));",
     message: "setTimeout returns no promise, so this await does not wait. Wrap the timer in a promise.",
-    hasNoOneRepair: true,
     url: mdn("API/Window/setTimeout"),
   },
 ];
