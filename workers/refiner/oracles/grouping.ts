@@ -159,13 +159,19 @@ function isPartOfChain(node: Node, edited: Range): boolean {
     : role === "callee" && is(node, "Identifier", "MemberExpression");
 }
 
+const isNot = (node: Node | undefined): boolean => is(node, "UnaryExpression") && node.operator === "!";
+
+/** `!!(a && b)` is as true as `!!a && b`, and a fix that moves the cast inwards writes that. */
+const isCastLogic = (node: Node): boolean =>
+  is(node, "LogicalExpression") && node.operator !== "??" && isNot(node.parent) && isNot(node.parent.parent);
+
 /** An operand that the fix copies word for word must still be one expression. */
 function brokenOperand({ before, edit }: AppliedFix, after: Source): string | undefined {
   const reach = nodeAround(before, edit.range).range;
   for (const node of nodesOf(before)) {
     if (!isLoose(node) || is(node, "UnaryExpression", "UpdateExpression") || !covers(reach, node.range))
       continue;
-    if (covers(node.range, edit.range)) continue;
+    if (covers(node.range, edit.range) || isCastLogic(node)) continue;
     const text = before.getText(node);
     const start = after.text.indexOf(text);
     if (start < 0 || before.text.indexOf(text) !== before.text.lastIndexOf(text)) continue;

@@ -100,6 +100,14 @@ describe("faults that need no control", () => {
     expect(["test/a.json", "test/b.json"].map(crashes)).toEqual([0, 1]);
   });
 
+  it("accepts a cast that moves into its operand, and no negation that does", async () => {
+    const outer = ":not(UnaryExpression) > UnaryExpression";
+    expect(await faults(rewriting("!!a && b", `${outer}[argument.operator='!']`), "!!(a && b);")).toEqual([]);
+    expect(await faults(rewriting("!a && b", `${outer}[argument.operator='&&']`), "!(a && b);")).toEqual([
+      "regrouping-fix",
+    ]);
+  });
+
   it("accepts statements that are joined on purpose", async () => {
     const lint = await trialsOf(builtinRules.get("one-var")!, "one-var");
     expect(lint("const a = 1\nconst b = 2").fixes).toHaveLength(1);

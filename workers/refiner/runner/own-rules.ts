@@ -91,6 +91,12 @@ export async function findOwnRules(
     const [rule] = rulesIn(exported);
     // A tested rule that does not load is listed, so that its examination says why.
     if (rule ? !(rule.meta || isTested) || found.has(rule) : !(isTested && exported === UNLOADABLE)) return;
+    // An index passes on rules that the config has already named.
+    const holds = ({ ruleFile }: OwnRule): boolean =>
+      rulesIn(modules.loaded.get(path.join(repository.root, ruleFile))?.exports).some(
+        (each) => each === rule,
+      );
+    if (own.some(holds)) return;
     if (rule) found.add(rule);
     own.push({ rule: `local/${ruleNameOf(file)}`, ruleFile: file, module: file });
   };

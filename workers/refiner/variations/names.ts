@@ -47,7 +47,13 @@ export function isEssential(base: BaseExample, word: string): boolean {
   return (base.count(rename(base, word, NEUTRAL)) ?? Infinity) < base.trial.reports.length;
 }
 
-const isImported = ({ resolved }: Reference): boolean => resolved?.defs[0]?.type === "ImportBinding";
+function isImported({ resolved }: Reference): boolean {
+  const [{ type, node } = {}] = resolved?.defs ?? [];
+  return (
+    type === "ImportBinding" ||
+    (is(node, "VariableDeclarator") && !!node.init && rootNameOf(node.init) === "require")
+  );
+}
 
 /** Whether the rule cares which object this is, as it does for a test's `assert`. Such an object is typed, and is there. */
 export function isApiObject(base: BaseExample, node: Node): boolean {
@@ -160,6 +166,8 @@ const inheritedName: Variation = {
   checks: ["extra-report"],
   reason: "The rule finds this name only because every object inherits it.",
   *vary(base) {
+    // These names have types of their own, which their look-alikes lack.
+    if (base.subject.hasTypes(base.trial.example)) return;
     const places = base.sites.filter((node) => isValue(node) || /^(property|source)$/.test(roleOf(node)));
     const methods = wordsIn(
       places.filter((node) => roleOf(node) === "property" && node.parent && roleOf(node.parent) === "callee"),
