@@ -101,11 +101,9 @@ describe("faults that need no control", () => {
   });
 
   it("accepts a cast that moves into its operand, and no negation that does", async () => {
-    const outer = ":not(UnaryExpression) > UnaryExpression";
-    expect(await faults(rewriting("!!a && b", `${outer}[argument.operator='!']`), "!!(a && b);")).toEqual([]);
-    expect(await faults(rewriting("!a && b", `${outer}[argument.operator='&&']`), "!(a && b);")).toEqual([
-      "regrouping-fix",
-    ]);
+    const whole = "ExpressionStatement > UnaryExpression";
+    expect(await faults(rewriting("!!a && b", whole), "!!(a && b);")).toEqual([]);
+    expect(await faults(rewriting("!a && b", whole), "!(a && b);")).toEqual(["regrouping-fix"]);
   });
 
   it("accepts statements that are joined on purpose", async () => {
