@@ -61,18 +61,22 @@ function dedented(lines: readonly string[]): string[] {
 }
 
 /**
- * Whether a suggestion only hides its finding, deletes a call or an import, drops a `?.` and so can throw, or replaces an `any`: code that
+ * Whether a suggestion only hides its finding, deletes a call, drops a `?.` and so can throw, or replaces an `any`: code that
  * compiles with `unknown` has had its fix. A hook's new dependency may change on every render, which no one file shows.
  */
 function misleads(rule: string, before: string, after: string): boolean {
   const dropsChain = after.split("?.").length < before.split("?.").length;
-  const deletesEffect = after.trim() === "" && /\(|\bimport\b/.test(before);
+  const deletesCall = after.trim() === "" && before.includes("(");
   const hides = onlyHides(before, after) || isDirective(after);
   const entriesOf = (list: string): string[] => list.match(/[^\s,[\]]+/g) ?? [];
   const addsDependency =
     rule.endsWith("exhaustive-deps") && entriesOf(after).some((entry) => !entriesOf(before).includes(entry));
-  return hides || deletesEffect || dropsChain || before === "any" || addsDependency;
+  return hides || deletesCall || dropsChain || before === "any" || addsDependency;
 }
+
+/** A fix deletes the unused names and comments that can go. To delete one that is left may break something. */
+const isUnused = (ruleId: string | null): boolean =>
+  ruleId === null || /no-unused-(vars|imports)$/.test(ruleId);
 
 interface Change {
   line: number;
@@ -86,7 +90,7 @@ function changeOf(
   { ruleId, fix, suggested }: Diagnostic,
 ): Change | undefined {
   const edit = fix ?? suggested;
-  if (!edit || edit.range[0] < 0) return undefined;
+  if (!edit || edit.range[0] < 0 || isUnused(ruleId)) return undefined;
   const replaced = text.slice(...edit.range);
   if (!fix && misleads(ruleId ?? "", replaced, edit.text)) return undefined;
 

@@ -60,8 +60,8 @@ test.each(["\n", "\r\n"])(
     expect(
       excerptOf({ line: 5, column: 9, suggested: replacing("{}", "{ /* empty */ }") }).diff,
     ).toBeUndefined();
-    const unusedImport = { line: 1, column: 8, suggested: { range: [0, 22], text: "" } };
-    expect(excerpter('import A from "./a.js"\n')(unusedImport).diff).toBeUndefined();
+    const unused = { line: 3, column: 7, ruleId: "no-unused-vars", suggested: replacing("(b)", "()") };
+    expect(excerptOf(unused).diff).toBeUndefined();
     expect(excerptOf({ line: 5, column: 12, suggested: replacing("c?.d", "c, c.d") }).diff).toBeUndefined();
     expect(
       excerptOf({

@@ -26,7 +26,7 @@ const knownRules: [keyof typeof harms, RegExp][] = [
   ],
   [
     "advice",
-    /^(set-state-in-effect|preserve-manual-memoization|incompatible-library|purity|refs|only-export-components|no-img-element|no-page-custom-font|no-css-tags)$/,
+    /^(set-state-in-effect|preserve-manual-memoization|incompatible-library|only-export-components|no-img-element|no-page-custom-font|no-css-tags)$/,
   ],
 ];
 
