@@ -159,11 +159,9 @@ function isPartOfChain(node: Node, edited: Range): boolean {
     : role === "callee" && is(node, "Identifier", "MemberExpression");
 }
 
-const isNot = (node: Node | undefined): boolean => is(node, "UnaryExpression") && node.operator === "!";
-
-/** `!!(a && b)` is as true as `!!a && b`, and a fix that moves the cast inwards writes that. */
-const isCastLogic = (node: Node): boolean =>
-  is(node, "LogicalExpression") && node.operator !== "??" && isNot(node.parent) && isNot(node.parent.parent);
+/** `!!a && b` is as true as `!!(a && b)`, and a fix that moves a cast inwards writes that. */
+const castsFirstOperand = (node: Node, textBefore: string): boolean =>
+  is(node, "LogicalExpression") && node.operator !== "??" && textBefore.endsWith("!!");
 
 /** An operand that the fix copies word for word must still be one expression. */
 function brokenOperand({ before, edit }: AppliedFix, after: Source): string | undefined {
@@ -171,10 +169,11 @@ function brokenOperand({ before, edit }: AppliedFix, after: Source): string | un
   for (const node of nodesOf(before)) {
     if (!isLoose(node) || is(node, "UnaryExpression", "UpdateExpression") || !covers(reach, node.range))
       continue;
-    if (covers(node.range, edit.range) || isCastLogic(node)) continue;
+    if (covers(node.range, edit.range)) continue;
     const text = before.getText(node);
     const start = after.text.indexOf(text);
     if (start < 0 || before.text.indexOf(text) !== before.text.lastIndexOf(text)) continue;
+    if (castsFirstOperand(node, after.text.slice(0, start))) continue;
     const range: Range = [start, start + text.length];
     if (nodeSpanning(after, range) || regroupsHarmlessly(after, range)) continue;
     const holder = nodeAround(after, range);

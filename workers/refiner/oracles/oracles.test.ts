@@ -48,6 +48,7 @@ describe("faults that need no control", () => {
     [";[$0]", "const a = b\nold(c)"],
     ["next()", "first?.(); old(); last?.();"],
     ["a, b", "show(old());"],
+    ["!!$0", "old(a && b > 0);"],
     ["await next(a).resolves", "old(await a).toBe(1);"],
   ])("finds nothing in the fix %j of %j", async (template, code) => {
     expect(await faults(rewriting(template), code)).toEqual([]);
