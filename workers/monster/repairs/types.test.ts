@@ -68,6 +68,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       narrowed: `import { user, setStatus[[|, Status]] } from "./shared";\nsetStatus(user.name as [[any|Status]]); setStatus("broken" as any);`,
       member: `interface Form { kind: "long" | "short" } export const f = (): Form => ({ kind: user.name as [[any|Form["kind"]]] });`,
       ofState: `const [tab, set] = useState<"first" | "second">("first"); set(user.name as [[any|typeof tab]]);`,
+      castOfData: `declare function load(all: typeof users): void; load(JSON.parse("[]") as any);`,
       lacking: `declare function greet(to: { name: string; greeting: string }): void; greet(user as any);`,
       extra: `keep((new Error() as any).code ?? 0); keep((user as any).age ?? 0); keep((status as any).age || "unknown");`,
       element: `const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; const f = (row: [[any|(typeof rows)[number]]]) => row.a; rows.map((each) => f(each));`,

@@ -176,6 +176,7 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     ],
     ["badges.tsx", 'import { Badge } from "./badge";\nexport default <Badge a={1} b={1} />;\n'],
     ["documented.jsx", "/** Takes `a` and `b`. */\nexport const Card = ({ a, b }) => a;\n"],
+    ["same-line.js", "export const a = 1; const b = 2;\n", "export const a = 1;\n"],
     ["later.js", "const a = 1; // Kept for the next release.\nexport default 1;\n"],
     [
       "group.js",

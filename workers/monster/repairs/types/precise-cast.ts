@@ -1,5 +1,5 @@
 import type TypeScript from "typescript";
-import { isAny, isInformative } from "../../types/holds-any.ts";
+import { isInformative } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import { bestText } from "./derived-type.ts";
@@ -41,23 +41,15 @@ export function withPreciseCast(
       : [];
   }
 
-  const expected = isGiven(typed, whole) ? checker.getContextualType(cast) : undefined;
+  // Of an object or an `any`, a cast would state much that nothing shows. A string only has to be one of some choices.
+  const isString = checker.getNonNullableType(own).flags & ts.TypeFlags.String;
+  const expected = isString && isGiven(typed, whole) ? checker.getContextualType(cast) : undefined;
   const target = expected && targetIn(typed, expected, own);
   // Without a cast, such a value fits already, unless something else is wrong with it.
-  if (!target || (!isAny(typed, own) && checker.isTypeAssignableTo(own, target))) return [];
-  if (lacksPropertyOf(typed, own, target)) return [];
+  if (!target || checker.isTypeAssignableTo(own, target)) return [];
   if (mayBeOutside(typed, expression, target)) return [];
   const found = keysText(typed, whole) ?? bestText(typed, target, cast.type, receiversOf(typed, whole));
   return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
-}
-
-/** A cast would then state what the value's own type shows to be false. */
-function lacksPropertyOf({ ts, checker }: TypedFile, own: Type, target: Type): boolean {
-  const present = checker.getNonNullableType(own);
-  if (!(present.flags & ts.TypeFlags.Object) || present.getStringIndexType()) return false;
-  return target
-    .getProperties()
-    .some(({ name, flags }) => !(flags & ts.SymbolFlags.Optional) && !present.getProperty(name));
 }
 
 /**

@@ -33,13 +33,15 @@ export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile)
   const restOfLine = /[ \t]*(\r?\n|$)/y;
   restOfLine.lastIndex = end;
   const ownsLines = before?.loc.end.line !== node.loc.start.line && restOfLine.test(text);
-  if (!ownsLines)
+  if (!ownsLines) {
+    if (next?.loc.start.line === last.loc.end.line) return [{ range: [start, next.range[0]], text: "" }];
     return [
       {
-        range: [start, next?.loc.start.line === last.loc.end.line ? next.range[0] : last.range[1]],
+        range: [before && !code.commentsExistBetween(before, node) ? before.range[1] : start, last.range[1]],
         text: "",
       },
     ];
+  }
 
   end = restOfLine.lastIndex;
   const blankAfter = /^([ \t]*\r?\n)+/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
