@@ -29,6 +29,8 @@ const files = {
     "a.off(b, c);\n// eslint-disable-next-line unicorn/no-invalid-remove-event-listener\na.off(b, () => {});\n",
   "jobs/flag.js": "use(a ?? 0, (b.origin = c.origin || true), d ?? 0 > 1);\n",
   "jobs/later.js": "try { await a(); wait(1).then(tour); } catch {}\n",
+  ...several("web", "{ const r = await fetch(a); use(r.ok); }\n", 10),
+  "web/health.js": "{ const r = await fetch(a); const body = await r.json(); if (body.ready) use(); }\n",
   "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":

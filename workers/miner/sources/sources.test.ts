@@ -101,8 +101,11 @@ test("ESLint, given each rule's block, reports exactly its violations", async ()
   }
 });
 
-test("a block makes ESLint lint no component that it did not lint before", () => {
-  expect(rules.find(({ name }) => name === "no-async-for-each").config.files).toEqual(["**"]);
+test("a block makes ESLint lint no file that it did not lint before", async () => {
+  const { config } = rules.find(({ name }) => name === "no-async-for-each");
+  const eslint = new ESLint({ cwd: root, overrideConfigFile: true, overrideConfig: config });
+  const files = ["src/Tags.vue", "package.json", "src/db.js"];
+  expect(await Promise.all(files.map((file) => eslint.isPathIgnored(file)))).toEqual([true, true, false]);
 });
 
 test("a config inside package.json is read whole", () => {

@@ -216,7 +216,6 @@ export const stockCatalogue: StockRule[] = [
     preset: /airbnb(?!-(typescript.)?base)/,
   },
   react("jsx-no-duplicate-props", "a prop that overwrites an earlier one", "<Item a={$x} a={$y} />"),
-  react("no-direct-mutation-state", "a change of state that React does not see", "this.state.$x = $y"),
   typed("no-non-null-asserted-optional-chain", "a `!` that denies what `?.` allows", "$x?.y!"),
   typed("no-duplicate-enum-values", "two members of an enum with one value", "enum $E { A = 1, B = 1 }"),
   jest("no-focused-tests", "a test that switches the others off", "it.only($$args)"),

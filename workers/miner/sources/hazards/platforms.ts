@@ -4,6 +4,8 @@ import { builtIn, call, exported, mdn, member, method, nodeDocs, type Hazard } f
 /** Of the response, or as its body reports it. */
 const CHECKS_STATUS =
   ":has(:matches(MemberExpression[property.name=/^(ok|status|success)$/], IfStatement[test.property.name=/^errors?$/], Property[key.name=/^(ok|status)$/]))";
+/** Code that tests the body as soon as it has it may be reading an error's on purpose. */
+const TESTS_BODY = `:has(IfStatement:matches(VariableDeclaration:has(${method("json")}) + *))`;
 const awaitedFetch = `VariableDeclaration > VariableDeclarator > AwaitExpression > ${call("fetch")}`;
 const parsesInput = `${member("JSON", "parse")}:matches([arguments.0.callee.property.name='getItem'], [arguments.0.object.object.name=/^req(uest)?$/])`;
 const decodesInput = `${call("decodeURIComponent")}[arguments.0.object.object.name=/^req(uest)?$/]`;
@@ -23,7 +25,7 @@ export const platformHazards: Hazard[] = [
     name: "check-fetch-status",
     kind: "risk",
     mentions: /\bfetch\(/,
-    unsafe: `BlockStatement:has(${method("json")}):not(${CHECKS_STATUS}) > ${awaitedFetch}`,
+    unsafe: `BlockStatement:has(${method("json")}):not(${CHECKS_STATUS}, ${TESTS_BODY}) > ${awaitedFetch}`,
     safe: `BlockStatement${CHECKS_STATUS} > ${awaitedFetch}`,
     before: "{ const $r = await fetch($url); await $r.json(); }",
     after: "{ const $r = await fetch($url); if (!$r.ok) throw $error; }",
