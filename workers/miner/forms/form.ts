@@ -49,6 +49,6 @@ export function blockOf(form: RuleForm, scope: Scope): ConfigBlock | undefined {
   ]);
   const ignores = ignoresOf(scope);
   // Naming an extension makes ESLint lint those files, and the config may have no parser for components.
-  const files = scope.files.map((pattern) => pattern.replace(/\.\{?[\w,]*(vue|svelte)[\w,]*\}?$/, ""));
+  const files = scope.files.map((pattern) => pattern.replace(/(?<=\*)\.\{?[\w,]*(vue|svelte)[\w,]*\}?$/, ""));
   return { files, ...(ignores.length > 0 && { ignores }), rules: Object.fromEntries(rules) };
 }

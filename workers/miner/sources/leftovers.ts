@@ -12,9 +12,9 @@ import { evidenceOf, type Finding, type MiningContext, type Proposal, type Sourc
 import { wrappedGlobals } from "./wrapped.ts";
 import { stemOf } from "./wrapper-extent.ts";
 
-/** One that a condition chooses is there on purpose. */
+/** Only where it is called. One that a condition chooses is there on purpose. */
 const FOCUSED =
-  "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']:not(ConditionalExpression > *)";
+  "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']:matches(.callee, .object)";
 const reportsFocusedTests =
   /only-tests|(focused|exclusive)-test|antfu|(jest|vitest|mocha|playwright|ava)\b.{0,30}(recommended|all)/i;
 const LEAST_FOCUSED = 2;
@@ -54,6 +54,8 @@ function focusedTests({ tree, history, config }: MiningContext): Finding | undef
   const isBroken = rule.violations.length > 0;
   if (commits.length === 0 && !isBroken && refusesFocus.some((name) => config.majorOf(name) !== undefined))
     return { ...forms, filter: "the test runner fails on it in CI" };
+  if (commits.length === 0 && !isBroken && config.sharedConfigs.length > 0)
+    return { ...forms, filter: "a shared config may have a rule for it" };
   const evidence = evidenceOf(`No lint rule stops it in any of ${plural(tests.length, "test file")}.`, 0);
   return {
     ...rule,

@@ -9,7 +9,8 @@ const broadPreset =
 export const recommendedPreset =
   /eslint:recommended|@eslint\/js[^]*(?<!ts\w*|typescript\w*)(js|eslint)\w*\.configs\.recommended|js\/recommended|@nuxt|\.nuxt/i;
 /** Presets that bring React's plugin with them. */
-export const loadsReact = /["'](next(\/core-web-vitals)?|react-app)["']|eslint-config-next/;
+export const loadsReact =
+  /extends["']?\s*[:(][^\])]*["'](next|react-app)["']|next\/core-web-vitals|eslint-config-next/;
 
 const typedPreset = /type-?check/i;
 

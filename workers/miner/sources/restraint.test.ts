@@ -31,6 +31,8 @@ const files = {
   "jobs/later.js": "try { await a(); wait(1).then(tour); } catch {}\n",
   ...several("web", "{ const r = await fetch(a); use(r.ok); }\n", 10),
   "web/health.js": "{ const r = await fetch(a); const body = await r.json(); if (body.ready) use(); }\n",
+  "jobs/fine.js": `cases.filter((test) => test.only); zoom.filter((e) => e.button === 0); point.slice(true);
+    use(new Error(a, cause && { cause }), undefined !== e.preventDefault);`,
   "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":

@@ -1,4 +1,5 @@
 import { isTestFile } from "../../../checkout/test-files.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import { distinct } from "../../tally.ts";
 import { selectorRule } from "../forms/selector-rule.ts";
 import { nameOf, usesOfResult, type Node } from "../rule/helpers.ts";
@@ -16,14 +17,15 @@ interface Call {
   isAwaited: boolean;
   /** A selector for the place of the call. */
   place: string;
-  /** The callee's last name, and the path to that in a selector. */
   called: string;
-  path: "callee.name" | "callee.property.name";
+  /** For a method, a selector for its object, since many others have a method of that name. */
+  receiver?: string;
   /** Absent if this file defines the function, as an async one. */
   from?: Elsewhere;
 }
 
 const TESTED = ".test, UnaryExpression[operator='!'] > *";
+const IN_TEST = "LogicalExpression:matches(.test,UnaryExpression>*,LogicalExpression>*) > *";
 const MESSAGE =
   "This function is async, so this is a promise: always truthy, and without the result's properties. Await it first.";
 /** The rule names the functions that are misused, and this many more whose awaited result is tested. */
@@ -61,15 +63,20 @@ function callAt(node: Node, file: ParsedFile): Call | undefined {
   const definition = definitionOf(callee, file);
   const from = definition && "specifier" in definition ? definition : undefined;
   if ((!from && !isAsyncFunction(definition)) || (!place && !isHeldAsValue(node, file))) return undefined;
-  const path = callee.type === "Identifier" ? "callee.name" : "callee.property.name";
   return {
     line: lineOf(file, node),
     isAwaited,
     place: place ?? "VariableDeclarator > *",
     called,
-    path,
+    receiver: callee.type === "MemberExpression" ? receiverOf(callee.object) : undefined,
     from,
   };
+}
+
+function receiverOf(object: Node): string {
+  if (object.type === "Identifier") return attribute("callee.object.name", object.name);
+  const name = object.type === "MemberExpression" && nameOf(object);
+  return name ? attribute("callee.object.property.name", name) : attribute("callee.object.type", object.type);
 }
 
 /** A selector for the place of an expression, if a promise makes no sense there. */
@@ -82,7 +89,7 @@ function placeOfValue(node: Node): string | undefined {
   )
     return TESTED;
   if (parent.type === "LogicalExpression")
-    return placeOfValue(parent)?.startsWith(TESTED) ? `${TESTED}, LogicalExpression > *` : undefined;
+    return placeOfValue(parent)?.startsWith(TESTED) ? `${TESTED}, ${IN_TEST}` : undefined;
   if (parent.type === "VariableDeclarator" && parent.id.type !== "Identifier")
     return "VariableDeclarator[id.type=/Pattern/] > *";
   const isRead = parent.type === "MemberExpression" && parent.object === node;
@@ -111,14 +118,32 @@ function judge(calls: (Call & Violation)[], { tree, config }: MiningContext): Fi
     return { ...forms, filter: "the config has this entry already" };
 
   const places = distinct([TESTED, ...mistakes.map(({ place }) => place)].flatMap((one) => one.split(", ")));
-  const entryFor = (some: Call[]) => {
-    const callees = distinct(some.map(({ path }) => path)).map((path) =>
-      attribute(path, ...distinct(some.flatMap((one) => (one.path === path ? one.called : [])))),
+  const selectorFor = (some: Call[], where: string[]): string[] => {
+    const callees = [...groupBy(some, ({ receiver = "" }) => receiver)].map(
+      ([receiver, own]) =>
+        receiver +
+        attribute(
+          receiver ? "callee.property.name" : "callee.name",
+          ...distinct(own.map(({ called }) => called)),
+        ),
     );
     const callee = callees.length > 1 ? `:matches(${callees.join(", ")})` : callees.join();
+    return callee ? [`CallExpression${callee}:matches(${where.join(", ")})`] : [];
+  };
+  const entryFor = (some: Call[]) => {
     const mayMatch = (file: string): boolean => some.some(({ called }) => tree.text(file).includes(called));
     return {
-      selectors: [`CallExpression${callee}:matches(${places.join(", ")})`],
+      // The promise of a function that nobody misused may well be kept for later.
+      selectors: [
+        ...selectorFor(
+          some.filter(({ isAwaited }) => !isAwaited),
+          places,
+        ),
+        ...selectorFor(
+          some.filter(({ isAwaited }) => isAwaited),
+          [TESTED],
+        ),
+      ],
       message: MESSAGE,
       mayMatch,
     };

@@ -7,8 +7,6 @@ const errorReply = `CallExpression:matches([callee.property.name=/^(json|send|en
 const message = `CallExpression[callee.object.property.name='window'][callee.property.name=/^show(Information|Warning|Error)Message$/]`;
 const SETTLES =
   "[callee.object.property.name=/^(rejects|resolves)$/][callee.object.object.callee.name='expect']";
-const httpException =
-  "NewExpression[callee.name=/^(Http|BadRequest|Unauthorized|Forbidden|NotFound|Conflict)Exception$/]";
 const USE_EFFECT = "https://react.dev/reference/react/useEffect";
 const EXPRESS = "https://expressjs.com/en/5x/api.html";
 
@@ -192,16 +190,5 @@ export const frameworkHazards: Hazard[] = [
     after: "() => { return NextResponse.json($body); }",
     message: "This only creates a response, so it is never sent. Return it from the handler.",
     url: "https://nextjs.org/docs/app/api-reference/functions/next-response",
-  },
-  {
-    name: "throw-http-exception",
-    kind: "bug",
-    mentions: /@nestjs\/common/,
-    unsafe: `MethodDefinition > :function[async=true] ReturnStatement > ${httpException}:not(:function :function *)`,
-    safe: `ThrowStatement > ${httpException}`,
-    before: 'import "@nestjs/common"; class A { async f() { return new NotFoundException(); } }',
-    after: 'import "@nestjs/common"; class A { async f() { throw new NotFoundException(); } }',
-    message: "Nest sends a returned exception as a successful reply. Throw it.",
-    url: "https://docs.nestjs.com/exception-filters",
   },
 ];
