@@ -33,12 +33,14 @@ describe("refine", () => {
         "Literal[raw=/^\\"/]": (node) => context.report({ node, message: "${name}", fix: (fixer) => fixer.replaceText(node, "'" + node.value + "'") }) }) };`,
       [`docs/${name}.md`]: '```js\nshow("a b");\n```',
     });
-    const { root } = createRepository({ ...ruleNamed("one"), ...ruleNamed("two") });
+    const { root, write } = createRepository({ ...ruleNamed("one"), ...ruleNamed("two") });
     const { findings } = (await cli(root, ["refine", "--json", "--update-baseline", ...quick])).json();
     expect(findings.filter(({ known }) => known)).toMatchObject([
       { rule: "local/one", severity: "serious", alsoIn: ["local/two"] },
       { rule: "local/two", severity: "minor", isRepeat: true },
     ]);
+    write({ "rules/two.cjs": null, ...ruleNamed("three") });
+    expect((await cli(root, ["refine", ...quick])).exitCode).toBe(1);
   });
 
   it("does not take another plugin's rule of the same name for its own", async () => {

@@ -36,7 +36,7 @@ function describeFinding(finding: RuleFinding): string {
     ...(places.length > 0
       ? [`Occurs here in ${plural(occurrences.length, "place")}: ${places.join(", ")}`]
       : []),
-    ...(finding.alsoIn ? [`The same fault is in ${finding.alsoIn.join(", ")}.`] : []),
+    ...(finding.alsoIn ? [`The same fault is most likely in ${finding.alsoIn.join(", ")}.`] : []),
   ];
   return [`${kind}${isSerious(finding) ? "" : " (minor)"}: ${rule} ${checks[check].headline}`, ...lines].join(
     "\n  ",

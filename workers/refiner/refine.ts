@@ -117,6 +117,7 @@ export async function examineAll(
   workspaces: readonly Workspace[],
   targets: readonly (Target & { directory: string })[],
   effort: Effort,
+  isKnown?: (finding: RuleFinding) => boolean,
 ): Promise<Examinations> {
   const result: Examinations = { examinations: [], failures: [] };
   // Two lint roots may share a folder.
@@ -130,17 +131,19 @@ export async function examineAll(
       else if (answer.reply) result.examinations.push(answer.reply);
     }
   }
-  foldSharedFaults(result.examinations);
+  foldSharedFaults(result.examinations, isKnown);
   return result;
 }
 
 /** A fault in a helper is one bug, however many rules call it. */
-function foldSharedFaults(examinations: Examination[]): void {
+function foldSharedFaults(examinations: Examination[], isKnown?: (finding: RuleFinding) => boolean): void {
   const firstAt = new Map<string, RuleFinding>();
   const all = examinations.flatMap(({ findings }) => findings);
   const folded = new Set<RuleFinding>();
   for (const finding of all.filter(({ site }) => site).sort(byHarm)) {
-    const key = `${finding.site} ${finding.check === "throws" ? finding.observed : finding.check}`;
+    // Only a crash's site is certain, so no other new fault may pass for one that the baseline lists.
+    const fault = finding.check === "throws" ? finding.observed : `${finding.check} ${isKnown?.(finding)}`;
+    const key = `${finding.site} ${fault}`;
     const first = firstAt.get(key) ?? finding;
     firstAt.set(key, first);
     if (first.rule === finding.rule) continue;

@@ -74,6 +74,7 @@ export async function refineWorkingTree(caller: Caller, options: RefineOptions):
         workspaces,
         (await ownRules(workspaces, settings.refiner)).map((rule) => ({ ...rule, before })),
         effort,
+        (finding) => !options.updateBaseline && isListed(baseline, finding),
       );
 
   if (options.updateBaseline) baseline = await updateBaseline(repository.root, examinations);

@@ -8,6 +8,7 @@ import { checks } from "../checks.ts";
 import { byHarm, isSerious, type RuleFinding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import { Reproducer } from "../reproducer.ts";
+import { splitRuleId } from "../rule-id.ts";
 import { isOutstanding, type IssueData, type Rechecked } from "./filed.ts";
 
 export const MOST_OPEN = 6;
@@ -23,7 +24,14 @@ export function dataOf(finding: RuleFinding, enabled: boolean): IssueData {
   return { version: 1, enabled, reproducer };
 }
 
-type Alike = Pick<Reproducer, "rule" | "check" | "site">;
+type Alike = Pick<Reproducer, "rule" | "ruleFile" | "check" | "site">;
+
+/** A rule's id changes when the config begins or ceases to load its file. */
+const isSameRule = (a: Alike, b: Alike): boolean =>
+  a.rule === b.rule ||
+  (a.ruleFile !== undefined &&
+    a.ruleFile === b.ruleFile &&
+    splitRuleId(a.rule).name === splitRuleId(b.rule).name);
 
 export interface Triage {
   toFile: RuleFinding[];
@@ -44,7 +52,7 @@ export function triage(
   const unfixed = filed.filter(({ status, cameBack }) => status !== "fixed" && !cameBack);
   const isAlike = (finding: RuleFinding, other: Alike): boolean =>
     other.check === finding.check &&
-    (other.rule === finding.rule || (other.site !== undefined && other.site === finding.site));
+    (isSameRule(other, finding) || (other.site !== undefined && other.site === finding.site));
   const fresh = findings.filter(
     (finding) =>
       (!usedKeys.has(keyOf(finding)) ||
