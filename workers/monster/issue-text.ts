@@ -79,6 +79,7 @@ export function issueText(
         noticeDays: NOTICE_DAYS,
         sharedMessage: messages.size === 1 && rows.length > 1 ? rows[0]?.message : undefined,
         hasDiffs: rows.some(({ diff }) => diff),
+        hasDependencyLists: open.some(isAboutDependencyList),
         fixable: open.filter(({ fix }) => fix).length,
         command: lintCommand(debt.scan, files, setting.launcher),
       };
@@ -89,6 +90,9 @@ export function issueText(
     },
   };
 }
+
+/** Some rules go on with paragraphs and a frame of code. To do as React's rule says of a function makes an effect loop. */
+const adviceStart = /\n\s*\n| Either include (?:it|them) or remove the dependency array/;
 
 interface Row {
   place: string;
@@ -118,8 +122,7 @@ async function rowsOf(
     const each = own.map((finding) => ({
       place: `${file}:${finding.line}`,
       url: webUrl && permalink(webUrl, commit, file, finding.line),
-      // Some rules follow their message with paragraphs of advice and a frame of code.
-      message: ruleProse(finding.message.split(/\n\s*\n/, 1).join(""), 400),
+      message: ruleProse(finding.message.split(adviceStart, 1).join(""), 400),
       stale: unlisted
         ?.get(finding.line)
         ?.filter((name) => !["'", ".", "?"].some((end) => finding.message.includes(`'${name}${end}`))),

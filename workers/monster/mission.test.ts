@@ -102,7 +102,7 @@ describe("issues", () => {
       "eslint.config.mjs": `export default [{ ignores: ["*.mjs"] }, { plugins: { my: { rules: {
           "no-img-element": ${rule("Literal[value='img']", "Slow.")},
           "no-require-imports": ${rule("Identifier[name='require']", "Use import.")},
-          "exhaustive-deps": ${rule("ArrayExpression", "It has a missing dependency: 'load'.")} } } },
+          "exhaustive-deps": ${rule("ArrayExpression", "It has a missing dependency: 'load'. Either include it or remove the dependency array.")} } } },
         rules: { "my/no-img-element": 1, "my/exhaustive-deps": 1, "my/no-require-imports": 1, "no-plusplus": 1, "no-unused-vars": 1 } }];`,
       "page.js": "export const page = (_unused) => draw('img');",
       "enough.js": hook("[id]"),
@@ -118,6 +118,7 @@ describe("issues", () => {
       "Fix 1 of 2 `my/exhaustive-deps` findings",
       "Fix 1 of 2 `my/no-require-imports` findings",
     ]);
+    expect(issue.body).not.toContain("Either include");
     expect(other.body).toContain("esm/lib/a.js:1");
     expect(issue.body).toMatch(/stale\.js:1.*\s+Through those, it reads what the list lacks: `id`\./);
     expect(overview.body).toContain("no value can go stale: no issue for 1 unless you ask");
