@@ -116,6 +116,8 @@ try { await load(); } catch (e[[: any|]]) { keep(e); show([[e?.message|(e instan
       "client/returned.ts": `import { signIn, query } from "@supabase/auth-js";\nimport { show } from "../shared";
 export async function f() {
 try { const { error } = await signIn(); if (error) throw error; } catch (e[[: any|]]) { show([[e.message|e instanceof Error ? e.message : String(e)]]); }
+const own = async () => ({ error: { message: "" } as NonNullable<Awaited<ReturnType<typeof signIn>>["error"]> });
+try { const { error } = await own(); if (error) throw error; } catch (e: any) { show(e.message); }
 try { const { error } = await query(); if (error) throw error; } catch (e: any) { show(e.message); } }`,
       rejected: `declare function load(): Promise<void>; try { await load(); } catch (e: any) { show(e.message); }`,
       inlineMember: `const rows: { id: [[any|number]] }[] = [{ id: 1 }, { id: user.id }]; rows.map((row) => row.id.toFixed());`,

@@ -10,7 +10,7 @@ const SETTLES =
 const USE_EFFECT = "https://react.dev/reference/react/useEffect";
 const EXPRESS = "https://expressjs.com/en/5x/api.html";
 
-/** React, Next.js, Express, Nest, VS Code and test runners. */
+/** React, Next.js, Express, VS Code and test runners. */
 export const frameworkHazards: Hazard[] = [
   {
     name: "no-async-effect",

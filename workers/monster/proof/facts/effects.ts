@@ -121,6 +121,7 @@ export function hasNoEffect(node: TSESTree.Node | null, file: LintedFile): boole
       const { object, property, computed, optional } = member;
       if (isEnvironment(member) || isEnvironment(object)) return true;
       const name = textOf(file, property).replaceAll(/["']/g, "");
+      if (mayThrow && (name === "value" || subscribes(object, file))) return false;
       return (
         isPlainProperty(object, name, file) &&
         (mayThrow ||
@@ -129,6 +130,10 @@ export function hasNoEffect(node: TSESTree.Node | null, file: LintedFile): boole
     },
   });
 }
+
+/** A read of these tells React Hook Form what to track, and Next.js to render a page for each request. So can a signal's `value`. */
+export const subscribes = (object: TSESTree.Node, file: LintedFile): boolean =>
+  /\b(formState|searchParams)$/.test(textOf(file, object));
 
 /** A read that stands alone is often made for its effect, as `offsetHeight` is for a reflow. */
 function isDeclaredAsData(property: TSESTree.Node, file: LintedFile): boolean {
@@ -150,7 +155,7 @@ export function isNeverNullish(node: TSESTree.Node, file: LintedFile): boolean {
   return (typed && kindsOfType(typed.type, typed.checker, typed.ts))?.some(isNullish) === false;
 }
 
-const reactive = String.raw`(Proxy|watch\w*Effect|computed|autorun|reaction|observer|create(Effect|Memo))\b`;
+const reactive = String.raw`(Proxy|watch\w*Effect|computed|autorun|reaction|observer|create(Effect|Memo)|useSignals?|useSnapshot)\b`;
 /** Called or imported, since these are also plain words. */
 const tracksReads = new RegExp(
   String.raw`\b${reactive}[(<]|(@|\bimport\s[\w\s{,]*\b)${reactive}|\$(effect|derived)\b`,

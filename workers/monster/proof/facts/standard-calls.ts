@@ -1,7 +1,7 @@
 import type { TSESTree } from "@typescript-eslint/utils";
 import { textOf, type LintedFile } from "../linted-file.ts";
 import { typeOf } from "./value-kinds.ts";
-import { variableOf } from "./variables.ts";
+import { isFunction, variableOf } from "./variables.ts";
 
 export type Call = TSESTree.CallExpression | TSESTree.NewExpression;
 
@@ -39,7 +39,8 @@ export function isStandardQuery(call: Call, file: LintedFile, { mayThrow = false
   const isFailing = mayThrow && failingQueries.test(name);
   const typed = typeOf(callee.property, file);
   const declarations = typed?.checker.getSymbolAtLocation(typed.node)?.declarations ?? [];
-  if (declarations.length === 0) return isFailing && !file.tracked.definesMethod(name);
+  if (declarations.length === 0)
+    return isFailing && looksStandard(call, callee.object, name, file) && !file.tracked.definesMethod(name);
   return declarations.every(({ parent }) => {
     const owner = typed?.ts.isInterfaceDeclaration(parent) ? parent.name.text.replace(/^Readonly/, "") : "";
     const isStandard = file.project?.program.isSourceFileDefaultLibrary(parent.getSourceFile());
@@ -49,6 +50,22 @@ export function isStandardQuery(call: Call, file: LintedFile, { mayThrow = false
       isStandard && (isFailing || reduces || (Object.hasOwn(queries, owner) && queries[owner]?.test(name)))
     );
   });
+}
+
+/** With no type to go by. A socket has a `join` too, and a package may have a `map` that draws one. */
+function looksStandard(call: Call, object: TSESTree.Node, name: string, file: LintedFile): boolean {
+  if (object.type === "Identifier" && variableOf(object, file)?.defs[0]?.type === "ImportBinding")
+    return false;
+  if (name === "join")
+    return (
+      object.type === "ArrayExpression" ||
+      (object.type === "CallExpression" && /\.(split|map|filter|slice)$/.test(textOf(file, object.callee)))
+    );
+  const callback = callbackOf(call);
+  return (
+    !/^(map|filter|find\w*|some|every|reduce)$/.test(name) ||
+    (callback !== undefined && (isFunction(callback) || textOf(file, callback) === "Boolean"))
+  );
 }
 
 /** The argument that a standard query calls, if it is a function. */

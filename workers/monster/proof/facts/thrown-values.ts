@@ -115,12 +115,28 @@ function throwsPlainValues(typed: TypedFile): boolean {
 const calleeText = ({ ts }: TypedFile, node: Node): string =>
   ts.isCallExpression(node) ? node.expression.getText() : "";
 
-function isError({ ts, checker, project }: TypedFile, value: Node): boolean {
+function isError(typed: TypedFile, value: Node): boolean {
+  const { ts, checker, project } = typed;
   const type = checker.getTypeAtLocation(value);
   const home = type.getSymbol()?.valueDeclaration?.getSourceFile().fileName ?? "";
-  const stack = (ts.isNewExpression(value) || returningErrors.test(home)) && type.getProperty("stack");
+  const stack =
+    (ts.isNewExpression(value) || (returningErrors.test(home) && isFromPackage(typed, value))) &&
+    type.getProperty("stack");
   const source = stack ? stack.valueDeclaration?.getSourceFile() : undefined;
   return source !== undefined && project.program.isSourceFileDefaultLibrary(source);
+}
+
+/** Whether it is a part of what a package's function gave. One of the team's own could cast a plain object. */
+function isFromPackage({ ts, checker }: TypedFile, value: Node): boolean {
+  while (ts.isPropertyAccessExpression(value)) value = value.expression;
+  const { initializer, parent } =
+    ts.findAncestor(checker.getSymbolAtLocation(value)?.valueDeclaration, ts.isVariableDeclaration) ?? {};
+  if (!initializer || !ts.isAwaitExpression(initializer) || !((parent?.flags ?? 0) & ts.NodeFlags.Const))
+    return false;
+  const callee =
+    ts.isCallExpression(initializer.expression) &&
+    checker.getResolvedSignature(initializer.expression)?.declaration;
+  return Boolean(callee && inPackages(callee.getSourceFile().fileName));
 }
 
 /** Whether it throws what was caught within some code, whose `try` block is then judged too. */

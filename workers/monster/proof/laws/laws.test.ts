@@ -151,6 +151,11 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       "export function Card({ all }) {\n  const sent = all.map(send);\n  const last = all.pop();\n  try {\n    const id = all.first.id;\n    g();\n  } catch {\n    return null;\n  }\n  return <a />;\n}\n",
     ],
     [
+      "render-namesakes.jsx",
+      "export function Chat({ socket, maps, count, formState, searchParams }) {\n  const joined = socket.join('a');\n  const drawn = maps.map('b');\n  const tick = count.value;\n  const { isDirty } = formState;\n  const query = searchParams.q;\n  return <a />;\n}\n",
+    ],
+    ["later.js", "// TODO: wire up\nconst a = 1;\nexport default 2;\n"],
+    [
       "reflow.js",
       "export function Panel(node) {\n  const height = node.offsetHeight;\n  node.innerHTML = '<br/>';\n}\n",
     ],

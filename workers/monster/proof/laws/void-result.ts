@@ -19,7 +19,10 @@ export const voidResult: Law = (node, file) => {
 
 function handlesElementEvent({ parent }: TSESTree.ArrowFunctionExpression, file: LintedFile): boolean {
   const attribute = parent.type === "JSXExpressionContainer" ? parent.parent : undefined;
+  // Vue hands a handler's rejection to the app's error handler.
+  const isVue = file.path.endsWith(".vue") || /\bdefineComponent\b|["']vue["']/.test(file.text);
   return (
+    !isVue &&
     attribute?.type === "JSXAttribute" &&
     /^on[A-Z]/.test(textOf(file, attribute.name)) &&
     /^[a-z]+\d?$/.test(textOf(file, attribute.parent.name))

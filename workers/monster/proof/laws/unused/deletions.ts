@@ -47,7 +47,10 @@ export function deleteStatement(node: TSESTree.Node, { code, text }: LintedFile)
   const blankAfter = /^([ \t]*\r?\n)+/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
   const closes = /^\s*(\}|<\/script|$)/.test(text.slice(end, end + 200));
   const above = ownComments(node, before, blankAfter > 0 || closes, code);
-  if ([...above, trailing].some((comment) => keepsOnPurpose.test(comment?.value ?? "")))
+  const adjacent = code
+    .getCommentsBefore(node)
+    .filter(({ loc }) => loc.end.line === node.loc.start.line - 1 && loc.start.line !== before?.loc.end.line);
+  if ([...above, ...adjacent, trailing].some((comment) => keepsOnPurpose.test(comment?.value ?? "")))
     return "a comment says that it is kept for later";
   start = text.lastIndexOf("\n", (above[0] ?? node).range[0]) + 1;
   const blankBefore =

@@ -3,7 +3,7 @@ import { relativePath } from "../../../../../checkout/scan/places.ts";
 import { isTestFile } from "../../../../../checkout/test-files.ts";
 import { isPlainCallback } from "../../facts/callbacks.ts";
 import { hasMarkup, isComponent, isRendering } from "../../facts/components.ts";
-import { hasNoEffect, isNeverNullish, isPlainProperty } from "../../facts/effects.ts";
+import { hasNoEffect, isNeverNullish, isPlainProperty, subscribes } from "../../facts/effects.ts";
 import { providedValue } from "../../facts/hooks.ts";
 import { typeOf } from "../../facts/value-kinds.ts";
 import { contains, isFunction, variableOf, type FunctionNode } from "../../facts/variables.ts";
@@ -57,7 +57,7 @@ export function deleteProperties(
   const isPresent =
     value &&
     (isNeverNullish(value, file) ||
-      isRendering(value, file) ||
+      (isRendering(value, file) && !subscribes(value, file)) ||
       isProps(value, file) ||
       providedValue(value, file) === "present" ||
       requiredModule(value, file) !== undefined);
