@@ -5,7 +5,7 @@ import { readTextIfPresent } from "../../checkout/text-file.ts";
 import manifest from "../../package.json" with { type: "json" };
 
 /** Raise this when a change to the miner makes cached results wrong. */
-const FORMAT = 15;
+const FORMAT = 16;
 
 /** Results kept between runs, by keys that name all they depend on. Those a run does not use are dropped. */
 export class Memo {

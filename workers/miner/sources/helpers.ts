@@ -27,6 +27,8 @@ function helperCandidate(
   if (
     !body ||
     deprecation !== undefined ||
+    // A hook may not be called everywhere that its body can stand.
+    /^use[A-Z]/.test(name) ||
     tree.containing([name]).length < 2 ||
     !isPattern(body.pattern) ||
     !isPattern(name)

@@ -33,6 +33,16 @@ const files = {
   "web/health.js": "{ const r = await fetch(a); const body = await r.json(); if (body.ready) use(); }\n",
   "jobs/fine.js": `cases.filter((test) => test.only); zoom.filter((e) => e.button === 0); point.slice(true);
     use(new Error(a, cause && { cause }), undefined !== e.preventDefault);`,
+  "jobs/bun.test.js":
+    'import "bun:test";\nawait expect(a).rejects.toThrow();\nexpect(b).rejects.toThrow();\n',
+  "jobs/option.js": "use(O.map((one) => { use(one); }));\n",
+  ...several("quiet", 'import { log } from "./log.js";\nlog();\n'),
+  "quiet/log.js": "export function log(text) {\n  if (__DEBUG__) console.log(text);\n}\n",
+  "quiet/slip.js": "console.log(1);\n",
+  ...several("hooks", 'import { useClient } from "./client.js";\nuseClient();\n', 12),
+  "hooks/pool.js": "export const pool = {};\n",
+  "hooks/client.js": 'import { pool } from "./pool.js";\nexport const useClient = () => pool.take("main");\n',
+  "hooks/start.js": 'import { pool } from "./pool.js";\nuse(pool.take("main"));\n',
   "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":

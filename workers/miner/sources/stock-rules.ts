@@ -67,6 +67,8 @@ export const stockCatalogue: StockRule[] = [
     catches: "a callback of `map`, `filter` or the like that returns nothing",
     before: "$list.filter(($x) => { $test; })",
     options: [{ allowImplicit: true }],
+    // A library's function of that name, such as `Option.map`, is no array's.
+    mistaken: /\b[A-Z]([A-Z]?|[a-z]+)\.(map|flatMap|filter|reduce)\(/,
     // The callback never returns, and the result is used.
     harmful: `${method("map", "flatMap", "filter", "find", "findIndex", "some", "every", "reduce", "sort")}:not(ExpressionStatement > *, ExpressionStatement > ChainExpression > *) > :function[async=false][body.type='BlockStatement']:not(:has(ReturnStatement, ThrowStatement))`,
   },

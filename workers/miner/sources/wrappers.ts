@@ -93,6 +93,9 @@ function judge(
   if (name === "console" && offersOnlyClass(tree.text(wrapper.file)))
     return miss("the logger is handed to its users, so other places may have none");
 
+  if (name === "console" && onlyInDevelopment.test(tree.text(wrapper.file)))
+    return miss("the logger is silent in a release, so it would lose what these places report");
+
   const extent = extentOf(subject, wrapper, context);
   if (extent.folders.length === 0) return miss("direct use is common wherever the wrapper is used");
   if (extent.exempt.length > MOST_EXEMPT) return miss("too many folders do without the wrapper");
@@ -148,6 +151,8 @@ function judge(
     score: (reported.length === 0 ? 2 : 7) + (4 * users) / (users + reported.length) + Math.log10(users),
   };
 }
+
+const onlyInDevelopment = /\bif \(!?(__DEBUG__|__DEV__|isDev\w*|import\.meta\.env\.DEV)\b/;
 
 /** Whether importing a file gives a class, and nothing that is ready to use. */
 const offersOnlyClass = (text: string): boolean =>

@@ -147,7 +147,8 @@ export const frameworkHazards: Hazard[] = [
     name: "await-async-assertion",
     kind: "bug",
     inTests: true,
-    mentions: /\.(rejects|resolves)\b/,
+    // Bun's matchers wait by themselves.
+    mentions: /^(?![^]*["']bun:test["'])[^]*\.(rejects|resolves)\b/,
     unsafe: `ExpressionStatement > CallExpression${SETTLES}, ExpressionStatement > ${member("assert", "rejects")}`,
     safe: `AwaitExpression > CallExpression${SETTLES}, AwaitExpression > ${member("assert", "rejects")}`,
     before: "expect($promise).rejects.toThrow();",
