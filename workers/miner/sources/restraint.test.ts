@@ -43,6 +43,7 @@ const files = {
   "hooks/pool.js": "export const pool = {};\n",
   "hooks/client.js": 'import { pool } from "./pool.js";\nexport const useClient = () => pool.take("main");\n',
   "hooks/start.js": 'import { pool } from "./pool.js";\nuse(pool.take("main"));\n',
+  "jobs/built.js": "export function f() {\n  // #ifdef WEB\n  return 1;\n  // #endif\n  return 2;\n}\n",
   "jobs/sum.js": "use(a ?? 0 + 1);\n",
   "jobs/last.js": "export async function f(started) {\n  Promise.all(started);\n}\n",
   "jobs/sync.js":

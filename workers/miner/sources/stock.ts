@@ -40,6 +40,8 @@ export const stockRules: Source = {
       else if (rule.guardsOnly) miss("its violations are often deliberate");
       else if (reported.every(isTestFile) && !/^(jest|vitest)\//.test(rule.id))
         miss("only tests break it, which they may do on purpose");
+      else if (reported.some((file) => buildCondition.test(context.tree.text(file))))
+        miss("a build leaves out parts of the files that break it");
       else if (reported.length > MOST_VIOLATIONS) miss("the code does not nearly obey it");
       else {
         const violations = reported.flatMap((file) =>
@@ -56,6 +58,9 @@ export const stockRules: Source = {
     return [...findings, ...groupOf(obeyed, files, context)];
   },
 };
+
+/** A preprocessor's comment, such as `// #ifdef WEB`. ESLint reads all of its branches as one program. */
+const buildCondition = /^\s*\/[/*]+\s*[#@](v-)?if(n?def)?\b/m;
 
 const lineAt = ({ file, line }: Violation, { tree }: MiningContext): string =>
   tree.text(file).split("\n")[line - 1] ?? "";
