@@ -30,6 +30,13 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
   if (tooOld) return { code: "eslint_failed", message: tooOld, remedy: "Upgrade to version 8 or later." };
   const said = essenceOf(portableText(places, exit.stderr));
   const message = `${eslint} failed: ${said || `it ended with ${exit.signal ?? `exit code ${exit.exitCode}`}.`}`;
+  const unknownRule = unknownRuleIn(said);
+  if (unknownRule)
+    return {
+      code: "eslint_failed",
+      ...unknownRule,
+      message: `${eslint} cannot start: ${unknownRule.message}`,
+    };
   if (/Cannot find (module|package)|couldn't find the (plugin|config) "/.test(said)) {
     return {
       code: "missing_module",
@@ -41,6 +48,28 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
     return { code: "no_files", message, remedy: noFilesRemedy };
   }
   return { code: "eslint_failed", message, remedy: "Run ESLint yourself, and correct what it reports." };
+}
+
+/** A flat config that turns on an unknown rule stops ESLint, which calls its own rules the plugin "@". */
+function unknownRuleIn(said: string): Pick<ScanFailure, "message" | "remedy"> | undefined {
+  const [, rule, complaint] =
+    /(?:Key|specifies rule) "([^"]+)"(?::|, but) (could not find .*|Rule .* was removed.*)/i.exec(said) ?? [];
+  if (!rule || !complaint) return undefined;
+  const named = `the config turns on the rule "${rule}"`;
+  const plugin = /find plugin "([^"]+)"/.exec(complaint)?.[1];
+  if (plugin) {
+    return {
+      message: `${named} for files that do not load the plugin "${plugin}".`,
+      remedy: `Add "${plugin}" to "plugins" in that block of the ESLint config, or remove the rule.`,
+    };
+  }
+  const successor = /(?:replaced by|Did you mean) "([^"]+)"/.exec(complaint)?.[1];
+  return {
+    message: `${named}, which ${rule.includes("/") ? "its plugin" : "ESLint"} does not have in the installed version.`,
+    remedy: successor
+      ? `Replace it with "${successor}" in the ESLint config.`
+      : "Remove it from the ESLint config, or correct its name. If a shared config names it, upgrade that.",
+  };
 }
 
 /** ESLint's message without its banner, stack and general advice. */

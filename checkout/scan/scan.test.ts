@@ -70,6 +70,20 @@ describe("verdicts", () => {
   });
 
   test.each([
+    ["valid-jsdoc", /"valid-jsdoc", which ESLint does not have.*\nRemove it from the ESLint config/],
+    ["no-empty-class", /"no-empty-class", which ESLint.*\nReplace it with "no-empty-character-class"/],
+    ["loaded/gone", /"loaded\/gone", which its plugin does not have.*\nRemove it/],
+    ["absent/rule", /"absent\/rule" for files that do not load the plugin "absent".\nAdd "absent"/],
+  ])("names the cause and the remedy when the config turns on %s", async (rule, cause) => {
+    const block = { plugins: { loaded: { rules: {} } }, rules: { [rule]: 2 } };
+    const { repository } = await open({ "eslint.config.mjs": flatConfig(block), "a.js": "var a;" });
+    expect(await scan(repository, {})).toMatchObject({
+      verdict: "failed",
+      cause: expect.stringMatching(cause),
+    });
+  });
+
+  test.each([
     ["missing_module", { "eslint.config.mjs": 'import "eslint-plugin-absent";' }, {}],
     ["no_files", { "eslint.config.mjs": flatConfig({ ignores: ["**"] }) }, {}],
     [
@@ -77,7 +91,6 @@ describe("verdicts", () => {
       { "eslint.config.mjs": config },
       { patterns: ["lib"], flags: ["--no-error-on-unmatched-pattern"] },
     ],
-    ["eslint_failed", { "eslint.config.mjs": flatConfig({ rules: { "no-such-rule": 2 } }) }, {}],
     ["eslint_failed", { "eslint.config.mjs": localRule("process.exit(0);") }, {}],
     ["timeout", { "eslint.config.mjs": localRule("for (;;);") }, { "timeout-seconds": 0.3 }],
     [
