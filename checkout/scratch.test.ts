@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -128,5 +128,15 @@ test("a PnP map finds archives where they are installed, and workspaces in the c
       path.join(repo.root, ".yarn/cache/a.zip/node_modules/a"),
       path.join(repo.root, "../store/b.zip/node_modules/b"),
     ]);
+  });
+});
+
+test("an ignored folder that is too large to copy still gives its types", async () => {
+  const repo = createRepository({ ".gitignore": ".next" });
+  repo.write({ ".next/bundle.js": "", ".next/types/routes.d.ts": "type Route = '/';" });
+  truncateSync(path.join(repo.root, ".next/bundle.js"), 300 * 2 ** 20);
+  await inCopy(repo.root, (copy) => {
+    expect(copy.read(".next/types/routes.d.ts")).toBe("type Route = '/';");
+    expect(existsSync(path.join(copy.root, ".next/bundle.js"))).toBe(false);
   });
 });

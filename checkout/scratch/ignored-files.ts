@@ -25,7 +25,6 @@ export const generatedFiles = (repository: Location): Promise<string[]> =>
 /** All that the user's own commands may expect, such as `.env.test`. */
 export const localFiles = (repository: Location): Promise<string[]> => ignoredFiles(repository, () => true);
 
-/** An ignored folder past the limits is left out whole. */
 async function ignoredFiles(
   { root, cacheDir }: Location,
   keep: (file: string) => boolean,
@@ -44,24 +43,39 @@ async function ignoredFiles(
   return [...new Set(wanted.flatMap((entry) => filesUnder({ root, cacheDir }, entry, keep)))].sort();
 }
 
-function filesUnder({ root, cacheDir }: Location, top: string, keep: (file: string) => boolean): string[] {
-  const files: string[] = [];
+/**
+ * Of a folder past the limits, such as `.next` after some development, only the TypeScript files nearest its top are
+ * kept. Without them, typed rules would report code that is right.
+ */
+function filesUnder(location: Location, top: string, keep: (file: string) => boolean): string[] {
+  const { sizes, isWhole } = sizesUnder(location, top, keep);
+  const fit = (files: string[]): boolean =>
+    files.reduce((sum, file) => sum + (sizes.get(file) ?? 0), 0) <= MOST_BYTES;
+  const files = [...sizes.keys()];
+  if (isWhole && fit(files)) return files;
+  const types = files.filter((file) => /\.[cm]?tsx?$/.test(file));
+  return fit(types) ? types : [];
+}
+
+/** Breadth first, as far as the limit on entries. */
+function sizesUnder(
+  { root, cacheDir }: Location,
+  top: string,
+  keep: (file: string) => boolean,
+): { sizes: Map<string, number>; isWhole: boolean } {
+  const sizes = new Map<string, number>();
   const entries = [top];
-  let bytes = 0;
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
+    if (index === MOST_ENTRIES) return { sizes, isWhole: false };
     const file = path.join(root, entry);
     const own = lstatSync(file, { throwIfNoEntry: false });
     // A link to a file, as `.env.test` may be, stands for that file.
     const stats = own?.isSymbolicLink() && existsSync(file) ? statSync(file) : own;
-    if (own?.isDirectory() && file !== cacheDir) {
+    if (own?.isDirectory() && file !== cacheDir && entries.length <= MOST_ENTRIES) {
       for (const name of namesIn(file)) entries.push(`${entry}/${name}`);
-    } else if (stats?.isFile() && keep(entry)) {
-      files.push(entry);
-      bytes += stats.size;
-    }
-    if (entries.length > MOST_ENTRIES || bytes > MOST_BYTES) return [];
+    } else if (stats?.isFile() && keep(entry)) sizes.set(entry, stats.size);
   }
-  return files;
+  return { sizes, isWhole: true };
 }
 
 function namesIn(folder: string): string[] {
