@@ -1,5 +1,4 @@
 import { mkdir, readFile } from "node:fs/promises";
-import os from "node:os";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Caller } from "../checkout/caller.ts";
@@ -13,6 +12,7 @@ import { sourcePath } from "../workflows/source.ts";
 import { adoptionOf, withRegistration } from "./adoption.ts";
 import type { Definition } from "./contract.ts";
 import { evaluatorPath, termsOf } from "./definitions.ts";
+import { hashPath } from "./evaluator/hashed-path.ts";
 import { registeredEvaluators } from "./evaluators.ts";
 import { askDefinition } from "./execute.ts";
 import { freeze } from "./freeze.ts";
@@ -48,7 +48,7 @@ export async function adoptEvaluators(
     builtInProfiles.map(async (profile) => ({ profile, adoption: await adoptionOf(repository, profile) })),
   );
   const registrations = await registeredEvaluators(repository.root);
-  const ledger = { branch: settings.ledger?.branch, localStore: withoutHome(host.store.gitDir) };
+  const ledger = { branch: settings.ledger?.branch, localStore: hashPath(host.store.gitDir) };
 
   const plan: Adoption[] = [];
   for (const { profile, adoption } of adopted) {
@@ -74,11 +74,6 @@ export async function adoptEvaluators(
   await applyAdoption(repository.root, plan);
   const { changes } = await compile(repository.root);
   return { plan, changed: plan.some(({ action }) => action === "frozen") || changes.some(isChanged) };
-}
-
-/** The scripts get committed, and need not tell the world a user's name. */
-function withoutHome(folder: string): string {
-  return folder.startsWith(os.homedir() + path.sep) ? path.relative(os.homedir(), folder) : folder;
 }
 
 async function applyAdoption(root: string, plan: readonly Adoption[]): Promise<void> {

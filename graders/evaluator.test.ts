@@ -94,6 +94,7 @@ test.each(builtInProfiles)("a lone copy of %s's script keeps the schema-4 contra
   expect(statSync(file).size).toBeLessThanOrEqual(65_536);
   expect(statSync(file).mode & 0o100).toBeTruthy();
   expect(readFileSync(file, "utf8")).toMatch(/^#!\/usr\/bin\/env bash\n/);
+  expect(readFileSync(file, "utf8")).not.toContain(path.basename(path.dirname(adopted.root)));
   await execa("bash", ["-n", file]);
 
   const definition = await lone(file, "--definition");

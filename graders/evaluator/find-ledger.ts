@@ -6,6 +6,7 @@ import { readHistory, type History } from "../../factory/queue/history.ts";
 import { FactoryError } from "../../plans/errors.ts";
 import { timelineOf } from "../attempts.ts";
 import type { GradeRequest } from "../contract.ts";
+import { findHashedPath } from "./hashed-path.ts";
 import type { Terms } from "./terms.ts";
 
 /** Calls `use` with the ledger that knows a run: the one that the caller names, the adopter's local one, or GitHub's. */
@@ -16,7 +17,8 @@ export async function withLedger<Result>(
 ): Promise<Result> {
   if (config?.ledger) return use(await readHistory({ gitDir: config.ledger.gitDir }, config.ledger.branch));
 
-  const local = localStore && (await readHistory({ gitDir: path.resolve(os.homedir(), localStore) }, branch));
+  const gitDir = localStore && findHashedPath(localStore);
+  const local = gitDir && (await readHistory({ gitDir }, branch));
   if (local && timelineOf(local.commits).attempts.some(({ runId }) => runId === run.id)) return use(local);
 
   const { GH_TOKEN, GH_HOST, GITHUB_SERVER_URL } = process.env;
