@@ -234,3 +234,29 @@ test("without Discussions, Copilot or leave to open pull requests, the issues ar
     /pull requests cannot be opened.*Discussions are turned off.*no coding agent/,
   );
 });
+
+test("an issue that was transferred, or lost its marker, is not filed again", async () => {
+  const day = await setUp();
+  const { repository, clock } = day;
+  const latestRun = async () => (await day.dispatch(), day.workerRuns().at(-1)!);
+  const [moved, rewritten] = [{ ...issue("moved"), key: "moved", data: { part: 1 } }, issue("rewritten")];
+  await day.finish(await latestRun(), [moved, rewritten]);
+  repository.posts.shift();
+  repository.post(2).body = "In my own words.";
+
+  await clock.sleep(24 * HOUR);
+  const second = await latestRun();
+  expect((await day.start(second)).items).toMatchObject([
+    { number: 1, key: "moved", data: { part: 1 }, state: "expired" },
+    { number: 2, state: "expired" },
+  ]);
+  await day.finish(second, [moved, rewritten, issue("new")]);
+  expect(repository.posts.map(({ title }) => title)).toEqual(["Issue rewritten", "Issue new"]);
+
+  repository.close(2);
+  await clock.sleep(365 * 24 * HOUR);
+  expect((await day.start(await latestRun())).items).toMatchObject([
+    { number: 2, state: "rejected" },
+    { number: 3 },
+  ]);
+});

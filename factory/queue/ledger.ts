@@ -4,6 +4,7 @@ import type { Clock } from "../hosts/host.ts";
 import { gitBranch, type Branch } from "./branch.ts";
 import type { FileChanges, RefChange } from "../../checkout/store/write.ts";
 import { CHECKPOINT_SUBJECT, DEFAULT_BRANCH } from "./format.ts";
+import { readHistory, type History } from "./history.ts";
 import {
   appended,
   checkpointOf,
@@ -49,6 +50,8 @@ export interface Ledger {
    * every lost race, so it may only read and transact, and must not act on an outcome.
    */
   together<Result>(steps: (draft: Ledger) => Promise<Result>): Promise<Result>;
+  /** All that was ever written. It may fetch the whole branch, and a draft has none. */
+  history?(): Promise<History>;
 }
 
 export interface LedgerOptions {
@@ -61,7 +64,8 @@ export interface LedgerOptions {
 }
 
 export function openLedger(store: GitStore, options: LedgerOptions): Ledger {
-  return ledgerOn(gitBranch(store, options.branch ?? DEFAULT_BRANCH), options);
+  const { branch = DEFAULT_BRANCH } = options;
+  return { ...ledgerOn(gitBranch(store, branch), options), history: () => readHistory(store, branch) };
 }
 
 interface Position {

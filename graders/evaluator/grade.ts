@@ -4,7 +4,7 @@ import { DAY_MS, startOfDay, timestamp } from "../../plans/date.ts";
 import { sha256 } from "../../plans/hash.ts";
 import { timelineOf, type Attempt } from "../attempts.ts";
 import type { Grade, GradeRequest, Source } from "../contract.ts";
-import { deliveredItems } from "../delivered.ts";
+import { deliveredItems } from "../../factory/delivery/delivered.ts";
 import { groupBy } from "../../plans/group-by.ts";
 import type { Reading, Standing } from "../../plans/reading.ts";
 import { metric, tally } from "./metric.ts";

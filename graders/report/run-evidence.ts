@@ -1,5 +1,5 @@
 import type { Static, TSchema } from "@sinclair/typebox";
-import { deliveredItems, type ItemName } from "../delivered.ts";
+import { deliveredItems, type ItemName } from "../../factory/delivery/delivered.ts";
 import type { Records } from "../records.ts";
 import { utcDate } from "../../plans/date.ts";
 import type { OutputRef } from "../../plans/items.ts";

@@ -21,6 +21,7 @@ export interface Provenance {
   lists(post: Post): boolean;
   /** A delivery that is under way, or that failed part of the way, made it or what it is a copy of. */
   expects(repositoryId: string, post: Post, facts: Facts): boolean;
+  history: Ledger["history"];
 }
 
 /** Where the ledger counts the items that a repository holds about itself. A Work may leave its target unnamed. */
@@ -42,6 +43,7 @@ export function provenanceIn(ledger: Ledger, places: readonly string[]): () => P
     );
     return {
       numbers: (type) => created.flatMap(({ numbers }) => numbers[type] ?? []),
+      history: ledger.history,
       lists: ({ number }) => listed.has(number),
       expects(repositoryId, { createdAt }, facts) {
         const claim = expected.get(facts.receipts[0] ?? "");

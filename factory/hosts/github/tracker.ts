@@ -13,6 +13,7 @@ import { assignCopilot, canAssignCopilot } from "./copilot.ts";
 import { discussionBoard } from "./discussions.ts";
 import { inert } from "./inert.ts";
 import { issueBoard } from "./issues.ts";
+import { lostItem, recordedItems, type RecordedItem } from "./lost-items.ts";
 import { mark, unmark, type Marked } from "./marker.ts";
 import { itemOf, sameLogin, stateOf, watch, type Board, type Post } from "./post.ts";
 import { trustedPosts, type Provenance } from "./provenance.ts";
@@ -55,6 +56,7 @@ export function githubTracker(
     [login, [issues, ...(repository.hasDiscussions ? [discussions] : [])].map(watch)],
   ]);
   const lookedUp = new Set<number>();
+  let lost: { numbers: string; items: RecordedItem[] } | undefined;
   let identityChecked = false;
   let agents: Promise<boolean> | undefined;
 
@@ -79,6 +81,31 @@ export function githubTracker(
   function ours(post: Post): Marked | undefined {
     const marked = isAuthor(post.author) ? unmark(post, post.createdAt) : undefined;
     return marked?.facts.scope === scope ? marked : undefined;
+  }
+
+  /** The issues and pull requests that the ledger lists, and that are not among `found`. */
+  async function lostItems(posts: readonly Post[], found: readonly Item[]): Promise<Item[]> {
+    const missing = new Set(
+      ["create_issue", "create_pull_request"].flatMap((type) => recorded?.numbers(type) ?? []),
+    );
+    for (const { number } of found) missing.delete(number);
+    if (missing.size === 0 || !recorded?.history) return [];
+    const numbers = [...missing].join();
+    // An earlier review repository gave the same numbers to other items.
+    const isWanted = (number: number, location: string): boolean =>
+      missing.has(number) && location.startsWith(`${repository.webUrl}/`);
+    if (lost?.numbers !== numbers)
+      lost = { numbers, items: await recordedItems(await recorded.history(), isWanted) };
+    // Without a new dashboard, nobody could steer.
+    return lost.items
+      .filter((item) => !isDashboard(item))
+      .flatMap((item) =>
+        lostItem(
+          item,
+          posts.find(({ number }) => number === item.number),
+          client.clock.now(),
+        ),
+      );
   }
 
   function ownItem(post: Post | undefined, location = post?.url): { post: Post; marked: Marked; item: Item } {
@@ -183,7 +210,8 @@ export function githubTracker(
           dashboards.push({ ...item, state, kept: true, ticks: await ticksOf(post, marked) });
         else items.push(item);
       }
-      return [...afterBotCloses(items, client.clock.now()), ...dashboards].sort(
+      const unmarked = await lostItems(posts, [...items, ...dashboards]);
+      return [...afterBotCloses(items, client.clock.now()), ...dashboards, ...unmarked].sort(
         (a, b) => a.number - b.number,
       );
     },

@@ -1,5 +1,5 @@
-import type { OutputRef } from "../plans/items.ts";
-import type { UncheckedIntent } from "../plans/staged.ts";
+import type { OutputRef } from "../../plans/items.ts";
+import type { UncheckedIntent } from "../../plans/staged.ts";
 
 /** How evidence names an output: by the key it was created under, or the number of the issue it updates. */
 export type ItemName = string | number;
