@@ -1,6 +1,8 @@
-// Every local command on the example repository, grown to each size: npx tsx bench/commands.ts [FILES...]
+// Every local command, and the API, on the example repository grown to each size: npx tsx bench/commands.ts [FILES...]
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { packageFile } from "../checkout/package-files.ts";
 import { buildShop } from "../examples/shop.ts";
 import { utcDate } from "../plans/date.ts";
@@ -8,14 +10,15 @@ import { cliPath } from "../testing/cli.ts";
 import { createRepository } from "../testing/repository.ts";
 import { measure, printTable, sideBySide, type Contender, type Cost } from "./measure.ts";
 
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [20, 200, 2000];
+const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [20, 2000];
+const apiUrl = pathToFileURL(packageFile("dist/api.js")).href;
 
-/** About a hundred lines, with one finding that has no autofix. */
+/** About a hundred lines, with one finding that has no fix. Every tenth module also has one that does. */
 function moduleOf(file: number): string {
   const functions = Array.from(
     { length: 10 },
     (_, n) => `export function total${file}_${n}(lines, rate) {
-  const kept = lines.filter((line) => line.count ${n === 0 ? "!=" : "!=="} ${n});
+  ${n === 1 && file % 10 === 0 ? "let" : "const"} kept = lines.filter((line) => line.count ${n === 0 ? "!=" : "!=="} ${n});
   let sum = 0;
   for (const { price, count } of kept) {
     sum += price * count * (count > ${file % 7} ? rate : 1);
@@ -27,10 +30,14 @@ function moduleOf(file: number): string {
   return functions.join("\n");
 }
 
-function costsAt(size: number): Record<string, Cost> {
+type Costs = Record<string, Cost>;
+
+function costsAt(size: number): Costs {
   const repository = createRepository();
   const { root: cwd } = repository;
   buildShop(repository);
+  repository.git("config", "user.name", "Maintainer");
+  repository.git("config", "user.email", "maintainer@example.invalid");
   repository.commit(
     "Grow",
     Object.fromEntries(
@@ -38,53 +45,100 @@ function costsAt(size: number): Record<string, Cost> {
     ),
   );
 
-  const factory = (...args: string[]): Contender => ({ cwd, command: [process.execPath, cliPath, ...args] });
+  const node = (...args: string[]): Contender => ({ cwd, command: [process.execPath, ...args] });
+  const factory = (...args: string[]): Contender => node(cliPath, ...args);
+  const api = (call: string): Contender => ({
+    ...node("--input-type=module", "--eval", `await (await import(${JSON.stringify(apiUrl)})).${call}`),
+    exitCodes: [0],
+  });
+  const dayOf = (day: number): string[] => ["run", "--date", utcDate(Date.UTC(2027, 0, day))];
+  const once = (contenders: Record<string, Contender>): Costs => sideBySide(contenders, 1);
+  const json = (...args: string[]): Record<string, Record<string, string>[]> =>
+    JSON.parse(execFileSync(process.execPath, [cliPath, ...args, "--json"], { cwd, encoding: "utf8" }));
   let day = 0;
   const nextDay = factory();
-  nextDay.prepare = () => nextDay.command.splice(2, 3, "run", "--date", utcDate(Date.UTC(2027, 0, ++day)));
+  nextDay.prepare = () => nextDay.command.splice(2, 3, ...dayOf(++day));
+  let edits = 0;
+  const edit = (): void => void repository.commit("Edit", { "src/area1/part1.js": moduleOf(size + ++edits) });
+
+  const costs = once({
+    "plain ESLint": node(packageFile("node_modules/eslint/bin/eslint.js"), "."),
+    "run, the first day": nextDay,
+  });
+  // The backlog is filed a few items a day, up to the caps.
+  for (let n = 0; n < 3; n++) measure(nextDay);
+  const { works = [], outputs = [] } = json(...dayOf(1));
+  const runId = works[0]?.run_id ?? "";
+  const idOf = (type: string): string => String(outputs.find((output) => output.type === type)?.id);
+  const issue = idOf("create_issue");
+
   const afterCommit: Contender = {
     ...nextDay,
     prepare() {
-      repository.commit("Edit", { "src/area0/part0.js": moduleOf(size + day) });
+      edit();
       nextDay.prepare?.();
     },
   };
-
-  const firstDay = measure(nextDay);
-  // The backlog is filed three issues a day, up to the cap.
-  for (let n = 0; n < 3; n++) measure(nextDay);
-  const once = {
-    "run, after a commit": measure(afterCommit),
-    "scan, cold": measure(factory("scan", "--no-cache")),
-    mine: measure(factory("mine")),
-    refine: measure(factory("refine")),
-  };
+  Object.assign(
+    costs,
+    sideBySide({ "run, after a commit": afterCommit, "run, no new commit": nextDay }),
+    once({
+      "scan, cold": factory("scan", "--no-cache"),
+      "fix --dry-run, API": api("fix({ dryRun: true })"),
+      fix: factory("fix"),
+      refine: factory("refine"),
+      "refine, API": api("refine()"),
+    }),
+  );
   measure(factory("scan"));
-  const repeated = sideBySide({
-    "bare Node": { cwd, command: [process.execPath, "-e", ""] },
-    "plain ESLint": {
-      cwd,
-      command: [process.execPath, packageFile("node_modules/eslint/bin/eslint.js"), "."],
-    },
-    "--help": factory("--help"),
-    "run, a warm day": nextDay,
-    "run, the same day again": factory("run", "--date", "2027-01-01"),
-    "scan, warm": factory("scan"),
-    show: factory("show"),
-    "queue state": factory("queue", "state"),
-    "queue verify": factory("queue", "verify"),
-    report: factory("report"),
-  });
-  const init = measure(factory("init", "--repo", "acme/shop"));
-  const compile = measure(factory("compile"));
+  Object.assign(
+    costs,
+    sideBySide({
+      "scan, after an edit": { ...factory("scan"), prepare: edit },
+      "scan, unchanged": factory("scan"),
+      "scan, unchanged, API": api("scan()"),
+      "check, after an edit": { ...factory("check", "--base", "HEAD~"), prepare: edit },
+      "check, unchanged": factory("check", "--base", "HEAD~"),
+      "check, unchanged, API": api("check({ base: 'HEAD~' })"),
+      mine: factory("mine"),
+      "mine, API": api("mine()"),
+    }),
+    sideBySide({
+      "bare Node": node("--eval", ""),
+      "--help": factory("--help"),
+      "run, the same day again": factory(...dayOf(1)),
+      show: factory("show"),
+      "show ID": factory("show", issue),
+      close: factory("close", issue),
+      dismiss: factory("dismiss", issue),
+      reopen: factory("reopen", issue),
+      next: factory("next", "eqeqeq"),
+      ...Object.fromEntries(
+        ["stats", "state", "explain", "log", "verify", "pause", "resume"].map((name) => [
+          `queue ${name}`,
+          factory("queue", name),
+        ]),
+      ),
+      audit: factory("audit", runId),
+      grade: factory("grade", runId),
+      report: factory("report"),
+      "orchestrate --dry-run": factory("orchestrate", "--dry-run"),
+    }),
+    once({
+      apply: factory("apply", idOf("create_pull_request")),
+      init: factory("init", "--repo", "acme/shop"),
+      compile: factory("compile"),
+      adopt: { ...factory("adopt", "--repo", "acme/shop"), prepare: () => repository.commit("Set up", {}) },
+    }),
+  );
   rmSync(path.dirname(cwd), { recursive: true });
-  return { ...repeated, "run, the first day": firstDay, ...once, init, compile };
+  return costs;
 }
 
 const costs = sizes.map(costsAt);
-const cell = (cost?: Cost): string =>
-  cost ? `${cost.wallSeconds.toFixed(2)} s, ${Math.round(cost.peakMb)} MB` : "";
+const cells = (cost?: Cost): number[] =>
+  cost ? [cost.cpuSeconds, cost.wallSeconds, Math.round(cost.peakMb)] : [];
 printTable(
-  ["Command", ...sizes.map((size) => `${size} files`)],
-  Object.keys(costs[0] ?? {}).map((name) => [name, ...costs.map((at) => cell(at[name]))]),
+  ["Command", ...sizes.flatMap((size) => [`${size} files: CPU s`, "Wall s", "MB"])],
+  Object.keys(costs[0] ?? {}).map((name) => [name, ...costs.flatMap((at) => cells(at[name]))]),
 );
