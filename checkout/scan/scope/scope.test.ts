@@ -247,3 +247,19 @@ test("without a config at the top, each configured package has its own script", 
     'Linted `front end`, from the "lint" script of front end/package.json; and `server`, because there is no lint script.',
   );
 });
+
+test("a package's examples are linted only where a script at the top names them", async () => {
+  const examples = {
+    "examples/old/package.json": manifest({ lint: "eslint index.js" }),
+    "examples/old/.eslintrc.json": "{}",
+    "test/fixtures/bad/package.json": "{}",
+    "test/fixtures/bad/eslint.config.js": "",
+  };
+  const rootsWith = (top: string) => commandsOf(open({ ...examples, "package.json": top }));
+  expect(await rootsWith("{}")).toEqual([".: ."]);
+  expect(await rootsWith(manifest({}, { workspaces: ["examples/*"] }))).toEqual([".: ."]);
+  expect(await rootsWith(manifest({ lint: "npm --prefix examples/old run lint" }))).toEqual([
+    "examples/old: index.js",
+  ]);
+  expect(await commandsOf(open(examples))).toHaveLength(2);
+});

@@ -46,7 +46,7 @@ export async function readScope(root: string, { patterns, flags }: ScanSettings)
     scopeOfRepository(packages),
     packages.foldersWith("eslint-suppressions.json"),
   ]);
-  for (const folder of suppressing) {
+  for (const folder of await withoutSamples(packages, suppressing)) {
     // ESLint reads a suppressions file only where it runs, so the team runs it there.
     const directory = relativePath(root, folder);
     const isUsed = (entry: ScopeEntry): boolean =>
@@ -79,9 +79,8 @@ async function scopeOfPackage(packages: Packages, folder: string): Promise<Scope
 
   const { workspaceAround } = await import("./workspaces.ts");
   const { top, members } = await workspaceAround(packages, folder);
-  const each = await Promise.all(
-    (top === folder ? members : []).map((one) => fromScripts(packages, one.folder)),
-  );
+  const folders = await withoutSamples(packages, top === folder ? members.map((one) => one.folder) : []);
+  const each = await Promise.all(folders.map((member) => fromScripts(packages, member)));
   const read = each.flat().filter(isRead);
   if (read.length === 0) return own;
   // A member with a config and no script is linted by the team's editors at least.
@@ -89,6 +88,15 @@ async function scopeOfPackage(packages: Packages, folder: string): Promise<Scope
     .flat()
     .filter((entry) => !isRead(entry) && hasOwnConfig(path.join(packages.root, entry.directory)));
   return [...read, ...others];
+}
+
+/** A package's samples often break rules on purpose, so they are linted only where a script at the top says so. */
+async function withoutSamples(packages: Packages, folders: string[]): Promise<string[]> {
+  const isSample = (folder: string): boolean =>
+    /(^|\/)_*(example|sample|fixture|template|playground)s?_*(\/|$)/.test(
+      relativePath(packages.root, folder),
+    );
+  return (await packages.at(packages.root)) ? folders.filter((folder) => !isSample(folder)) : folders;
 }
 
 function hasOwnConfig(folder: string): boolean {
@@ -141,7 +149,8 @@ function unread(root: string, folder: string, origin: Origin): ScopeEntry {
 /** The top or, where `eslint .` has no config there, the outermost packages that have their own. */
 async function configuredFolders(packages: Packages): Promise<string[]> {
   if (findConfig(packages.root)) return [packages.root];
-  const folders = (await packages.foldersWith("package.json")).filter((folder) => findConfig(folder));
+  const own = await withoutSamples(packages, await packages.foldersWith("package.json"));
+  const folders = own.filter((folder) => findConfig(folder));
   const outermost = folders.filter((inner) => !folders.some((outer) => inner.startsWith(outer + path.sep)));
   return outermost.length > 0 ? outermost : [packages.root];
 }
