@@ -10,6 +10,9 @@ export interface DisableComment {
   isDecision: boolean;
 }
 
+/** The reason on the comments that the miner adds. What they hide is debt, since nobody decided to keep it. */
+export const PREDATES_RULE = "older than this rule";
+
 const directive =
   /\/\/[ \t]*eslint-disable(-next-line|-line)(?![\w-])(.*)|\/\*\s*eslint-disable(-next-line|-line)?(?![\w-])([^]*?)\*\//g;
 /** A doc comment describes the code, and another tool's directive explains nothing. */
@@ -31,7 +34,8 @@ export function disableCommentFinder(
     const reach = ofLine ?? ofBlock;
     const [names = "", reason = ""] = (lineRest ?? blockRest ?? "").split(/\s-{2,}\s/);
     const rules = names.match(/[^\s,"']+/g) ?? [];
-    const isExplained = reason.trim() !== "" || explanation.test(lines[line - 2] ?? "");
+    const isExplained =
+      reason.trim() === "" ? explanation.test(lines[line - 2] ?? "") : reason.trim() !== PREDATES_RULE;
     const comment = { offset: index, rules, isDecision: isExplained || (!reach && rules.length === 0) };
     const hidden = reach === "-line" ? line : line + whole.split(lineBreak).length;
     if (reach) byLine.set(hidden, [...(byLine.get(hidden) ?? []), comment]);

@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { factoryIdentity, git } from "../../../checkout/git.ts";
+import { PREDATES_RULE } from "../../../checkout/scan/disable-comment.ts";
 import { ruleOf, rulesFor, type Diagnostic, type Scan } from "../../../checkout/scan/result.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
 import { resetCopy } from "../../../checkout/scratch.ts";
@@ -72,11 +73,7 @@ export async function prepareRule(workspace: Workspace, mined: MinedRule): Promi
     const after = await scan(copy, settings.scan, { files: distinct([...reported, ...staged.paths]) });
     return !faultOf(base, after, () => false);
   };
-  if (
-    left.length <= MOST_MARKS &&
-    (await markFindings(copy.root, left, "older than this rule")) &&
-    (await isGreen())
-  )
+  if (left.length <= MOST_MARKS && (await markFindings(copy.root, left, PREDATES_RULE)) && (await isGreen()))
     return { ...prepared, paths: distinct([...prepared.paths, ...reported]), rest: "marked" };
 
   await resetCopy(copy.root, commit);
