@@ -7,6 +7,7 @@ import type { Repository } from "../repository.ts";
 import { settingsPath } from "../settings.ts";
 import { findConfig, manifestMentions, namesItsConfig, nodeFlagsForEslint } from "./installation.ts";
 import { otherLinterIn } from "./scope/other-linters.ts";
+import { readJson, type Manifest } from "./scope/packages.ts";
 import { readScope, type Origin } from "./scope/scope.ts";
 
 /** One run of ESLint. Several may share a directory. */
@@ -112,6 +113,17 @@ export async function checkLintable(
     const obstacle = obstacleIn(repository, root);
     if (obstacle) throw obstacle;
   }
+}
+
+/** A plugin may lint itself with another tool, or not at all. Only the refiner has work there. */
+export async function isPluginWithoutConfig(
+  repository: Pick<Repository, "root">,
+  settings?: ScanSettings,
+): Promise<boolean> {
+  const manifest = await readJson<Manifest>(path.join(repository.root, "package.json"));
+  if (!String(manifest?.name).includes("eslint-plugin")) return false;
+  const roots = await lintRoots(repository, settings);
+  return roots.every((root) => obstacleIn(repository, root)?.code === "no_config");
 }
 
 export function obstacleIn(

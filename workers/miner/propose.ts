@@ -1,6 +1,6 @@
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
 import { resetCopy } from "../../checkout/scratch.ts";
-import { checkLintable } from "../../checkout/scan/roots.ts";
+import { checkLintable, isPluginWithoutConfig } from "../../checkout/scan/roots.ts";
 import { sha256 } from "../../plans/hash.ts";
 import type { IntentOf } from "../../plans/intents.ts";
 import type { Item } from "../../plans/items.ts";
@@ -49,6 +49,8 @@ export async function propose(context: MissionContext, earlier: Item[]): Promise
     import("./proposal/pull-request.ts"),
   ]);
   const copy = await context.checkout();
+  if (await isPluginWithoutConfig(copy, settings.scan))
+    return { kind: "none", summary: "This plugin has no ESLint config to add a rule to." };
   await checkLintable(copy, settings.scan);
   const base = await scanCommit(source, commit, settings.scan, context.checkout);
   if (Object.keys(base.linted).length === 0)

@@ -1,6 +1,7 @@
 import { gitRecords } from "../../checkout/git.ts";
 import { readOwners } from "../../checkout/owners.ts";
 import type { Diagnostic, Scan } from "../../checkout/scan/result.ts";
+import { isPluginWithoutConfig } from "../../checkout/scan/roots.ts";
 import { scanCommit } from "../../checkout/scan/scan-commit.ts";
 import { isLasting } from "../../plans/errors.ts";
 import type { OutputIntent } from "../../plans/intents.ts";
@@ -26,7 +27,15 @@ import { describeWaiting } from "./waiting.ts";
 export const monsterMission: Mission = async (context) => {
   const { source, commit, settings, checkout } = context;
   context.progress("Running ESLint");
-  return remediate(context, await scanCommit(source, commit, settings.scan, checkout));
+  const scan = await scanCommit(source, commit, settings.scan, checkout);
+  const lacksConfig = scan.failures.some(({ code }) => code === "no_config");
+  if (
+    lacksConfig &&
+    context.items.length === 0 &&
+    (await isPluginWithoutConfig(await checkout(), settings.scan))
+  )
+    return { kind: "nothing_to_do", summary: "This plugin does not lint itself with ESLint." };
+  return remediate(context, scan);
 };
 
 /** Turns the scan of the context's commit into the day's issues, fix and discussion. */

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Caller } from "../../../checkout/caller.ts";
 import { withoutCredentials } from "../../../checkout/program.ts";
 import { headCommit, type Repository } from "../../../checkout/repository.ts";
-import { checkLintable } from "../../../checkout/scan/roots.ts";
+import { checkLintable, isPluginWithoutConfig } from "../../../checkout/scan/roots.ts";
 import { agentFor, pickVariables } from "../../../plans/engine.ts";
 import { FactoryError } from "../../../plans/errors.ts";
 import { plural } from "../../../prompts/markdown.ts";
@@ -63,7 +63,8 @@ export async function openLocalDay(
     servesFleet: async () => servesFleet,
     policyOf: async () => policy,
     async prepare(plans) {
-      if (!servesFleet) await checkLintable(repository, settings.scan);
+      if (!servesFleet && !(await isPluginWithoutConfig(repository, settings.scan)))
+        await checkLintable(repository, settings.scan);
       if (!factory.clones) await refuseUnfinishedFleet(factory);
       new OutputFiles(repository).check();
       await becomeDispatcher(repository, factory.host);
