@@ -1,6 +1,6 @@
 import { areaOf } from "../filters/scope.ts";
 
-const focusedTest = /\b(describe|context|it|test)\.only\b/;
+const focusedTest = /\b(describe|context|it|test)\.only\b|^\s*f(it|describe)\(["'`]/m;
 const logOrBlank = /^\s*(console\.log\(.*)?$/;
 
 export const debugLogIn = (area: string): string => `debug-log ${area}`;

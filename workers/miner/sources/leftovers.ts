@@ -12,11 +12,22 @@ import { evidenceOf, type Finding, type MiningContext, type Proposal, type Sourc
 import { wrappedGlobals } from "./wrapped.ts";
 import { stemOf } from "./wrapper-extent.ts";
 
-/** Only where it is called. One that a condition chooses is there on purpose. */
-const FOCUSED =
-  "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']:matches(.callee, .object)";
+/** How tests are focused. Only a call counts: one that a condition chooses is there on purpose. */
+const focusWithOnly = {
+  name: ".only",
+  before: "it.only($$args)",
+  words: /\.only/,
+  selector:
+    "MemberExpression[object.name=/^(describe|context|it|test)$/][property.name='only']:matches(.callee, .object)",
+};
+const focusInJasmine = {
+  name: "fit or fdescribe",
+  before: "fit($$args)",
+  words: /\bf(it|describe)\b/,
+  selector: "CallExpression[callee.name=/^f(it|describe)$/][arguments.0.type=/Literal/]",
+};
 const reportsFocusedTests =
-  /only-tests|(focused|exclusive)-test|antfu|(jest|vitest|mocha|playwright|ava)\b.{0,30}(recommended|all)/i;
+  /only-tests|(focused|exclusive)-test|antfu|(jest|vitest|mocha|playwright|ava|jasmine)\b.{0,30}(recommended|all)/i;
 const LEAST_FOCUSED = 2;
 /** With this many test files the guard is of use, even if no commit has needed it yet. */
 const ENOUGH_TESTS = 10;
@@ -44,13 +55,18 @@ function focusedTests({ tree, history, config }: MiningContext): Finding | undef
   const commits = history.fixes.get("focused-test") ?? [];
   const tests = tree.own.filter(hasTestName);
   if (commits.length === 0 && (tests.length < ENOUGH_TESTS || config.text === "")) return undefined;
-  const forms = { before: "it.only($$args)", after: "it($$args)" };
-  if (reportsFocusedTests.test(config.text) || config.restricts(["only"]))
+  const usesJasmine = ["jasmine", "jasmine-core"].some((name) => config.majorOf(name) !== undefined);
+  const focus = usesJasmine ? focusInJasmine : focusWithOnly;
+  const forms = { before: focus.before, after: "it($$args)" };
+  if (
+    reportsFocusedTests.test(config.text) ||
+    config.restricts(["only"]) ||
+    /fdescribe|f\(it\|/.test(config.text)
+  )
     return { ...forms, filter: "the config has a setting for it already" };
-  const message =
-    "With .only the other tests are skipped, and the run still passes. Remove it before you commit.";
-  const mayMatch = (file: string): boolean => tree.text(file).includes(".only");
-  const rule = selectorRule(tree, { selectors: [FOCUSED], message, mayMatch }, { coversTests: true });
+  const message = `With ${focus.name} the other tests are skipped. Remove it before you commit.`;
+  const mayMatch = (file: string): boolean => focus.words.test(tree.text(file));
+  const rule = selectorRule(tree, { selectors: [focus.selector], message, mayMatch }, { coversTests: true });
   const isBroken = rule.violations.length > 0;
   if (commits.length === 0 && !isBroken && refusesFocus.some((name) => config.majorOf(name) !== undefined))
     return { ...forms, filter: "the test runner fails on it in CI" };

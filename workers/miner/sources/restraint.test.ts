@@ -187,6 +187,18 @@ test("a logger that is handed to its users is not advised elsewhere", async () =
   });
 });
 
+test("Jasmine's tests are focused with fit, and have no .only", async () => {
+  const { root } = createRepository({
+    "package.json": '{ "devDependencies": { "eslint": "8", "jasmine-core": "5" } }',
+    ".eslintrc": "{}",
+    ...Object.fromEntries([...Array(10).keys()].map((id) => [`${id}.spec.js`, 'it("a", () => fit(box));\n'])),
+    "b.spec.js": 'fdescribe("b", f);\n',
+  });
+  expect((await mineRepository(root)).rules).toMatchObject([
+    { before: "fit($$args)", violations: [{ file: "b.spec.js", line: 1 }] },
+  ]);
+});
+
 test("a minor rule is listed only where there is no other", async () => {
   const tests = Object.fromEntries([...Array(10).keys()].map((id) => [`${id}.test.js`, 'it("a", f);\n']));
   const namesWith = async (more, config = ".eslintrc") => {
