@@ -29,7 +29,8 @@ export function failureOf(exit: ProgramResult, places: Places, root: LintRoot): 
   const tooOld = /^Error: (ESLint \S+ is too old\.)/m.exec(exit.stderr)?.[1];
   if (tooOld) return { code: "eslint_failed", message: tooOld, remedy: "Upgrade to version 8 or later." };
   const said = essenceOf(portableText(places, exit.stderr));
-  const message = `${eslint} failed: ${said || `it ended with ${exit.signal ?? `exit code ${exit.exitCode}`}.`}`;
+  const cause = said || `it ended with ${exit.signal ?? `exit code ${exit.exitCode}`}`;
+  const message = `${eslint} failed: ${cause}${/\w$/.test(cause) ? "." : ""}`;
   const unknownRule = unknownRuleIn(said);
   if (unknownRule)
     return {

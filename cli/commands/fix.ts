@@ -38,7 +38,8 @@ function summary(
   { dryRun }: FixOptions,
 ): string[] {
   if (before + suppressed.before === 0) return ["ESLint reports nothing to fix."];
-  if (fixed.length === 0) return ["No fix could be proven, so nothing was changed."];
+  const hidden = before === 0 ? "ESLint reports nothing: those findings are suppressed. " : "";
+  if (fixed.length === 0) return [`${hidden}No fix could be proven, so nothing was changed.`];
   const inFile = suppressed.before > 0 ? ` Suppressed: ${suppressed.before} → ${suppressed.after}.` : "";
   const ran = checks.length > 0 ? `Passed: ${checks.join("; ")}.` : "No test was run.";
   const review = `Review it with: git log -p HEAD..${branch}`;

@@ -56,7 +56,11 @@ export function describeWaiting(day: Day): string {
     if (day.awaitingConfig.has(finding)) return are("for the config to end");
     if (backlog.covered.issue.has(finding)) return are("declined in a closed item");
     const awaitsFix = day.awaitingFix.has(finding);
-    if (!awaitsFix && isCommented(finding)) return are("under disable comments, with no proven fix");
+    if (!awaitsFix && isCommented(finding))
+      return [
+        "is under a disable comment, with no proven fix",
+        "are under disable comments, with no proven fix",
+      ];
     const harmless = !awaitsFix && day.harmless.get(finding);
     if (harmless) return are(`harmless (${harmless}), with no issue unless you name the rule with \`next\``);
     const ahead = (awaitsFix ? fixes : issues).filter((item) => scopeKeyOf(item) === key || own.has(item));
