@@ -95,6 +95,8 @@ export const checkNames = Object.keys(checks) as Check[];
 export const isAboutVerdict = (check: Check): boolean =>
   check === "missed-report" || check === "extra-report";
 
+export const isAboutFix = (check: Check): boolean => checks[check].kind.startsWith("fix-");
+
 /** These compare a rule with its earlier version. */
 export const changeChecks = ["lost-report", "new-report", "changed-fix"] as const;
 export const isAboutChange = (check: Check): boolean => changeChecks.some((each) => each === check);

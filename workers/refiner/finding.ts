@@ -26,7 +26,6 @@ export interface Observation {
 export interface RuleFinding extends Reproducer, Observation {
   check: Check;
   severity: "serious" | "minor";
-  /** What the oracle takes for the fault, such as the message whose fix is wrong. Unlike `cause`, it names no variation. */
   fault: string;
   filename: string;
   options: unknown[];

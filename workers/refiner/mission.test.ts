@@ -3,6 +3,7 @@ import type { Item } from "../../plans/items.ts";
 import { tryMission } from "../../testing/mission.ts";
 import { createRepository } from "../../testing/repository.ts";
 import { dueRules } from "./day/due-rules.ts";
+import { triage } from "./day/issues.ts";
 import { FAILED } from "./day/visits.ts";
 import type { RefinerEvidence } from "./evidence.ts";
 import { refinerMission } from "./mission.ts";
@@ -148,6 +149,20 @@ it("keeps a rule whose examination failed due, behind all others", () => {
   const visit = (name, digest) => ({ rule: name, digest, date: "2027-01-01", waiting: 0 });
   const due = dueRules(rules, [visit("failed", FAILED), visit("done", "d")], [], "2027-01-02");
   expect(due.map((each) => each.rule)).toEqual(["new", "failed"]);
+});
+
+it("files no second issue for a fixer whose fault shows under another check", () => {
+  const first = { rule: "a/b", check: "unparsable-fix", fault: "old", cause: "", severity: "serious" };
+  const later = ["old", "other"].map((fault) => ({
+    ...first,
+    check: "regrouping-fix",
+    fault,
+    occurrences: [],
+  }));
+  for (const state of ["open", "declined"]) {
+    const filed = [{ item: { state }, status: "open", reproducer: first }];
+    expect(triage(later, filed, new Set(), 3).toFile).toEqual([later[1]]);
+  }
 });
 
 it("puts gaps without a live occurrence in the discussion, and everything there where issues are off", async () => {

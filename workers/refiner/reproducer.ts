@@ -27,6 +27,8 @@ export const Reproducer = Type.Object({
   ruleFile: Type.Optional(Type.String()),
   /** The file and function that threw. Rules that crash in one shared helper have one bug. */
   site: Type.Optional(Type.String()),
+  /** What the oracle takes for the fault, such as the message whose fix is wrong. Unlike a cause, it names no variation. */
+  fault: Type.Optional(Type.String()),
   /** Without it, any check of the same kind will do. */
   check: Type.Optional(oneOf(checkNames)),
   /** Nearly the same code, which the rule gets right. */

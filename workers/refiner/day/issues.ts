@@ -4,7 +4,7 @@ import type { Json } from "../../../plans/schema.ts";
 import { permalink, shellWord, shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
-import { checks } from "../checks.ts";
+import { checks, isAboutFix } from "../checks.ts";
 import { byHarm, isSerious, type RuleFinding, type Place } from "../finding.ts";
 import { inTurns } from "../in-turns.ts";
 import { Reproducer } from "../reproducer.ts";
@@ -24,7 +24,7 @@ export function dataOf(finding: RuleFinding, enabled: boolean): IssueData {
   return { version: 1, enabled, reproducer };
 }
 
-type Alike = Pick<Reproducer, "rule" | "ruleFile" | "check" | "site">;
+type Alike = Pick<Reproducer, "rule" | "ruleFile" | "check" | "fault" | "site">;
 
 /** A rule's id changes when the config begins or ceases to load its file. */
 const isSameRule = (a: Alike, b: Alike): boolean =>
@@ -32,6 +32,16 @@ const isSameRule = (a: Alike, b: Alike): boolean =>
   (a.ruleFile !== undefined &&
     a.ruleFile === b.ruleFile &&
     splitRuleId(a.rule).name === splitRuleId(b.rule).name);
+
+/** One faulty fixer fails several checks, and which of them is seen first can change from day to day. */
+const isSameFixer = (a: Alike, b: Alike): boolean =>
+  [a, b].every(({ check }) => check && isAboutFix(check) && check !== "lost-comment") && a.fault === b.fault;
+
+/** Whether two findings are most likely one bug. */
+function isAlike(finding: RuleFinding, other: Alike): boolean {
+  if (other.check !== finding.check) return isSameRule(other, finding) && isSameFixer(other, finding);
+  return isSameRule(other, finding) || (other.site !== undefined && other.site === finding.site);
+}
 
 export interface Triage {
   toFile: RuleFinding[];
@@ -48,11 +58,8 @@ export function triage(
   usedKeys: ReadonlySet<string>,
   room: number,
 ): Triage {
-  // Two findings of one check are often one bug, so an issue closed without a fix covers both.
+  // An issue that was closed without a fix covers all that is like it.
   const unfixed = filed.filter(({ status, cameBack }) => status !== "fixed" && !cameBack);
-  const isAlike = (finding: RuleFinding, other: Alike): boolean =>
-    other.check === finding.check &&
-    (isSameRule(other, finding) || (other.site !== undefined && other.site === finding.site));
   const fresh = findings.filter(
     (finding) =>
       (!usedKeys.has(keyOf(finding)) ||
@@ -97,7 +104,7 @@ export function issueFor(
   finding: RuleFinding,
   { enabled, file }: { enabled: boolean; file?: string },
 ): IntentOf<"create_issue"> {
-  const { rule, check, kind, code, filename, options, occurrences, module } = finding;
+  const { rule, check, code, filename, options, occurrences, module } = finding;
   const body = render("refiner/issue", {
     ...finding,
     headline: checks[check].headline,
@@ -110,7 +117,7 @@ export function issueFor(
     output: shorten(finding.output ?? "", 8000),
     count: occurrences.length,
     places: occurrences.slice(0, MOST_PLACES).map((place) => linked(context, place)),
-    isAboutFix: kind.startsWith("fix-"),
+    isAboutFix: isAboutFix(check),
     command: `eslint-factory refine --rule ${shellWord(module ?? rule)}`,
   });
   return {

@@ -29,7 +29,7 @@ export const regroupingFix = eachFix(
     mergedNeighbour(applied, after, trial) ??
     brokenBody(applied, after) ??
     brokenReplacement(applied, after) ??
-    brokenOperand(applied, after),
+    brokenOperand(applied, after, trial),
 );
 
 /** The outermost node that spans a range exactly, semicolons and parentheses apart. `empty` if no code is there. */
@@ -159,12 +159,26 @@ function isPartOfChain(node: Node, edited: Range): boolean {
     : role === "callee" && is(node, "Identifier", "MemberExpression");
 }
 
-/** `!!a && b` is as true as `!!(a && b)`, and a fix that moves a cast inwards writes that. */
-const castsFirstOperand = (node: Node, textBefore: string): boolean =>
-  is(node, "LogicalExpression") && node.operator !== "??" && textBefore.endsWith("!!");
+const isBoolean = (node: Node): boolean =>
+  is(node, "LogicalExpression")
+    ? isBoolean(node.left) && isBoolean(node.right)
+    : is(node, "UnaryExpression", "BinaryExpression") && /^([!=<>]=*|in|instanceof)$/.test(node.operator);
+
+const isCondition = (node: Node): boolean =>
+  roleOf(node) === "test" ||
+  (is(node.parent, "UnaryExpression") && node.parent.operator === "!") ||
+  (is(node.parent, "LogicalExpression") && node.parent.operator !== "??" && isCondition(node.parent));
+
+/** `!!a && b` can stand for `!!(a && b)` where only its truth counts, or `b` is a boolean, which types may show. */
+function movesCastInwards(after: Source, range: Range, { linter, example }: Trial): boolean {
+  const holder = nodeAround(after, range);
+  if (!is(holder, "LogicalExpression") || holder.operator === "??" || !after.text.endsWith("!!", range[0]))
+    return false;
+  return isBoolean(holder) || isCondition(holder) || linter.subject.hasTypes(example);
+}
 
 /** An operand that the fix copies word for word must still be one expression. */
-function brokenOperand({ before, edit }: AppliedFix, after: Source): string | undefined {
+function brokenOperand({ before, edit }: AppliedFix, after: Source, trial: Trial): string | undefined {
   const reach = nodeAround(before, edit.range).range;
   for (const node of nodesOf(before)) {
     if (!isLoose(node) || is(node, "UnaryExpression", "UpdateExpression") || !covers(reach, node.range))
@@ -173,9 +187,13 @@ function brokenOperand({ before, edit }: AppliedFix, after: Source): string | un
     const text = before.getText(node);
     const start = after.text.indexOf(text);
     if (start < 0 || before.text.indexOf(text) !== before.text.lastIndexOf(text)) continue;
-    if (castsFirstOperand(node, after.text.slice(0, start))) continue;
     const range: Range = [start, start + text.length];
-    if (nodeSpanning(after, range) || regroupsHarmlessly(after, range)) continue;
+    if (
+      nodeSpanning(after, range) ||
+      regroupsHarmlessly(after, range) ||
+      movesCastInwards(after, range, trial)
+    )
+      continue;
     const holder = nodeAround(after, range);
     if (is(holder, "Literal", "TemplateElement") || !isValue(holder)) continue;
     return `copies ${quote(text)} without parentheses, so it groups differently in ${textAt(after, holder.range)}`;

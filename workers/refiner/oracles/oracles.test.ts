@@ -28,6 +28,7 @@ describe("faults that need no control", () => {
   it.each([
     ["unparsable-fix", "$0.size", "old({ a: 1, b: 2 });"],
     ["regrouping-fix", "$0 ** 2", "show(old(a + b));"],
+    ["regrouping-fix", "!!$0", "show(old(a || b));"],
     ["regrouping-fix", "2 * $0", "old(a).toFixed();"],
     ["regrouping-fix", "next($0)", "old((a, b));"],
     ["regrouping-fix", "[$0]", "const a = b\nold(c)"],
@@ -102,9 +103,9 @@ describe("faults that need no control", () => {
   });
 
   it("accepts a cast that moves into its operand, and no negation that does", async () => {
-    const whole = "ExpressionStatement > UnaryExpression";
-    expect(await faults(rewriting("!!a && b", whole), "!!(a && b);")).toEqual([]);
-    expect(await faults(rewriting("!a && b", whole), "!(a && b);")).toEqual(["regrouping-fix"]);
+    const whole = "IfStatement > UnaryExpression";
+    expect(await faults(rewriting("!!a && b", whole), "if (!!(a && b));")).toEqual([]);
+    expect(await faults(rewriting("!a && b", whole), "if (!(a && b));")).toEqual(["regrouping-fix"]);
   });
 
   it("accepts statements that are joined on purpose", async () => {

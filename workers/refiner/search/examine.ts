@@ -95,8 +95,13 @@ export async function examine(
     const empty = { code: "", filename: subject.filename, options: subject.options };
     for (const trial of seeds.length > 0 ? seeds : [new Trial(linter, empty)]) search.addSeed(trial);
   });
-  steps.repeat(SEARCH_UNTIL, () => search.spent < variants && search.step());
-  candidates.push(...search.candidates, ...(steps.hang ? [steps.hang] : []));
+  if (steps.hang) candidates.push(steps.hang);
+  steps.repeat(
+    SEARCH_UNTIL,
+    () => search.spent < variants && search.step(),
+    (hang) => search.noteHang(hang),
+  );
+  candidates.push(...search.candidates);
 
   const witness = seeds.find(({ reports }) => reports.length > 0)?.example;
   const findings = confirm(
@@ -129,6 +134,7 @@ export async function examine(
     unusable,
     skipped: [
       ...intended.skipped(),
+      ...(steps.hang ? ["A hang ended the search early."] : []),
       ...(steps.wasCapped ? ["The time limit ended the search early, so another run may find more."] : []),
     ],
     uncovered: coverage.uncoveredIn(ruleFile).slice(0, MOST_UNCOVERED),

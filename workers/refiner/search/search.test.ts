@@ -141,14 +141,31 @@ describe("severity", () => {
   });
 
   it.each([
-    ["check(a);", "minor"],
-    ["show(check(a));", "serious"],
-  ])("uses the value of %j only if an example does", async (code, severity) => {
-    const lint = await trialsOf(reporting("CallExpression[callee.name='check']"));
-    const trial = lint(code);
+    ["check(a);", "hang", "serious"],
+    ["check(a);", "regrouping-fix", "minor"],
+    ["show(check(a));", "regrouping-fix", "serious"],
+    ["expect(a);", "hang", "minor"],
+  ])("ranks a use of the value of %j that fails %s as %s", async (code, check, severity) => {
+    const trial = (await trialsOf(reporting("CallExpression[callee.name!='show']")))(code);
     const tight = variations.find(({ name }) => name === "tight-context")!;
-    const [first] = tight.vary(new BaseExample(trial, trial.source!));
-    expect(severityOf({ ...hangOn(trial.example), ...first, variation: tight }, false)).toBe(severity);
+    const changes = [...tight.vary(new BaseExample(trial, trial.source!))];
+    const negated = changes.find(({ edits }) => edits[0]!.text.startsWith("!"));
+    expect(severityOf({ ...hangOn(trial.example), check, ...negated, variation: tight }, false)).toBe(
+      severity,
+    );
+  });
+
+  it.each([
+    ["(a, b);", "minor"],
+    ["a;", "serious"],
+  ])("ranks a hang on the variant %j as %s, and goes on only after a minor one", async (code, severity) => {
+    const trial = (await trialsOf(noJsonParse))("JSON.parse(a);");
+    const knowledge = { intended: new IntendedDifferences([]), coverage: new Coverage(), usual: new Set() };
+    const search = new Search(trial.linter, knowledge, 1);
+    search.addSeed(trial);
+    search.step();
+    expect(search.noteHang(hangOn({ code }))).toBe(severity === "minor");
+    expect(severityOf(search.candidates.at(-1)!, false)).toBe(severity);
   });
 
   it.each([
@@ -170,14 +187,18 @@ describe("severity", () => {
     ]);
   });
 
-  it("casts nothing for a rule that asks for types", async () => {
+  it("compares no verdict under a cast for a rule that asks for types", async () => {
     const trial = (await trialsOf(reporting("CallExpression")))("show(a);", "a.ts");
-    const cast = variations.find(({ name }) => name === "type-assertion")!;
-    const written = () =>
-      [...cast.vary(new BaseExample(trial, trial.source!))].map(({ edits }) => edits[0]!.text);
-    expect(written()).toContain("a as Thing");
+    const written = (variation: string) =>
+      [...variations.find(({ name }) => name === variation)!.vary(new BaseExample(trial, trial.source!))].map(
+        ({ edits }) => edits[0]!.text,
+      );
+    expect(written("type-assertion")).toContain("a as Thing");
     trial.linter.subject.hasTypes = () => true;
-    expect(written()).toEqual(["a satisfies unknown"]);
+    expect(["type-assertion", "other-type"].map(written)).toEqual([
+      ["a satisfies unknown"],
+      ["a!", "a as any"],
+    ]);
   });
 
   it("takes a fix that changes nothing for harmless", async () => {

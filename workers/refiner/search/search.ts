@@ -9,7 +9,7 @@ import { readsJavaScript, TYPESCRIPT } from "../runner/parsers.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
 import { withExtension } from "../runner/subject.ts";
 import { Trial, type AppliedFix } from "../runner/trial.ts";
-import { applyEdits } from "../syntax/nodes.ts";
+import { applyEdits, type Source } from "../syntax/nodes.ts";
 import { rareSyntaxIn } from "../syntax/rarity.ts";
 import { variations } from "../variations/all.ts";
 import { BaseExample } from "../variations/base-example.ts";
@@ -17,6 +17,7 @@ import type { Unlikeliness, Variation } from "../variations/variation.ts";
 import { causeOf, faultOf, runOracles, type Candidate } from "./candidates.ts";
 import { featuresOf, type Coverage } from "./coverage.ts";
 import type { IntendedDifferences } from "./intended.ts";
+import { severityOf } from "./severity.ts";
 import { changesOf, VariantQueue, type Planned } from "./variant-queue.ts";
 
 /** An example that variations start from. */
@@ -44,6 +45,8 @@ const MOST_FOLLOW_UPS = 6;
 const LONGEST_ORIGIN = 700;
 const POOL_SIZE = 200;
 const CANDIDATES_PER_CAUSE = 12;
+/** Each takes two seconds to be sure of. */
+const MOST_HANGS = 3;
 /** The search ends once this many variants in a row have reached no new branch and shown no new fault. */
 const MOST_WITHOUT_GAIN = 1200;
 
@@ -60,6 +63,7 @@ export class Search {
   private readonly tally = new Map<string, number>();
   private readonly random: RandomGenerator;
   private withoutGain = 0;
+  private planned: Planned<Origin> | undefined;
 
   constructor(
     private readonly linter: SnippetLinter,
@@ -84,9 +88,19 @@ export class Search {
 
   /** Tries one variant. False once nothing new appears. */
   step(): boolean {
-    const planned = this.queue.next() ?? this.compose();
-    if (planned) this.attempt(planned);
+    this.planned = undefined;
+    this.planned = this.queue.next() ?? this.compose();
+    if (this.planned) this.attempt(this.planned);
     return ++this.withoutGain < MOST_WITHOUT_GAIN;
+  }
+
+  /** Takes a hang in the latest step. True if the search should go on, since the hang is minor. */
+  noteHang(hang: Candidate): boolean {
+    // A variation may lint code of its own before it offers a variant.
+    const { variation = this.queue.current } = this.planned ?? {};
+    const candidate = { ...hang, variation, ...(this.planned && unlikelinessOf(this.planned)) };
+    const noted = this.note(candidate, this.linter.parse(hang.example));
+    return severityOf(noted, false) === "minor" && this.count("hang") < MOST_HANGS;
   }
 
   private compose(): Planned<Origin> | undefined {
@@ -147,14 +161,9 @@ export class Search {
     const found = faults.filter((candidate) => !isInherited(candidate, origin));
     if (origin.natural && found.every(({ check }) => check === "broken-message"))
       found.push(...this.compare(planned, trial));
-    const { rare = variation.rare, isMistake = variation.isMistake } = change;
-    const unlikeliness = {
-      rare: origin.unlikeliness.rare || !origin.natural || rare,
-      // Few people write one rare form, and nobody two at once.
-      isMistake: origin.unlikeliness.isMistake || isMistake || (origin.unlikeliness.rare && rare),
-    };
+    const unlikeliness = unlikelinessOf(planned);
     for (const candidate of found)
-      this.note({ ...candidate, variation, detail: change.detail, ...unlikeliness }, trial);
+      this.note({ ...candidate, variation, detail: change.detail, ...unlikeliness }, trial.source);
     this.follow(planned, trial, { faults, unlikeliness });
   }
 
@@ -182,14 +191,16 @@ export class Search {
     return this.count(`fix ${before.text.slice(...edit.range)} ${edit.text}`) === 1;
   }
 
-  private note(candidate: Candidate, { source }: Trial): void {
+  private note(candidate: Candidate, source: Source | undefined): Candidate {
     const hasRareSyntax = Boolean(
       source && rareSyntaxIn(source).some((each) => !this.knowledge.usual.has(each)),
     );
     const { check, rare = false, isMistake = false } = candidate;
     const seen = this.count([check, causeOf(candidate), rare, isMistake || hasRareSyntax].join());
     if (seen === 1) this.withoutGain = 0;
-    if (seen <= CANDIDATES_PER_CAUSE) this.candidates.push({ ...candidate, hasRareSyntax });
+    const noted = { ...candidate, hasRareSyntax };
+    if (seen <= CANDIDATES_PER_CAUSE) this.candidates.push(noted);
+    return noted;
   }
 
   private follow(
@@ -223,6 +234,15 @@ export class Search {
     this.tally.set(key, count);
     return count;
   }
+}
+
+function unlikelinessOf({ origin, variation, change }: Planned<Origin>): Unlikeliness {
+  const { rare = variation.rare, isMistake = variation.isMistake } = change;
+  return {
+    rare: origin.unlikeliness.rare || !origin.natural || rare,
+    // Few people write one rare form, and nobody two at once.
+    isMistake: origin.unlikeliness.isMistake || isMistake || (origin.unlikeliness.rare && rare),
+  };
 }
 
 const isTypeScript = ({ parser, filename = "" }: Example): boolean =>

@@ -1,4 +1,4 @@
-import { checks, isAboutChange, isAboutVerdict, type Check } from "../checks.ts";
+import { isAboutChange, isAboutFix, isAboutVerdict, type Check } from "../checks.ts";
 import type { RuleFinding } from "../finding.ts";
 import { faultOf, type Candidate } from "./candidates.ts";
 
@@ -21,8 +21,6 @@ export function severityOf(candidate: Candidate, occurs: boolean): RuleFinding["
   const isGivenByCaller = isOwnExample && check === "missed-report";
   return slightChecks.includes(check) && !isGivenByCaller ? "minor" : "serious";
 }
-
-const isAboutFix = (check: Check): boolean => checks[check].kind.startsWith("fix-");
 
 /** What was observed, less the code that it quotes. */
 const gistOf = ({ observation }: Candidate): string => observation.observed.replace(/`.*`/, "");

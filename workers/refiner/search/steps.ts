@@ -35,8 +35,8 @@ export class Steps {
     return this.limitMs * share - this.spent();
   }
 
-  /** Calls `step` until it gives false, for at least one batch. */
-  repeat(share: number, step: () => boolean): void {
+  /** Calls `step` until it gives false, for at least one batch. A hang for which `isPassed` holds ends nothing. */
+  repeat(share: number, step: () => boolean, isPassed?: (hang: Candidate) => boolean): void {
     const { linter } = this;
     const limitMs = linter.subject.typed ? SLOW_HANG_MS : batchLimitMs();
     for (let hasWork = !this.hang; hasWork; hasWork &&= !this.hang && this.hasTime(share)) {
@@ -45,8 +45,9 @@ export class Steps {
         while (hasWork && performance.now() < batchEnd) hasWork = step();
       });
       const example = linter.current;
-      if (ended === STOPPED && example && unlessStuck(HANG_MS, () => linter.lint(example)) === STOPPED)
-        this.hang = hangOn(example);
+      const hangs =
+        ended === STOPPED && example && unlessStuck(HANG_MS, () => linter.lint(example)) === STOPPED;
+      if (hangs && !isPassed?.(hangOn(example))) this.hang = hangOn(example);
     }
   }
 

@@ -25,6 +25,8 @@ const MOST_SKIPS = 12;
  * An edit that was already made at the same kind of place waits until the variation has nothing else.
  */
 export class VariantQueue<Origin extends { base: BaseExample }> {
+  /** Whose turn it is. */
+  current: Variation | undefined;
   private readonly lanes = new Map<Variation, Lane<Origin>>();
   private turns: Lane<Origin>[] = [];
 
@@ -47,6 +49,7 @@ export class VariantQueue<Origin extends { base: BaseExample }> {
           .reverse();
       }
       const lane = this.turns.pop();
+      this.current = lane?.variation;
       const planned = lane && nextIn(lane);
       if (planned || !lane) return planned;
     }

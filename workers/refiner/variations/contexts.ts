@@ -1,4 +1,5 @@
 import { withExtension } from "../runner/subject.ts";
+import { rootNameOf, testGlobals } from "../syntax/names.ts";
 import {
   covers,
   insert,
@@ -93,45 +94,57 @@ const betweenOpenLines: Variation = {
   },
 };
 
+const commonContexts = aroundExpression([
+  "$.toString()",
+  "!$",
+  "$ > 0",
+  "$ === other",
+  "other ?? $",
+  "$ || other",
+  "$ ? 1 : 2",
+  "2 * $",
+  "$?.key",
+  "$[0]",
+  "[...$]",
+  "`${$}`",
+]);
+const rareContexts = aroundExpression([
+  "-$",
+  "$ ** 2",
+  "2 - $",
+  "$()",
+  "new ($)()",
+  "$`a`",
+  "typeof $",
+  "(1, $)",
+  "class extends $ {}",
+]);
+
+const isWrittenOut = ({ expression }: BaseExample): boolean =>
+  is(expression, "ObjectExpression", "ArrayExpression") || isFunction(expression);
+
+const isTestCall = (base: BaseExample): boolean =>
+  givesNoValue(base) && base.expression !== undefined && testGlobals.has(rootNameOf(base.expression));
+
 const tightContext: Variation = {
   name: "tight-context",
   turns: 2,
   vary: marked(
     { isMistake: true },
-    thenRarely(
-      aroundExpression([
-        "$.toString()",
-        "!$",
-        "$ > 0",
-        "$ === other",
-        "other ?? $",
-        "other && $",
-        "$ || other",
-        "await $",
-        "$ ? 1 : 2",
-        "2 * $",
-        "$?.key",
-        "$[0]",
-        "[...$]",
-        "`${$}`",
-      ]),
-      aroundExpression([
-        "-$",
-        "$ ** 2",
-        "2 - $",
-        "$()",
-        "new ($)()",
-        "$`a`",
-        "typeof $",
-        "(1, $)",
-        "class extends $ {}",
-      ]),
+    inOrder(
+      // A call may have a value that no example uses, so a crash on it counts.
+      marked(
+        { rare: true },
+        inOrder(
+          aroundExpression(["other && $", "await $"]),
+          marked({ isMistake: true }, commonContexts, isTestCall),
+        ),
+        givesNoValue,
+      ),
+      marked({ isMistake: true }, marked({ rare: true }, rareContexts), givesNoValue),
     ),
     // Nobody tests or calculates with a value that is written out.
-    (base) =>
-      givesNoValue(base) ||
-      is(base.expression, "ObjectExpression", "ArrayExpression") ||
-      isFunction(base.expression),
+    isWrittenOut,
   ),
 };
 

@@ -11,8 +11,9 @@ import {
   type Node,
   type Source,
 } from "../syntax/nodes.ts";
+import type { BaseExample } from "./base-example.ts";
 import { isApiObject } from "./names.ts";
-import { each, fill, sameVerdict, type Variation } from "./variation.ts";
+import { each, fill, sameVerdict, type VariantEdit, type Variation } from "./variation.ts";
 
 const wrappedRoles = [
   "object",
@@ -35,51 +36,58 @@ function undoWrapper(node: Node, source: Source): Edit[] | undefined {
     : undefined;
 }
 
+/** Wraps the values that people cast. `!` is written only after one that may be null. */
+function* wrapped(base: BaseExample, templates: string[]): Iterable<VariantEdit> {
+  const { values, source } = base;
+  const free = freeNames(source);
+  const initialised = new Set<Node>(
+    referencesOf(source)
+      .filter(({ resolved }) => resolved?.references.some(({ init }) => init))
+      .map(({ identifier }) => identifier),
+  );
+  const byRole = (node: Node): number => wrappedRoles.indexOf(roleOf(node));
+  for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
+    const role = roleOf(node);
+    // Only the assertions that people do write: none on a function, a number or a global that has a type.
+    if ((is(node, "Literal") && !isString(node)) || (role === "object" && testGlobals.has(rootNameOf(node))))
+      continue;
+    if (isFunction(node) || (is(node, "Identifier") && free.has(node.name) && isTypedGlobal(node.name)))
+      continue;
+    // The type of what the snippet itself declares is plain to see.
+    const mayBeNull = is(node, "Identifier") ? !initialised.has(node) : is(node, "MemberExpression");
+    const isBare = /^(arguments|init|value|elements)$/.test(role);
+    for (const template of templates.filter((each) => mayBeNull || each !== "$!")) {
+      const text = fill(template, operandText(source, node));
+      yield {
+        edits: [replace(node, isBare || template === "$!" ? text : `(${text})`)],
+        detail: role === "object" ? "receiver" : "operand",
+        rare: /<|satisfies/.test(template) || !mayBeNull || isApiObject(base, node),
+      };
+    }
+  }
+}
+
+const hasTypes = ({ subject, trial }: BaseExample): boolean => subject.hasTypes(trial.example);
+
 const typeWrapper: Variation = {
   name: "type-assertion",
   turns: 2,
   typescript: true,
   checks: sameVerdict,
   reason: "A type assertion does nothing at run time.",
-  *vary(base) {
-    const { values, source } = base;
-    const free = freeNames(source);
-    const initialised = new Set<Node>(
-      referencesOf(source)
-        .filter(({ resolved }) => resolved?.references.some(({ init }) => init))
-        .map(({ identifier }) => identifier),
-    );
-    // To a rule that asks for types, only `satisfies` leaves the code the same.
-    const isTyped = base.subject.hasTypes(base.trial.example);
-    const byRole = (node: Node): number => wrappedRoles.indexOf(roleOf(node));
-    for (const node of values.filter((value) => byRole(value) >= 0).sort((a, b) => byRole(a) - byRole(b))) {
-      const role = roleOf(node);
-      // Only the assertions that people do write: none on a function, a number or a global that has a type.
-      if (
-        (is(node, "Literal") && !isString(node)) ||
-        (role === "object" && testGlobals.has(rootNameOf(node)))
-      )
-        continue;
-      if (isFunction(node) || (is(node, "Identifier") && free.has(node.name) && isTypedGlobal(node.name)))
-        continue;
-      // The type of what the snippet itself declares is plain to see.
-      const mayBeNull = is(node, "Identifier") ? !initialised.has(node) : is(node, "MemberExpression");
-      const casts = isTyped ? ["$ satisfies unknown"] : ["$ as Thing", "$ satisfies Thing", "<Thing>$"];
-      const isBare = /^(arguments|init|value|elements)$/.test(role);
-      for (const template of [
-        ...(mayBeNull && !isTyped ? ["$!"] : []),
-        ...casts.map((cast) => (isBare ? cast : `(${cast})`)),
-      ]) {
-        const edits = [replace(node, fill(template, operandText(source, node)))];
-        yield {
-          edits,
-          detail: role === "object" ? "receiver" : "operand",
-          rare: /<|satisfies/.test(template) || !mayBeNull || isApiObject(base, node),
-        };
-      }
-    }
-  },
+  vary: (base) =>
+    wrapped(
+      base,
+      hasTypes(base) ? ["$ satisfies unknown"] : ["$!", "$ as Thing", "$ satisfies Thing", "<Thing>$"],
+    ),
   undo: undoWrapper,
+};
+
+/** To a rule that asks for types these make other code, which it must still survive. */
+const otherType: Variation = {
+  name: "other-type",
+  typescript: true,
+  vary: (base) => (hasTypes(base) ? wrapped(base, ["$!", "$ as any"]) : []),
 };
 
 const castCallee: Variation = {
@@ -176,6 +184,7 @@ const typeImport: Variation = {
 
 export const typeScriptForms: Variation[] = [
   typeWrapper,
+  otherType,
   annotations,
   typeArguments,
   typeImport,
