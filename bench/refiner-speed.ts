@@ -15,7 +15,7 @@ import { Search } from "../workers/refiner/search/search.ts";
 import { findReading } from "../workers/refiner/search/seeds.ts";
 import { median, printTable } from "./measure.ts";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const VARIANTS = 1000;
 const [folder = ".", id = "", examplesFile = ""] = process.argv.slice(2);
 const { examples = [] } = await readExamples(path.resolve(examplesFile), examplesFile);

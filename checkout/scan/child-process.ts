@@ -5,6 +5,9 @@ import type { Repository } from "../repository.ts";
 import { nodeFlagsForEslint } from "./installation.ts";
 import type { LintRoot } from "./roots.ts";
 
+/** A lint is short and spread over much code, so inlining costs more than it saves. Most of its trees die young. */
+export const LINT_NODE_FLAGS = ["--no-turbo-inlining", "--max-semi-space-size=64"];
+
 /**
  * Runs `NAME.child.ts` in a lint root, within its limits and without credentials.
  * There, `requireFromLintRoot` and `openEngine` reach the repository's own ESLint, also under Yarn PnP.

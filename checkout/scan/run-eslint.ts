@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { withTempFolder } from "../cleanup.ts";
 import { withoutCredentials } from "../program.ts";
 import type { Repository } from "../repository.ts";
-import { runInLintRoot } from "./child-process.ts";
+import { LINT_NODE_FLAGS, runInLintRoot } from "./child-process.ts";
 import { byPlace } from "./child/reports.ts";
 import { failureOf } from "./failure.ts";
 import { placesOf } from "./places.ts";
@@ -35,9 +35,6 @@ const notReached: FileResult = {
   state: "not_reached",
   detail: "ESLint stopped before it finished this file.",
 };
-
-/** A lint is short and spread over much code, so inlining costs more than it saves. Most of its trees die young. */
-const nodeFlags = ["--no-turbo-inlining", "--max-semi-space-size=64"];
 
 interface CacheHooks {
   /** The results that the task's bases are of. */
@@ -71,8 +68,8 @@ export function runEslint(
       if (loaded) onLoaded?.(loaded.inputs);
     }, 200);
     const input = JSON.stringify(job);
-    const exit = await runInLintRoot(repository, root, "lint", { input, nodeFlags }).finally(() =>
-      clearInterval(watcher),
+    const exit = await runInLintRoot(repository, root, "lint", { input, nodeFlags: LINT_NODE_FLAGS }).finally(
+      () => clearInterval(watcher),
     );
     const events = readEvents(eventsFile);
     const run = collect(events, earlier);

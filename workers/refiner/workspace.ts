@@ -4,7 +4,7 @@ import path from "node:path";
 import { withTempFolder } from "../../checkout/cleanup.ts";
 import { gitRecords } from "../../checkout/git.ts";
 import type { Repository } from "../../checkout/repository.ts";
-import { runInLintRoot } from "../../checkout/scan/child-process.ts";
+import { LINT_NODE_FLAGS, runInLintRoot } from "../../checkout/scan/child-process.ts";
 import { failureOf } from "../../checkout/scan/failure.ts";
 import { placesOf } from "../../checkout/scan/places.ts";
 import { lintRoots, obstacleIn, rootOf, type LintRoot } from "../../checkout/scan/roots.ts";
@@ -64,17 +64,16 @@ export function workspaceFor(workspaces: readonly Workspace[], file = ""): Works
 const LEAST_PER_CHILD = 3;
 const BYTES_PER_CHILD = 800e6;
 
+const nodeFlags = [...LINT_NODE_FLAGS, "--v8-pool-size=1"];
+
 /** One answer for each request. Examinations are spread over all cores. */
 export async function ask<Kind extends Task>(
   { repository, root, files, candidates }: Workspace,
   task: Kind,
   requests: Tasks[Kind]["request"][],
 ): Promise<Answer<Tasks[Kind]["reply"]>[]> {
-  // Nearly every syntax tree is garbage within a millisecond, and a larger nursery frees it without copying.
-  const env = {
-    ...root.env,
-    NODE_OPTIONS: `--max-semi-space-size=64 --v8-pool-size=1 ${root.env?.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""}`,
-  };
+  // Early versions of ESLint 8 install a loader that cannot require an ES module.
+  const env = { ...root.env, DISABLE_V8_COMPILE_CACHE: "1" };
   const sources = files.filter(isSourceFile);
   const most = Math.min(
     availableParallelism(),
@@ -104,7 +103,7 @@ export async function ask<Kind extends Task>(
     const keepWorking = async (): Promise<void> => {
       for (let last = -1, now = 0; now > last && now < requests.length; [last, now] = [now, await taken()]) {
         const input = JSON.stringify(job);
-        const exit = await runInLintRoot(repository, { ...root, env }, "rule-runner", { input });
+        const exit = await runInLintRoot(repository, { ...root, env }, "rule-runner", { input, nodeFlags });
         if (exit.exitCode !== 0) failure = failureOf(exit, placesOf(repository), root);
       }
     };

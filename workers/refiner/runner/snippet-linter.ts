@@ -50,6 +50,8 @@ export class SnippetLinter {
   private readonly linter: Linter;
   /** Outcomes are cached, because many variants are fixed into the same code. */
   private readonly recent = new Map<string, Outcome>();
+  /** Many variations ask the same of an example, and a count keeps no tree alive. */
+  private readonly counts = new Map<string, number | undefined>();
   private readonly resolved = new Map<
     string,
     { config: ResolvedConfig | undefined; globals: Map<string, unknown> }
@@ -80,8 +82,8 @@ export class SnippetLinter {
   }
 
   private lintAsGiven(example: Example, parsed?: Source): Outcome {
-    const { filename, options, settings, languageOptions, parser } = example;
-    const setting = [filename, parser, jsonOf(options), jsonOf(settings), jsonOf(languageOptions)].join();
+    const { filename, parser } = example;
+    const setting = settingOf(example);
     const isQuick = parser ? parser === ESPREE : !isTypeScriptFile(filename ?? this.subject.filename);
     this.lastCost = this.subject.hasTypes(example) ? TYPED_COST : isQuick ? 1 : OTHER_PARSER_COST;
     const known = parsed ? undefined : this.recent.get(setting + example.code);
@@ -104,8 +106,12 @@ export class SnippetLinter {
 
   /** How often the rule reports a snippet. Undefined if it could not say. */
   count(example: Example): number | undefined {
-    const outcome = this.lint(example);
-    return outcome.state === "linted" ? outcome.reports.length : undefined;
+    const key = settingOf(example) + example.code;
+    if (!this.counts.has(key)) {
+      const outcome = this.lint(example);
+      this.counts.set(key, outcome.state === "linted" ? outcome.reports.length : undefined);
+    }
+    return this.counts.get(key);
   }
 
   /** Does not run the rule, which may crash or hang on this code. */
@@ -174,6 +180,9 @@ function jsonOf(value: object | undefined): string {
   if (value && !jsonTexts.has(value)) jsonTexts.set(value, JSON.stringify(value));
   return (value && jsonTexts.get(value)) ?? "";
 }
+
+const settingOf = ({ filename, parser, options, settings, languageOptions }: Example): string =>
+  [filename, parser, jsonOf(options), jsonOf(settings), jsonOf(languageOptions)].join();
 
 const espreeLanguages = new WeakMap<object, Example["languageOptions"]>();
 const NO_OPTIONS = {};

@@ -7,7 +7,7 @@ import type { Source } from "../syntax/nodes.ts";
 import { featuresOf, type Coverage } from "./coverage.ts";
 import { modernised } from "./seeds.ts";
 
-/** Every rule of a process is tried on the same cases, so each is parsed once. */
+/** Every rule of a process is tried on the same cases. A tree is kept once a second rule asks for it. */
 const parsed = new WeakMap<StatedExample, Source | undefined>();
 
 /** Cases that take the same branches are mostly alike, and each that is followed up costs a parse and its fixes. */
@@ -43,14 +43,15 @@ export class CrossRun {
     const { verdict, ...example } = modernised(other);
     const [plainest, ...rest] = this.setups;
     const setups = [plainest, rest[this.tried++ % rest.length]].flatMap((setup) => setup ?? []);
+    let shared = parsed.get(other);
+    const isAskedAgain = parsed.has(other);
     return setups.flatMap((setup) => {
       const { options, settings } = setup;
       // Types cannot be shared between programs, so a typed rule parses each case as it does its own.
       const isTyped = this.linter.subject.hasTypes(setup);
       const full = isTyped ? { ...setup, code: example.code } : { ...example, options, settings };
-      if (!isTyped && !parsed.has(other))
-        parsed.set(other, this.linter.parse({ ...example, options: undefined }));
-      const source = isTyped ? undefined : parsed.get(other);
+      const source = isTyped ? undefined : (shared ??= this.linter.parse({ ...example, options: undefined }));
+      parsed.set(other, isAskedAgain ? shared : undefined);
       if (!isTyped && !source) return [];
 
       const outcome = this.linter.lint({ ...setup, code: example.code }, source);

@@ -55,11 +55,12 @@ export function childrenOf(source: Source, node: Node): Node[] {
   return children;
 }
 
-const walked = new WeakMap<Source, Node[]>();
+/** Kept on the tree, since a WeakMap would make each tree outlive a collection, which then has to copy it. */
+const WALKED = Symbol("nodes");
 
 /** Every node, parents first. */
 export function nodesOf(source: Source): Node[] {
-  const known = walked.get(source);
+  const known = (source.ast as { [WALKED]?: Node[] })[WALKED];
   if (known) return known;
   const nodes: Node[] = [];
   const visit = (node: Node): void => {
@@ -67,7 +68,7 @@ export function nodesOf(source: Source): Node[] {
     childrenOf(source, node).forEach(visit);
   };
   visit(source.ast);
-  walked.set(source, nodes);
+  Object.defineProperty(source.ast, WALKED, { value: nodes });
   return nodes;
 }
 
