@@ -47,6 +47,11 @@ export const checks = {
     headline: "drops part of the code",
     expected: "The autofix keeps that part, or is not offered.",
   },
+  "dropped-value": {
+    kind: "fix-meaning",
+    headline: "drops a value that is known only at run time",
+    expected: "The autofix keeps the expression, or is not offered.",
+  },
   "dropped-call": {
     kind: "fix-meaning",
     headline: "drops a call",

@@ -7,7 +7,7 @@ import { lostComment } from "./comments.ts";
 import { throws } from "./crash.ts";
 import { endlessFix, unparsableFix } from "./fix-passes.ts";
 import { regroupingFix } from "./grouping.ts";
-import { lossyFix } from "./lossy-fix.ts";
+import { droppedValue, lossyFix } from "./lossy-fix.ts";
 import { brokenMessage } from "./message.ts";
 import type { Oracle } from "./oracle.ts";
 import { duplicateReport, extraReport, missedReport } from "./verdict.ts";
@@ -28,6 +28,7 @@ export const oracles: Record<OracleName, Oracle> = {
   "broken-message": brokenMessage,
   "captured-name": capturedName,
   "missed-report": missedReport,
+  "dropped-value": droppedValue,
   "dropped-call": droppedCall,
   "unawaited-callback": unawaitedCallback,
   "duplicate-report": duplicateReport,

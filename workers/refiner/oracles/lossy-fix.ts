@@ -1,4 +1,5 @@
 import type { AppliedFix } from "../runner/trial.ts";
+import { freeNames } from "../syntax/names.ts";
 import { difference, tokensOf } from "../syntax/nodes.ts";
 import { faultInFix, quote, type Oracle } from "./oracle.ts";
 
@@ -24,4 +25,12 @@ export const lossyFix: Oracle = (trial, control) => {
   const removesOnPurpose = difference(control.example.code, plain.output).text.trim() === "";
   if (removesOnPurpose) return undefined;
   return faultInFix(applied, `drops ${quote(difference(control.example.code, trial.example.code).text)}`);
+};
+
+/** The code reads a variable that its control does not, and after the fix nothing reads it. */
+export const droppedValue: Oracle = ({ autofix }, control) => {
+  if (!autofix || !control?.source || autofix.after.state !== "linted") return undefined;
+  const [usual, kept] = [freeNames(control.source), freeNames(autofix.after.source)];
+  const dropped = [...freeNames(autofix.before)].find((name) => !usual.has(name) && !kept.has(name));
+  return dropped ? faultInFix(autofix, `drops the value of ${quote(dropped)}`) : undefined;
 };

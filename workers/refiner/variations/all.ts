@@ -12,6 +12,7 @@ import { refactors } from "./refactors.ts";
 import { spellings } from "./spellings.ts";
 import { structures } from "./structure.ts";
 import { typeScriptForms } from "./typescript.ts";
+import { unknownValues } from "./unknown-values.ts";
 import type { Variation } from "./variation.ts";
 
 /** Among findings of one check, those of earlier variations come first. */
@@ -23,6 +24,7 @@ export const variations: Variation[] = [
   ...jsxForms,
   ...refactors,
   ...contexts,
+  ...unknownValues,
   ...operands,
   ...callForms,
   ...functionForms,
