@@ -117,6 +117,17 @@ describe("days on a repository with its own rule", () => {
     expect((await factory.next()).outcome.kind).toBe("nothing_to_do");
   });
 
+  it("keeps its findings open, and files none again, while the config does not load", async () => {
+    repository.commit("Break the config", {
+      "eslint.config.js": 'import "./dist/index.js";',
+      "rules/no-sleep.js": rule("// Edited."),
+    });
+    const day = await factory.next();
+    expect(day.outcome.summary).toContain("Examined 1 rule");
+    expect([day.statusOf("crash"), day.issues]).toEqual(["open", []]);
+    repository.commit("Mend the config", { "eslint.config.js": config("warn") });
+  });
+
   it("does not take a gutted or disabled rule for a fixed one", async () => {
     repository.commit("Gut the rule", { "rules/no-sleep.js": rule("return;") });
     expect((await factory.next()).statusOf("crash")).toBe("silenced");
@@ -126,6 +137,12 @@ describe("days on a repository with its own rule", () => {
     });
     expect((await factory.next()).statusOf("crash")).toBe("silenced");
   });
+});
+
+it("examines a plugin's rules where there is no config", async () => {
+  const withoutConfig = Object.entries(files).filter(([file]) => file !== "eslint.config.js");
+  const { issues } = await days(createRepository(Object.fromEntries(withoutConfig)).root).next();
+  expect(issues.map(({ title }) => title)).toContainEqual(expect.stringContaining("no-sleep crashes"));
 });
 
 it("examines a rule again on the day after its examination failed", async () => {
@@ -190,13 +207,13 @@ it("reports a third-party rule only where it hurts, and clusters of disable comm
     "eslint.config.mjs": `import other from "./vendor/index.cjs";
       export default [{ plugins: { other }, rules: { "other/first": "warn", eqeqeq: "warn" } }];`,
     "src/a.js": "const one = 1;\nexport const none = [];\nexport { one };\n",
-    ...Object.fromEntries(["b", "c", "d"].map((name) => [`src/${name}.js`, excused])),
+    ...Object.fromEntries([..."bcdefghi"].map((name) => [`src/${name}.js`, excused])),
   });
   const day = await factory.next();
   expect(day.issues.map(({ title }) => title)).toEqual(["other/first crashes: []"]);
   expect(day.issues[0]!.body).toContain("`src/a.js:2`");
   expect(day.discussions[0]!.body).toContain(
-    '`eqeqeq` is disabled with a reason in 3 places:\n\n- "null or @\u2060undefined" (3 times',
+    '`eqeqeq` is disabled with a reason in 8 places:\n\n- "null or @\u2060undefined" (8 times',
   );
 });
 

@@ -41,11 +41,10 @@ export const refinerMission: Mission = async (context) => {
 async function workDay(context: MissionContext, earlier: Filed[]): Promise<MissionOutcome> {
   const { source, commit, settings } = context;
   const scan = await scanCommit(source, commit, settings.scan, context.checkout);
-  const [obstacle] = scan.failures;
   // A rule that crashes also fails the scan, but the refiner must go on to report that crash.
   const eslintRan =
     Object.keys(scan.linted).length > 0 || scan.unknown.some(({ reason }) => reason !== "not_reached");
-  if (obstacle && !eslintRan) throw new FactoryError(obstacle.code, obstacle.message, obstacle.remedy);
+  const obstacle = eslintRan ? undefined : scan.failures[0];
 
   const slot = new Slot<CommitCache>(source, ["refiner"]);
   const basis = sha256(
@@ -63,7 +62,10 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
   const cached = await slot.read();
   const known =
     cached?.basis === basis ? cached : { ...(await findCommitRules(context, scan)), basis, reruns: {} };
-  const filed = await recheck(context, earlier, known.reruns);
+  // A plugin's config often needs a build, and its own rules run without it.
+  if (obstacle && known.rules.length === 0)
+    throw new FactoryError(obstacle.code, obstacle.message, obstacle.remedy);
+  const filed = await recheck(context, earlier, known.reruns, !obstacle);
 
   const visits = visitsIn(context.memory).filter(({ rule }) =>
     known.rules.some((each) => each.rule === rule),
@@ -92,6 +94,7 @@ async function recheck(
   { settings, memory, checkout, progress }: MissionContext,
   filed: Filed[],
   reruns: CommitCache["reruns"],
+  configLoads: boolean,
 ): Promise<Rechecked[]> {
   const unseen = filed.filter(({ item }) => (reruns[item.key]?.status ?? "unknown") === "unknown");
   if (unseen.length > 0) {
@@ -106,7 +109,8 @@ async function recheck(
   const onceFixed = fixedIssuesIn(memory);
   return filed.map((each) => {
     const { key, state, number } = each.item;
-    const status = statusOf(each, reruns[key]);
+    // A config that does not load switches nothing off.
+    const status = statusOf({ ...each, enabled: each.enabled && configLoads }, reruns[key]);
     return {
       ...each,
       status,

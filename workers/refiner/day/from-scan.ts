@@ -3,7 +3,7 @@ import { groupBy } from "../../../plans/group-by.ts";
 import type { Place } from "../finding.ts";
 
 const MOST_FILES = 12;
-const SMALLEST_CLUSTER = 3;
+const SMALLEST_CLUSTER = 8;
 const MOST_CLUSTERS = 5;
 const MOST_REASONS = 4;
 
@@ -51,7 +51,7 @@ export interface Cluster {
 
 export function disableClusters({ suppressedDiagnostics }: Scan): Cluster[] {
   const explained = suppressedDiagnostics.flatMap(({ ruleId, file, line, suppression }) =>
-    suppression.kind === "directive" && suppression.justification
+    suppression.kind === "directive" && suppression.isDecision && suppression.justification
       ? [{ ruleId, file, line, reason: suppression.justification }]
       : [],
   );
