@@ -46,5 +46,5 @@ export async function becomeDispatcher(repository: Repository, host: Host): Prom
   checkRoom(repository.gitDir);
   await withTempFolder(async () => checkRoom(os.tmpdir()));
   pinIdentity(repository, host.repository);
-  await announceRun(host.run.id);
+  await announceRun(repository, host.run.id);
 }

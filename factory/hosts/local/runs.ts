@@ -44,8 +44,9 @@ export function localRuns(
 ): Runs {
   const folder = path.join(repository.stateDir, "runs");
   const file = (runId: string, name = ""): string => path.join(folder, runId, name);
-  const runIds = (): string[] =>
-    existsSync(folder) ? readdirSync(folder).filter((name) => /^\d+$/.test(name)) : [];
+  /** The folders of workers, and the sockets of dispatchers, which stay behind after a kill. */
+  const entries = (): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+  const runIds = (): string[] => entries().filter((name) => /^\d+$/.test(name));
   const save = (record: RunRecord): Promise<void> =>
     writeFileAtomic(file(record.id, "run.json"), JSON.stringify(record));
   const native = (run: RunIdentity): NativeRun => ({
@@ -73,7 +74,7 @@ export function localRuns(
     const { parent, ...run } = (await readJson<RunRecord>(runId, "run.json")) ?? dispatcher;
     run.ended ??= endings.get(runId);
     // A worker dies with its dispatcher. Should it linger, it can write nothing but its own folder.
-    if (run.ended || parent === self.id || (await isRunning(parent))) return run;
+    if (run.ended || parent === self.id || (await isRunning(repository, parent))) return run;
     return { ...run, ended: { conclusion: "cancelled", at: run.createdAt } };
   }
 
@@ -83,8 +84,10 @@ export function localRuns(
 
     async launch(assignment, route) {
       if (!launcher) return { kind: "rejected", reason: "only `eslint-factory run` starts local workers" };
-      for (const old of runIds().filter((id) => localRun("", id).createdAt < clock.now() - KEPT_MS)) {
-        rmSync(file(old), { recursive: true, force: true });
+      for (const name of entries()) {
+        const id = /^\d+(?=$|\.socket$)/.exec(name)?.[0];
+        if (id && localRun("", id).createdAt < clock.now() - KEPT_MS)
+          rmSync(file(name), { recursive: true, force: true });
       }
 
       const run = localRun(route.workflow, newRunId(clock));
@@ -122,7 +125,7 @@ export function localRuns(
 
     async find(dispatchId, _route, sender) {
       // Asked first: once the sender is gone, no record can still appear.
-      const conclusive = sender === self.id || !(await isRunning(sender));
+      const conclusive = sender === self.id || !(await isRunning(repository, sender));
       const runs = await Promise.all(runIds().map(get));
       return { runs: runs.flatMap((run) => (run?.dispatchId === dispatchId ? [run] : [])), conclusive };
     },
