@@ -260,3 +260,22 @@ test("an issue that was transferred, or lost its marker, is not filed again", as
     { number: 3 },
   ]);
 });
+
+test("the answers in a deleted dashboard hold until a new one is filed", async () => {
+  const day = await setUp();
+  const nextRun = async () => (
+    await day.clock.sleep(24 * HOUR),
+    await day.dispatch(),
+    day.workerRuns().at(-1)!
+  );
+  const answer = "Leave `eqeqeq` alone in `src/old`";
+  const [dashboard, body] = [{ ...issue("dashboard"), key: "dashboard" }, `- [x] ${answer}`];
+  await day.finish(await nextRun(), [dashboard]);
+  await day.finish(await nextRun(), [{ type: "update_issue", issue_number: 1, body }]);
+  day.repository.posts.shift();
+
+  const third = await nextRun();
+  expect((await day.start(third)).items).toMatchObject([{ number: 1, state: "withdrawn", ticks: [answer] }]);
+  await day.finish(third, [{ ...dashboard, body }]);
+  expect((await day.start(await nextRun())).items).toMatchObject([{ state: "open", ticks: [answer] }]);
+});

@@ -25,7 +25,9 @@ const WithOverview = Type.Object({
 /** Plans the overview discussion for a context. */
 type PlanOverview = (context: IssueContext) => OutputIntent[];
 
-const dashboardIn = ({ items }: IssueContext): Item | undefined => items.findLast(isDashboard);
+/** One that was deleted is listed as withdrawn, so that a new one takes over its answers. */
+const dashboardIn = ({ items }: IssueContext): Item | undefined =>
+  items.findLast((item) => isDashboard(item) && item.state !== "withdrawn");
 
 /** The output that the dashboard may need today, for which the issues must leave room. */
 export function roomForDashboard(context: IssueContext): Pick<OutputIntent, "type">[] {

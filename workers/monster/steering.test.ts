@@ -119,4 +119,13 @@ test("the dashboard steers for people with write access, and holds the overview"
   for (const revision of repository.post(2).revisions!) revision.body = null;
   expect((await run("2027-03-06")).holding).toEqual(["issue prefer-const bac"]);
   expect(ticked()).toEqual(["Take `prefer-const` next", "Do as I say"]);
+
+  const deleted = { ...(await host.tracker.list()).find(isDashboard), state: "withdrawn" };
+  const briefing = { items: [deleted], capabilities: await host.tracker.capabilities() };
+  expect((await tryMission(monsterMission, PROFILE, local.root, briefing)).intents).toContainEqual(
+    expect.objectContaining({
+      key: "dashboard",
+      body: expect.stringContaining("[x] Take `prefer-const` next"),
+    }),
+  );
 });

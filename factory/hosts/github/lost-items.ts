@@ -1,3 +1,4 @@
+import { ticksIn } from "../../../plans/dashboard.ts";
 import { DAY_MS } from "../../../plans/date.ts";
 import type { Item } from "../../../plans/items.ts";
 import type { Json } from "../../../plans/schema.ts";
@@ -39,7 +40,13 @@ export async function recordedItems(
       if (!isWanted(number, location)) continue;
       const { body = "", data } = intents.find((one) => (one.issue_number ?? one.key) === name) ?? {};
       const earlier = items.get(number);
-      if (earlier) Object.assign(earlier, { title, data: data ?? earlier.data, writtenAt: at });
+      if (earlier)
+        Object.assign(earlier, {
+          title,
+          body: body || earlier.body,
+          data: data ?? earlier.data,
+          writtenAt: at,
+        });
       else if (type !== "update_issue") {
         const kind = type === "create_issue" ? "issue" : "pull_request";
         const origin = {
@@ -62,4 +69,9 @@ export function lostItem({ writtenAt, ...item }: RecordedItem, post: Post | unde
   if (!post) return now < writtenAt + REST_MS ? [{ ...item, state: "expired" }] : [];
   const state = stateOf(post);
   return [{ ...item, state: state === "open" ? "expired" : state, closedAt: post.closedAt }];
+}
+
+/** Its answers hold until a new dashboard has taken them over, and a withdrawn item may be filed again. */
+export function lostDashboard(item: RecordedItem): Item {
+  return { ...item, state: "withdrawn", ticks: ticksIn(item.body) };
 }

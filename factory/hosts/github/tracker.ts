@@ -13,7 +13,7 @@ import { assignCopilot, canAssignCopilot } from "./copilot.ts";
 import { discussionBoard } from "./discussions.ts";
 import { inert } from "./inert.ts";
 import { issueBoard } from "./issues.ts";
-import { lostItem, recordedItems, type RecordedItem } from "./lost-items.ts";
+import { lostDashboard, lostItem, recordedItems, type RecordedItem } from "./lost-items.ts";
 import { mark, unmark, type Marked } from "./marker.ts";
 import { itemOf, sameLogin, stateOf, watch, type Board, type Post } from "./post.ts";
 import { trustedPosts, type Provenance } from "./provenance.ts";
@@ -96,16 +96,13 @@ export function githubTracker(
       missing.has(number) && location.startsWith(`${repository.webUrl}/`);
     if (lost?.numbers !== numbers)
       lost = { numbers, items: await recordedItems(await recorded.history(), isWanted) };
-    // Without a new dashboard, nobody could steer.
-    return lost.items
-      .filter((item) => !isDashboard(item))
-      .flatMap((item) =>
-        lostItem(
-          item,
-          posts.find(({ number }) => number === item.number),
-          client.clock.now(),
-        ),
-      );
+    const postOf = (item: RecordedItem): Post | undefined =>
+      posts.find(({ number }) => number === item.number);
+    const dashboard = found.some(isDashboard) ? undefined : lost.items.findLast(isDashboard);
+    return lost.items.flatMap((item) => {
+      if (item === dashboard) return lostDashboard(item);
+      return isDashboard(item) ? [] : lostItem(item, postOf(item), client.clock.now());
+    });
   }
 
   function ownItem(post: Post | undefined, location = post?.url): { post: Post; marked: Marked; item: Item } {
