@@ -2,7 +2,7 @@ import path from "node:path";
 import { childScript } from "../package-files.ts";
 import { runProgram, withoutCredentials, type ProgramOptions, type ProgramResult } from "../program.ts";
 import type { Repository } from "../repository.ts";
-import { nodeFlagsForEslint } from "./installation.ts";
+import { launcherModulePaths, nodeFlagsForEslint } from "./installation.ts";
 import type { LintRoot } from "./roots.ts";
 
 /** A lint is short and spread over much code, so inlining costs more than it saves. Most of its trees die young. */
@@ -24,10 +24,13 @@ export function runInLintRoot(
 ): Promise<ProgramResult> {
   const cwd = path.join(repository.root, root.directory);
   const flags = [`--max-old-space-size=${root.heapMb}`, ...nodeFlags, ...(nodeFlagsForEslint(cwd) ?? [])];
+  const env = { ...withoutCredentials(), ...root.env };
+  const modulePaths = [...launcherModulePaths(cwd), env.NODE_PATH].filter(Boolean);
+  if (modulePaths.length > 0) env.NODE_PATH = modulePaths.join(path.delimiter);
   return runProgram([process.execPath, ...flags, childScript(name), ...args], {
     cwd,
     ...options,
-    env: { ...withoutCredentials(), ...root.env, PWD: cwd },
+    env: { ...env, PWD: cwd },
     timeoutMs: root.timeoutSeconds * 1000,
   });
 }

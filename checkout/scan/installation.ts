@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -61,6 +61,16 @@ export function nodeFlagsForEslint(folder: string): string[] | undefined {
     ? ["--no-warnings", "--experimental-loader", pathToFileURL(loader).href]
     : [];
   return ["--require", nearest, ...esm];
+}
+
+/**
+ * What pnpm's launcher of `eslint` adds to `NODE_PATH`. Only through these does a legacy config, or `FlatCompat`,
+ * find the plugins that a shared config depends on.
+ */
+export function launcherModulePaths(folder: string): string[] {
+  const manifest = findUp(folder, ["node_modules/eslint/package.json"]);
+  const paths = manifest && createRequire(realpathSync(manifest)).resolve.paths("eslint");
+  return (paths || []).filter((place) => place.split(path.sep).includes(".pnpm"));
 }
 
 /** In a child started by `runInLintRoot`: `require` as the lint root's own code has it. */

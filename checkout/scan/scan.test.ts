@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { flatConfig, linesOf, linkInstalled, plainEslint } from "../../testing/eslint.ts";
 import { createRepository, type Files } from "../../testing/repository.ts";
+import { packageFile } from "../package-files.ts";
 import { openRepository } from "../repository.ts";
 import { applyFixes } from "./fix.ts";
 import { rulesFor } from "./result.ts";
@@ -155,6 +156,24 @@ describe("the repository's own ESLint", () => {
     expect(linesOf(result)).toEqual(
       plainEslint(repo.root, flags, { ESLINT_USE_FLAT_CONFIG: String(format === "flat") }),
     );
+  });
+
+  test("under pnpm, a legacy config finds the plugin that only its shared config depends on", async () => {
+    const store = "node_modules/.pnpm/eslint@8/node_modules/eslint";
+    const { repo, repository } = await open(
+      { ".eslintrc.json": '{ "plugins": ["shop"], "rules": { "shop/it": "warn" } }', "a.js": "" },
+      { installed: false },
+    );
+    const eslint = packageFile("node_modules/eslint8");
+    repo.write({
+      [`${store}/package.json`]: readFileSync(path.join(eslint, "package.json"), "utf8"),
+      "node_modules/.pnpm/node_modules/eslint-plugin-shop/index.js":
+        'exports.rules = { it: { create: (context) => ({ Program: (node) => context.report(node, "No.") }) } };',
+    });
+    for (const part of ["bin", "lib"])
+      symlinkSync(path.join(eslint, part), path.join(repo.root, store, part));
+    symlinkSync(path.join(repo.root, store), path.join(repo.root, "node_modules/eslint"));
+    expect((await scan(repository)).diagnostics).toMatchObject([{ file: "a.js", ruleId: "shop/it" }]);
   });
 
   test("version 9 takes the flat config that -c names, though an old .eslintrc is left", async () => {
