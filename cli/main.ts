@@ -20,7 +20,7 @@ const program = new Command("eslint-factory")
   .option("--cache-dir <dir>", "keep the cache here instead of under .git")
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Add --help to see what is accepted.")
-  .addHelpText("after", "\nStart with:\n  eslint-factory run")
+  .addHelpText("after", "\nStart with:\n  eslint-factory fix --dry-run\n  eslint-factory run")
   .exitOverride();
 
 function register(spec: CommandSpec): void {

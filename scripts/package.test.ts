@@ -12,6 +12,7 @@ import path from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { packageFile } from "../checkout/package-files.ts";
+import { commands } from "../cli/specs.ts";
 import { buildShop } from "../examples/shop.ts";
 import { codeBlocks } from "../testing/docs.ts";
 import { createRepository } from "../testing/repository.ts";
@@ -72,12 +73,13 @@ test("the API example in the docs runs", async () => {
   expect(existsSync(path.join(folder, "node_modules/eslint-factory-workers/types/cli/api.d.ts"))).toBe(true);
 });
 
-test("every command shown in the docs runs, or lacks only what its example names (slow)", async () => {
+test("every command shown in the docs or the help runs, or lacks only what its example names (slow)", async () => {
   mkdirSync(path.join(shop.root, "../clones"));
   await execa("git", ["update-ref", "refs/remotes/origin/release", "HEAD"], { cwd: shop.root });
   const lines = codeBlocks()
     .filter(({ language }) => language === "sh")
     .flatMap(({ code }) => code.split(/\n| && /))
+    .concat(commands.flatMap(({ examples = [] }) => examples.map((example) => `eslint-factory ${example}`)))
     .map((line) => line.replace(/\s+[#|>].*/, ""))
     .filter((line) => line.startsWith("eslint-factory "));
   expect(lines.length).toBeGreaterThan(30);

@@ -3,6 +3,7 @@ import { format, resolveConfig } from "prettier";
 import { packageFile } from "../checkout/package-files.ts";
 import { readTextIfPresent } from "../checkout/text-file.ts";
 import { commands } from "../cli/specs.ts";
+import { groupBy } from "../plans/group-by.ts";
 import { Settings } from "../plans/settings/settings.ts";
 import { AwSettings } from "../plans/settings/work-queue.ts";
 import { codeCell } from "../prompts/markdown.ts";
@@ -14,17 +15,28 @@ const table = (header: string[], rows: string[][]): string =>
 const prose = (text: string): string =>
   text.replace(/`[^`|]*`|[|*<]/g, (found) => (found.length > 1 ? found : `\\${found}`));
 
+/** An option that several commands describe alike is listed once, after them all. */
 function commandReference(): string[] {
-  return commands
-    .filter(({ hidden }) => !hidden)
-    .flatMap(({ usage, summary, options = [], examples = [] }) => [
+  const shown = commands.filter(({ hidden }) => !hidden);
+  const uses = shown.flatMap(({ usage, options = [] }) =>
+    options.map(([flags, description]) => ({
+      command: `\`${usage.replace(/ [<[].*/, "")}\``,
+      usage,
+      line: `- \`${flags}\`: ${prose(description)}`,
+    })),
+  );
+  const shared = new Map([...groupBy(uses, ({ line }) => line)].filter(([, alike]) => alike.length > 1));
+  return [
+    ...shown.flatMap(({ usage, summary }) => [
       `### \`${usage}\``,
       `${summary.replace(/^./, (first) => first.toUpperCase())}.`,
-      options.map(([flags, description]) => `- \`${flags}\`: ${prose(description)}`).join("\n"),
-      examples.length > 0
-        ? ["```sh", ...examples.map((example) => `eslint-factory ${example}`), "```"].join("\n")
-        : "",
-    ]);
+      uses.flatMap((use) => (use.usage === usage && !shared.has(use.line) ? use.line : [])).join("\n"),
+    ]),
+    "### Shared options",
+    [...shared]
+      .map(([line, alike]) => `${line}. For ${alike.map(({ command }) => command).join(", ")}.`)
+      .join("\n"),
+  ];
 }
 
 function typeOf(schema: TSchema): string {
@@ -56,7 +68,17 @@ function keyRows(schema: TSchema, key: string): string[][] {
   return [...own, ...children.flatMap(([name, child]) => keyRows(child, name))];
 }
 
-const keyTable = (schema: TSchema): string => table(["Key", "Value", "Meaning"], keyRows(schema, ""));
+/** A setting that can be given in several places has one row. */
+function keyTable(schema: TSchema): string {
+  const alike = groupBy(keyRows(schema, ""), ([key = "", ...rest]) =>
+    [key.split(".").at(-1), ...rest].join(),
+  );
+  const rows = [...alike.values()].map((same) => [
+    same.map(([key]) => key).join(", "),
+    ...(same[0] ?? []).slice(1),
+  ]);
+  return table(["Key", "Value", "Meaning"], rows);
+}
 
 async function withReference(file: string, sections: string[]): Promise<[string, string]> {
   const [written] = ((await readTextIfPresent(packageFile(file))) ?? "").split(MARKER);
