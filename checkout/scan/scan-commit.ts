@@ -6,7 +6,7 @@ import { liesOutsideCopy, unprovable, type Facts, type Stamps } from "./cache/fa
 import { Observer } from "./cache/observer.ts";
 import { Slot } from "./cache/store.ts";
 import type { Scan } from "./result.ts";
-import { scanRoots } from "./scan.ts";
+import { scanRoots, type ScanOptions } from "./scan.ts";
 import { conclude } from "./verdict.ts";
 
 interface Entry {
@@ -29,6 +29,7 @@ export async function scanCommit(
   commit: string,
   settings: ScanSettings | undefined,
   checkout: () => Promise<Repository>,
+  { isPast }: Pick<ScanOptions, "isPast"> = {},
 ): Promise<Scan> {
   const askedAt = Date.now();
   const slot = new Slot<Entry>(source, ["commit", settings]);
@@ -54,11 +55,11 @@ export async function scanCommit(
       const copy = await checkout();
       const [edits, { scan, facts }] = await Promise.all([
         git(copy.root, ["status", "--porcelain"]),
-        scanCopy(copy, settings),
+        scanCopy(copy, settings, isPast),
       ]);
       // Looking at the source now also leaves stamps that make the next look quick.
       const confirmed = observer.holds(facts) ? facts : unprovable;
-      if (!edits)
+      if (!edits && !isPast)
         await slot.write({ recipe, facts: confirmed, stamps: observer.stamps, storedAt: Date.now(), scan });
       return scan;
     })
@@ -77,8 +78,9 @@ async function recipeOf(source: Repository, commit: string, observer: Observer):
 async function scanCopy(
   copy: Repository,
   settings: ScanSettings | undefined,
+  isPast?: boolean,
 ): Promise<{ scan: Scan; facts: Facts }> {
-  const scanned = await scanRoots(copy, settings);
+  const scanned = await scanRoots(copy, settings, { isPast });
   const committed = new Set(await gitRecords(copy.root, ["ls-files", "-z"]));
   const ownFiles = scanned.map(({ root, result }) => {
     const files = Object.fromEntries(Object.entries(result.files).filter(([file]) => committed.has(file)));

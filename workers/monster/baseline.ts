@@ -29,7 +29,7 @@ export async function priorValue(
   ]);
   if (!earlier) return { because: `the history does not reach ${days} days before adoption` };
 
-  const before = await scanAt(source, earlier);
+  const before = await scanAt(source, earlier, { isPast: true });
   if (before.verdict === "failed")
     return { because: `the commit of ${days} days earlier could not be scanned` };
   const oldDebt = arrangeDebt(before, () => "");
@@ -61,7 +61,9 @@ export async function priorValue(
   };
 }
 
-async function scanAt(source: Repository, commit: string): Promise<Scan> {
+async function scanAt(source: Repository, commit: string, options?: { isPast: boolean }): Promise<Scan> {
   const { scan } = await readSettings(source.root);
-  return withScratchCopy(source, commit, (copy) => scanCommit(source, commit, scan, async () => copy));
+  return withScratchCopy(source, commit, (copy) =>
+    scanCommit(source, commit, scan, async () => copy, options),
+  );
 }
