@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { packageFile } from "../checkout/package-files.ts";
 import { cliPath } from "../testing/cli.ts";
@@ -14,12 +14,30 @@ symlinkSync(packageFile("node_modules"), path.join(root, "node_modules"), "junct
 
 const repository = openTestRepository(root);
 repository.git("init", "--quiet", "--initial-branch=main");
+repository.git("config", "user.name", "Maintainer");
+repository.git("config", "user.email", "maintainer@example.invalid");
 buildShop(repository);
 addDebt(repository);
-console.log("Built a small, made-up repository in .demo. Running one factory day on it.\n");
+console.log("Built a small, made-up repository in .demo.");
 
-const { status } = spawnSync(process.execPath, [cliPath, "-C", root, "run"], { stdio: "inherit" });
+/** Shows a command as if it were typed, and stops the demo unless it exits as expected. */
+function show(command: string, expected = 0): void {
+  console.log(`\n$ eslint-factory ${command}`);
+  const { status } = spawnSync(process.execPath, [cliPath, "-C", root, ...command.split(" ")], {
+    stdio: "inherit",
+  });
+  if (status !== expected) throw new Error(`eslint-factory ${command} exited with ${status}.`);
+}
+
+show("fix");
+repository.git("merge", "--quiet", "eslint-factory/fix");
+
+console.log("\nMerged that branch, and added a line with `==` to src/pricing.js.");
+appendFileSync(path.join(root, "src/pricing.js"), "export const isFree = (price) => price == 0;\n");
+show("check --base main", 1);
+repository.git("restore", "src");
+
+show("run");
 console.log(
   "\nTo type those commands for the example, write `node dist/eslint-factory.js -C .demo` for `eslint-factory`.",
 );
-process.exitCode = status ?? 2;
