@@ -9,7 +9,6 @@ import { withFilledType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
 import { inferredResult, leftToInference, withoutTypeArguments } from "./types/inferred.ts";
-import { withNamesake } from "./types/namesake-type.ts";
 import { withoutCast } from "./types/needless-cast.ts";
 import { withPreciseCast } from "./types/precise-cast.ts";
 import { withProps } from "./types/props.ts";
@@ -89,11 +88,6 @@ export const explicitAny: Repair = typedRepair(
         : withErrorTest(typed, any, flow);
       return tested.length > 0 ? tested : CAUGHT;
     }
-    // A name says only what the code expects, so any other evidence goes first.
-    if (proposals.length === 0)
-      proposals.push(
-        ...withNamesake(typed, any, annotation, flow).map((each) => ({ ...each, isLastResort: true })),
-      );
     return proposals.length > 0 ? proposals : NO_TYPE;
   },
   { readsImporters: true },

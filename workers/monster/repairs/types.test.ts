@@ -65,9 +65,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       filled: `const a: [[any|{ id?: number }]] = {}; a.id = 1; keep(a);`,
       filledByKey: `const a: [[any|Record<string, unknown>]] = {}; a[user.name] = 1; keep(a);`,
       looseRows: `declare const rows: { id: ReturnType<JSON["parse"]> }[]; rows.map((row[[: any|]]) => row.id);`,
-      narrowed: `import { user, setStatus[[|, Status]] } from "./shared";\nsetStatus(user.name as [[any|Status]]); setStatus("broken" as any);`,
-      member: `interface Form { kind: "long" | "short" } export const f = (): Form => ({ kind: user.name as [[any|Form["kind"]]] });`,
-      ofState: `const [tab, set] = useState<"first" | "second">("first"); set(user.name as [[any|typeof tab]]);`,
+      narrowed: `import { user, setStatus } from "./shared";\nsetStatus(user.name as any); setStatus("broken" as any);`,
       castOfData: `declare function load(all: typeof users): void; load(JSON.parse("[]") as any);`,
       lacking: `declare function greet(to: { name: string; greeting: string }): void; greet(user as any);`,
       extra: `keep((new Error() as any).code ?? 0); keep((user as any).age ?? 0); keep((status as any).age || "unknown");`,
@@ -77,7 +75,6 @@ test("any gives way to the type that the code shows, and stays where none is tru
       partial: `declare const data: Record<string, number>; const [a, set] = useState<any>(null); set({ id: 1, ...data }); keep(a?.id);`,
       counted: `users.reduce((all: [[any|Record<string, number>]], { name }) => { all[name] = (all[name] || 0) + 1; return all; }, {});`,
       byKey: `const labels = { on: "On", off: "Off" }; show((labels as [[any|Record<string, string>]])[user.name]);`,
-      keys: `const flags = { a: 1, b: "" }; const flip = (key: keyof typeof flags) => flags[key]; flip(user.name as [[any|keyof typeof flags]]);`,
       stored: `const put = (key: string, value: [[any|number]]) => keep({ [key]: value }); [1].forEach((each[[: any|]]) => put("a", each));`,
       sameShape: `export interface Move { from: number; to: number; by: string; at: Date; isLast: boolean }
 const steps: [[any|Move]][] = []; steps.push({ from: 1, to: 2, by: "", at: new Date(), isLast: true }); keep(steps);`,
@@ -86,8 +83,8 @@ const steps: [[any|Move]][] = []; steps.push({ from: 1, to: 2, by: "", at: new D
       halfSignature: `export function f(result: any, code: any) { keep(code); result.run(); }`,
       onlyCounted: `export const f = (workers: any[]) => workers.length, g = (values: [[any|unknown]][]) => keep(values);`,
       joined: `users.reduce((all: any, { name }) => { all[name] = (all[name] || "") + name; return all; }, {});`,
-      namesake: `interface Order { total: number } export const f = (order: [[any|Order]]) => order.total, g = (order: any) => order.tax;`,
-      otherList: `interface Order { total: number } const orders = JSON.parse("").nodes.filter(Boolean); orders.map((each: any) => each.total);`,
+      namesake: `interface Order { total: number } export const f = (order: any) => order.total;`,
+      partlyKnown: `import { user } from "./shared";\nfunction f(a: any) { a.name.trim(); } f(user); f(JSON.parse(""));`,
       handedBack: `export function f(a: any) { keep(a); return a; }`,
       intoField: `export class A { value: any = JSON.parse(""); f(a: any) { this.value = a; this.value.run(); } }`,
       "props.tsx": `[[|interface CardProps {\n  title: string;\n  count?: number;\n  onClose: () => void;\n  children?: React.ReactNode;\n}\n\n]]/** A card. */
@@ -128,11 +125,13 @@ try { const { error } = await query(); if (error) throw error; } catch (e: any) 
 const [a, set] = useState<[[any|Shop["tables"]["orders"] | null]]>(null); set(order); a?.id.toFixed();`,
       ref: `declare function useRef<T>(first: T): { current: T };
 const a = useRef<[[any|number | null]]>(null), b = useRef<any>(null); a.current = b.current = user.id; a.current?.toFixed(); b.current.run(b);`,
-      table: `import { user, setStatus } from "./shared";
-[{ id: "on" }, ...(user.id ? [{ id: "idle", isNew: true }] : [])].map((each) => setStatus(each.id as any)); ["on", "idle"].map((id) => setStatus(id as any));`,
-      "choices.tsx": `import { user, setStatus[[|, Status]] } from "./shared";
-export const a = <a onChange={() => setStatus(user.name as any)}><i value="idle" /></a>;
-export const b = <a onChange={() => setStatus(user.name as [[any|Status]])}><i value="on" /></a>;`,
+      "choices.tsx": `import { setStatus, useState[[|, Status]] } from "./shared";
+type Change = { target: { value: string } }; const [tab, set] = useState<"first" | "second">("first");
+<select onChange={(e: Change) => setStatus(e.target.value as any)}><option value="on" /><option value="idle" /></select>;
+<select onChange={(e: Change) => setStatus(e.target.value as any)}><option value="on" /><option>Idle</option></select>;
+<input onChange={(e: Change) => setStatus(e.target.value as any)}><option value="on" /></input>;
+<select onChange={(e: Change) => setStatus(e.target.value as [[any|Status]])}> <option value="on">On</option> </select>;
+<select onChange={(e: Change) => set(e.target.value as [[any|typeof tab]])}><option value="first" /></select>;`,
       excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,

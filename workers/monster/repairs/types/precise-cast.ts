@@ -5,12 +5,12 @@ import type { Proposal } from "../repair.ts";
 import { bestText } from "./derived-type.ts";
 import { outsideParentheses } from "./flow.ts";
 import { replace, retype } from "./retype.ts";
-import { typeText, type TypeText } from "./type-text.ts";
+import { typeText } from "./type-text.ts";
 
 type Node = TypeScript.Node;
 type Type = TypeScript.Type;
 
-/** Has a cast that is needed name what it stands for: the type that its place asks for. */
+/** Has a cast that is needed name what it stands for, where the code shows that this is true. */
 export function withPreciseCast(
   typed: TypedFile,
   cast: TypeScript.AssertionExpression,
@@ -41,56 +41,37 @@ export function withPreciseCast(
       : [];
   }
 
-  // Of an object or an `any`, a cast would state much that nothing shows. A string only has to be one of some choices.
+  // Of an object or an `any`, a cast would state much that nothing shows.
   const isString = checker.getNonNullableType(own).flags & ts.TypeFlags.String;
   const expected = isString && isGiven(typed, whole) ? checker.getContextualType(cast) : undefined;
   const target = expected && targetIn(typed, expected, own);
   // Without a cast, such a value fits already, unless something else is wrong with it.
   if (!target || checker.isTypeAssignableTo(own, target)) return [];
-  if (mayBeOutside(typed, expression, target)) return [];
-  const found = keysText(typed, whole) ?? bestText(typed, target, cast.type, receiversOf(typed, whole));
+  const allowed = (target.isUnion() ? target.types : [target]).map(
+    (each) => each.isStringLiteral() && each.value,
+  );
+  if (!choicesOf(typed, expression)?.every((choice) => allowed.includes(choice))) return [];
+  const found = bestText(typed, target, cast.type, receiversOf(typed, whole));
   return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
 }
 
-/**
- * Whether the code shows values that a cast to a narrower type could misstate: those of a table or a list, which
- * `as const` would have the compiler check, or the choices of a form's field that the type lacks.
- */
-function mayBeOutside({ ts, checker }: TypedFile, value: Node, target: Type): boolean {
-  const declaration = checker.getSymbolAtLocation(value)?.declarations?.[0];
-  const root =
-    declaration && ts.isBindingElement(declaration)
-      ? ts.walkUpBindingElementsAndPatterns(declaration)
-      : declaration;
-  if (
-    root &&
-    (ts.isObjectLiteralElement(root) || (ts.isParameter(root) && ts.isCallExpression(root.parent.parent)))
-  )
-    return true;
-  const field = ts.findAncestor(value, ts.isJsxOpeningLikeElement)?.parent;
-  const allowed = new Set(
-    (target.isUnion() ? target.types : [target]).map((each) => each.isStringLiteral() && each.value),
-  );
-  const isOther = (node: Node): boolean =>
-    ts.isJsxAttribute(node) && node.name.getText() === "value" && node.initializer
-      ? !(ts.isStringLiteral(node.initializer) && allowed.has(node.initializer.text))
-      : (node.forEachChild(isOther) ?? false);
-  return field !== undefined && ts.isJsxElement(field) && field.children.some(isOther);
-}
-
-/** A parameter's `keyof Settings`, which the compiler would spell out key by key. */
-function keysText({ ts, checker }: TypedFile, argument: Node): TypeText | undefined {
-  const { parent: call } = argument;
-  if (!ts.isCallExpression(call)) return undefined;
-  const parameter =
-    checker.getResolvedSignature(call)?.declaration?.parameters[
-      call.arguments.findIndex((each) => each === argument)
-    ];
-  const written = parameter && ts.isParameter(parameter) ? parameter.type : undefined;
-  const isKeys =
-    written?.getSourceFile() === call.getSourceFile() &&
-    /^keyof (typeof )?[\w.]{2,}$/.test(written.getText());
-  return isKeys ? { text: written.getText(), imports: [] } : undefined;
+/** All that `event.target.value` can be in the handler of a `select` whose options are written out. */
+function choicesOf({ ts, checker }: TypedFile, value: Node): string[] | undefined {
+  const handler = ts.findAncestor(value, ts.isFunctionLike);
+  const attribute = handler?.parent.parent;
+  if (!attribute || !ts.isJsxAttribute(attribute) || attribute.name.getText() !== "onChange")
+    return undefined;
+  const { tagName, parent: field } = attribute.parent.parent;
+  let event = value;
+  while (ts.isPropertyAccessExpression(event)) event = event.expression;
+  const isChosen =
+    /^[\w$]+\.(currentTarget|target)\.value$/.test(value.getText()) &&
+    checker.getSymbolAtLocation(event)?.valueDeclaration?.parent === handler;
+  if (!isChosen || tagName.getText() !== "select" || !ts.isJsxElement(field)) return undefined;
+  const choices = field.children
+    .filter((child) => !ts.isJsxText(child))
+    .map((child) => /^<option\s+value=(["'])([^"'&]*)\1[^{>]*>/.exec(child.getText())?.[2]);
+  return choices.length > 0 && !choices.includes(undefined) ? (choices as string[]) : undefined;
 }
 
 /** What names the place that a value goes to: its key, the object that is spread beside it, the function that is called. */

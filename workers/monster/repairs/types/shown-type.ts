@@ -1,14 +1,15 @@
 import type TypeScript from "typescript";
-import { isAny, isPartial } from "../../types/holds-any.ts";
+import { isPartial } from "../../types/holds-any.ts";
 import { isOn, rangeOf, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import { objectText, typeNameFor, type Member } from "./declared-type.ts";
 import { bestText } from "./derived-type.ts";
+import { resemblesNamedType, sameShapeAs } from "./exported-types.ts";
 import { reachOf } from "./flow.ts";
 import { calleeOf, valuesGivenTo, valuesPushedTo, valuesReturnedBy, type Given } from "./given-values.ts";
 import { isState, valuesOfRef, valuesOfState } from "./hook-values.ts";
 import { memberValues } from "./member-values.ts";
-import { readsOf, resemblesNamedType, sameShapeAs } from "./namesake.ts";
+import { readsOf } from "./reads.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { arrayOf, typeText, type TypeText } from "./type-text.ts";
@@ -43,17 +44,13 @@ export function withShownType(
       type: form === "list" ? (type.getNumberIndexType() ?? checker.getAnyType()) : type,
     }));
   // A value that is made from the declaration's own will have whatever type that gets.
-  const values = [...present, ...pushed].filter(({ node }) => !flow.includes(node));
-  const shown = values.filter(({ type }) => !isAny(typed, type));
+  const shown = [...present, ...pushed].filter(({ node }) => !flow.includes(node));
   const widest = widestOf(
     typed,
     shown.map(({ type }) => type),
   );
   const read = name ? readsOf(typed, name, form === "list") : [];
   if (widest && !read.every((key) => hasProperty(typed, widest, key))) return [];
-  // A value of no known type is taken for the same as the others only if the code reads their properties from it.
-  const isNamed = widest && /^[A-Z]\w*$/.test(typeText(typed, [widest], annotation)?.text ?? "");
-  if (shown.length < values.length && !(read.length > 0 && isNamed)) return [];
 
   const found =
     presentText(typed, shown, annotation) ??
@@ -62,7 +59,7 @@ export function withShownType(
 }
 
 /** How an annotation holds its `any`, not counting a `| null` beside it. */
-export function writtenForm(
+function writtenForm(
   { ts }: TypedFile,
   any: Node,
   annotation: Node,
@@ -76,7 +73,7 @@ export function writtenForm(
 }
 
 /** The name that an annotation gives its type to. For `useState<any>()`, that of the state. */
-export function declaredName({ ts }: TypedFile, holder: Node): Node | undefined {
+function declaredName({ ts }: TypedFile, holder: Node): Node | undefined {
   if (!ts.isCallExpression(holder))
     return ts.isFunctionLike(holder) ? undefined : (holder as TypeScript.NamedDeclaration).name;
   const pattern = isState(holder) && ts.isVariableDeclaration(holder.parent) ? holder.parent.name : undefined;
@@ -85,7 +82,7 @@ export function declaredName({ ts }: TypedFile, holder: Node): Node | undefined 
 }
 
 /** Puts a type in place of an `any`, with the missing values that the declaration is given. */
-export function spelled(
+function spelled(
   typed: TypedFile,
   any: Node,
   annotation: Node,
@@ -141,7 +138,7 @@ export function commonText(
   return found && { ...found, text: orElse(found.text, missingIn(typed, given, isOptional)) };
 }
 
-export const isMissing = ({ ts }: TypedFile, node: Node, { flags }: Type): boolean =>
+const isMissing = ({ ts }: TypedFile, node: Node, { flags }: Type): boolean =>
   /^(null|undefined)$/.test(node.getText()) || (flags & (ts.TypeFlags.Null | ts.TypeFlags.Undefined)) !== 0;
 
 function missingIn(typed: TypedFile, given: readonly Given[], isOptional: boolean): string[] {
