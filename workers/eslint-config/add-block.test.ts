@@ -61,6 +61,18 @@ test.each([
   expect(/(?<!\r)\n/.test(text)).toBe(!config.includes("\r\n"));
 });
 
+test.each(["\n", "\r\n"])(
+  "an independent block goes before the last and its comment, with %j",
+  async (eol) => {
+    const lines = (...added) =>
+      ["export default [", "  base, // one", ...added, "  // two", "  last,", "];", ""].join(eol);
+    const independent = { rules: { eqeqeq: "warn" }, isIndependent: true };
+    expect(await addBlock({ file: "eslint.config.js", text: lines() }, independent)).toBe(
+      lines("  {", '    rules: { eqeqeq: "warn" },', "  },"),
+    );
+  },
+);
+
 test("a block follows the file's style and folder, and repeats no import", async () => {
   const text = "import globals from 'globals'\n\nexport default [\n    {\n        a: 1\n    }\n]\n";
   const added = {

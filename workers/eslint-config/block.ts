@@ -21,6 +21,8 @@ export interface ConfigBlock {
   imports?: { name: string; source: string }[];
   /** Statements that the block's code needs. They follow the imports. */
   declarations?: string[];
+  /** No other block sets its rules. It need not be last, where it would conflict with another open pull request. */
+  isIndependent?: boolean;
 }
 
 export interface ConfigFile {

@@ -105,6 +105,15 @@ export function append(list: Node, code: string, text: string, unit: string): Ed
   return [...comma, insertion(last.end + tail.trimEnd().length, added)];
 }
 
+/** Adds an element or argument before the last and its comments. Undefined unless each is on lines of its own. */
+export function insertBeforeLast(list: Node, code: string, text: string): Edit[] | undefined {
+  const [previous, last] = itemsOf(list).slice(-2);
+  if (!previous || !last) return undefined;
+  const lineEnd = /^,[ \t]*(\/\/.*)?(?=\r?\n)/.exec(text.slice(previous.end, last.start))?.[0];
+  const added = `\n${code},`.replaceAll("\n", `\n${indentAt(text, last.start)}`);
+  return lineEnd === undefined ? undefined : [insertion(previous.end + lineEnd.length, added)];
+}
+
 /** Adds statements after the leading imports, or else before the first statement. */
 export function afterImports({ program, text }: ConfigSource, code: string): Edit {
   const isLoad = ({ start, end }: Node): boolean =>

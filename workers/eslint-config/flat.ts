@@ -6,6 +6,7 @@ import {
   append,
   defaultExport,
   freeName,
+  insertBeforeLast,
   insertion,
   keyOf,
   writtenValue,
@@ -17,7 +18,7 @@ import type { Printer } from "./printer.ts";
 const HELPER_PACKAGES =
   /^(eslint\/config|@eslint\/config-helpers|typescript-eslint|@vue\/eslint-config-typescript)$/;
 
-/** The edits that make a block the last of a flat config. Undefined where it exports nothing. */
+/** The edits that add a block at the end of a flat config. Undefined where it exports nothing. */
 export async function flatEdits(
   source: ConfigSource,
   block: ConfigBlock,
@@ -31,8 +32,11 @@ export async function flatEdits(
     .replace(/"rules": \{ (?=.*\}\s*\}$)/, Object.keys(rules ?? {}).length > 1 ? '"rules": {\n' : "$&");
   const heading = comment ? `// ${comment.replace(/\s+/g, " ")}\n` : "";
   const list = listIn(exported.value, source);
+  const addTo = (node: Node, code: string): Edit[] =>
+    (block.isIndependent && insertBeforeLast(node, code, source.text)) ||
+    append(node, code, source.text, printer.unit);
   const edits = list
-    ? append(list, heading + (await printer.expression(object)), source.text, printer.unit)
+    ? addTo(list, heading + (await printer.expression(object)))
     : await wrap(source, exported, heading + object, printer);
   const preamble = preambleOf(block, source);
   return preamble ? [afterImports(source, await printer.statements(preamble)), ...edits] : edits;

@@ -47,7 +47,7 @@ export function placeRule(
     ignores: ignores.length > 0 ? ignores : undefined,
   });
 
-  if (form.kind === "module") return { blocks: [where(files)], ruleIds: [name] };
+  if (form.kind === "module") return { blocks: [{ ...where(files), isIndependent: true }], ruleIds: [name] };
   if (form.kind === "stock") {
     const ruleSets = distinct(files.map((file) => rulesFor(base, file) ?? {}));
     // A rule that is on for some of the files was turned off for the others on purpose.
@@ -60,7 +60,8 @@ export function placeRule(
     const rules = Object.fromEntries(
       off.map(([rule, options]) => [rule, options.length > 0 ? ["warn", ...options] : "warn"]),
     );
-    return { blocks: [{ ...where(files.filter(hasPlugin)), rules }], ruleIds: Object.keys(rules) };
+    const block = { ...where(files.filter(hasPlugin)), rules, isIndependent: true };
+    return { blocks: [block], ruleIds: Object.keys(rules) };
   }
 
   const settingOf = (file: string): unknown[] | undefined => rulesFor(base, file)?.[form.rule];
@@ -71,7 +72,7 @@ export function placeRule(
     .map((group) => {
       const [severity, ...present] = settingOf(group[0] ?? "") ?? [];
       const setting = [severity === 2 ? "error" : "warn", ...mergedOptions(form, present)];
-      return { ...where(group), rules: { [form.rule]: setting } };
+      return { ...where(group), rules: { [form.rule]: setting }, isIndependent: !files.some(settingOf) };
     });
   const fits = groups.length === 1 && linted.filter(settingOf).length === files.length;
   return { blocks, ruleIds: [form.rule], present: fits ? settingOf(files[0] ?? "")?.slice(1) : undefined };
