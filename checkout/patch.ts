@@ -39,11 +39,12 @@ export function tryPatch(
   gitDir: string,
   commit: string,
   patch: string,
-  { reverse = false } = {},
+  { reverse = false, contextLines }: { reverse?: boolean; contextLines?: number } = {},
 ): Promise<ChangedFile[] | undefined> {
   return withIndexOf(gitDir, commit, true, async (options) => {
     try {
-      await git(gitDir, [...apply, ...(reverse ? ["--reverse"] : [])], { ...options, input: patch });
+      const flags = [...(reverse ? ["--reverse"] : []), ...(contextLines ? [`-C${contextLines}`] : [])];
+      await git(gitDir, [...apply, ...flags], { ...options, input: patch });
     } catch (error) {
       if (error instanceof GitError) return undefined;
       throw error;

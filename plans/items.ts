@@ -29,6 +29,8 @@ export interface Item {
   closedAt?: number;
   /** A pull request's branch. */
   branch?: string;
+  /** An open pull request that cannot be merged, and to which nobody has added a commit. Only a briefing says so. */
+  hasConflicts?: boolean;
   assignedToAgent?: boolean;
   /** Another bot closed it, which is nobody's answer. */
   closedByBot?: boolean;

@@ -1,5 +1,6 @@
 import type { Assignment } from "../../plans/assignment.ts";
 import type { Briefing, Refusal } from "../../plans/briefing.ts";
+import type { Item } from "../../plans/items.ts";
 import { restoreMemory } from "../delivery/memory.ts";
 import type { Route } from "../hosts/fleet.ts";
 import type { Snapshot } from "../queue/snapshot.ts";
@@ -53,7 +54,11 @@ export async function briefWorker(
     tracker.list(),
     memoryLocation ? restoreMemory(memoryLocation) : [],
   ]);
-  const own = items.filter((item) => item.worker === profile);
+  const own: Item[] = [];
+  for (const item of items.filter(({ worker }) => worker === profile)) {
+    const isProposal = item.kind === "pull_request" && item.state === "open";
+    own.push(isProposal && (await tracker.hasConflicts(item)) ? { ...item, hasConflicts: true } : item);
+  }
   return {
     assignment,
     declaration,

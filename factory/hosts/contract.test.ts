@@ -20,6 +20,7 @@ interface Place {
   reject(item: Item): unknown;
   reopen(item: Item): unknown;
   merge(item: Item): unknown;
+  commitTo(branch: string, files: Record<string, string>): unknown;
 }
 
 const places: Record<string, () => Promise<Place>> = {
@@ -35,17 +36,28 @@ const places: Record<string, () => Promise<Place>> = {
         await command("apply")(item);
         repository.git("merge", item.branch!);
       },
+      commitTo(branch, files) {
+        repository.git("switch", "--force-create", branch);
+        repository.commit("Change", files);
+        repository.git("switch", "main");
+      },
     };
   },
 
   async GitHub() {
-    const { repository, open } = await stageGitHub({ hasDiscussions: true });
+    const { repository, local, open } = await stageGitHub({ hasDiscussions: true });
     return {
       open,
       commit: repository.tip("main")!,
       reject: ({ number }) => repository.close(number),
       reopen: ({ number }) => repository.reopen(number),
       merge: ({ number }) => repository.merge(number),
+      commitTo(branch, files) {
+        local.git("fetch", repository.gitDir, branch);
+        local.git("reset", "--hard", "FETCH_HEAD");
+        local.commit("Change", files);
+        repository.pushFrom(local.root, branch);
+      },
     };
   },
 };
@@ -142,6 +154,17 @@ describe.each(Object.keys(places))("the %s host", (name) => {
       expect([item.state, item.closedAt, item.kept]).toEqual(["open", undefined, undefined]);
     },
   );
+
+  test("says that a pull request has conflicts, until a person adds to it", async () => {
+    const { tracker, commit, commitTo } = await setUp();
+    const item = await tracker.create(draftOf("pull_request", commit));
+    commitTo("main", { "b.txt": "other\n" });
+    expect(await tracker.hasConflicts(item)).toBe(false);
+    commitTo("main", { "a.txt": "three\n" });
+    expect(await tracker.hasConflicts(item)).toBe(true);
+    commitTo(item.branch!, { "c.txt": "more\n" });
+    expect(await tracker.hasConflicts(item)).toBe(false);
+  });
 
   test("tells an expiry from a person's no, and keeps what a person reopened", async () => {
     const { tracker, createAll, reopen, reject } = await setUp();

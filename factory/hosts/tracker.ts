@@ -41,6 +41,8 @@ export interface Tracker {
   edit(item: Item, edit: ItemEdit): Promise<Item>;
   /** A git folder that holds `commit`, or undefined if a pull request may not start from that commit. */
   gitDirWith(commit: string): Promise<string | undefined>;
+  /** Whether an open pull request cannot be merged. False while that is unknown, and once a person has added to it. */
+  hasConflicts(item: Item): Promise<boolean>;
   /** Why the host refused to create this branch, once it has. Trying again would not help. */
   refusalOf?(branch: string): string | undefined;
   /** The rules that a person named to take next, where that is done with a command. */

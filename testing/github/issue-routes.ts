@@ -126,6 +126,14 @@ export const issueRoutes = [
     return { status: 201, body };
   }),
 
+  repositoryRoute("pulls/get", "pull-requests", "read", ({ repository, params }) => {
+    const post =
+      repository.posts.find(
+        ({ kind, number }) => kind === "pull_request" && String(number) === params.pull_number,
+      ) ?? refuse(404, "Not Found");
+    return { body: { ...sharedJson(repository, post), ...repository.mergeability(post.number) } };
+  }),
+
   repositoryRoute(
     "pulls/create",
     "pull-requests",

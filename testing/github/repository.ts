@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -206,6 +207,12 @@ export class SimulatedRepository {
   }
 
   /** Merges a pull request into the default branch, and gives the new commit. */
+  mergeability(number: number): { mergeable: boolean; commits: number } {
+    const sides = [this.defaultBranch, this.post(number).head].map((name) => `refs/heads/${name}`);
+    const { status } = spawnSync("git", ["merge-tree", "--write-tree", ...sides], { cwd: this.gitDir });
+    return { mergeable: status === 0, commits: Number(this.git("rev-list", "--count", sides.join(".."))) };
+  }
+
   merge(number: number): string {
     const [base, head] = [`refs/heads/${this.defaultBranch}`, `refs/heads/${this.post(number).head}`];
     const commit = this.git(

@@ -22,6 +22,8 @@ export interface TrackedItem {
   progress: Progress;
   /** Whether it is open, or was written within `RECENT_DAYS`. */
   recent: boolean;
+  /** An open fix with conflicts, which people have had time to look at. */
+  isStale: boolean;
 }
 
 /** The items filed earlier, compared with today's scan. */
@@ -40,6 +42,8 @@ export interface Backlog {
 
 /** How long a closed item's findings stay in the evidence. Graders need 30 days. */
 const RECENT_DAYS = 35;
+/** A busy file would otherwise get a new fix every day. */
+const CONFLICT_DAYS = 7;
 
 export const SKIPPED = "skipped in the settings";
 
@@ -99,7 +103,9 @@ async function trackItems(
   for (const item of context.items) {
     const record = item.data;
     if (!matches(ItemRecord, record)) continue;
-    const recent = item.state === "open" || dayNumber(context.date) - dayNumber(record.date) <= RECENT_DAYS;
+    const age = dayNumber(context.date) - dayNumber(record.date);
+    const recent = item.state === "open" || age <= RECENT_DAYS;
+    const isStale = Boolean(item.hasConflicts) && !record.withdrawn && age >= CONFLICT_DAYS;
     const moves = await history.movesSince(recent ? record.commit : undefined);
     // For a finished item, follow only renames: the same mistake in a new file is new debt.
     const finished = item.state === "merged" || (item.state === "completed" && record.resolved);
@@ -109,7 +115,7 @@ async function trackItems(
       progress.unknown.push(
         ...vanished.splice(0).map(({ tracked, identity }) => evidenceId(tracked.file, identity)),
       );
-    entries.push({ item, record, recent, progress, vanished, followsMoves: !finished });
+    entries.push({ item, record, recent, isStale, progress, vanished, followsMoves: !finished });
   }
   await settleVanished(context, debt, history, [...entries, ...others]);
   return entries;
@@ -179,15 +185,15 @@ function scopesNow(record: ItemRecord, { open }: Pick<Progress, "open">, debt: D
 }
 
 /**
- * Whether this is an open pull request that should not be merged any more. It blocks no other work. Its findings
- * are all gone, or have moved into a suppressions file that it does not prune, which would fail the lint.
+ * Whether this is an open pull request that should not be merged any more. It blocks no other work. It is stale,
+ * or its findings are all gone, or have moved into a suppressions file that it does not prune, which would fail the lint.
  */
-export function isObsolete({ item, record, progress }: TrackedItem): boolean {
+export function isObsolete({ item, record, progress, isStale }: TrackedItem): boolean {
   const { open, fixed, silenced, unknown, outOfScope } = progress;
   const allGone =
     open.length + unknown.length === 0 && fixed.length + silenced.length + outOfScope.length > 0;
   const missesPruning = !record.pruned?.length && open.some(isInFile);
-  return item.kind === "pull_request" && item.state === "open" && (allGone || missesPruning);
+  return item.kind === "pull_request" && item.state === "open" && (allGone || missesPruning || isStale);
 }
 
 export const rulesFixedIn = ({ tracked }: Backlog): string[] =>

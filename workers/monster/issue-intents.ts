@@ -157,7 +157,7 @@ export function closeIssue(
 /** Closes a fix that has nothing left to fix, or an issue of which only silenced or unlinted findings are left. */
 export function withdraw(
   { commit, date }: Pick<IssueContext, "commit" | "date">,
-  { item, record, progress: { open, fixed, silenced, outOfScope } }: TrackedItem,
+  { item, record, isStale, progress: { open, fixed, silenced, outOfScope } }: TrackedItem,
 ): OutputIntent {
   const scan = `a scan of commit ${commit.slice(0, 12)}`;
   const outside = outOfScope.length > 0 ? `, ${outOfScope.length} in files that you do not lint` : "";
@@ -166,13 +166,16 @@ export function withdraw(
     item.kind === "issue"
       ? `Closed without a full fix: ${scan} reports none of these findings`
       : `This fix is obsolete: ${scan} reports none of its findings`;
+  const outdated = isStale
+    ? `it has conflicts with commit ${commit.slice(0, 12)}. A new fix will take the findings that remain`
+    : `${scan} finds its findings in a suppressions file, which it does not prune. A new fix will`;
   return {
     type: "close_issue",
     issue_number: item.number,
     obsolete: true,
     body:
       open.length > 0
-        ? `This fix is out of date: ${scan} finds its findings in a suppressions file, which it does not prune. A new fix will.`
+        ? `This fix is out of date: ${outdated}.`
         : `${what} (${counts}). New findings of the rule are still taken up.`,
     data: {
       ...record,

@@ -21,6 +21,7 @@ export interface PullRequests {
   open(text: Text, change: BranchPatch, writer?: Client): Promise<Post>;
   /** Why GitHub would not have this branch or its pull request, once it has said so. */
   refusalOf(branch: string): string | undefined;
+  hasConflicts(number: number): Promise<boolean>;
   /** Deletes a branch, unless somebody has added to its one commit, or amended it. */
   deleteUntouched(branch: string): Promise<void>;
   /** False once GitHub has said that this token may open none. Only an administrator could ask beforehand. */
@@ -181,7 +182,14 @@ export function pullRequests(client: Client, repository: GitHubRepository): Pull
     if (/^GitHub\b/.test(committer)) await deleteBranch(branch, commit);
   }
 
+  /** `mergeable` is null until GitHub has tried the merge, which this request starts. The next day then knows. */
+  async function hasConflicts(number: number): Promise<boolean> {
+    const found = await octokit.rest.pulls.get({ ...at, pull_number: number }).catch(absentOn(404));
+    return found?.data.mergeable === false && found.data.commits === 1;
+  }
+
   return {
+    hasConflicts,
     gitDirWith,
     open,
     deleteUntouched,

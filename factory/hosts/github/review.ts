@@ -29,6 +29,7 @@ export function reviewTracker(review: Review): Tracker {
   return {
     ...tracker,
     gitDirWith: source.gitDirWith,
+    hasConflicts: async () => false,
     list: async () => (await tracker.list()).map(asProposed),
     edit: async (item, edit) => asProposed(await tracker.edit(item, edit)),
 

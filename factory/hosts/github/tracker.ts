@@ -181,6 +181,7 @@ export function githubTracker(
     edit,
     gitDirWith: pulls.gitDirWith,
     refusalOf: pulls.refusalOf,
+    hasConflicts: ({ number }) => pulls.hasConflicts(number),
 
     async capabilities() {
       const writable = !repository.archived;

@@ -91,3 +91,18 @@ export async function hasLanded(
     !/ missing$/m.test(await git(root, ["cat-file", "--batch-check"], { input: added.join("") }))
   );
 }
+
+/** Whether a pull request no longer fits the default branch. A branch that a person has added to is theirs to merge. */
+export async function hasConflicts(
+  repository: Repository,
+  files: OutputFiles,
+  { number, change }: LocalOutput,
+  { commit: head }: DefaultBranch,
+): Promise<boolean> {
+  const patch = files.patchIfIntact(number);
+  if (!change || patch === undefined || change.baseCommit === head) return false;
+  const tip = await resolveCommit(repository, `refs/heads/${change.branch}`);
+  if (tip && tip !== change.appliedAs) return false;
+  // A merge needs one unchanged line beside each edit.
+  return !(await tryPatch(repository.gitDir, head, patch, { contextLines: 1 }));
+}

@@ -7,7 +7,7 @@ import type { Tracker } from "../tracker.ts";
 import { defaultBranchOf } from "./default-branch.ts";
 import { readNextRules } from "./next-rules.ts";
 import { OutputFiles, type LocalOutput } from "./output-files.ts";
-import { ensureBranch, hasLanded, resolveCommit } from "./pull-requests.ts";
+import { ensureBranch, hasConflicts, hasLanded, resolveCommit } from "./pull-requests.ts";
 
 export interface LocalTracker extends Tracker {
   list(): Promise<LocalOutput[]>;
@@ -86,6 +86,13 @@ export function localTracker(
         labels: [...new Set([...(current?.labels ?? []), ...labels])],
         comments: [...(current?.comments ?? []), ...(comment ? [comment] : [])],
       });
+    },
+
+    async hasConflicts({ number }) {
+      const output = files.get(number);
+      return (
+        output !== undefined && hasConflicts(repository, files, output, await defaultBranchOf(repository))
+      );
     },
 
     gitDirWith: async (commit) => (await resolveCommit(repository, commit)) && repository.gitDir,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { linkInstalled } from "../../../testing/eslint.ts";
+import { flatConfig, linkInstalled } from "../../../testing/eslint.ts";
 import { typeScriptConfig } from "../../../testing/fix-cases.ts";
 import { mergeFix, monsterDays } from "../../../testing/monster.ts";
 import { createRepository } from "../../../testing/repository.ts";
@@ -67,4 +67,22 @@ test("a rule that no longer exists is dropped from an eslintrc, unless its whole
   mergeFix(repository, days, await days.next());
   expect(repository.read(".eslintrc.json")).toBe(eslintrc(kept));
   expect(days.items[1].title).toBe("Fix 1 of 2 `eslint-config` findings");
+});
+
+test("a proposal with conflicts is replaced, even one that is otherwise offered once", async () => {
+  const repository = createRepository({
+    "eslint.config.mjs": flatConfig({ rules: { "prefer-const": "warn" } }),
+    "a.js": "let a = 1;\nexport default a;\n",
+  });
+  const days = monsterDays(repository.root);
+  mergeFix(repository, days, await days.next());
+  await days.next();
+  Object.assign(days.items[1], { hasConflicts: true });
+  await days.next();
+  await days.next();
+  const title = expect.stringContaining("Make `prefer-const` an error");
+  expect(days.items.slice(1)).toMatchObject([
+    { title, state: "withdrawn" },
+    { title, state: "open" },
+  ]);
 });

@@ -31,6 +31,8 @@ const ConfigRecord = Type.Object({
   pruned: Type.Array(Type.String()),
   /** Closed as obsolete once. A person who reopens it is not overruled. */
   withdrawn: Type.Optional(Type.Boolean()),
+  /** It had conflicts then, so it is offered again. */
+  conflicted: Type.Optional(Type.Boolean()),
 });
 type Filed = { item: Item; record: Static<typeof ConfigRecord> };
 
@@ -43,6 +45,8 @@ const filedIn = (items: readonly Item[]): Filed[] =>
   items.flatMap((item) => (matches(ConfigRecord, item.data) ? { item, record: item.data } : []));
 const isAbout = ({ record }: Filed, { topic, directory }: RootProposal): boolean =>
   record.topic === topic && record.directory === directory;
+const isReplaced = ({ item, record }: Filed): boolean =>
+  Boolean(record.withdrawn ? record.conflicted && item.state === "withdrawn" : item.hasConflicts);
 const changeOf = ({ directory, change }: RootProposal): string => digestOf([directory, change]);
 
 /** The changes of config that the debt calls for, and what people have said to earlier ones. */
@@ -84,11 +88,16 @@ export class ConfigProposals {
     const findings = debt.findings.filter(
       (one) => !isCommented(one) && !covered.pull_request.has(one) && !skipped.has(ruleOf(one)),
     );
-    const offered = proposals.#filed.flatMap(({ record }) => (record.topic === LOCK_IN ? record.rules : []));
+    const lockIns = proposals.#filed.filter(({ record }) => record.topic === LOCK_IN);
+    const replaced = lockIns.filter(isReplaced).flatMap(({ record }) => record.rules);
+    const offered = lockIns.filter((one) => !isReplaced(one)).flatMap(({ record }) => record.rules);
     const isPaidOff = (rule: string): boolean =>
       !offered.includes(rule) && !isSkipped(rule) && !proposals.#hasFindings(rule);
     // A file that ESLint could not judge may hold the last warnings.
-    const paidOff = debt.scan.verdict === "failed" ? [] : [...new Set(fixedRules)].filter(isPaidOff).sort();
+    const paidOff =
+      debt.scan.verdict === "failed"
+        ? []
+        : [...new Set([...fixedRules, ...replaced])].filter(isPaidOff).sort();
     proposals.#all = await recognise(context, debt, { findings, paidOff }, (one) =>
       proposals.#holdsBack(one),
     );
@@ -107,7 +116,7 @@ export class ConfigProposals {
       const { item, record } = filed;
       if (item.state !== "open" || record.withdrawn) return [];
       const body = this.#whyObsolete(filed);
-      const data = { ...record, withdrawn: true };
+      const data = { ...record, withdrawn: true, ...(item.hasConflicts && { conflicted: true }) };
       return body ? { type: "close_issue", issue_number: item.number, obsolete: true, body, data } : [];
     });
   }
@@ -159,15 +168,18 @@ export class ConfigProposals {
   #whyObsolete(filed: Filed): string | undefined {
     const { topic, rules, pruned } = filed.record;
     const scan = `a scan of commit ${this.context.commit.slice(0, 12)}`;
+    const conflicts = filed.item.hasConflicts
+      ? `This is out of date: it has conflicts with commit ${this.context.commit.slice(0, 12)}. A new proposal will replace it.`
+      : undefined;
     if (topic === LOCK_IN)
       return rules.some((rule) => this.#hasFindings(rule))
         ? `Merging this would now fail the lint: ${scan} has new findings of these rules.`
-        : undefined;
+        : conflicts;
     const current = this.#all.find((proposal) => isAbout(filed, proposal));
     if (!current) return `This is no longer needed: ${scan} has none of the findings that it was meant for.`;
     return pruned.length === 0 && current.findings.some(isInFile)
       ? `This is out of date: ${scan} finds its findings in a suppressions file, which it does not prune.`
-      : undefined;
+      : conflicts;
   }
 
   #pullRequest(proposal: RootProposal, verified: Verified): IntentOf<"create_pull_request"> {

@@ -109,6 +109,28 @@ test("a merged fix is not repeated in a file that a person took out, and an over
   expect(days.items.findLast(({ kind }) => kind === "pull_request").state).toBe("withdrawn");
 });
 
+test("a fix with conflicts is replaced after a week, unless a person reopened it", async () => {
+  const repository = createRepository({
+    ...config({ "prefer-const": "error" }),
+    "a.js": "let a = 1;\nexport default a;\n",
+  });
+  const days = monsterDays(repository.root);
+  await days.next();
+  const [first] = days.items;
+  repository.commit("Edit the next line", { "a.js": "let a = 1;\nexport default a + 1;\n" });
+  first.hasConflicts = true;
+  expect(fixOf(await days.next())).toBeUndefined();
+
+  first.data.date = "2026-12-27";
+  const replacing = await days.next();
+  expect(replacing.intents[0].body).toContain("it has conflicts");
+  expect([first.state, fixOf(replacing).patch]).toEqual(["withdrawn", expect.stringContaining("a + 1")]);
+
+  days.items.pop();
+  Object.assign(first, { state: "open", data: { ...first.data, date: "2026-12-01" } });
+  expect((await days.next()).intents).toEqual([]);
+});
+
 test("no fix is made while a configured check fails on the base commit (slow)", async () => {
   const repository = createRepository({
     ...config({ "prefer-const": "warn" }),
