@@ -24,7 +24,8 @@ export function runInLintRoot(
 ): Promise<ProgramResult> {
   const cwd = path.join(repository.root, root.directory);
   const flags = [`--max-old-space-size=${root.heapMb}`, ...nodeFlags, ...(nodeFlagsForEslint(cwd) ?? [])];
-  const env = { ...withoutCredentials(), ...root.env };
+  // Early versions of ESLint 8 rewrite that cache on each run, which would look like a changed input.
+  const env: NodeJS.ProcessEnv = { ...withoutCredentials(), DISABLE_V8_COMPILE_CACHE: "1", ...root.env };
   const modulePaths = [...launcherModulePaths(cwd), env.NODE_PATH].filter(Boolean);
   if (modulePaths.length > 0) env.NODE_PATH = modulePaths.join(path.delimiter);
   return runProgram([process.execPath, ...flags, childScript(name), ...args], {

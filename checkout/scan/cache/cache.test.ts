@@ -362,6 +362,15 @@ test("after random edits, renames, config and rule changes, the cached scan equa
   await fc.assert(property, { seed: 4, numRuns: Number(process.env.PROPERTY_RUNS ?? 1), endOnFailure: true });
 }, 3_600_000);
 
+test("the compile cache of an early ESLint 8 is off, since its changing file would end all reuse", async () => {
+  const repo = createRepository({
+    "eslint.config.mjs": configWith("./local.mjs"),
+    "local.mjs": plugin("say(process.env.DISABLE_V8_COMPILE_CACHE)"),
+    "a.js": "",
+  });
+  expect(await messagesOf(repo)).toEqual(["1"]);
+});
+
 test("what compiling a TypeScript config leaves in a worker's temporary folder is no input", () => {
   const reader = new FactReader({ root: "/repo", source: "/repo", modules: "/repo/node_modules" }, "/cache");
   const facts = reader.record([
