@@ -107,6 +107,17 @@ test.each([
 });
 
 test.each([
+  [".eslintrc.json", '{\n  "rules": {\n    "semi": 2 // Ours.\n  }\n}\n', parseJsonc],
+  [".eslintrc", '{ "rules": { "semi": 2 } }', JSON.parse],
+  [".eslintrc.yml", "rules:\n  semi: 2\n", parseYaml],
+  [".eslintrc.cjs", "module.exports = {\n  rules: {\n    semi: 2,\n  },\n};\n", evaluate],
+])("%s gets independent rules among its own", async (file, text, read) => {
+  const added = { ...rules, eqeqeq: "warn" };
+  const edited = await addBlock({ file, text }, { rules: added, isIndependent: true });
+  expect(await read(edited)).toEqual({ rules: { semi: 2, ...added } });
+});
+
+test.each([
   ["eslint.config.js", "export default [;", block],
   ["eslint.config.js", "const all = [];", block],
   [".eslintrc.json", "{}", { globals: new Code("globals.node") }],

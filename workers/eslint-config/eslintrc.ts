@@ -1,5 +1,5 @@
 import type { Node } from "oxc-parser";
-import { isScalar, isSeq, parseDocument } from "yaml";
+import { isMap, isScalar, isSeq, parseDocument } from "yaml";
 import type { Edit } from "../text-edits.ts";
 import { Code, onlyIgnores, sourceOf, type ConfigBlock, type ConfigFile } from "./block.ts";
 import {
@@ -20,6 +20,8 @@ import type { Style } from "./style.ts";
 interface Addition {
   list: "overrides" | "ignorePatterns";
   items: unknown[];
+  /** These can go among the config's own rules instead, where a person would write them. */
+  rules?: Record<string, unknown>;
 }
 
 /** Undefined where the block holds code, or the file does not parse. */
@@ -35,7 +37,7 @@ export async function addToEslintrc(
   return isJson ? addToJson(config, addition) : addToYaml(config.text, addition);
 }
 
-/** Rules go in a last override, since nothing else outranks the overrides that are there. */
+/** Rules that replace a setting go in a last override, since nothing else outranks the overrides that are there. */
 function additionFor(block: ConfigBlock): Addition {
   // Here a pattern with no slash matches in every folder, and in a flat config only in the top one.
   const anchored = (patterns: string[] | undefined, prefix: string): string[] | undefined =>
@@ -49,18 +51,32 @@ function additionFor(block: ConfigBlock): Addition {
     globals,
     rules,
   };
-  return { list: "overrides", items: [override] };
+  const isEverywhere = block.isIndependent && !files && !ignores && !globals;
+  return { list: "overrides", items: [override], rules: isEverywhere ? rules : undefined };
+}
+
+/** The config's written rules, if they can take these. */
+function roomFor(rules: Record<string, unknown>, object: Node): Node | undefined {
+  const own = valueAt(object, "rules");
+  const ids = Object.keys(rules);
+  const isFree = own?.type === "ObjectExpression" && ids.length > 0 && !ids.some((id) => valueAt(own, id));
+  return isFree ? own : undefined;
 }
 
 async function addToScript(
   { file, text }: ConfigFile,
-  { list, items }: Addition,
+  { list, items, rules = {} }: Addition,
   printer: Printer,
 ): Promise<string | undefined> {
   const source = parseConfig(file, text);
   const exported = source && defaultExport(source);
   if (!exported) return undefined;
   const object = writtenValue(exported.value, source);
+  const own = roomFor(rules, object);
+  if (own) {
+    const added = Object.entries(rules).map(([id, setting]) => printer.property(id, sourceOf(setting)));
+    return printer.apply(append(own, (await Promise.all(added)).join(",\n"), text, printer.unit));
+  }
   const present = valueAt(object, list);
   const written = items.map((item) => sourceOf(item).replace(/^\{ /, "{\n"));
   if (present?.type === "ArrayExpression") {
@@ -82,7 +98,7 @@ async function addToScript(
   ]);
 }
 
-function addToJson({ file, text }: ConfigFile, { list, items }: Addition): string | undefined {
+function addToJson({ file, text }: ConfigFile, { list, items, rules = {} }: Addition): string | undefined {
   // JSON with comments is an expression, which is edited in place so that the rest keeps its layout.
   const prefix = "x=";
   const code = prefix + text;
@@ -99,8 +115,11 @@ function addToJson({ file, text }: ConfigFile, { list, items }: Addition): strin
       (_, strings: string) => `[${strings.trim().replace(/\n\s*/g, " ")}]`,
     );
   const present = valueAt(object, list);
+  const own = roomFor(rules, object);
+  const entry = ([id, setting]: [string, unknown]): string => `${print(id)}: ${sourceOf(setting)}`;
   let edits: Edit[];
-  if (!present) edits = append(object, `"${list}": ${print(items)}`, code, unit);
+  if (own) edits = append(own, Object.entries(rules).map(entry).join(",\n"), code, unit);
+  else if (!present) edits = append(object, `"${list}": ${print(items)}`, code, unit);
   else if (present.type === "ArrayExpression")
     edits = append(present, items.map(print).join(", "), code, unit);
   else {
@@ -115,11 +134,14 @@ function addToJson({ file, text }: ConfigFile, { list, items }: Addition): strin
   return withEdits(code, edits).slice(prefix.length);
 }
 
-function addToYaml(text: string, { list, items }: Addition): string | undefined {
+function addToYaml(text: string, { list, items, rules }: Addition): string | undefined {
   const document = parseDocument(text);
   if (document.errors.length > 0) return undefined;
   const present = document.get(list, true);
-  if (isSeq(present)) for (const item of items) present.add(document.createNode(item));
+  const own = document.get("rules", true);
+  if (rules && isMap(own))
+    for (const [id, setting] of Object.entries(rules)) own.set(id, document.createNode(setting));
+  else if (isSeq(present)) for (const item of items) present.add(document.createNode(item));
   else
     document.set(
       list,
