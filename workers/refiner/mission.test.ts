@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, it, vi } from "vitest";
 import type { Item } from "../../plans/items.ts";
 import { tryMission } from "../../testing/mission.ts";
 import { createRepository } from "../../testing/repository.ts";
+import { discussionFor } from "./day/discussion.ts";
 import { dueRules } from "./day/due-rules.ts";
 import { triage } from "./day/issues.ts";
 import { FAILED } from "./day/visits.ts";
@@ -182,13 +183,36 @@ it("files no second issue for a fixer whose fault shows under another check", ()
   }
 });
 
-it("puts gaps without a live occurrence in the discussion, and everything there where issues are off", async () => {
+it("starts no discussion for minor findings, and counts them in its summary", async () => {
+  const day = await days(createRepository({ ...files, "src/job.js": "" }).root).next();
+  expect(day.discussions).toEqual([]);
+  expect(day.outcome.summary).toMatch(/refine --minor shows the \d+ minor one/);
+});
+
+it("gives each kind of minor finding one row, and only in a discussion that is open or has other news", () => {
+  const minor = (rule: string) => ({ rule, check: "missed-report", severity: "minor", code: "odd" });
+  const fixed = [{ item: { state: "open", number: 7, title: "Crash" }, status: "fixed" }];
+  const after = (items, rules: string) =>
+    discussionFor(
+      { items },
+      { unfiled: [...rules].map(minor), stillStands: () => false, clusters: [], filed: fixed },
+    );
+  const first = after([], "aabcdefg")!;
+  expect(first.body.match(/^\| misses.*/gm)).toEqual([
+    "| misses a violation | `a`, `b`, `c`, `d`, `e` and 2 more |",
+  ]);
+  const next = (state: string) => after([{ ...first, kind: "discussion", state }], "z");
+  expect(next("open")?.body).toContain("| `z` |");
+  expect(next("completed")).toBeUndefined();
+});
+
+it("puts serious findings in the discussion where issues are off", async () => {
   const { root } = createRepository({ ...files, "src/job.js": "" });
   const day = await days(root).next({
     capabilities: { issues: false, discussions: true, pullRequests: true, agents: false },
   });
   expect(day.issues).toEqual([]);
-  expect(day.discussions[0]!.body).toMatch(/crashes[^]*misses a violation \(computed member\)/);
+  expect(day.discussions[0]!.body).toMatch(/Bugs without an issue[^]*crashes[^]*Minor[^]*misses a violation/);
 });
 
 it("reports a third-party rule only where it hurts, and clusters of disable comments", async () => {

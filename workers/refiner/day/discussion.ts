@@ -6,14 +6,22 @@ import { shorten } from "../../../prompts/markdown.ts";
 import { render } from "../../../prompts/render.ts";
 import type { MissionContext } from "../../mission.ts";
 import { checks } from "../checks.ts";
-import type { RuleFinding } from "../finding.ts";
+import { isSerious, type RuleFinding } from "../finding.ts";
 import type { Rechecked } from "./filed.ts";
 import type { Cluster } from "./from-scan.ts";
 import { linked } from "./issues.ts";
 
 const KEY = "rule-review";
 
-const Note = Type.Object({ rule: Type.String(), what: Type.String(), code: Type.String() });
+const MOST_NAMED_RULES = 5;
+
+const Note = Type.Object({
+  rule: Type.String(),
+  what: Type.String(),
+  /** Empty for a minor finding, whose code is not shown. */
+  code: Type.String(),
+  isSerious: Type.Optional(Type.Boolean()),
+});
 type Note = Static<typeof Note>;
 
 /** The notes are kept with the discussion, because a day examines only some rules. */
@@ -24,23 +32,38 @@ const DiscussionData = Type.Object({
 });
 
 export interface Review {
-  minor: RuleFinding[];
+  /** The minor findings, and the serious ones that no issue can hold. */
+  unfiled: RuleFinding[];
   /** Whether an earlier note on a rule still stands: the rule exists, and was not examined again today. */
   stillStands(rule: string): boolean;
   clusters: Cluster[];
   filed: Rechecked[];
 }
 
-const noteOn = ({ rule, check, variation, code }: RuleFinding): Note => ({
-  rule,
-  what: `${checks[check].headline} (${variation.replaceAll("-", " ")})`,
-  code: shorten(code, 140),
-});
+function noteOn(finding: RuleFinding): Note {
+  const { rule, check, variation, code } = finding;
+  const { headline } = checks[check];
+  if (!isSerious(finding)) return { rule, what: headline, code: "" };
+  const what = `${headline} (${variation.replaceAll("-", " ")})`;
+  return { rule, what, code: shorten(code, 140), isSerious: true };
+}
 
-/** Undefined unless it would say something that the last one did not. */
+const gistOf = ({ rule, what }: Note): string => rule + what;
+
+/** One row for each kind of minor finding, most harmful first. */
+function kindsOf(notes: readonly Note[]): { what: string; rules: string[]; more: number }[] {
+  return Object.values(checks).flatMap(({ headline }) => {
+    const alike = notes.filter((note) => !note.isSerious && note.what.startsWith(headline));
+    const rules = [...new Set(alike.map(({ rule }) => rule))];
+    const named = rules.slice(0, MOST_NAMED_RULES);
+    return rules.length > 0 ? { what: headline, rules: named, more: rules.length - named.length } : [];
+  });
+}
+
+/** Undefined unless it would say something that the last one did not. Minor findings only update an open one. */
 export function discussionFor(
   context: MissionContext,
-  { minor, stillStands, clusters, filed }: Review,
+  { unfiled, stillStands, clusters, filed }: Review,
 ): IntentOf<"create_discussion"> | undefined {
   const last = context.items
     .filter(({ kind, key }) => kind === "discussion" && key === KEY)
@@ -48,7 +71,11 @@ export function discussionFor(
   if (last?.state === "rejected" || last?.state === "expired") return undefined;
   const earlier = matches(DiscussionData, last?.data) ? last.data : undefined;
 
-  const notes = [...minor.map(noteOn), ...(earlier?.notes ?? []).filter(({ rule }) => stillStands(rule))];
+  const known = earlier?.notes ?? [];
+  const all = [...unfiled.map(noteOn), ...known.filter(({ rule }) => stillStands(rule))];
+  const serious = all.filter((note) => note.isSerious);
+  const minor = new Map(all.filter((note) => !note.isSerious).map((note) => [gistOf(note), note]));
+  const notes = [...serious, ...minor.values()];
   while (Buffer.byteLength(JSON.stringify(notes)) > limits.dataBytes - 200) notes.pop();
   notes.sort((a, b) => a.rule.localeCompare(b.rule, "en"));
   const fixed = filed
@@ -57,10 +84,14 @@ export function discussionFor(
 
   const isEmpty = notes.length + clusters.length + fixed.length === 0;
   const reasons = clusters.map(({ rule, reasons }) => [rule, reasons.map(({ reason }) => reason)]);
-  const digest = sha256(
-    JSON.stringify([notes.map(({ rule, what }) => rule + what), reasons, fixed.map(({ number }) => number)]),
-  ).slice(0, 16);
-  if (digest === earlier?.digest || (isEmpty && last?.state !== "open")) return undefined;
+  const digestWith = (listed: readonly Note[]): string =>
+    sha256(JSON.stringify([listed.map(gistOf), reasons, fixed.map(({ number }) => number)])).slice(0, 16);
+  const digest = digestWith(notes);
+  const shownInFull = notes.filter((note) => note.isSerious);
+  const hasNews =
+    shownInFull.some((note) => !known.map(gistOf).includes(gistOf(note))) ||
+    (clusters.length + fixed.length > 0 && digestWith(known) !== earlier?.digest);
+  if (last?.state === "open" ? digest === earlier?.digest : !hasNews) return undefined;
 
   const shown = clusters.map((cluster) => ({
     ...cluster,
@@ -73,7 +104,13 @@ export function discussionFor(
     type: "create_discussion",
     key: KEY,
     title: "ESLint rule review: gaps and disabled rules",
-    body: render("refiner/discussion", { notes, clusters: shown, fixed, isEmpty }),
+    body: render("refiner/discussion", {
+      notes: shownInFull,
+      kinds: kindsOf(notes),
+      clusters: shown,
+      fixed,
+      isEmpty,
+    }),
     data: { version: 1, notes, digest },
   };
 }

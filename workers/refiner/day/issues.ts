@@ -48,7 +48,7 @@ export interface Triage {
   /** These are serious, and wait until fewer issues are open. */
   waiting: RuleFinding[];
   /** For the discussion. */
-  minor: RuleFinding[];
+  unfiled: RuleFinding[];
 }
 
 /** `room` is how many issues this Claim may create. */
@@ -83,7 +83,7 @@ export function triage(
   return {
     toFile,
     waiting: serious.filter((finding) => !toFile.includes(finding)),
-    minor: fresh.filter((finding) => !serious.includes(finding)),
+    unfiled: fresh.filter((finding) => !serious.includes(finding)),
   };
 }
 

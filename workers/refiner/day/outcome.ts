@@ -5,7 +5,7 @@ import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
 import { plural, shorten } from "../../../prompts/markdown.ts";
 import type { MissionContext, MissionOutcome } from "../../mission.ts";
 import type { RefinerEvidence } from "../evidence.ts";
-import type { RuleFinding } from "../finding.ts";
+import { isSerious, type RuleFinding } from "../finding.ts";
 import type { Examinations } from "../refine.ts";
 import { discussionFor } from "./discussion.ts";
 import type { Rechecked } from "./filed.ts";
@@ -36,7 +36,7 @@ export function conclude(
   const all = [...examinations, ...survey.thirdParty];
   const findings = all.flatMap((examination) => examination.findings);
   const room = capabilities.issues ? Math.min(allowance(contract, "create_issue"), MOST_ISSUES) : 0;
-  const { toFile, waiting, minor } = triage(
+  const { toFile, waiting, unfiled } = triage(
     findings,
     filed,
     new Set(context.items.map(({ key }) => key)),
@@ -54,7 +54,7 @@ export function conclude(
     survey.rules.some((each) => each.rule === rule) && !all.some((each) => each.rule === rule);
   const discussion =
     capabilities.discussions && allowance(contract, "create_discussion") > 0
-      ? discussionFor(context, { minor, stillStands, clusters: disableClusters(scan), filed })
+      ? discussionFor(context, { unfiled, stillStands, clusters: disableClusters(scan), filed })
       : undefined;
   if (discussion) intents.push(discussion);
 
@@ -93,11 +93,13 @@ export function conclude(
     date,
     waiting: waiting.filter((finding) => finding.rule === rule).length,
   }));
+  const minor = findings.filter((finding) => !isSerious(finding)).length;
   const summary = [
     `Examined ${plural(all.length, "rule")}: ${plural(findings.length, "finding")}, ${plural(toFile.length, "new issue")}.${history}`,
     ...(waiting.length > 0
       ? [`${waiting.length} more will be filed as issues close; eslint-factory refine shows them now.`]
       : []),
+    ...(minor > 0 ? [`eslint-factory refine --minor shows the ${plural(minor, "minor one")}.`] : []),
     ...notExamined,
   ].join(" ");
   const allVisits = [...visited, ...visits.filter(({ rule }) => !due.some((each) => each.rule === rule))];

@@ -7,7 +7,7 @@ import type { TesterRun } from "./rule-testers.ts";
 
 type Table = Record<string, unknown>;
 
-const isTable = (value: unknown): value is Table =>
+export const isTable = (value: unknown): value is Table =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Removes the indentation that a snippet has from its test file. */

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { trialsOf } from "../../../testing/rule-trials.ts";
 import { observe } from "../oracles/sandbox.ts";
+import { Trial } from "../runner/trial.ts";
 import { applyEdits, difference } from "../syntax/nodes.ts";
 import { variations } from "../variations/all.ts";
 import { BaseExample } from "../variations/base-example.ts";
@@ -81,6 +82,21 @@ describe("the search", () => {
       severity: "serious",
       testCase: expect.stringContaining("// valid"),
     });
+  });
+
+  it.each([
+    ["a();", undefined],
+    ["<a />;", '{"parserOptions":{"ecmaFeatures":{"jsx":true}}}'],
+    ["with (a) b;", '{"sourceType":"script"}'],
+  ])("gives the test case of %j only the setup that it needs", async (code, needed) => {
+    const { linter } = (await trialsOf({ create: () => ({ Program: (node) => node.no.such }) }))("");
+    const parserOptions = { ecmaFeatures: { jsx: true, globalReturn: false } };
+    const languageOptions = { ecmaVersion: "latest", sourceType: "script", globals: {}, parserOptions };
+    const example = { code, filename: "a.js", parser: "espree", settings: { unread: 1 }, languageOptions };
+    const circumstances = { usual: new Set<string>(), occurrencesOf: () => [], hasTime: () => false };
+    const [{ testCase }] = confirm(linter, runOracles(new Trial(linter, example)), circumstances);
+    expect(/languageOptions: (.*),/.exec(testCase)?.[1]).toBe(needed);
+    expect(testCase).not.toContain("settings");
   });
 
   it("draws options from the schema", async () => {

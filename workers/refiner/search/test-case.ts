@@ -1,11 +1,13 @@
 import type { RuleTester } from "eslint";
 import { requireFromLintRoot } from "../../../checkout/scan/installation.ts";
+import { isTable } from "../examples/case.ts";
 import { realRunOf } from "../examples/rule-testers.ts";
 import type { RuleFinding } from "../finding.ts";
 import { ESPREE } from "../runner/parsers.ts";
 import type { SnippetLinter } from "../runner/snippet-linter.ts";
 import { Trial } from "../runner/trial.ts";
-import { SLOW_HANG_MS, withinLimit } from "../runner/watchdog.ts";
+import { HANG_MS, SLOW_HANG_MS, withinLimit } from "../runner/watchdog.ts";
+import { reproduce } from "./reproduce.ts";
 
 type Expectation = Partial<Pick<RuleTester.InvalidTestCase, "errors" | "output">>;
 
@@ -56,8 +58,37 @@ function failsToday({ subject }: SnippetLinter, finding: RuleFinding, expectatio
   }
 }
 
+type Table = Record<string, unknown>;
+
+/** A table without the entries, at any depth, that `suffices` can do without. Undefined if it needs none. */
+function pruned(table: Table = {}, suffices: (smaller?: Table) => boolean): Table | undefined {
+  if (Object.keys(table).length === 0 || suffices()) return undefined;
+  let kept = table;
+  for (const key of Object.keys(table)) {
+    const { [key]: value, ...rest } = kept;
+    if (suffices(rest)) kept = rest;
+    else if (isTable(value))
+      kept = { ...kept, [key]: pruned(value, (part) => suffices({ ...rest, [key]: part ?? {} })) ?? {} };
+  }
+  return kept;
+}
+
+/** A finding inherits all that its tester sets for every case, and most of that is empty or ESLint's default. */
+function withNeededSetup(linter: SnippetLinter, finding: RuleFinding): RuleFinding {
+  const { control, check, observed } = finding;
+  const limitMs = check === "hang" ? HANG_MS : SLOW_HANG_MS;
+  const shows = (example: RuleFinding): boolean =>
+    reproduce(linter, { example, control, checks: [check] }, limitMs)?.observation.observed === observed;
+  const settings = pruned(finding.settings, (each) => shows({ ...finding, settings: each }));
+  const languageOptions = pruned(finding.languageOptions, (each) =>
+    shows({ ...finding, settings, languageOptions: each }),
+  );
+  return { ...finding, settings, languageOptions };
+}
+
 /** A RuleTester case for a finding, and the list that it belongs in. Undefined if it would pass on the faulty rule. */
-export function failingTestCase(linter: SnippetLinter, finding: RuleFinding): string | undefined {
+export function failingTestCase(linter: SnippetLinter, found: RuleFinding): string | undefined {
+  const finding = withNeededSetup(linter, found);
   const { code, filename, options, settings, languageOptions, parser = ESPREE, kind, check } = finding;
   const expectation = expectationOf(linter, finding);
   if (check !== "hang" && !failsToday(linter, finding, expectation)) return undefined;
