@@ -62,3 +62,6 @@ export interface OutputRef {
   title: string;
   location: string;
 }
+
+/** The start of the name of every branch that the factory makes. */
+export const BRANCH_FOLDER = "eslint-factory/";

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { FactoryError } from "../../plans/errors.ts";
+import { BRANCH_FOLDER } from "../../plans/items.ts";
 import { git, gitIfPresent } from "../git.ts";
 import { headCommit, type Repository } from "../repository.ts";
 import { readTextIfPresent } from "../text-file.ts";
@@ -96,7 +97,8 @@ export async function branchTips(root: string, named?: string): Promise<{ name?:
     const folder = `refs/remotes/${remote}/`;
     return all.find(({ ref }) => ref === `${folder}HEAD`)?.target.slice(folder.length) ?? [];
   });
-  const sole = all.length === 1 ? all.map(({ ref }) => ref.replace("refs/heads/", "")) : [];
+  const own = all.filter(({ ref }) => !ref.startsWith(`refs/heads/${BRANCH_FOLDER}`));
+  const sole = own.length === 1 ? own.map(({ ref }) => ref.replace("refs/heads/", "")) : [];
   const name = named ?? [...declared, "main", "master", ...sole].find((branch) => refsOf(branch).length > 0);
   return { name, refs: name === undefined ? [] : refsOf(name) };
 }

@@ -173,3 +173,10 @@ test("the workflow of init has no write token, and its steps fail a pull request
   });
   expect([exitCode, stdout.match(/^::.*?,line=\d+/gm)]).toEqual([1, ["::warning file=a.js,line=2"]]);
 });
+
+test("the only branch is still the base after `fix` has made its own", async () => {
+  const repo = createRepository({ "eslint.config.mjs": config, "a.js": "" });
+  repo.git("branch", "--move", "develop");
+  repo.git("branch", "eslint-factory/fix");
+  expect(await check({ cwd: repo.root })).toMatchObject({ ref: "develop", added: [] });
+});

@@ -1,7 +1,7 @@
 import type { WorkerDeclaration } from "../../plans/declaration.ts";
 import type { IntentOf, OutputIntent } from "../../plans/intents.ts";
-import type { Capabilities, Item, ItemKind } from "../../plans/items.ts";
-import { BRANCH_FOLDER, type NewItem, type ItemEdit, type Tracker } from "../hosts/tracker.ts";
+import { BRANCH_FOLDER, type Capabilities, type Item, type ItemKind } from "../../plans/items.ts";
+import type { NewItem, ItemEdit, Tracker } from "../hosts/tracker.ts";
 import { receiptOf } from "./receipt.ts";
 
 /** One Claim's intents, with the host's current items. */

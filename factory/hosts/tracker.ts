@@ -1,8 +1,5 @@
 import type { Capabilities, Item, ItemKind, ItemState } from "../../plans/items.ts";
 
-/** The start of the name of every branch that the factory makes. */
-export const BRANCH_FOLDER = "eslint-factory/";
-
 type Content = Pick<Item, "title" | "body" | "data" | "receipts">;
 
 /** What a pull request changes, and the branch that holds it. */

@@ -5,7 +5,7 @@ import { headCommit, type Repository } from "../../../checkout/repository.ts";
 import { readSettings, settingsPath } from "../../../checkout/settings.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import { FactoryError } from "../../../plans/errors.ts";
-import { BRANCH_FOLDER } from "../tracker.ts";
+import { BRANCH_FOLDER } from "../../../plans/items.ts";
 
 /** The line of history that items follow. */
 export interface DefaultBranch {
