@@ -12,9 +12,11 @@ const directive =
 
 export const isDirective = (comment: string): boolean => directive.test(comment);
 
+export const isConfigFile = (file: string): boolean => configFile.test(path.posix.basename(file));
+
 /** Whether a fix may change this file at all. One that decides what is checked could hide a finding. */
 export function isFixablePath(file: string): boolean {
-  return !isProtectedPath(file) && !configFile.test(path.posix.basename(file));
+  return !isProtectedPath(file) && !isConfigFile(file);
 }
 
 /** Refuses a staged line that holds a directive, even one that was only moved: it may now hide something else. */

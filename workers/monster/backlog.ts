@@ -9,8 +9,8 @@ import type { MissionContext } from "../mission.ts";
 import { isInFile, scopeKey, type Debt, type Group, type Scope } from "./debt.ts";
 import { closeAsAsked, declinedBy, refusedBy } from "./declined.ts";
 import { openHistory, renamesOnly, type History } from "./moves.ts";
-import { followFindings, type Progress } from "./progress.ts";
-import { changesFile, evidenceId, ItemRecord, rulesOf } from "./record.ts";
+import { followFindings, leaveUnjudged, type Progress } from "./progress.ts";
+import { changesFile, ItemRecord, rulesOf } from "./record.ts";
 import { ruleMatcher } from "./rule-matcher.ts";
 import { nextFirst, readSteering, reasonOf, type Steering } from "./steering.ts";
 import { settleVanished, type Unsettled } from "./vanished/settle.ts";
@@ -111,10 +111,7 @@ async function trackItems(
     const finished = item.state === "merged" || (item.state === "completed" && record.resolved);
     const { progress, vanished } = followFindings(record, debt, finished ? renamesOnly(moves) : moves);
     // Judging costs runs of ESLint, and a withdrawn item's last verdict is in the evidence already.
-    if (!recent || item.state === "withdrawn")
-      progress.unknown.push(
-        ...vanished.splice(0).map(({ tracked, identity }) => evidenceId(tracked.file, identity)),
-      );
+    if (!recent || item.state === "withdrawn") leaveUnjudged({ progress, vanished });
     entries.push({ item, record, recent, isStale, progress, vanished, followsMoves: !finished });
   }
   await settleVanished(context, debt, history, [...entries, ...others]);
@@ -189,9 +186,10 @@ function scopesNow(record: ItemRecord, { open }: Pick<Progress, "open">, debt: D
  * or its findings are all gone, or have moved into a suppressions file that it does not prune, which would fail the lint.
  */
 export function isObsolete({ item, record, progress, isStale }: TrackedItem): boolean {
-  const { open, fixed, silenced, unknown, outOfScope } = progress;
+  const { open, fixed, silenced, unknown, outOfScope, unexplained } = progress;
   const allGone =
-    open.length + unknown.length === 0 && fixed.length + silenced.length + outOfScope.length > 0;
+    open.length + unknown.length === 0 &&
+    fixed.length + silenced.length + outOfScope.length + unexplained.length > 0;
   const missesPruning = !record.pruned?.length && open.some(isInFile);
   return item.kind === "pull_request" && item.state === "open" && (allGone || missesPruning || isStale);
 }

@@ -128,7 +128,7 @@ function tally(debt: Debt, followed: readonly FollowedRule[]): DebtChanges["rule
       fixedSuppressed: total(({ progress, wasSuppressed }) => (wasSuppressed ? progress.fixed : [])),
       silenced: total(({ progress }) => progress.silenced),
       unknown:
-        total(({ progress }) => progress.unknown) -
+        total(({ progress }) => [...progress.unknown, ...progress.unexplained]) -
         total(({ record, isCarried }) =>
           isCarried ? record.files.flatMap(({ identities }) => identities) : [],
         ),

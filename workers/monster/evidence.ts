@@ -96,7 +96,11 @@ export function outcomesOf({ tracked }: Backlog): Pick<MonsterEvidence, "fixed" 
   return {
     fixed: [...fixed],
     silenced: [...silenced],
-    unknown: recent.flatMap(({ unknown, outOfScope }) => [...unknown, ...outOfScope]),
+    unknown: recent.flatMap(({ unknown, outOfScope, unexplained }) => [
+      ...unknown,
+      ...outOfScope,
+      ...unexplained,
+    ]),
   };
 }
 

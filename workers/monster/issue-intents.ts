@@ -154,17 +154,19 @@ export function closeIssue(
   };
 }
 
-/** Closes a fix that has nothing left to fix, or an issue of which only silenced or unlinted findings are left. */
+/** Closes a fix that has nothing left to fix, or an issue of which only silenced, unlinted or unexplained findings are left. */
 export function withdraw(
   { commit, date }: Pick<IssueContext, "commit" | "date">,
-  { item, record, isStale, progress: { open, fixed, silenced, outOfScope } }: TrackedItem,
+  { item, record, isStale, progress: { open, fixed, silenced, outOfScope, unexplained } }: TrackedItem,
 ): OutputIntent {
   const scan = `a scan of commit ${commit.slice(0, 12)}`;
   const outside = outOfScope.length > 0 ? `, ${outOfScope.length} in files that you do not lint` : "";
-  const counts = `${fixed.length} fixed, ${silenced.length} silenced${outside}`;
+  const unclear = unexplained.length > 0 ? `, ${unexplained.length} that may be either` : "";
+  const counts = `${fixed.length} fixed, ${silenced.length} silenced${unclear}${outside}`;
+  const unfixed = silenced.length + outOfScope.length;
   const what =
     item.kind === "issue"
-      ? `Closed without a full fix: ${scan} reports none of these findings`
+      ? `Closed${unfixed > 0 ? " without a full fix" : ""}: ${scan} reports none of these findings`
       : `This fix is obsolete: ${scan} reports none of its findings`;
   const outdated = isStale
     ? `it has conflicts with commit ${commit.slice(0, 12)}. A new fix will take the findings that remain`
@@ -180,7 +182,7 @@ export function withdraw(
     data: {
       ...record,
       date,
-      resolved: open.length + silenced.length + outOfScope.length === 0,
+      resolved: open.length + unfixed + unexplained.length === 0,
       withdrawn: true,
     },
   };

@@ -79,7 +79,8 @@ export async function planIssues(day: Day, spent: readonly Pick<OutputIntent, "t
 function closingOf(context: IssueContext, entry: TrackedItem): OutputIntent | undefined {
   const { record, progress } = entry;
   if (progress.open.length > 0) return undefined;
-  if (progress.silenced.length + progress.outOfScope.length === 0) return closeIssue(context, entry);
+  if (progress.silenced.length + progress.outOfScope.length + progress.unexplained.length === 0)
+    return closeIssue(context, entry);
   const days = dayNumber(context.date) - dayNumber(record.silencedOn ?? context.date);
   const isDue = progress.silenced.length === 0 || days >= NOTICE_DAYS;
   return isDue && !record.withdrawn ? withdraw(context, entry) : undefined;

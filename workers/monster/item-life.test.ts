@@ -3,6 +3,7 @@ import { flatConfig } from "../../testing/eslint.ts";
 import { issueDays } from "../../testing/monster.ts";
 import { createRepository } from "../../testing/repository.ts";
 import { readEvidence } from "./reading.ts";
+import { evidenceIds } from "./record.ts";
 
 const config = (rules: object, ...more: object[]) => ({
   "eslint.config.mjs": flatConfig({ rules }, ...more),
@@ -124,6 +125,73 @@ test("declaring a dependency is a fix, and another edit of package.json is not",
     "package.json": '{ "dependencies": { "one": "1" }, "allowed": "two" }',
   });
   expect((await days.next()).evidence).toMatchObject({ fixed: [one], silenced: [two] });
+});
+
+test("a fix is told from an edit, whatever becomes of the file's count of findings", async () => {
+  const filler = "export function other() {\n  return [1, 2, 3];\n}\n";
+  const added = "export const isEmpty = (list) => list.length != 0;\n";
+  const twin = "go(first == second);\n";
+  const repository = createRepository({
+    ...config({ eqeqeq: 2 }),
+    "swapped.js": loose("a") + filler,
+    "edited.js": `/* Größenänderung */ ${loose("b")}`,
+    "both.js": loose("c") + filler + loose("d"),
+    "twins.js": twin + filler + twin,
+  });
+  const days = issueDays(repository.root);
+  await days.next();
+  repository.commit("Fix some, edit some and add one", {
+    "swapped.js": strict("a") + filler + added,
+    "edited.js": `/* Größenänderung */ ${loose("renamed")}`,
+    "both.js": strict("c") + filler + loose("renamed"),
+    "twins.js": twin.replace("second", "third") + filler + twin,
+  });
+  const { evidence } = await days.next();
+  const idsIn = (name: string) => evidenceIds(days.items[0].data.files.filter(({ file }) => file === name));
+  expect(evidence.fixed).toEqual([idsIn("both.js")[0], idsIn("swapped.js")[0]]);
+  expect(evidence.changes.rules).toMatchObject([{ fixed: 2, added: 1, silenced: 0, unknown: 0 }]);
+  expect(issuesOf(days)).toMatchObject([{ title: "Fix 5 `eqeqeq` findings" }]);
+});
+
+test("a finding that a change of tsconfig ends is neither fixed nor silenced", async () => {
+  const repository = createRepository({
+    "eslint.config.mjs": `import fs from "node:fs";
+      const create = (context) => ({ ImportDeclaration(node) {
+        const { paths } = JSON.parse(fs.readFileSync("shared/base.json", "utf8")).compilerOptions;
+        if (!paths?.[node.source.value] && !fs.existsSync(node.source.value)) context.report({ node, message: "Missing." });
+      } });
+      export default [{ plugins: { own: { rules: { found: { create } } } }, rules: { "own/found": 2 } },
+        { ignores: ["*.mjs"] }];`,
+    "shared/base.json": '{ "compilerOptions": {} }',
+    "a.js": 'import "./used.js";\n',
+    "b.js": 'import "alias";\n',
+  });
+  const days = issueDays(repository.root);
+  const [one, two] = (await days.next()).evidence.assigned[0].fingerprints;
+  repository.commit("Add the file, and the alias", {
+    "shared/base.json": '{ "compilerOptions": { "paths": { "alias": ["./used.js"] } } }',
+    "used.js": "",
+  });
+  const { evidence, intents } = await days.next();
+  expect(evidence).toMatchObject({ fixed: [one], silenced: [], unknown: [two] });
+  expect(intents[0].body).toMatch(/^Closed: .*1 fixed, 0 silenced, 1 that may be either/);
+});
+
+test("without the earlier code, a finding that has gone is not called fixed, and its issue still closes", async () => {
+  const repository = createRepository({
+    ...config({ "no-undef": 2 }),
+    "a.js": "one();\n",
+    "b.js": "two();\n",
+  });
+  const days = issueDays(repository.root);
+  const ids = (await days.next()).evidence.assigned[0].fingerprints;
+  days.items[0].data.commit = "0123456789".repeat(4);
+  repository.commit("Declare one, delete two", {
+    ...config({ "no-undef": 2 }, { languageOptions: { globals: { one: false } } }),
+    "b.js": null,
+  });
+  expect((await days.next()).evidence).toMatchObject({ fixed: [], silenced: [], unknown: ids });
+  expect(issuesOf(days)).toMatchObject([{ state: "withdrawn" }]);
 });
 
 test("a narrower lint script silences a finding, unless it was filed before scripts were read", async () => {

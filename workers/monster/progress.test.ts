@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { followFindings } from "./progress.ts";
+import { followFindings, leaveUnjudged } from "./progress.ts";
 
 test.each([
-  ["the file's other findings go under a comment", ["other", "another"], { silenced: 0, vanished: 1 }],
-  ["its line is edited too", ["other", "another", "edited"], { silenced: 1, vanished: 0 }],
-])("a finding that has gone, when %s", (_case, identities, expected) => {
+  ["the file's other findings go under a comment", ["other", "another"], { silenced: 0, unknown: 1 }],
+  ["its line is edited too", ["other", "another", "edited"], { silenced: 1, unknown: 0 }],
+])("a finding that has gone and is not judged, when %s", (_case, identities, expected) => {
   const hidden = identities.map((identity) => ({
     identity,
     file: "a.js",
@@ -18,5 +18,6 @@ test.each([
   };
   const files = [{ file: "a.js", identities: ["own"], others: 2, suppressed: 0, options: "" }];
   const { progress, vanished } = followFindings({ rule: "eqeqeq", files }, debt, {});
-  expect({ silenced: progress.silenced.length, vanished: vanished.length }).toEqual(expected);
+  leaveUnjudged({ progress, vanished });
+  expect({ silenced: progress.silenced.length, unknown: progress.unknown.length }).toEqual(expected);
 });

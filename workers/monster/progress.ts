@@ -16,6 +16,8 @@ export interface Progress {
   unknown: string[];
   /** Evidence ids of those in files that the team never linted. They are neither fixed nor silenced. */
   outOfScope: string[];
+  /** Evidence ids of those that are gone, where nothing can show whether they were fixed or silenced. */
+  unexplained: string[];
 }
 
 /** Progress as far as the scan shows it. The vanished findings have yet to be judged. */
@@ -28,7 +30,14 @@ const HIDDEN = "a disable comment hides them";
 const IGNORED = "the file is now ignored";
 
 export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Followed {
-  const progress: Progress = { open: [], fixed: [], silenced: [], unknown: [], outOfScope: [] };
+  const progress: Progress = {
+    open: [],
+    fixed: [],
+    silenced: [],
+    unknown: [],
+    outOfScope: [],
+    unexplained: [],
+  };
   const vanished: Vanished[] = [];
   const nothingLinted = debt.scan.verdict === "failed" && Object.keys(debt.scan.linted).length === 0;
   // Only an issue has a digest, and only an issue takes in new findings.
@@ -51,9 +60,7 @@ export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Fo
     const remains = (identity: string, finding: Diagnostic | undefined): boolean => {
       if (!finding) return false;
       taken.add(finding);
-      if (tracked.commented ? !isDecided(finding) : !isCommented(finding)) progress.open.push(finding);
-      else
-        progress.silenced.push({ id: evidenceId(tracked.file, identity), file: tracked.file, how: HIDDEN });
+      enterRemaining(progress, { tracked, identity }, finding);
       return true;
     };
     // Git misses the rename of a heavily edited file, so also look for its findings in other files.
@@ -68,26 +75,54 @@ export function followFindings(record: ItemRecord, debt: Debt, moves: Moves): Fo
     const missing = tracked.identities.filter((identity) => !remains(identity, byIdentity.get(identity)));
 
     // Editing a line changes a finding's identity. So if the file has more other findings than were
-    // recorded, take the extra ones to be the item's missing findings.
+    // recorded, guess that the extra ones are the item's missing findings, until they are judged.
     // Another finding that was only put under a comment, or taken out from one, is not extra.
     const [hidden, shown] = [untaken(suppressed), untaken(reported)];
     const extra = hidden.length + shown.length - tracked.suppressed - tracked.others;
     const edited =
       extra > 0 ? [...hidden.slice(tracked.suppressed), ...shown.slice(tracked.others)].slice(-extra) : [];
-    const gone = missing.filter((identity) => !remains(identity, edited.pop() ?? moved(identity)));
 
     const how = file === undefined ? undefined : silencingIn(debt, rule, file, tracked);
-    for (const identity of gone) {
+    for (const identity of missing) {
+      const guess = isFixed(identity) ? undefined : edited.pop();
+      if (guess) taken.add(guess);
+      else if (remains(identity, moved(identity))) continue;
       const id = evidenceId(tracked.file, identity);
       if (isFixed(identity)) progress.fixed.push(id);
       else if (file === undefined ? nothingLinted : isUnjudged(debt.scan, file)) progress.unknown.push(id);
       else if (how === IGNORED && wasNeverInScope(debt, tracked)) progress.outOfScope.push(id);
-      else if (how) progress.silenced.push({ id, file: tracked.file, how });
+      else if (how && !guess) progress.silenced.push({ id, file: tracked.file, how });
       else
-        vanished.push({ rule, identity, tracked, file, base: tracked.commit ?? record.commit, mayBeLater });
+        vanished.push({
+          rule,
+          identity,
+          tracked,
+          file,
+          base: tracked.commit ?? record.commit,
+          mayBeLater,
+          guess,
+        });
     }
   }
   return { progress, vanished };
+}
+
+/** Enters a finding that is still there as `finding`, either reported or suppressed. */
+export function enterRemaining(
+  progress: Progress,
+  { tracked: { file, commented }, identity }: Pick<Vanished, "tracked" | "identity">,
+  finding: Diagnostic,
+): void {
+  if (commented ? !isDecided(finding) : !isCommented(finding)) progress.open.push(finding);
+  else progress.silenced.push({ id: evidenceId(file, identity), file, how: HIDDEN });
+}
+
+/** Empties the list of vanished findings, at no cost. */
+export function leaveUnjudged({ progress, vanished }: Followed): void {
+  for (const one of vanished.splice(0)) {
+    if (one.guess) enterRemaining(progress, one, one.guess);
+    else progress.unknown.push(evidenceId(one.tracked.file, one.identity));
+  }
 }
 
 /** Whether an older scan of `.` took in a file that the team's own patterns or flags leave out. */

@@ -1,11 +1,13 @@
 import { ruleOf, rulesFor, type Diagnostic } from "../../../checkout/scan/result.ts";
 import { groupBy } from "../../../plans/group-by.ts";
-import { isFixablePath } from "../../silencing.ts";
+import { isConfigFile } from "../../silencing.ts";
 import { isUnjudged, type Debt } from "../debt.ts";
 import type { Changes } from "../moves.ts";
 import { optionsDigest, type TrackedFile } from "../record.ts";
 import { gainsDirective, withoutDirectives } from "./directives.ts";
+import { editsBetween, findingsNow, type LintedText } from "./edits.ts";
 import { movedCode, type Place } from "./moved-code.ts";
+import { changedCompilerConfigs } from "./compiler-configs.ts";
 import { readTexts, textsBetween } from "./texts.ts";
 import type { Sample, Trial, Trials } from "./trials.ts";
 
@@ -20,10 +22,18 @@ export interface Vanished {
   base: string;
   /** Whether it may have joined its item after `base`. */
   mayBeLater: boolean;
+  /** What it may have been edited into, going by the file's count of findings alone. */
+  guess?: Diagnostic;
 }
 
 export type Fate =
-  | { kind: "fixed" | "unknown" }
+  | { kind: "fixed" }
+  /** ESLint could not judge it today. */
+  | { kind: "unknown" }
+  /** No run of ESLint can show whether it was fixed or silenced. */
+  | { kind: "unexplained" }
+  /** It is still in its file, under another identity. */
+  | { kind: "edited"; identity: string }
   | { kind: "silenced"; how: string }
   /** Its code is reported in another file. */
   | { kind: "moved"; fingerprint: string };
@@ -41,7 +51,7 @@ interface Inquiry extends Vanished {
   before?: string;
   after?: string;
   /** Where today's set-up reports it in the earlier code. */
-  shown?: { text: string; line: number };
+  shown?: LintedText & { line?: number };
   fate?: Fate;
 }
 
@@ -69,13 +79,15 @@ export async function judge(sources: Sources, vanished: readonly Vanished[]): Pr
   await tryEarlierTexts(sources, undecided());
   for (const [base, own] of groupBy(undecided(), ({ base }) => base)) {
     const changes = await sources.changesSince(base);
+    if (changes)
+      await tryEarlierTree(
+        sources,
+        base,
+        changes,
+        own.filter(({ shown }) => !shown),
+      );
+    findEdited(sources.debt, own);
     if (!changes) continue;
-    await tryEarlierTree(
-      sources,
-      base,
-      changes,
-      own.filter(({ shown }) => !shown),
-    );
     await findMoved(
       sources,
       base,
@@ -83,14 +95,24 @@ export async function judge(sources: Sources, vanished: readonly Vanished[]): Pr
       own.filter(({ shown, file, fate }) => (shown || file === undefined) && !fate),
     );
   }
-  return all.map((one) => one.fate ?? (one.shown ? { kind: "fixed" } : untriedFate(sources.debt, one)));
+  // Earlier code cannot be linted after a rewrite of history, or if it was itself a config.
+  const isShownFixed = ({ shown, file, before }: Inquiry): boolean =>
+    shown !== undefined || (file === undefined && before !== undefined);
+  return all.map((one) => one.fate ?? { kind: isShownFixed(one) ? "fixed" : "unexplained" });
 }
 
-/** Where the earlier code cannot be linted, as after a rewrite of history, only the rule's setting is compared. */
-function untriedFate(debt: Debt, { rule, file, tracked, before, after }: Inquiry): Fate {
-  if (file === undefined) return { kind: "fixed" };
-  const isChanged = before !== after && optionsDigest(debt, rule, file) === tracked.options;
-  return isChanged ? { kind: "fixed" } : changedSetUp(debt, { rule, file, tracked });
+/** The guess stands where the earlier finding could not be placed, as when an upgrade has renamed it. */
+function findEdited(debt: Debt, all: readonly Inquiry[]): void {
+  const byText = groupBy(all, ({ rule, file, shown }) => [rule, file, shown?.text].join("\0"));
+  for (const own of byText.values()) {
+    const [first] = own as [Inquiry];
+    const now = { text: first.after ?? "", findings: findingsNow(debt, first) };
+    const edits = first.shown && editsBetween(first.shown, now);
+    for (const one of own) {
+      const successor = one.shown?.line === undefined ? one.guess : edits?.get(one.identity);
+      if (successor) one.fate = { kind: "edited", identity: successor.identity };
+    }
+  }
 }
 
 function changedSetUp(
@@ -108,7 +130,7 @@ const findingsOf = (trial: Trial, rule: string): Diagnostic[] =>
   typeof trial === "string" ? [] : trial.filter((finding) => ruleOf(finding) === rule);
 
 /** Writing another text to a config would change the set-up itself. */
-const canTry = ({ file, tracked }: Vanished): boolean => isFixablePath(file ?? tracked.file);
+const canTry = ({ file, tracked }: Vanished): boolean => !isConfigFile(file ?? tracked.file);
 
 /** ESLint does not list what a processor's comments or `global` hide, so the file is linted without them. */
 async function findHidden({ debt, trials }: Sources, all: readonly Inquiry[]): Promise<void> {
@@ -117,12 +139,13 @@ async function findHidden({ debt, trials }: Sources, all: readonly Inquiry[]): P
   await trials.lint(suspects.map(({ file, after }) => bare(file, after)));
 
   for (const own of groupBy(suspects, ({ rule, file, base }) => [rule, file, base].join("\0")).values()) {
-    const [{ rule, file = "", before = "", after }] = own as [Inquiry];
+    const [{ rule, file = "", before, after }] = own as [Inquiry];
     const trial = trials.of(bare(file, after));
     const uncovered = findingsOf(trial, rule);
     let newlyHidden =
       uncovered.length - debt.uncommented(rule, file).length - debt.commented(rule, file).length;
-    if (newlyHidden > 0 && withoutDirectives(before) !== before) {
+    if (before === undefined) newlyHidden = 0;
+    else if (newlyHidden > 0 && withoutDirectives(before) !== before) {
       const earlier = [bare(file, before), { file, text: before }];
       await trials.lint(earlier);
       const [without = 0, withThem = 0] = earlier.map((sample) => findingsOf(trials.of(sample), rule).length);
@@ -142,7 +165,7 @@ function note(one: Inquiry, text: string, trial: Trial): void {
   // An upgrade can reword a message, and so rename findings that are all still reported.
   const areAllThere = findings.length >= tracked.identities.length + tracked.others + tracked.suppressed;
   const found = findings.find((finding) => finding.identity === identity);
-  if (found || (areAllThere && text !== one.after)) one.shown = { text, line: found?.line ?? 0 };
+  if (found || (areAllThere && text !== one.after)) one.shown = { text, findings, line: found?.line };
   else if (trial === "not_reached" && one.file !== undefined) one.fate = { kind: "unknown" };
 }
 
@@ -169,7 +192,7 @@ async function tryEarlierTexts(sources: Sources, all: readonly Inquiry[]): Promi
 
 /** The fix may lie in another file, such as a type or an export. If it does not, the set-up made the difference. */
 async function tryEarlierTree(
-  { debt, trials }: Sources,
+  { root, commit, debt, trials }: Sources,
   base: string,
   changes: Changes,
   all: readonly Inquiry[],
@@ -184,10 +207,19 @@ async function tryEarlierTree(
   const inPlace = triable.filter(
     ({ file, tracked, before }) => file === tracked.file && before !== undefined,
   );
-  const files = [...new Set(inPlace.map(({ tracked }) => tracked.file))];
   const changed = [...changes.added, ...changes.modified, ...changes.deleted, ...[...changes.renamed].flat()];
-  const trialOf = files.length > 0 ? await trials.lintEarlierTree(base, changed, files) : undefined;
-  if (trialOf) for (const one of inPlace) note(one, one.before ?? "", trialOf(one.tracked.file));
+  const configs = inPlace.length > 0 ? await changedCompilerConfigs(root, [base, commit], changed) : [];
+  const code = changed.filter((file) => !configs.includes(file));
+  const attempt = async (earlierConfigs: string[]): Promise<Inquiry[]> => {
+    const open = inPlace.filter(({ shown, fate }) => !shown && !fate);
+    const files = [...new Set(open.map(({ tracked }) => tracked.file))];
+    const trialOf = files.length > 0 && (await trials.lintEarlierTree(base, code, files, earlierConfigs));
+    if (trialOf) for (const one of open) note(one, one.before ?? "", trialOf(one.tracked.file));
+    return open.filter(({ shown }) => shown);
+  };
+  await attempt([]);
+  // A tsconfig can cure a finding, as by naming missing types, or hide it, as by being less strict.
+  if (configs.length > 0) for (const one of await attempt(configs)) one.fate = { kind: "unexplained" };
   for (const one of triable) if (!one.shown) one.fate ??= changedSetUp(debt, one);
 }
 
@@ -210,7 +242,7 @@ async function findMoved(
     // If a deleted file's finding was not shown again, its line is unknown, so most of the file must have moved.
     const moved = [...arrivals.values()].filter((places) => places.length > 0);
     const mostly = moved.length > arrivals.size / 2 ? moved.flat() : [];
-    const places = shown ? (arrivals.get(shown.line) ?? []) : mostly;
+    const places = shown ? (arrivals.get(shown.line ?? 0) ?? []) : mostly;
     [one.fate] = places.flatMap((place) => fateAt(debt, rule, place) ?? []);
   }
 }

@@ -1,10 +1,12 @@
 import { Slot } from "../../../checkout/scan/cache/store.ts";
+import type { Diagnostic } from "../../../checkout/scan/result.ts";
 import { withScratchCopy } from "../../../checkout/scratch.ts";
 import type { MissionContext } from "../../mission.ts";
 import { inSourceOrder, type Debt } from "../debt.ts";
 import type { History } from "../moves.ts";
-import type { Followed, Progress } from "../progress.ts";
+import { enterRemaining, type Followed, type Progress } from "../progress.ts";
 import { digestOf, evidenceId } from "../record.ts";
+import { findingsNow } from "./edits.ts";
 import { judge, type Fate, type Vanished } from "./judge.ts";
 import { Trials } from "./trials.ts";
 
@@ -15,7 +17,8 @@ export interface Unsettled extends Followed {
   followsMoves: boolean;
 }
 
-const keyOf = ({ tracked, ...one }: Vanished): string => digestOf([one, tracked.file, tracked.options]);
+const keyOf = ({ tracked, guess, ...one }: Vanished): string =>
+  digestOf([one, tracked.file, tracked.options]);
 
 /** Judges the vanished findings of many items at once, and enters each in its item's progress. */
 export async function settleVanished(
@@ -39,17 +42,21 @@ export async function settleVanished(
   }
 }
 
-function enter(
-  progress: Progress,
-  { findings }: Debt,
-  { tracked: { file }, identity }: Vanished,
-  fate: Fate,
-): void {
-  const id = evidenceId(file, identity);
-  const moved = fate.kind === "moved" && findings.find(({ fingerprint }) => fingerprint === fate.fingerprint);
-  if (moved && !progress.open.includes(moved)) progress.open.push(moved);
+function enter(progress: Progress, debt: Debt, one: Vanished, fate: Fate): void {
+  const { file } = one.tracked;
+  const id = evidenceId(file, one.identity);
+  const successor = successorOf(debt, one, fate);
+  if (successor && !progress.open.includes(successor)) enterRemaining(progress, one, successor);
   else if (fate.kind === "silenced") progress.silenced.push({ id, file, how: fate.how });
-  else progress[fate.kind === "unknown" ? "unknown" : "fixed"].push(id);
+  else if (fate.kind === "unknown" || fate.kind === "unexplained") progress[fate.kind].push(id);
+  else progress.fixed.push(id);
+}
+
+function successorOf(debt: Debt, one: Vanished, fate: Fate): Diagnostic | undefined {
+  if (fate.kind === "edited")
+    return findingsNow(debt, one).find(({ identity }) => identity === fate.identity);
+  if (fate.kind === "moved") return debt.findings.find(({ fingerprint }) => fingerprint === fate.fingerprint);
+  return fate.kind === "unknown" ? one.guess : undefined;
 }
 
 /** By the digest of each finding. They are cached, so that a day on which nothing changed starts no ESLint. */
@@ -71,11 +78,15 @@ async function fatesOf(
   ]);
   const slot = new Slot<{ basis: string; fates: Record<string, Fate> }>(source, ["vanished findings"]);
   const cached = await slot.read();
-  // What was shown to be fixed stays so. Otherwise each merged fix would cost a run of ESLint on every later commit.
+  // What was shown to be fixed, or edited into a finding that is still there, stays so. Otherwise each would cost a
+  // run of ESLint on every later commit.
+  const lasts = (one: Vanished, fate: Fate): boolean =>
+    fate.kind === "fixed" || (fate.kind === "edited" && successorOf(debt, one, fate) !== undefined);
   const fates = Object.fromEntries(
-    vanished.map(keyOf).flatMap((key) => {
+    vanished.flatMap((one) => {
+      const key = keyOf(one);
       const fate = cached?.fates[key];
-      return fate && (cached?.basis === basis || fate.kind === "fixed") ? [[key, fate]] : [];
+      return fate && (cached?.basis === basis || lasts(one, fate)) ? [[key, fate]] : [];
     }),
   );
   const fresh = vanished.filter((one) => !fates[keyOf(one)]);

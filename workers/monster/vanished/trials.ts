@@ -55,20 +55,24 @@ export class Trials {
   }
 
   /**
-   * Lints `files` with all `changed` code, and the lists of dependencies, as they were at `base`. Undefined if only
-   * the set-up has changed.
+   * Lints `files` with all `changed` code, the lists of dependencies and `configs` as they were at `base`. Undefined
+   * if none of those has changed.
    */
   async lintEarlierTree(
     base: string,
     changed: readonly string[],
     files: readonly string[],
+    configs: readonly string[],
   ): Promise<((file: string) => Trial) | undefined> {
     const candidates = changed.filter((file) => isFixablePath(file) && !/(^|\/)\./.test(file));
     const manifests = await withEarlierDependencies(this.copy.root, base, changed);
-    if (manifests.size === 0 && candidates.every((file) => files.length === 1 && file === files[0]))
+    if (
+      manifests.size + configs.length === 0 &&
+      candidates.every((file) => files.length === 1 && file === files[0])
+    )
       return undefined;
     const setUp = await setUpFiles(this.copy, this.settings, files);
-    const code = candidates.filter((file) => !setUp.has(file));
+    const code = [...candidates.filter((file) => !setUp.has(file)), ...configs];
     if (code.length + manifests.size === 0) return undefined;
     if (code.length > 0) await this.#onFiles(["restore", `--source=${base}`, "--staged", "--worktree"], code);
     for (const [file, text] of manifests) await writeFile(path.join(this.copy.root, file), text, BYTES);
