@@ -1,7 +1,8 @@
 import { groupBy } from "../../../plans/group-by.ts";
 import { applyEdits, spanOf, touches, type Edit, type Range } from "../../text-edits.ts";
+import { editsOf } from "../proof/prove.ts";
 import { dependentsOf } from "../types/importers.ts";
-import { editsOf, type Candidate } from "./candidates.ts";
+import type { Candidate } from "./candidates.ts";
 import { originFinder } from "./line-changes.ts";
 import type { Problem } from "./search.ts";
 import type { Workspace } from "./workspace.ts";

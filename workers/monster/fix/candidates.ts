@@ -2,11 +2,11 @@ import type { RuleInfo, Scan } from "../../../checkout/scan/result.ts";
 import { isScriptFile } from "../../../checkout/source-files.ts";
 import type { MonsterSettings } from "../../../plans/settings/monster.ts";
 import { firstIndex } from "../../first-index.ts";
-import { applyEdits, type Edit, type Range } from "../../text-edits.ts";
+import { applyEdits, type Range } from "../../text-edits.ts";
 import type { Basis } from "../proof/basis.ts";
 import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
 import { narrowDown } from "../proof/narrow.ts";
-import { prove, UNPROVEN } from "../proof/prove.ts";
+import { editsOf, prove, UNPROVEN } from "../proof/prove.ts";
 import { repairFor } from "../repairs/all.ts";
 import type { Proposal } from "../repairs/repair.ts";
 import { ruleMatcher } from "../rule-matcher.ts";
@@ -96,8 +96,6 @@ export function firstChoices(candidates: Candidate[]): Candidate[] {
   return preferred.length > 0 ? preferred : candidates;
 }
 
-export const editsOf = (candidates: readonly Proposal[]): Edit[] => candidates.flatMap(({ edits }) => edits);
-
 function offersFor(
   file: LintedFile,
   message: LintMessage,
@@ -140,9 +138,12 @@ export const NO_FIX = "it needs a person's decision";
 export function withoutOverlaps<Each extends Proposal>(candidates: readonly Each[]): Each[] {
   const taken: Range[] = [];
   const placeOf = (start: number): number => firstIndex(taken, ([, end]) => end >= start);
-  return candidates.filter(({ edits }) => {
+  const importsAt = new Set<number>();
+  return candidates.filter((candidate) => {
+    const edits = candidate.edits.filter((edit) => !("isImport" in edit && importsAt.has(edit.range[0])));
     if (edits.some(({ range }) => (taken[placeOf(range[0])]?.[0] ?? Infinity) <= range[1])) return false;
     for (const { range } of edits) taken.splice(placeOf(range[0]), 0, range);
+    for (const edit of edits) if ("isImport" in edit) importsAt.add(edit.range[0]);
     return true;
   });
 }

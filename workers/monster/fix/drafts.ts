@@ -1,7 +1,8 @@
 import { applyEdits } from "../../text-edits.ts";
 import { unusedRules } from "../proof/laws/unused/is-unused.ts";
 import type { LintMessage } from "../proof/linted-file.ts";
-import { editsOf, firstChoices, type Candidate, type Planner } from "./candidates.ts";
+import { editsOf } from "../proof/prove.ts";
+import { firstChoices, type Candidate, type Planner } from "./candidates.ts";
 import { outnumbering } from "./compare-scans.ts";
 import type { Formatter } from "./formatter.ts";
 import { orphansIn } from "./orphans.ts";

@@ -97,7 +97,7 @@ export async function makeFixes(copy: Repository, request: FixRequest): Promise<
 async function runChildren(
   copy: Repository,
   roots: readonly LintRoot[],
-  { stages, edited, base, settings, progress }: FixRequest,
+  { stages, edited, mayAddFiles, base, settings, progress }: FixRequest,
   skipped: ReadonlyMap<string, string>,
   checksCopy: ChecksCopy | undefined,
 ): Promise<Omit<FixReport, "linted">> {
@@ -121,6 +121,7 @@ async function runChildren(
         checksCopy,
         stages: own,
         edited,
+        mayAddFiles,
         settings: settings.monster ?? {},
         rules: base.rules,
       },

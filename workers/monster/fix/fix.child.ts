@@ -5,12 +5,14 @@ import { gitRecords } from "../../../checkout/git.ts";
 import { openEngine } from "../../../checkout/scan/engine.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { TrackedFiles } from "../proof/tracked-files.ts";
+import { explicitAny } from "../repairs/explicit-any.ts";
 import { ProjectConfigs } from "../types/configs.ts";
 import { shareProgram } from "../types/shared-program.ts";
 import { planner } from "./candidates.ts";
 import { Checks } from "./checks.ts";
 import { PROGRESS, type FixJob, type FixReport } from "./job.ts";
 import { judgeEdits } from "./judge-edits.ts";
+import { existingHelper, isAcceptable, versionOfHelper, writeHelper } from "./message-helper.ts";
 import { StageRunner, type StageSetup } from "./stages.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -45,7 +47,19 @@ for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
     ...files.flatMap((file) => configs.above(file).filter((config) => config.lists(file))),
     ...configs.in(folder).filter(({ parsed }) => parsed.fileNames.length > 0),
   ]);
+  const own = new Set(files);
+  const ownStages = job.stages.map((stage) => ({
+    ...stage,
+    files: stage.files.map(absolute).filter((file) => own.has(file)),
+  }));
+  const withAny = ownStages.flatMap((stage) =>
+    stage.rules.some((rule) => explicitAny.rules.test(rule)) ? stage.files : [],
+  );
+  const existing = withAny.length > 0 ? existingHelper(tracked, folder) : undefined;
+  const added = job.mayAddFiles && !existing ? writeHelper(tracked, configs, folder, withAny) : undefined;
   const workspace = (current = new Workspace(engine, tracked, configs, [...projects]));
+  workspace.messageHelper = added && (await isAcceptable(added, workspace, engine)) ? added.file : existing;
+  const earlier = report.versions.length;
   const setup: StageSetup = {
     workspace,
     checks,
@@ -55,11 +69,6 @@ for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
     hasTypedRules: (file) => hasTypedRules() && linted.has(file),
   };
   const runner = new StageRunner(setup);
-  const own = new Set(files);
-  const ownStages = job.stages.map((stage) => ({
-    ...stage,
-    files: stage.files.map(absolute).filter((file) => own.has(file)),
-  }));
 
   if (job.edited) {
     const texts = Object.entries(job.edited).map(([file, text]) => [absolute(file), text] as const);
@@ -67,6 +76,7 @@ for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
   } else {
     await runner.runAll(ownStages);
   }
+  if (added) report.versions.push(...versionOfHelper(added, workspace, report.versions.slice(earlier)));
   report.left = report.left.concat(runner.left);
   for (const { project } of workspace.typeChecks) project.service.dispose();
 }

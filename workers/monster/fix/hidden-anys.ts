@@ -1,9 +1,10 @@
 import type TypeScript from "typescript";
 import type { Range } from "../../text-edits.ts";
+import { editsOf } from "../proof/prove.ts";
 import { hasShape, isAny, isInformative } from "../types/holds-any.ts";
 import { nodeAt, typedFile } from "../types/typed-file.ts";
 import { offsetAfter } from "./blame.ts";
-import { editsOf, type Candidate } from "./candidates.ts";
+import type { Candidate } from "./candidates.ts";
 import type { Problem } from "./search.ts";
 import type { Workspace } from "./workspace.ts";
 

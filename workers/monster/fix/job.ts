@@ -18,6 +18,8 @@ export interface FixTask {
   stages: Stage[];
   /** Someone else's texts, to be judged in place of making any. */
   edited?: Record<string, string>;
+  /** Whether a fix may bring a helper in a new file. */
+  mayAddFiles?: boolean;
 }
 
 export interface FixJob extends FixTask {

@@ -60,7 +60,7 @@ export async function fixRepository(caller: Caller, options: FixOptions): Promis
       base,
       debtOf(base).filter((finding) => isWanted(ruleOf(finding))),
     );
-    const fixes = await makeFixes(copy, { commit, base, settings, stages, progress });
+    const fixes = await makeFixes(copy, { commit, base, settings, stages, progress, mayAddFiles: true });
 
     const changes = fixes.patches.length > 0 && !options.dryRun;
     if (changes && options.write) await writeWorkingTree(repository, copy, fixes);

@@ -28,6 +28,7 @@ export class Workspace implements Versions {
   #parsedCharacters = 0;
   readonly #configs = new Map<string, Linter.Config | undefined>();
   readonly typeChecks: TypeCheck[];
+  messageHelper?: string;
 
   constructor(
     private readonly engine: Engine,
@@ -107,6 +108,7 @@ export class Workspace implements Versions {
       messages,
       project,
       tracked: this.tracked,
+      messageHelper: this.messageHelper,
       get code() {
         const source = kept ?? parse().parsed;
         const isWhole = source?.text === text && source.ast.type === "Program" && source.scopeManager;

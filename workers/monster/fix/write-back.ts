@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { git } from "../../../checkout/git.ts";
@@ -15,7 +15,11 @@ export async function writeWorkingTree(
   const files = [
     ...new Set(patches.flatMap(({ versions, pruned }) => [...versions.map(({ file }) => file), ...pruned])),
   ];
-  const read = (root: string): string[] => files.map((file) => readFileSync(path.join(root, file), "utf8"));
+  // A new file is not there yet.
+  const read = (root: string): (string | undefined)[] =>
+    files
+      .map((file) => path.join(root, file))
+      .map((file) => (existsSync(file) ? readFileSync(file, "utf8") : undefined));
   const originals = read(copy.root);
   for (const { patch } of patches) await git(copy.root, ["apply", "--whitespace=nowarn"], { input: patch });
   const [fixed, current] = [read(copy.root), read(repository.root)];
@@ -29,13 +33,16 @@ export async function writeWorkingTree(
       "If it was edited meanwhile, run this again. If git is told to overlook its changes, undo that with git update-index.",
     );
 
-  const write = (index: number, text = ""): void =>
-    writeFileAtomic.sync(path.join(repository.root, files[index] ?? ""), text, { fsync: false });
+  const write = (index: number, text: string | undefined): void => {
+    const file = path.join(repository.root, files[index] ?? "");
+    if (text === undefined) rmSync(file);
+    else writeFileAtomic.sync(file, text, { fsync: false });
+  };
   for (const [index, file] of files.entries()) {
     const [text = "", mine = ""] = [fixed[index], current[index]];
     const ending = mine.includes("\r\n") ? "\r\n" : "\n";
     try {
-      write(index, mine === originals[index] ? text : withLf(text).replaceAll("\n", ending));
+      write(index, mine === (originals[index] ?? "") ? text : withLf(text).replaceAll("\n", ending));
     } catch (error) {
       current.slice(0, index).forEach((own, written) => write(written, own));
       const message = `${file} could not be written, so every file was put back: ${describeError(error)}`;

@@ -32,6 +32,8 @@ export interface LintedFile {
   readonly project: Project | undefined;
   emitOptions: EmitOptions;
   tracked: TrackedFiles;
+  /** The file of the function that reads a caught value's message, if the package has one. */
+  messageHelper?: string;
   optionsOf(rule: string): unknown[];
 }
 

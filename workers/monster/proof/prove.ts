@@ -7,11 +7,24 @@ import { nodesAt, type LintedFile } from "./linted-file.ts";
 import { narrowDown } from "./narrow.ts";
 import { importsOf, sameProgramAs } from "./same-program.ts";
 
+/** It inserts an import, which several rewrites may need. */
+export interface ImportEdit extends Edit {
+  isImport: true;
+}
+
 export interface Rewrite {
   /** These go together or not at all. */
   edits: Edit[];
   /** A law made them, and has checked its conditions. */
   checked?: boolean;
+}
+
+/** All their edits, with each import once. */
+export function editsOf(rewrites: readonly Rewrite[]): Edit[] {
+  const imports = new Set<string>();
+  return rewrites
+    .flatMap(({ edits }) => edits)
+    .filter((edit) => !("isImport" in edit) || imports.size < imports.add(edit.range[0] + edit.text).size);
 }
 
 export interface Proofs<Each> {
@@ -33,7 +46,6 @@ export const UNPROVEN = "is not proven to keep the program's meaning";
  */
 export function prove<Each extends Rewrite>(file: LintedFile, rewrites: readonly Each[]): Proofs<Each> {
   const applied = (edits: readonly Edit[]): string => applyEdits(file.text, edits);
-  const editsOf = (some: readonly Rewrite[]): Edit[] => some.flatMap(({ edits }) => edits);
   const isSame = sameProgramAs(file.path, file.text, file.emitOptions);
   const equal = (these: Edit[], those: Edit[]): boolean =>
     sameProgramAs(file.path, applied(these), file.emitOptions)(applied(those));
@@ -65,7 +77,7 @@ export function prove<Each extends Rewrite>(file: LintedFile, rewrites: readonly
   const keepsModules = byLaw.size > 0 ? moduleKeeper(file) : undefined;
   const { kept, leftOut } = narrowDown([...same, ...byLaw.keys()], (some) => {
     if (!keepsModules) return undefined;
-    const lawful = some.flatMap((each) => byLaw.get(each) ?? []);
+    const lawful = editsOf(some.map((each) => ({ edits: byLaw.get(each) ?? [] })));
     return keepsModules(applied(lawful)) ?? (equal(lawful, editsOf(some)) ? undefined : UNPROVEN);
   });
   return {

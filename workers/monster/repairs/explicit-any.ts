@@ -3,7 +3,8 @@ import { relativePath } from "../../../checkout/scan/places.ts";
 import { isTestFile } from "../../../checkout/test-files.ts";
 import type { TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
-import { withErrorTest } from "./types/caught.ts";
+import { withMessageHelper } from "./types/caught-message.ts";
+import { isCaught, withErrorTest } from "./types/caught.ts";
 import { withCounterType } from "./types/counter.ts";
 import { withFilledType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
@@ -81,12 +82,12 @@ export const explicitAny: Repair = typedRepair(
         ? withPreciseCast(typed, holder, flow)
         : []),
     ];
-    if (ts.isCatchClause(holder.parent) && proposals.length === 0) {
+    if (isCaught(typed, holder) && annotation === any) {
+      if (file.messageHelper) proposals.push(...withMessageHelper(typed, any, flow, file.messageHelper));
       // A test runner may have an `Error` of its own, of which Node's errors are no instances.
-      const tested = isTestFile(relativePath(file.tracked.root, file.path))
-        ? []
-        : withErrorTest(typed, any, flow);
-      return tested.length > 0 ? tested : CAUGHT;
+      if (!isTestFile(relativePath(file.tracked.root, file.path)))
+        proposals.push(...withErrorTest(typed, any, flow));
+      if (proposals.length === 0) return CAUGHT;
     }
     return proposals.length > 0 ? proposals : NO_TYPE;
   },

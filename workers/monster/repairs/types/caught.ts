@@ -1,6 +1,7 @@
 import type TypeScript from "typescript";
 import type { Edit } from "../../../text-edits.ts";
 import { failsOnlyWithErrors } from "../../proof/facts/thrown-values.ts";
+import { isAny } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import { layoutAt } from "../layout.ts";
 import type { Proposal } from "../repair.ts";
@@ -11,32 +12,55 @@ import { meansUnknown } from "./uses.ts";
 
 type Node = TypeScript.Node;
 
-/** Has `catch (error: any)` test for an `Error` before it reads the message, where nothing else can be caught. */
-export function withErrorTest(typed: TypedFile, any: Node, flow: readonly Node[]): Proposal[] {
-  const { ts, checker, project } = typed;
-  const { parent: binding } = any;
-  if (!ts.isVariableDeclaration(binding) || !ts.isCatchClause(binding.parent)) return [];
-  const { block, parent: statement } = binding.parent;
+/** The uses of a caught `any`, if the code looks at nothing but its `message`. */
+export function caughtUses(
+  typed: TypedFile,
+  { parent: binding }: Node,
+): { name: string; reads: Node[]; others: Node[] } | undefined {
+  const { ts, checker } = typed;
+  if (!isCaught(typed, binding) || !ts.isIdentifier(binding.name)) return undefined;
   const uses = referencesTo(typed, binding.name);
   const reads = uses
+    .filter((use) => isAny(typed, checker.getTypeAtLocation(use)))
     .map(({ parent }) => parent)
     .filter((each) => ts.isPropertyAccessExpression(each) && each.name.text === "message");
   const others = uses.filter(({ parent }) => !reads.includes(parent));
+  const isChanged = [...reads, ...others].some((use) => isWritten(typed, use));
+  return reads.length > 0 && !isChanged && meansUnknown(typed, others)
+    ? { name: binding.name.text, reads, others }
+    : undefined;
+}
+
+/** Whether this declares the value of a `catch` clause, or of a promise's `catch`. */
+export function isCaught(
+  { ts }: TypedFile,
+  node: Node,
+): node is TypeScript.VariableDeclaration | TypeScript.ParameterDeclaration {
+  if (!ts.isParameter(node)) return ts.isVariableDeclaration(node) && ts.isCatchClause(node.parent);
+  const { parent: call } = node.parent;
+  return ts.isCallExpression(call) && call.expression.getText().endsWith(".catch");
+}
+
+/** Has `catch (error: any)` test for an `Error` before it reads the message, where nothing else can be caught. */
+export function withErrorTest(typed: TypedFile, any: Node, flow: readonly Node[]): Proposal[] {
+  const { ts, checker, project } = typed;
+  const clause = any.parent.parent;
+  const caught = caughtUses(typed, any);
+  if (!caught || !ts.isCatchClause(clause)) return [];
+  const { block, parent: statement } = clause;
+  const { name, reads, others } = caught;
   const isStandard = (name: string): boolean =>
     checker
       .resolveName(name, block, ts.SymbolFlags.Value, false)
       ?.declarations?.some((each) => project.program.isSourceFileDefaultLibrary(each.getSourceFile())) ===
     true;
   if (
-    reads.length === 0 ||
     block.getText().includes("instanceof") ||
-    [...reads, ...others].some((use) => isWritten(typed, use) || isTested(typed, use)) ||
-    !meansUnknown(typed, others) ||
+    [...reads, ...others].some((use) => isTested(typed, use)) ||
     !["Error", "String"].every(isStandard) ||
     !failsOnlyWithErrors(typed, statement.tryBlock)
   )
     return [];
-  const name = binding.name.getText();
   const [only, second] = reads as [Node, ...Node[]];
   const edits = (second ? undefined : inPlace(typed, only, name)) ?? byVariable(typed, block, reads, name);
   return edits ? [{ ...retype(typed, [asUnknown(typed, any), ...edits], flow), checked: true }] : [];

@@ -1,5 +1,5 @@
 import type TypeScript from "typescript";
-import type { Edit } from "../../../text-edits.ts";
+import { editsOf } from "../../proof/prove.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import { layoutAt } from "../layout.ts";
 import { topStatementOf } from "./references.ts";
@@ -21,7 +21,7 @@ export function objectText(
 ): TypeText | undefined {
   const { ts, source } = typed;
   const lines = members.map(({ name: key, isOptional, text }) => `${key}${isOptional ? "?" : ""}: ${text}`);
-  const imports = joined(members.flatMap((member) => member.imports));
+  const imports = editsOf(members.map((member) => ({ edits: member.imports })));
   if (lines.length === 0 || members.some(({ name: key }) => !/^[\w$]+$/.test(key))) return undefined;
   const inline = `{ ${lines.join("; ")} }`;
   if (inline.length <= MOST_CHARACTERS) return { text: inline, imports };
@@ -58,14 +58,6 @@ function isFree({ ts, checker, source, project }: TypedFile, name: string): bool
     !new RegExp(`\\b(interface|type|class) ${name}\\b`).test(source.text) &&
     !project.program.getSourceFiles().some((each) => !each.isDeclarationFile && exported.test(each.text))
   );
-}
-
-/** Several members may need the same import, or add to the same place. */
-function joined(edits: readonly Edit[]): Edit[] {
-  const byPlace = new Map<number, Set<string>>();
-  for (const { range, text } of edits)
-    byPlace.set(range[0], (byPlace.get(range[0]) ?? new Set<string>()).add(text));
-  return [...byPlace].map(([offset, texts]) => ({ range: [offset, offset], text: [...texts].join("") }));
 }
 
 /** `Receipt` for `receipt`, and for an element of `receipts`. Words such as `data` name nothing. */

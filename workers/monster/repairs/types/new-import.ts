@@ -2,6 +2,7 @@ import path from "node:path";
 import type TypeScript from "typescript";
 import { inPackages } from "../../../../checkout/scan/places.ts";
 import type { Edit } from "../../../text-edits.ts";
+import type { ImportEdit } from "../../proof/prove.ts";
 import { dependentsOf } from "../../types/importers.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 
@@ -15,28 +16,40 @@ export function newTypeImport(
   name: string,
   exportsIt: (module: TypeScript.Symbol) => boolean,
 ): Edit | undefined {
-  const { ts, checker, project, source } = typed;
-  const last = source.statements.findLast(ts.isImportDeclaration);
-  const lineEnd = last && /^[^\r\n]*(?=(\r?\n))/.exec(source.text.slice(last.end));
-  if (!last || !lineEnd || !/^\s*(\/\/.*)?$/.test(lineEnd[0])) return undefined;
+  const { checker, project, source } = typed;
   const own = path.normalize(source.fileName);
   for (const model of importsByName(typed).get(name) ?? []) {
     const module = checker.getSymbolAtLocation(model.moduleSpecifier);
     const target = module?.declarations?.[0]?.getSourceFile().fileName;
     // A type from a file that imports this one belongs in a third, which a person must choose.
     if (!target || !exportsIt(module) || dependentsOf(project, [own]).has(path.normalize(target))) continue;
-    const quote = last.moduleSpecifier.getText().charAt(0);
-    const specifier = specifierFor(source, model);
-    const from = `${quote}${specifier.startsWith(".") ? (byAlias(typed, target) ?? specifier) : specifier}${quote}`;
-    const text = `${lineEnd[1]}import type { ${name} } from ${from}${last.getText().endsWith(";") ? ";" : ""}`;
-    const offset = last.end + lineEnd[0].length;
-    return { range: [offset, offset], text };
+    const { text } = model.moduleSpecifier as TypeScript.StringLiteral;
+    const stem = path.posix.join(path.posix.dirname(model.getSourceFile().fileName), text);
+    const specifier = text.startsWith(".")
+      ? (byAlias(typed, target) ?? relativeSpecifier(source, stem))
+      : text;
+    return importLine(typed, `type { ${name} }`, specifier);
   }
   return undefined;
 }
 
+/** A new import below the file's last, in its style. */
+export function importLine(
+  { ts, source }: TypedFile,
+  clause: string,
+  specifier: string,
+): ImportEdit | undefined {
+  const last = source.statements.findLast(ts.isImportDeclaration);
+  const lineEnd = last && /^[^\r\n]*(?=(\r?\n))/.exec(source.text.slice(last.end));
+  if (!last || !lineEnd || !/^\s*(\/\/.*)?$/.test(lineEnd[0])) return undefined;
+  const quote = last.moduleSpecifier.getText().charAt(0);
+  const text = `${lineEnd[1]}import ${clause} from ${quote}${specifier}${quote}${last.getText().endsWith(";") ? ";" : ""}`;
+  const offset = last.end + lineEnd[0].length;
+  return { range: [offset, offset], text, isImport: true };
+}
+
 /** A module under the alias, such as `@/`, that the file's other imports use. */
-function byAlias({ ts, checker, source }: TypedFile, target: string): string | undefined {
+export function byAlias({ ts, checker, source }: TypedFile, target: string): string | undefined {
   const stemOf = (file: string): string => file.replace(/(\/index)?\.tsx?$/, "");
   for (const { moduleSpecifier } of source.statements.filter(ts.isImportDeclaration)) {
     const [, alias, rest = ""] =
@@ -51,11 +64,8 @@ function byAlias({ ts, checker, source }: TypedFile, target: string): string | u
   return undefined;
 }
 
-function specifierFor({ fileName }: TypeScript.SourceFile, model: Import): string {
-  const { text } = model.moduleSpecifier as TypeScript.StringLiteral;
-  if (!text.startsWith(".")) return text;
-  const { dirname, join, relative } = path.posix;
-  const moved = relative(dirname(fileName), join(dirname(model.getSourceFile().fileName), text));
+export function relativeSpecifier({ fileName }: TypeScript.SourceFile, target: string): string {
+  const moved = path.posix.relative(path.posix.dirname(fileName), target);
   return /^\.\.(\/|$)/.test(moved) ? moved : `./${moved}`;
 }
 

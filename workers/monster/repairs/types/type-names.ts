@@ -1,5 +1,6 @@
 import type TypeScript from "typescript";
 import type { Edit } from "../../../text-edits.ts";
+import type { ImportEdit } from "../../proof/prove.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import { newTypeImport } from "./new-import.ts";
 import { resolved } from "./references.ts";
@@ -52,7 +53,8 @@ export class TypeNames {
       if (!module || !this.#isSame(checker.tryGetMemberInModuleExports(name, module), symbol)) continue;
       const gap = /\r?\n[ \t]*$/.exec(source.text.slice(last.pos, last.getStart()))?.[0] ?? " ";
       const text = `,${gap}${!isTypeOnly(each) && this.#marksTypes(imports) ? "type " : ""}${name}`;
-      this.#imports.set(name, { range: [last.end, last.end], text });
+      const edit: ImportEdit = { range: [last.end, last.end], text, isImport: true };
+      this.#imports.set(name, edit);
       return true;
     }
     const added = newTypeImport(this.typed, name, (module) =>
