@@ -1,12 +1,15 @@
 import { isTestFile } from "../../../checkout/test-files.ts";
 import { plural } from "../../../prompts/markdown.ts";
+import { distinct } from "../../tally.ts";
 import { fixLike } from "../filters/rank.ts";
 import { selectorRule } from "../forms/selector-rule.ts";
-import { wordsOf } from "../syntax/parse.ts";
+import type { Node } from "../rule/helpers.ts";
+import { wordsOf, type ParsedFile } from "../syntax/parse.ts";
 import { select } from "../syntax/selector.ts";
 import { isMissed } from "./dropped-promises.ts";
 import { hazardCatalogue } from "./hazards/catalogue.ts";
 import type { Hazard } from "./hazards/hazard.ts";
+import { mayBeOwnMember } from "./hazards/own-members.ts";
 import { isSet } from "./presets.ts";
 import { evidenceOf, type Finding, type MiningContext, type Source } from "./source.ts";
 
@@ -78,11 +81,15 @@ function judge(
     { coversTests: inTests },
   );
   if (rule.violations.length === 0) return miss("disable comments cover all that it reports");
-  const isMissedIn = (path: string): boolean => {
-    const file = tree.parse(path);
-    return file !== undefined && select(file, hazard.unsafe).some((node) => isMissed(node, file, context));
-  };
-  if (hazard.dropsPromises && !rule.violations.some(({ file }) => isMissedIn(file)))
+  const reportsAny = (test: (node: Node, file: ParsedFile) => boolean): boolean =>
+    distinct(rule.violations.map(({ file }) => file)).some((path) => {
+      const file = tree.parse(path);
+      return file !== undefined && select(file, hazard.unsafe).some((node) => test(node, file));
+    });
+  const namesReceiver = hazard.unsafe.includes("callee.object");
+  if (!namesReceiver && reportsAny((node) => mayBeOwnMember(node, tree)))
+    return miss("the repository has a method of its own by that name");
+  if (hazard.dropsPromises && !reportsAny((node, file) => isMissed(node, file, context)))
     return miss("nothing relies on the work, or on catching its failure");
   const isInScripts = rule.violations.every(({ file }) => tree.toolingAt(file));
   if (kind === "risk" && isInScripts) return miss("only scripts run this risk");

@@ -224,3 +224,14 @@ test.each([
 ])("whether %s is read as a config is %s", (file, expected) => {
   expect(new LintConfig(new Map([[file, '{ "no-eval": 2 }']])).sets("no-eval")).toBe(expected);
 });
+
+test.each([
+  ["name.trim();", ["use-string-result"]],
+  ["class Cache { set() { this.trim(); } }", []],
+  ["class Cache { trim() {} }\ncache.trim();", []],
+  ["const cache = { trim: () => {} };\ncache.trim();", []],
+])("in %j, the hazards are %j", async (code, names) => {
+  const repository = createRepository({ "a.js": code, "b.js": "const b = a.trim(), c = b.trim();\n" });
+  const { rules } = await mineRepository(repository.root);
+  expect(rules.filter(({ showsBugs }) => showsBugs).map(({ name }) => name)).toEqual(names);
+});
