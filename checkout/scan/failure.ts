@@ -78,6 +78,7 @@ function essenceOf(stderr: string): string {
   return stripVTControlCharacters(stderr)
     .replace(/^[^]*Oops! Something went wrong! :\(\s+ESLint: \S+/, "")
     .replace(/^\s+at .*$/gm, "")
+    .replace(/\nRequire stack:\n- (.*)(\n- .*)*/, ", required by $1")
     .trim()
     .replace(/\n\s*\n[^]*/, "")
     .slice(0, 1000);

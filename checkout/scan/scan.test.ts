@@ -84,6 +84,14 @@ describe("verdicts", () => {
     });
   });
 
+  test("names the file that needs a missing module, and not all that led there", async () => {
+    const { repository } = await open({
+      "eslint.config.cjs": 'require("./shared.cjs");',
+      "shared.cjs": 'require("absent");',
+    });
+    expect((await scan(repository, {})).cause).toMatch(/module 'absent', required by shared\.cjs\.\nInstall/);
+  });
+
   test.each([
     ["missing_module", { "eslint.config.mjs": 'import "eslint-plugin-absent";' }, {}],
     ["no_files", { "eslint.config.mjs": flatConfig({ ignores: ["**"] }) }, {}],
