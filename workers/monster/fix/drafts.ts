@@ -62,13 +62,19 @@ export async function makeDrafts(
       workspace.write(file, draft.text);
     }
     for (const each of unfinished) {
-      const linted = await workspace.lint(each.file);
-      const deleting = plan && each.candidates.find(({ rule }) => unusedRules.test(rule));
-      if (deleting) linted.messages.push(...orphansIn(linted, each.before.text, deleting.rule));
-      each.draft.messages = linted.messages;
-      const added = addedMessages(each.before.messages, linted.messages).filter(({ hidden }) => !hidden);
-      const mayGoOn = plan && added.length > 0 && pass < MOST_PASSES;
-      each.next = mayGoOn ? firstChoices(plan(linted, added, { refused: new Map() }).candidates) : [];
+      const deleting = each.candidates.find(({ rule }) => unusedRules.test(rule));
+      const followUps = async (messages?: LintMessage[]): Promise<Candidate[]> => {
+        const linted = await workspace.lint(each.file, messages);
+        if (deleting) linted.messages.push(...orphansIn(linted, each.before.text, deleting.rule));
+        each.draft.messages = linted.messages;
+        const added = addedMessages(each.before.messages, linted.messages).filter(({ hidden }) => !hidden);
+        const mayGoOn = plan && added.length > 0 && pass < MOST_PASSES;
+        return mayGoOn ? firstChoices(plan(linted, added, { refused: new Map() }).candidates) : [];
+      };
+      // A chain of deletions can be followed without running any rule.
+      const chained =
+        deleting && each.next.some(({ leavesUnused }) => leavesUnused) ? await followUps([]) : [];
+      each.next = chained.length > 0 ? chained : await followUps();
       each.draft.followUps.push(...each.next);
     }
     unfinished = unfinished.filter(({ next }) => next.length > 0);

@@ -1,7 +1,7 @@
 import { relativePath } from "../../../checkout/scan/places.ts";
-
+import { groupBy } from "../../../plans/group-by.ts";
 import { plural } from "../../../prompts/markdown.ts";
-import type { LintMessage } from "../proof/linted-file.ts";
+import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
 import { UNPROVEN } from "../proof/prove.ts";
 import { repairFor } from "../repairs/all.ts";
 import { dependenciesOf } from "../types/importers.ts";
@@ -9,10 +9,11 @@ import { firstChoices, type Candidate, type Planner } from "./candidates.ts";
 import { errorCounts } from "./compare-scans.ts";
 import type { Draft, FileState } from "./drafts.ts";
 import { formatterOf, type Formatter } from "./formatter.ts";
-import type { GateSetup, Passed } from "./gate.ts";
+import { passGate, type GateSetup, type Passed } from "./gate.ts";
 import type { LeftFinding, Stage, Version } from "./job.ts";
 import { lineFinder } from "./line-changes.ts";
 import { passWithComments } from "./whole-comments.ts";
+import { draftsByStage, planWholeFile, type WholeFile } from "./whole-files.ts";
 
 export interface StageSetup extends Pick<GateSetup, "workspace" | "checks" | "hasTypedRules"> {
   plan: Planner;
@@ -42,11 +43,68 @@ export class StageRunner {
 
   /** One fix can make another possible, so the stages are gone through until none has anything to do. */
   async runAll(stages: readonly Stage[]): Promise<void> {
-    const { versions } = this.setup;
+    const { versions, checks } = this.setup;
+    if (stages[0]?.layout) await this.run(stages[0], 0);
+    // A failing check would have to be searched for twice.
+    if (!checks) await this.#runTogether(stages);
     for (let [sweep, made] = [0, -1]; sweep < MOST_SWEEPS && versions.length > made; sweep++) {
       made = versions.length;
       for (const [index, stage] of stages.entries()) await this.run(stage, index);
     }
+  }
+
+  /** A file whose edits have nothing to do with each other is linted and checked once, and not once a rule. */
+  async #runTogether(stages: readonly Stage[]): Promise<void> {
+    const { plan, progress, versions } = this.setup;
+    const indexes = new Map(
+      stages.flatMap(({ rules, layout }, index) =>
+        layout ? [] : rules.map((rule) => [rule, index] as const),
+      ),
+    );
+    const listings = stages.flatMap(({ files, layout }, index) =>
+      layout ? [] : files.map((file) => ({ file, index })),
+    );
+    const stageOf = (rule: string): number | undefined => indexes.get(rule);
+    const wholes: WholeFile[] = [];
+    for (const [file, own] of groupBy(listings, ({ file }) => file)) {
+      if (own.length < 2) continue;
+      const linted = await this.#lint(file);
+      const whole = planWholeFile(
+        linted,
+        plan,
+        (rule) => own.find(({ index }) => index === stageOf(rule))?.index,
+      );
+      if (!whole) continue;
+      wholes.push(whole);
+      this.#formatters.set(file, await formatterOf(linted));
+    }
+    if (wholes.length === 0) return;
+
+    const count = wholes.flatMap(({ parts }) => parts).length;
+    progress(`Several rules: checking ${plural(count, "edit")} in ${plural(wholes.length, "file")}`);
+    const { accepted } = this;
+    const formatters = this.#formatters;
+    const passed = await passGate(wholes, { ...this.setup, accepted, formatters, plan: undefined });
+    for (const whole of passed.kept as WholeFile[]) {
+      const { file } = whole;
+      const states = [accepted.get(file), passed.drafts.get(file)] as [FileState, FileState];
+      for (const [stage, draft] of await draftsByStage(
+        whole,
+        states,
+        stageOf,
+        formatters.get(file) as Formatter,
+      )) {
+        this.#lastStage.set(file, stage);
+        versions.push(this.#version(stage, file, draft));
+      }
+    }
+    this.#adopt(passed);
+  }
+
+  async #lint(file: string): Promise<LintedFile> {
+    const linted = await this.setup.workspace.lint(file, this.accepted.get(file)?.messages);
+    this.accepted.set(file, { text: linted.text, messages: linted.messages });
+    return linted;
   }
 
   async run(stage: Stage, index: number): Promise<void> {
@@ -68,7 +126,7 @@ export class StageRunner {
     refused: Map<string, string>,
     tested: boolean,
   ): Promise<void> {
-    const { workspace, plan, progress } = this.setup;
+    const { plan, progress } = this.setup;
     const name = stage.layout ? "layout" : stage.rules.join(", ");
     // Whoever turned a layout rule off could have run its autofix, and so chose the layout.
     const isTarget = ({ rule, hidden, comment }: LintMessage): boolean =>
@@ -77,8 +135,7 @@ export class StageRunner {
     for (let pass = 0; pass < MOST_PASSES && files.length > 0; pass++) {
       const planned: Candidate[][] = [];
       for (const file of files) {
-        const linted = await workspace.lint(file, this.accepted.get(file)?.messages);
-        this.accepted.set(file, { text: linted.text, messages: linted.messages });
+        const linted = await this.#lint(file);
         const { candidates, left } = plan(linted, linted.messages.filter(isTarget), { refused, tested });
         const lineOf = lineFinder(linted.text);
         this.#left.set(
@@ -115,14 +172,18 @@ export class StageRunner {
     }
   }
 
-  accept({ drafts, dependents }: Passed, index: number): void {
-    for (const [file, draft] of drafts) {
+  accept(passed: Passed, index: number): void {
+    for (const [file, draft] of passed.drafts) {
       // A late edit rests on those before it, so it joins the last commit that changed its file.
       const stage = Math.max(index, this.#lastStage.get(file) ?? 0);
       this.#lastStage.set(file, stage);
       this.setup.versions.push(this.#version(stage, file, draft));
-      this.accepted.set(file, { text: draft.text, messages: draft.messages });
     }
+    this.#adopt(passed);
+  }
+
+  #adopt({ drafts, dependents }: Passed): void {
+    for (const [file, { text, messages }] of drafts) this.accepted.set(file, { text, messages });
     for (const check of this.setup.workspace.typeChecks) check.accept([...drafts.keys()]);
     for (const file of [...drafts.keys(), ...dependents])
       for (const settled of this.#settled) settled?.delete(file);

@@ -3,16 +3,18 @@ import { relativePath } from "../../../checkout/scan/places.ts";
 import { isTestFile } from "../../../checkout/test-files.ts";
 import type { TypedFile } from "../types/typed-file.ts";
 import type { Proposal, Repair } from "./repair.ts";
+import { withAskedType } from "./types/asked-type.ts";
 import { withMessageHelper } from "./types/caught-message.ts";
 import { isCaught, withErrorTest } from "./types/caught.ts";
+import { withConstantTable } from "./types/constant-table.ts";
 import { withCounterType } from "./types/counter.ts";
 import { withFilledType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
 import { inferredResult, leftToInference, withoutTypeArguments } from "./types/inferred.ts";
 import { withoutCast } from "./types/needless-cast.ts";
-import { withPreciseCast } from "./types/precise-cast.ts";
-import { withProps } from "./types/props.ts";
+import { withChoiceType, withPreciseCast } from "./types/precise-cast.ts";
+import { withElementProps, withProps } from "./types/props.ts";
 import { typedRepair } from "./types/retype.ts";
 import { withShownType } from "./types/shown-type.ts";
 import { withUnknown } from "./types/unknown.ts";
@@ -25,6 +27,15 @@ const CAUGHT = "it looks into a caught value, which may be no Error";
 /** An annotation that says no more than "anything", "a list" or "an object" loses nothing when it goes. */
 const saysNothing =
   /^(any|any\[\]|Array<any>|Record<string, ?any>|\{ ?\[\w+: string\]: any;? ?\})( \| (null|undefined))*$/;
+
+const ofBareAny = [
+  withAskedType,
+  withFilledType,
+  withCounterType,
+  withProps,
+  withElementProps,
+  withChoiceType,
+];
 
 export const explicitAny: Repair = typedRepair(
   /(^|\/)no-explicit-any$/,
@@ -75,11 +86,9 @@ export const explicitAny: Repair = typedRepair(
       ...shown,
       ...inferredResult(typed, annotation, flow),
       ...(takesAnything ? [] : unknown.map((each) => ({ ...each, isLastResort: isStored }))),
-      ...(annotation === any
-        ? [withFilledType, withCounterType, withProps].flatMap((each) => each(typed, any, flow))
-        : []),
+      ...(annotation === any ? ofBareAny.flatMap((each) => each(typed, any, flow)) : []),
       ...(ts.isAssertionExpression(holder) && saysNothing.test(annotation.getText())
-        ? withPreciseCast(typed, holder, flow)
+        ? [withConstantTable, withPreciseCast].flatMap((each) => each(typed, holder, flow))
         : []),
     ];
     if (isCaught(typed, holder) && annotation === any) {

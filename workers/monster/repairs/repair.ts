@@ -15,6 +15,8 @@ export interface Proposal extends Rewrite {
   keepsTyped?: Range[];
   /** What it writes in an exported declaration is what users had, or accepts no less. */
   keepsApi?: boolean;
+  /** It deletes the last use of another name. */
+  leavesUnused?: boolean;
   /** It waits until its file has nothing else to try, since another edit may allow a better one. */
   isLastResort?: boolean;
 }

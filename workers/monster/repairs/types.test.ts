@@ -132,6 +132,18 @@ type Change = { target: { value: string } }; const [tab, set] = useState<"first"
 <input onChange={(e: Change) => setStatus(e.target.value as any)}><option value="on" /></input>;
 <select onChange={(e: Change) => setStatus(e.target.value as [[any|Status]])}> <option value="on">On</option> </select>;
 <select onChange={(e: Change) => set(e.target.value as [[any|typeof tab]])}><option value="first" /></select>;`,
+      "client/tabs.tsx": `import { Tabs, TabsTrigger } from "@radix-ui/react-tabs";\nimport { setStatus[[|, Status]] } from "../shared";
+<Tabs onValueChange={(v) => setStatus(v as [[any|Status]])}><p><TabsTrigger value="on" /></p></Tabs>;
+<Tabs onValueChange={(v: [[any|Status]]) => setStatus(v)}><TabsTrigger value="off" /></Tabs>;
+<Tabs onValueChange={(v: any) => setStatus(v)}><TabsTrigger value="idle" /></Tabs>;
+<Tabs onValueChange={(v) => setStatus(v as any)}><TabsTrigger value="on" /><Tabs /></Tabs>;`,
+      table: `import { setStatus } from "./shared";
+const tabs = [{ id: "on" }, { id: "off" }][[| as const]]; tabs.map((tab) => setStatus([[tab.id as any|tab.id]]));
+export const a = ["on", "idle"].map((id) => setStatus(id as any)), b = [[["on"]|(["on"] as const)]].map((id) => setStatus([[id as any|id]]));`,
+      asked: `interface Style { wrap?: "yes" | "no"; size?: number } declare function paint(style: Style): void;
+const a: [[any|Style]] = { wrap: "yes" }, b: any = { wrap: "maybe" }; paint(a); paint({ ...a, size: 1 }); paint(b);`,
+      "spread.tsx": `export const Tick = (props: [[any|React.ComponentProps<"svg">]]) => <svg {...props} />;
+const Odd = (props: any) => <svg {...props} />; keep([<Tick width={1} />, <Odd width="wide" />]);`,
       excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
@@ -144,12 +156,14 @@ type Change = { target: { value: string } }; const [tab, set] = useState<"first"
       "client/node_modules/@supabase/auth-js/index.d.ts": `import type { QueryError } from "../postgrest-js";\ndeclare class AuthError extends Error {}
 export function signIn(): Promise<{ error: AuthError | null }>;\nexport function query(): Promise<{ error: QueryError | null }>;\n`,
       "client/node_modules/@supabase/postgrest-js/index.d.ts": `export class QueryError extends Error {}\n`,
+      "client/node_modules/@radix-ui/react-tabs/index.d.ts": `export function Tabs(props: { onValueChange?(value: string): void; children?: unknown }): null;
+export function TabsTrigger(props: { value: string }): null;\n`,
       "client/package.json": "{}",
       "icons.ts": `interface Drawn<P> { (props: P): void }\nexport type Icon = Drawn<{ size?: number }>;\nexport declare const Home: Drawn<{ size?: number }>;\n`,
       "shop.ts": `export interface Empty {}\nexport interface Shop { tables: { orders: { id: number; a: 1; b: 1; c: 1; d: 1 } } }\n`,
       "schema-types.ts": `import type { Shop } from "./shop";\nexport declare const order: { [K in keyof Shop["tables"]["orders"]]: Shop["tables"]["orders"][K] };\n`,
       "tsconfig.json": tsconfig({ jsx: "preserve", paths: { "@/*": ["./*"] } }),
-      "react.d.ts": `declare namespace React { type ReactNode = unknown; function createElement(): void }\ndeclare namespace JSX { interface ElementChildrenAttribute { children: object } }\n`,
+      "react.d.ts": `declare namespace React { type ReactNode = unknown; type ComponentProps<Tag> = { width?: number }; function createElement(): void }\ndeclare namespace JSX { interface ElementChildrenAttribute { children: object } }\n`,
       "script.js": `import { named } from "./calledFromScript";\nnamed({ name: 1 });\n`,
     },
   ));

@@ -32,7 +32,7 @@ export const unused: Repair = {
               edits,
               checked: true,
               editsComments: true,
-              reach: namesUsedIn(edits, file),
+              ...namesUsedIn(edits, file),
               isLastResort: isUnderHeading(variable, file),
             },
           ];
@@ -43,7 +43,7 @@ export const unused: Repair = {
 };
 
 /** The declarations that may lose their last use with this code, or with what only this code uses. */
-function namesUsedIn(edits: readonly Edit[], file: LintedFile): Proposal["reach"] {
+function namesUsedIn(edits: readonly Edit[], file: LintedFile): Pick<Proposal, "reach" | "leavesUnused"> {
   const deleted: { range: Range }[] = [...edits];
   const used = new Set<Variable>();
   const isDeleted = (node: TSESTree.Node): boolean => deleted.some((part) => contains(part, node));
@@ -56,7 +56,12 @@ function namesUsedIn(edits: readonly Edit[], file: LintedFile): Proposal["reach"
       const isOrphan = variable.references.every((each) => each.init || isDeleted(each.identifier));
       if (isOrphan && definition.type !== "Parameter") deleted.push(definition.node);
     }
-  return [...used].flatMap(({ identifiers }) => identifiers.map(({ range }) => ({ file: file.path, range })));
+  return {
+    reach: [...used].flatMap(({ identifiers }) =>
+      identifiers.map(({ range }) => ({ file: file.path, range })),
+    ),
+    leavesUnused: deleted.length > edits.length,
+  };
 }
 
 /** The first of several statements under one comment goes last, so that it takes the comment if the others went. */

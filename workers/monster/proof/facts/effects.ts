@@ -16,6 +16,8 @@ export interface Knowledge {
   mayThrow?: boolean;
   isPlainRead(member: TSESTree.MemberExpression): boolean;
   isQuery(call: Call): boolean;
+  /** Whether it only keeps its arguments, in the value that it makes. */
+  isFactory?(call: Call): boolean;
 }
 
 /** Whether evaluating an expression or declaring a class can neither change anything nor throw. */
@@ -67,6 +69,7 @@ export function isInert(node: TSESTree.Node | null, known: Knowledge): boolean {
   if (node.type === "SpreadElement")
     return node.parent?.type === "ArrayExpression" && known.mayThrow === true && inert(node.argument);
   if (node.type === "CallExpression" || node.type === "NewExpression") {
+    if (known.isFactory?.(node)) return inert(...node.arguments);
     if (!known.isQuery(node)) return false;
     // It may call one of its arguments, and convert the others.
     const isHarmless = (given: TSESTree.Node): boolean => {

@@ -40,7 +40,7 @@ export function withoutCast(
   return [retype(typed, deletionOf(typed, cast), flow)];
 }
 
-function deletionOf({ ts }: TypedFile, cast: TypeScript.AssertionExpression): Edit[] {
+export function deletionOf({ ts }: TypedFile, cast: TypeScript.AssertionExpression): Edit[] {
   const { expression, parent } = cast;
   const isSimple =
     ts.isLeftHandSideExpression(expression) &&

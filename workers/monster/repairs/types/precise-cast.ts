@@ -2,8 +2,10 @@ import type TypeScript from "typescript";
 import { isInformative } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
+import { isChoiceOf } from "./choices.ts";
 import { bestText } from "./derived-type.ts";
 import { outsideParentheses } from "./flow.ts";
+import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { typeText } from "./type-text.ts";
 
@@ -47,31 +49,22 @@ export function withPreciseCast(
   const target = expected && targetIn(typed, expected, own);
   // Without a cast, such a value fits already, unless something else is wrong with it.
   if (!target || checker.isTypeAssignableTo(own, target)) return [];
-  const allowed = (target.isUnion() ? target.types : [target]).map(
-    (each) => each.isStringLiteral() && each.value,
-  );
-  if (!choicesOf(typed, expression)?.every((choice) => allowed.includes(choice))) return [];
+  if (!isChoiceOf(typed, expression, target)) return [];
   const found = bestText(typed, target, cast.type, receiversOf(typed, whole));
   return found ? [retype(typed, [replace(cast.type, found.text), ...found.imports], flow)] : [];
 }
 
-/** All that `event.target.value` can be in the handler of a `select` whose options are written out. */
-function choicesOf({ ts, checker }: TypedFile, value: Node): string[] | undefined {
-  const handler = ts.findAncestor(value, ts.isFunctionLike);
-  const attribute = handler?.parent.parent;
-  if (!attribute || !ts.isJsxAttribute(attribute) || attribute.name.getText() !== "onChange")
-    return undefined;
-  const { tagName, parent: field } = attribute.parent.parent;
-  let event = value;
-  while (ts.isPropertyAccessExpression(event)) event = event.expression;
-  const isChosen =
-    /^[\w$]+\.(currentTarget|target)\.value$/.test(value.getText()) &&
-    checker.getSymbolAtLocation(event)?.valueDeclaration?.parent === handler;
-  if (!isChosen || tagName.getText() !== "select" || !ts.isJsxElement(field)) return undefined;
-  const choices = field.children
-    .filter((child) => !ts.isJsxText(child))
-    .map((child) => /^<option\s+value=(["'])([^"'&]*)\1[^{>]*>/.exec(child.getText())?.[2]);
-  return choices.length > 0 && !choices.includes(undefined) ? (choices as string[]) : undefined;
+/** For a field's handler such as `(value: any) => setTab(value)`, whose parameter is a cast in all but name. */
+export function withChoiceType(typed: TypedFile, any: Node, flow: readonly Node[]): Proposal[] {
+  const { ts, checker } = typed;
+  const { parent: parameter } = any;
+  const [use, ...others] = ts.isParameter(parameter) ? referencesTo(typed, parameter.name) : [];
+  if (!use || others.length > 0) return [];
+  const expected = isGiven(typed, use) && checker.getContextualType(use as TypeScript.Expression);
+  const target = expected && targetIn(typed, expected, checker.getStringType());
+  const found =
+    target && isChoiceOf(typed, use, target) && bestText(typed, target, any, receiversOf(typed, use));
+  return found ? [retype(typed, [replace(any, found.text), ...found.imports], flow)] : [];
 }
 
 /** What names the place that a value goes to: its key, the object that is spread beside it, the function that is called. */

@@ -8,7 +8,7 @@ import { allChecked, calleeOf, staysUncalled, valueOf, type Given } from "./give
 import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { commonText } from "./shown-type.ts";
-import type { TypeText } from "./type-text.ts";
+import { quoted, type TypeText } from "./type-text.ts";
 
 type Node = TypeScript.Node;
 type Element = TypeScript.JsxOpeningLikeElement;
@@ -84,18 +84,12 @@ function propText(
   uses: readonly Node[],
   place: Node,
 ): TypeText | undefined {
-  const { ts, checker } = typed;
-  const fromReact = (type: string): TypeText | undefined => {
-    const resolves = (word: string): boolean =>
-      checker.resolveName(word, place, ts.SymbolFlags.Type | ts.SymbolFlags.Namespace, false) !== undefined;
-    return resolves(type) || resolves("React")
-      ? { text: resolves(type) ? type : `React.${type}`, imports: [] }
-      : undefined;
-  };
+  const { ts } = typed;
   const isMarkup = ({ node }: Given): boolean =>
     ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node);
-  if (name === "children" || given.some(isMarkup)) return fromReact("ReactNode");
-  if (uses.some(({ parent }) => ts.isJsxOpeningLikeElement(parent))) return fromReact("ElementType");
+  if (name === "children" || given.some(isMarkup)) return fromReact(typed, place, "ReactNode");
+  if (uses.some(({ parent }) => ts.isJsxOpeningLikeElement(parent)))
+    return fromReact(typed, place, "ElementType");
   const isBareCall = ({ parent }: Node): boolean =>
     ts.isCallExpression(parent) && parent.arguments.length > 0;
   const takesNothing = ({ type }: Given): boolean => type.getCallSignatures()[0]?.parameters.length === 0;
@@ -103,4 +97,32 @@ function propText(
     return { text: "() => void", imports: [] };
   const isShown = given.length > 0 && !given.some(({ type }) => isAny(typed, type));
   return isShown ? commonText(typed, given, place) : undefined;
+}
+
+function fromReact({ ts, checker }: TypedFile, place: Node, type: string): TypeText | undefined {
+  const resolves = (word: string): boolean =>
+    checker.resolveName(word, place, ts.SymbolFlags.Type | ts.SymbolFlags.Namespace, false) !== undefined;
+  return resolves(type) || resolves("React")
+    ? { text: resolves(type) ? type : `React.${type}`, imports: [] }
+    : undefined;
+}
+
+/** For a component that only hands its props to one element, as an icon does with `<svg {...props}>`. */
+export function withElementProps(typed: TypedFile, any: Node, flow: readonly Node[]): Proposal[] {
+  const { ts } = typed;
+  const { parent: parameter } = any;
+  if (!ts.isParameter(parameter) || parameter.parent.parameters.length > 1) return [];
+  const { name } = parameter;
+  const rest = ts.isObjectBindingPattern(name)
+    ? name.elements.find((each) => each.dotDotDotToken)?.name
+    : name;
+  const [use, ...others] = rest ? referencesTo(typed, rest) : [];
+  if (!use || others.length > 0 || !ts.isJsxSpreadAttribute(use.parent)) return [];
+  const tag = use.parent.parent.parent.tagName.getText();
+  const component = calleeOf(typed, parameter.parent);
+  const found = fromReact(typed, any, "ComponentProps");
+  if (!found || !/^[a-z]\w*$/.test(tag) || !/^[A-Z]\w*$/.test(component.getText())) return [];
+  const proposal = retype(typed, [replace(any, `${found.text}<${quoted(typed, tag)}>`)], flow);
+  const callers = reachOf(typed, referencesTo(typed, component));
+  return [{ ...proposal, reach: [...(proposal.reach ?? []), ...callers] }];
 }

@@ -1,0 +1,75 @@
+import { applyEdits } from "../../text-edits.ts";
+import { contains } from "../proof/facts/variables.ts";
+import { unusedRules } from "../proof/laws/unused/is-unused.ts";
+import type { LintedFile, LintMessage } from "../proof/linted-file.ts";
+import { editsOf } from "../proof/prove.ts";
+import type { Candidate, Planner } from "./candidates.ts";
+import type { Draft, FileState } from "./drafts.ts";
+import type { Formatter } from "./formatter.ts";
+
+/** The edits of several stages in one file, which pass the gate together or not at all. */
+export interface WholeFile extends Candidate {
+  parts: Candidate[];
+}
+
+type StageOf = (rule: string) => number | undefined;
+
+/** Nothing if an edit may depend on another, or lead to a further one. Such a file is fixed stage by stage. */
+export function planWholeFile(file: LintedFile, plan: Planner, stageOf: StageOf): WholeFile | undefined {
+  const rank = ({ rule }: { rule: string }): number => stageOf(rule) ?? 0;
+  const targets = file.messages
+    .filter(({ rule }) => stageOf(rule) !== undefined)
+    .sort((a, b) => rank(a) - rank(b));
+  if (targets.some(({ hidden }) => hidden)) return undefined;
+  const { candidates: parts, left } = plan(file, targets, { refused: new Map() });
+  const typedRules = new Set(parts.filter(({ changesTypes }) => changesTypes).map(({ rule }) => rule));
+  const deletions = editsOf(parts.filter(({ rule }) => unusedRules.test(rule)));
+  const settled = new Set([...parts, ...left.map(({ message }) => placeOf(message))].map(keyOf));
+  const isSettled = (message: LintMessage): boolean =>
+    settled.has(keyOf(placeOf(message))) || deletions.some((edit) => contains(edit, message));
+  const [first] = parts;
+  if (
+    !first ||
+    new Set(parts.map(rank)).size < 2 ||
+    parts.some(({ isLastResort, keepsApi, leavesUnused }) => isLastResort || keepsApi || leavesUnused) ||
+    left.some(({ message }) => typedRules.has(message.rule)) ||
+    !targets.every(isSettled)
+  )
+    return undefined;
+  return {
+    ...first,
+    parts,
+    edits: editsOf(parts),
+    changesTypes: typedRules.size > 0,
+    reach: parts.flatMap(({ reach = [] }) => reach),
+    infers: parts.flatMap(({ infers = [] }) => infers),
+    keepsTyped: parts.flatMap(({ keepsTyped = [] }) => keepsTyped),
+  };
+}
+
+const placeOf = ({ rule, range }: LintMessage): { rule: string; offset: number } => ({
+  rule,
+  offset: range[0],
+});
+const keyOf = ({ rule, offset }: { rule: string; offset: number }): string => `${rule} ${offset}`;
+
+/** What a file that passed holds after each of its stages, so that each rule still gets its own commit. */
+export async function draftsByStage(
+  { parts }: WholeFile,
+  [before, after]: [FileState, FileState],
+  stageOf: StageOf,
+  format: Formatter,
+): Promise<Map<number, Draft>> {
+  const drafts = new Map<number, Draft>();
+  for (const stage of new Set(parts.map(({ rule }) => stageOf(rule) ?? 0))) {
+    const done = parts.filter(({ rule }) => (stageOf(rule) ?? 0) <= stage);
+    const waiting = new Set(parts.slice(done.length).map(keyOf));
+    drafts.set(stage, {
+      text: waiting.size > 0 ? await format(applyEdits(before.text, editsOf(done))) : after.text,
+      messages: [...after.messages, ...before.messages.filter((each) => waiting.has(keyOf(placeOf(each))))],
+      candidates: done.filter(({ rule }) => stageOf(rule) === stage),
+      followUps: [],
+    });
+  }
+  return drafts;
+}
