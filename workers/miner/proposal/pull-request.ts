@@ -51,6 +51,7 @@ export async function pullRequestFor(
   const violations = prepared.violations.toSorted(
     (a, b) => Number(isTestFile(a.file)) - Number(isTestFile(b.file)),
   );
+  const lines = [...new Map(violations.map((one) => [`${one.line} ${one.file}`, one])).values()];
   const body = render("miner/pull-request", {
     ...summary,
     ...prepared,
@@ -75,8 +76,8 @@ export async function pullRequestFor(
     definition: definition && placed(definition),
     count: violations.length,
     left: violations.length > fixed.count && { [rest]: true },
-    sites: violations.slice(0, MOST_VIOLATIONS).map(placed),
-    moreSites: Math.max(0, violations.length - MOST_VIOLATIONS),
+    sites: lines.slice(0, MOST_VIOLATIONS).map(placed),
+    moreSites: Math.max(0, lines.length - MOST_VIOLATIONS),
     exempt: summary.exempt.slice(0, MOST_VIOLATIONS),
   });
   const found =

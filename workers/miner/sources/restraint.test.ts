@@ -230,7 +230,9 @@ test.each([
   ["class Cache { set() { this.trim(); } }", []],
   ["class Cache { trim() {} }\ncache.trim();", []],
   ["const cache = { trim: () => {} };\ncache.trim();", []],
-])("in %j, the hazards are %j", async (code, names) => {
+  ["use(a.id !== a.id);", ["no-self-compare"]],
+  ["use(a === b || (a !== a && b !== b));", []],
+])("in %j, the rules that show bugs are %j", async (code, names) => {
   const repository = createRepository({ "a.js": code, "b.js": "const b = a.trim(), c = b.trim();\n" });
   const { rules } = await mineRepository(repository.root);
   expect(rules.filter(({ showsBugs }) => showsBugs).map(({ name }) => name)).toEqual(names);

@@ -72,7 +72,13 @@ export const stockCatalogue: StockRule[] = [
     // The callback never returns, and the result is used.
     harmful: `${method("map", "flatMap", "filter", "find", "findIndex", "some", "every", "reduce", "sort")}:not(ExpressionStatement > *, ExpressionStatement > ChainExpression > *) > :function[async=false][body.type='BlockStatement']:not(:has(ReturnStatement, ThrowStatement))`,
   },
-  { id: "no-self-compare", catches: "a value compared with itself", before: "$x === $x" },
+  {
+    id: "no-self-compare",
+    catches: "a value compared with itself",
+    before: "$x === $x",
+    // This is also how a variable is tested for `NaN`.
+    mistaken: /(?<![\w$.])([\w$]+) ?[!=]==? ?\1(?![\w$.([])/,
+  },
   {
     id: "no-unreachable-loop",
     catches: "a loop that never runs twice",
@@ -218,8 +224,14 @@ export const stockCatalogue: StockRule[] = [
     preset: /airbnb(?!-(typescript.)?base)/,
   },
   react("jsx-no-duplicate-props", "a prop that overwrites an earlier one", "<Item a={$x} a={$y} />"),
-  typed("no-non-null-asserted-optional-chain", "a `!` that denies what `?.` allows", "$x?.y!"),
-  typed("no-duplicate-enum-values", "two members of an enum with one value", "enum $E { A = 1, B = 1 }"),
+  {
+    ...typed("no-non-null-asserted-optional-chain", "a `!` that denies what `?.` allows", "$x?.y!"),
+    guardsOnly,
+  },
+  {
+    ...typed("no-duplicate-enum-values", "two members of an enum with one value", "enum $E { A = 1, B = 1 }"),
+    guardsOnly,
+  },
   jest("no-focused-tests", "a test that switches the others off", "it.only($$args)"),
   jest("valid-expect", "an assertion that checks nothing", "expect($x);"),
   vitest("no-focused-tests", "a test that switches the others off", "it.only($$args)"),
