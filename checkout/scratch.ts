@@ -83,6 +83,12 @@ export async function copyChanges(source: string, copy: string, commit: string):
   }
 }
 
+/** For a scratch copy whose ESLint config is changed. Its scans would otherwise replace those of the real config. */
+export const withOwnCache = (copy: Repository): Repository => ({
+  ...copy,
+  cacheDir: path.join(copy.gitDir, "cache"),
+});
+
 /** Puts a scratch copy back at a commit. */
 export async function resetCopy(root: string, commit = "HEAD"): Promise<void> {
   await git(root, ["reset", "--hard", "--quiet", commit]);

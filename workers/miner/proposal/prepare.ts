@@ -4,7 +4,7 @@ import { factoryIdentity, git } from "../../../checkout/git.ts";
 import { PREDATES_RULE } from "../../../checkout/scan/disable-comment.ts";
 import { ruleOf, rulesFor, type Diagnostic, type Scan } from "../../../checkout/scan/result.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
-import { resetCopy } from "../../../checkout/scratch.ts";
+import { resetCopy, withOwnCache } from "../../../checkout/scratch.ts";
 import { groupBy } from "../../../plans/group-by.ts";
 import { makeFixes } from "../../monster/fix/engine.ts";
 import { stagesFor } from "../../monster/fix/stage-order.ts";
@@ -55,7 +55,7 @@ export async function prepareRule(workspace: Workspace, mined: MinedRule): Promi
   const isOurs = ({ ruleId, message }: Diagnostic): boolean =>
     ruleIds.includes(ruleId ?? "") &&
     (form.kind !== "config" || form.entries.some((entry) => message.includes(entry.message)));
-  const trial = await scan(copy, settings.scan, { cache: false });
+  const trial = await scan(withOwnCache(copy), settings.scan);
   const violations = trial.diagnostics.filter(isOurs);
   const refusal = faultOf(base, trial, isOurs) ?? needlessness(mined, staged, trial, violations);
   if (refusal) return refusal;
@@ -152,7 +152,13 @@ async function provenFixes(
   await git(copy.root, ["commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message=Add the rule"], {
     env: factoryIdentity,
   });
-  const { patches, after } = await makeFixes(copy, { commit, base: trial, settings, stages, progress });
+  const { patches, after } = await makeFixes(withOwnCache(copy), {
+    commit,
+    base: trial,
+    settings,
+    stages,
+    progress,
+  });
   const versions = patches.flatMap((patch) => patch.versions);
   for (const { file, text } of versions) await writeFile(path.join(copy.root, file), text);
   return { after, files: distinct(versions.map(({ file }) => file)) };

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { openRepository } from "../../../checkout/repository.ts";
+import { scan } from "../../../checkout/scan/scan.ts";
 import { flatConfig, linkInstalled } from "../../../testing/eslint.ts";
 import { typeScriptConfig } from "../../../testing/fix-cases.ts";
 import { mergeFix, monsterDays } from "../../../testing/monster.ts";
@@ -53,6 +55,8 @@ test("a finding whose fix waits behind a line of config gets no issue, and so sm
   });
   const { intents } = await monsterDays(repository.root).next();
   expect(intents.map(({ title }) => title)).toEqual(["Tell ESLint which files have Node globals"]);
+  // The trial of the config leaves the cache alone. That of the fix replaced the entry of tool.js.
+  expect(await scan(await openRepository(repository.root))).toMatchObject({ reused: 1 });
 });
 
 test("a rule that no longer exists is dropped from an eslintrc, unless its whole plugin is missing", async () => {

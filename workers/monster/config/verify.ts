@@ -7,7 +7,7 @@ import { DIRECTIVES, ruleOf, rulesFor, type Diagnostic, type Scan } from "../../
 import { lintRoots, rootOf } from "../../../checkout/scan/roots.ts";
 import { scan } from "../../../checkout/scan/scan.ts";
 import { lowerSuppressions } from "../../../checkout/scan/suppressions.ts";
-import { patchOf, resetCopy } from "../../../checkout/scratch.ts";
+import { patchOf, resetCopy, withOwnCache } from "../../../checkout/scratch.ts";
 import { groupBy, surplus } from "../../../plans/group-by.ts";
 import type { MissionContext } from "../../mission.ts";
 import { applyEdits } from "../../text-edits.ts";
@@ -38,7 +38,7 @@ export async function verifyProposal(
   before: Scan,
   proposal: RootProposal,
 ): Promise<Verified | undefined> {
-  const copy = await checkout();
+  const copy = withOwnCache(await checkout());
   try {
     const config = await editConfig(copy, before, proposal);
     if (!config || !(await gitRecords(copy.root, ["ls-files", "-z"])).includes(config)) return undefined;
