@@ -1,5 +1,6 @@
 import { callForms } from "./calls.ts";
 import { contexts } from "./contexts.ts";
+import { embeddedTexts } from "./embedded-text.ts";
 import { functionForms } from "./functions.ts";
 import { importForms } from "./imports.ts";
 import { jsxForms } from "./jsx.ts";
@@ -30,6 +31,7 @@ export const variations: Variation[] = [
   ...functionForms,
   ...structures,
   ...layouts,
+  ...embeddedTexts,
   otherOptions,
   rareSyntax,
   rareTypeScript,
