@@ -56,6 +56,52 @@ describe("refine", () => {
     expect(rules).toMatchObject([{ rule: "local/sorted" }]);
   });
 
+  it("reads the cases that tests hand over, but none that must throw", async () => {
+    const { root } = createRepository({
+      "rules/one.cjs":
+        "module.exports = { meta: {}, create: (context) => ({ Literal: (node) => context.report({ node }) }) };",
+      "tests/one.test.mjs": `import { createRuleTester } from "eslint-vitest-rule-tester";
+        import { RuleTester } from "eslint";
+        import rule from "../rules/one.cjs";
+        describe("one", () => {
+          it.each(["a", "b"])("takes %s", async (code) => { const { result } = await valid({ code }); result.no.such(); });
+          it("refuses", () => expect(valid({ code: "c" })).rejects.toThrow());
+          it("lacks its hook", () => { new RuleTester().run("one", rule, { valid: ["d"], invalid: [] }); unset(); });
+          const { valid } = createRuleTester({ name: "one", rule });
+        });`,
+    });
+    const { rules } = (await cli(root, ["refine", "--json", "--variants", "1"])).json();
+    expect(rules).toMatchObject([{ cases: 3, skipped: [] }]);
+  });
+
+  it("runs a rule as its plugin's index wraps it, and takes a crash on every case for no finding", async () => {
+    const { root, write } = createRepository({
+      "package.json": '{ "name": "eslint-plugin-some" }',
+      "rules/one.cjs": `module.exports = { meta: {}, create: (context) =>
+        context.on("CallExpression", (node) => node.arguments[0].type && context.report({ node, message: "No." })) };`,
+      "index.cjs": `const { create } = require("./rules/one.cjs");
+        exports.rules = { one: { create: (context) => create({ report: context.report, on: (type, visit) => ({ [type]: visit }) }) } };`,
+      "docs/one.md": "```js\nshow(a);\n```\n\n```js\nshow(1, 2);\n```",
+    });
+    const refine = async () => (await cli(root, ["refine", "--json", ...quick])).json();
+    expect((await refine()).findings[0].observed).toContain("reading 'type'");
+    write({ "index.cjs": null });
+    expect(await refine()).toMatchObject({
+      findings: [],
+      failures: [{ message: expect.stringContaining("context.on is not a function") }],
+    });
+  });
+
+  it("passes no finding while the config whose settings it needs does not load", async () => {
+    const repository = createRepository({
+      "eslint.config.mjs": 'import "./dist/index.js";',
+      "rules/one.cjs": "module.exports = { create: ({ settings }) => (settings.on?.no.such, {}) };",
+    });
+    const claim = { rule: "some/one", ruleFile: "rules/one.cjs", kind: "crash", code: "a;" } as const;
+    const reruns = await rerunFindings(repository, {}, [claim, { ...claim, parser: "espree" }]);
+    expect(reruns).toMatchObject([{ status: "unknown" }, { status: "passes", lacksConfig: true }]);
+  });
+
   describe("on a plugin", () => {
     const noEval = (guard = "") =>
       `import { text } from "../text.js";

@@ -181,6 +181,11 @@ it("files no second issue for a fixer whose fault shows under another check", ()
     const filed = [{ item: { state }, status: "open", reproducer: first }];
     expect(triage(later, filed, new Set(), 3).toFile).toEqual([later[1]]);
   }
+  const ofEarlierRelease = { ...first, fault: undefined };
+  for (const status of ["open", "silenced"]) {
+    const filed = [{ item: { state: "open" }, status, reproducer: ofEarlierRelease }];
+    expect(triage(later, filed, new Set(), 3).toFile).toEqual([]);
+  }
 });
 
 it("starts no discussion for minor findings, and counts them in its summary", async () => {

@@ -18,7 +18,7 @@ import { effortFrom, examineAll, rerunFindings, type Examinations } from "./refi
 import { openWorkspaces } from "./workspace.ts";
 
 const DEFAULT_RULES_PER_DAY = 8;
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 
 /** What was learnt about one commit, kept so that another day on it starts no process and makes no checkout. */
 interface CommitCache extends CommitRules {
@@ -65,7 +65,7 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
   // A plugin's config often needs a build, and its own rules run without it.
   if (obstacle && known.rules.length === 0)
     throw new FactoryError(obstacle.code, obstacle.message, obstacle.remedy);
-  const filed = await recheck(context, earlier, known.reruns, !obstacle);
+  const filed = await recheck(context, earlier, known.reruns);
 
   const visits = visitsIn(context.memory).filter(({ rule }) =>
     known.rules.some((each) => each.rule === rule),
@@ -94,7 +94,6 @@ async function recheck(
   { settings, memory, checkout, progress }: MissionContext,
   filed: Filed[],
   reruns: CommitCache["reruns"],
-  configLoads: boolean,
 ): Promise<Rechecked[]> {
   const unseen = filed.filter(({ item }) => (reruns[item.key]?.status ?? "unknown") === "unknown");
   if (unseen.length > 0) {
@@ -109,8 +108,7 @@ async function recheck(
   const onceFixed = fixedIssuesIn(memory);
   return filed.map((each) => {
     const { key, state, number } = each.item;
-    // A config that does not load switches nothing off.
-    const status = statusOf({ ...each, enabled: each.enabled && configLoads }, reruns[key]);
+    const status = statusOf(each, reruns[key]);
     return {
       ...each,
       status,

@@ -65,9 +65,15 @@ export interface Examination {
   uncovered: Branch[];
 }
 
+interface Setting {
+  enabled: boolean;
+  /** The config did not load, and so did not switch the rule off. */
+  lacksConfig?: boolean;
+}
+
 export type Rerun =
-  | ({ status: "reproduces"; check: Check; enabled: boolean; rareSyntax: string[] } & Observation)
-  | { status: "passes"; enabled: boolean }
+  | ({ status: "reproduces"; check: Check; rareSyntax: string[] } & Setting & Observation)
+  | ({ status: "passes" } & Setting)
   /** The rule is gone, or no longer does its job. */
   | { status: "silenced"; reason: string }
   | { status: "unknown"; reason: string };

@@ -61,7 +61,12 @@ const handlers: { [Kind in Task]: (request: Tasks[Kind]["request"]) => Promise<T
       sourceText: "",
       examples,
     });
-    return (await import("./search/rerun.ts")).rerun(subject, reproducer);
+    const result = await (await import("./search/rerun.ts")).rerun(subject, reproducer);
+    if (!repository.failure) return result;
+    // The fault may show only under the config's settings.
+    if (result.status !== "reproduces" && !reproducer.parser && !reproducer.module)
+      return { status: "unknown", reason: "The ESLint config does not load." };
+    return "enabled" in result ? { ...result, lacksConfig: true } : result;
   },
 };
 

@@ -41,7 +41,7 @@ export function filedFindings(items: readonly Item[]): Filed[] {
 /** Switching a rule off fixes nothing, whatever it then does with the reproducer. */
 export function statusOf({ enabled }: Filed, rerun: Rerun | undefined): Status {
   if (!rerun || rerun.status === "unknown") return "unknown";
-  if (rerun.status === "silenced" || (enabled && !rerun.enabled)) return "silenced";
+  if (rerun.status === "silenced" || (enabled && !rerun.enabled && !rerun.lacksConfig)) return "silenced";
   return rerun.status === "passes" ? "fixed" : "open";
 }
 

@@ -35,7 +35,9 @@ const isSameRule = (a: Alike, b: Alike): boolean =>
 
 /** One faulty fixer fails several checks, and which of them is seen first can change from day to day. */
 const isSameFixer = (a: Alike, b: Alike): boolean =>
-  [a, b].every(({ check }) => check && isAboutFix(check) && check !== "lost-comment") && a.fault === b.fault;
+  [a, b].every(({ check }) => check && isAboutFix(check) && check !== "lost-comment") &&
+  // An issue of an earlier release names no fault.
+  (a.fault ?? b.fault) === (b.fault ?? a.fault);
 
 /** Whether two findings are most likely one bug. */
 function isAlike(finding: RuleFinding, other: Alike): boolean {
@@ -58,13 +60,13 @@ export function triage(
   usedKeys: ReadonlySet<string>,
   room: number,
 ): Triage {
-  // An issue that was closed without a fix covers all that is like it.
+  // An issue that was closed without a fix, or whose rule was silenced, covers all that is like it.
   const unfixed = filed.filter(({ status, cameBack }) => status !== "fixed" && !cameBack);
   const fresh = findings.filter(
     (finding) =>
       (!usedKeys.has(keyOf(finding)) ||
         filed.some(({ item, cameBack }) => cameBack && item.key === keyOf(finding))) &&
-      !unfixed.some(({ item, reproducer }) => item.state !== "open" && isAlike(finding, reproducer)),
+      !unfixed.some((each) => !isOutstanding(each) && isAlike(finding, each.reproducer)),
   );
   const fits = (finding: RuleFinding): boolean =>
     Buffer.byteLength(JSON.stringify(dataOf(finding, true))) <= limits.dataBytes;
@@ -75,7 +77,7 @@ export function triage(
   for (const finding of inTurns(serious.toSorted(byHarm), ({ rule }) => rule)) {
     const isFull =
       open.length >= MOST_OPEN ||
-      open.filter(({ rule }) => rule === finding.rule).length >= MOST_OPEN_PER_RULE;
+      open.filter((other) => isSameRule(other, finding)).length >= MOST_OPEN_PER_RULE;
     if (toFile.length >= room || isFull || open.some((other) => isAlike(finding, other))) continue;
     toFile.push(finding);
     open.push(finding);

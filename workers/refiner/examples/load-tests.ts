@@ -24,7 +24,7 @@ export interface Suite {
   problem?: string;
 }
 
-/** Loads test files, of which only the top level and the groups run. */
+/** Loads test files, of which only the top level, the groups and what hands over cases run. */
 export class TestLoader {
   private readonly pending: unknown[] = [];
   private readonly framework = testFramework(this.pending);
@@ -64,7 +64,7 @@ export class TestLoader {
       examples: examplesOfRun(run, this.root),
     }));
     if (suites.length > 0 && !problem) return suites;
-    // Its tester is not one that we know, or is started inside a test. Its text still shows some cases.
+    // Its tester is not one that we know. Its text still shows some cases.
     const examples = examplesInTests(file, (await readTextIfPresent(file)) ?? "");
     return [...suites, { testFile, name: "", examples, problem: problem ?? undefined }];
   }

@@ -1,6 +1,7 @@
 import type { RuleTester } from "eslint";
 import { TYPESCRIPT } from "../runner/parsers.ts";
 import type { Cases } from "./case.ts";
+import { inert } from "./test-frameworks.ts";
 
 // The rule testers that plugins use, changed so that they hand over their cases and run none.
 
@@ -59,6 +60,21 @@ function runInVitest({ name = "", rule, valid, invalid, configs = [], ...config 
   testerRuns.push({ name, rule, cases: { valid, invalid }, configs: [...[configs].flat(), config] });
 }
 
+/** Its cases may also come one at a time, from inside tests. */
+function createVitestTester(options: VitestOptions): object {
+  const cases = { valid: [] as unknown[], invalid: [] as unknown[] };
+  const taking = (list: unknown[]) => async (testCase: unknown) => {
+    if (cases.valid.length + cases.invalid.length === 0) runInVitest({ ...options, ...cases });
+    list.push(testCase);
+    return inert;
+  };
+  return {
+    run: (all: Cases) => runInVitest({ ...options, ...all }),
+    valid: taking(cases.valid),
+    invalid: taking(cases.invalid),
+  };
+}
+
 const unindent = (text: string | TemplateStringsArray): string =>
   typeof text === "string" ? text : (text[0] ?? "");
 
@@ -71,7 +87,7 @@ export const testerPackages: Record<string, object> = {
     run: runInVitest,
     runClassic: (name: string, rule: unknown, cases: Cases, options?: object) =>
       runInVitest({ ...options, ...cases, name, rule }),
-    createRuleTester: (options: object) => ({ run: (cases: Cases) => runInVitest({ ...options, ...cases }) }),
+    createRuleTester: createVitestTester,
     // Every case loses its margin when it is read.
     unindent,
     $: unindent,

@@ -166,7 +166,9 @@ const isBoolean = (node: Node): boolean =>
 
 const isCondition = (node: Node): boolean =>
   roleOf(node) === "test" ||
+  is(node.parent, "ExpressionStatement") ||
   (is(node.parent, "UnaryExpression") && node.parent.operator === "!") ||
+  (is(node.parent, "CallExpression") && rootNameOf(node.parent) === "Boolean") ||
   (is(node.parent, "LogicalExpression") && node.parent.operator !== "??" && isCondition(node.parent));
 
 /** `!!a && b` can stand for `!!(a && b)` where only its truth counts, or `b` is a boolean, which types may show. */
@@ -174,7 +176,11 @@ function movesCastInwards(after: Source, range: Range, { linter, example }: Tria
   const holder = nodeAround(after, range);
   if (!is(holder, "LogicalExpression") || holder.operator === "??" || !after.text.endsWith("!!", range[0]))
     return false;
-  return isBoolean(holder) || isCondition(holder) || linter.subject.hasTypes(example);
+  // Only the first operand of a longer `&&` was meant.
+  const goesOn = [holder, holder.parent].every(
+    (each) => is(each, "LogicalExpression") && each.operator === "&&",
+  );
+  return goesOn || isBoolean(holder) || isCondition(holder) || linter.subject.hasTypes(example);
 }
 
 /** An operand that the fix copies word for word must still be one expression. */
@@ -187,6 +193,8 @@ function brokenOperand({ before, edit }: AppliedFix, after: Source, trial: Trial
     const text = before.getText(node);
     const start = after.text.indexOf(text);
     if (start < 0 || before.text.indexOf(text) !== before.text.lastIndexOf(text)) continue;
+    // Its first name has become a member, or part of a longer name.
+    if (/[\w$.]/.test(after.text[start - 1] ?? "")) continue;
     const range: Range = [start, start + text.length];
     if (
       nodeSpanning(after, range) ||

@@ -1,14 +1,11 @@
 import type { AppliedFix } from "../runner/trial.ts";
 import { freeNames } from "../syntax/names.ts";
-import { difference, tokensOf } from "../syntax/nodes.ts";
+import { difference } from "../syntax/nodes.ts";
 import { faultInFix, quote, type Oracle } from "./oracle.ts";
 
-const wordsAfter = ({ after }: AppliedFix): string | undefined =>
-  after.state === "linted"
-    ? tokensOf(after.source)
-        .filter((token) => !"();".includes(token))
-        .join(" ")
-    : undefined;
+/** Tokens would leave out comments, and some parsers' templates. */
+const wordsAfter = ({ after, output }: AppliedFix): string | undefined =>
+  after.state === "linted" ? output.replace(/[\s();]/g, "") : undefined;
 
 /** The code has a part that its control lacks. If both are fixed into the same code, the fix dropped it. */
 export const lossyFix: Oracle = (trial, control) => {
@@ -30,7 +27,9 @@ export const lossyFix: Oracle = (trial, control) => {
 /** The code reads a variable that its control does not, and after the fix nothing reads it. */
 export const droppedValue: Oracle = ({ autofix }, control) => {
   if (!autofix || !control?.source || autofix.after.state !== "linted") return undefined;
-  const [usual, kept] = [freeNames(control.source), freeNames(autofix.after.source)];
+  if (autofix.edit.text.trim() === "") return undefined;
+  // A name may live on as a tag or in a string, where scope analysis does not see it.
+  const [usual, kept] = [freeNames(control.source), new Set(autofix.output.match(/[\w$]+/g))];
   const dropped = [...freeNames(autofix.before)].find((name) => !usual.has(name) && !kept.has(name));
   return dropped ? faultInFix(autofix, `drops the value of ${quote(dropped)}`) : undefined;
 };

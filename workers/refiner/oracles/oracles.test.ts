@@ -50,6 +50,9 @@ describe("faults that need no control", () => {
     ["next()", "first?.(); old(); last?.();"],
     ["a, b", "show(old());"],
     ["!!$0", "old(a && b > 0);"],
+    ["!!$0 && c", "show(old(a && b()));"],
+    ["Boolean(!!$0)", "show(old(a && b));"],
+    ["(context.$0)", "show(old(a.b > 0));"],
     ["await next(a).resolves", "old(await a).toBe(1);"],
   ])("finds nothing in the fix %j of %j", async (template, code) => {
     expect(await faults(rewriting(template), code)).toEqual([]);
@@ -106,6 +109,15 @@ describe("faults that need no control", () => {
     const whole = "IfStatement > UnaryExpression";
     expect(await faults(rewriting("!!a && b", whole), "if (!!(a && b));")).toEqual([]);
     expect(await faults(rewriting("!a && b", whole), "if (!(a && b));")).toEqual(["regrouping-fix"]);
+  });
+
+  it.each([
+    ["next()", true],
+    ['next("$0")', false],
+    ["", false],
+  ])("says whether the fix %j drops a value", async (template, drops) => {
+    const trial = (await trialsOf(rewriting(template)))("old(dynamic);");
+    expect(Boolean(oracles["dropped-value"](trial, trial.on("old(1);")))).toBe(drops);
   });
 
   it("accepts statements that are joined on purpose", async () => {

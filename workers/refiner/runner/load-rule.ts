@@ -6,6 +6,7 @@ import type { RuleRef } from "../protocol.ts";
 import { ruleNameOf, splitRuleId } from "../rule-id.ts";
 import { Modules } from "./modules.ts";
 import { rulesIn } from "./own-rules.ts";
+import { wrappedRule } from "./published-rule.ts";
 import type { RepositoryConfig } from "./repository-config.ts";
 
 export interface LoadedRule {
@@ -30,10 +31,14 @@ export async function loadRule(
   const file = own ? path.resolve(repository.root, own) : plugin ? undefined : core();
   // A file that is not named after its rule may hold several, and only the config says which is which.
   if (file && existsSync(file) && (module || !own || ruleNameOf(own) === name)) {
-    const modules = new Modules({ countsBranches: true, texts });
+    const modules = new Modules({ countsBranchesIn: () => true, texts });
     const loading = modules.import(file);
     const [rule, ...others] = rulesIn(await (module ? loading : loading.catch(() => undefined)));
-    if (rule && (module || others.length === 0)) return { rule, files: [...modules.loaded.keys()] };
+    if (rule && (module || others.length === 0)) {
+      const options = { countsBranchesIn: (each: string) => modules.loaded.has(each), texts };
+      const wrapped = own ? await wrappedRule(repository.root, file, name, options) : undefined;
+      return { rule: wrapped ?? rule, files: [...modules.loaded.keys()] };
+    }
   }
   const rule = module || texts ? undefined : await repository.findRule(id);
   return rule && { rule, files: [] };

@@ -22,7 +22,7 @@ export interface LoadOptions {
   onPackage?(specifier: string, exports: unknown): void;
   /** Texts to run in place of those on disk, by absolute path. */
   texts?: ReadonlyMap<string, string>;
-  countsBranches?: boolean;
+  countsBranchesIn?(file: string): boolean;
 }
 
 const compiled = new Map<string, Compiled>();
@@ -62,9 +62,9 @@ export class Modules {
     if (known) return known.exports;
     const module = Object.assign(new Module(file), { filename: file });
     const text = this.options.texts?.get(file) ?? readFileSync(file, "utf8");
-    const key = `${this.options.countsBranches} ${file} ${text}`;
-    const body =
-      compiled.get(key) ?? compile(file, this.options.countsBranches ? instrument(file, text) : text);
+    const isCounted = Boolean(this.options.countsBranchesIn?.(file));
+    const key = `${isCounted} ${file} ${text}`;
+    const body = compiled.get(key) ?? compile(file, isCounted ? instrument(file, text) : text);
     compiled.set(key, body);
     this.started.set(file, module);
     try {

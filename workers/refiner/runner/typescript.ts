@@ -58,6 +58,11 @@ export function typeAware(parser: Linter.Parser): Linter.Parser {
   };
 }
 
+function remembered<Answer>(ask: (file: string) => Answer): (file: string) => Answer {
+  const answers = new Map<string, Answer>();
+  return (file) => (answers.has(file) ? answers : answers.set(file, ask(file))).get(file) as Answer;
+}
+
 /** Library and imported files are parsed once, and shared by every program. */
 function programMaker(ts: typeof TypeScript, configFile: string | undefined): ProgramMaker {
   const options: TypeScript.CompilerOptions = {
@@ -69,6 +74,10 @@ function programMaker(ts: typeof TypeScript, configFile: string | undefined): Pr
   const host = ts.createCompilerHost(options, true);
   const read = host.getSourceFile.bind(host);
   const parsed = new Map<string, TypeScript.SourceFile | undefined>();
+  // Each program looks for the same packages again.
+  host.fileExists = remembered(host.fileExists.bind(host));
+  host.readFile = remembered(host.readFile.bind(host));
+  host.directoryExists &&= remembered(host.directoryExists.bind(host));
   let previous: TypeScript.Program | undefined;
   return (file, code) => {
     host.getSourceFile = (name, version) => {

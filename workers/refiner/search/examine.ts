@@ -56,6 +56,10 @@ export async function examine(
   // A rule that only marks variables as used is tested through another rule's reports.
   const mayReport =
     !subject.sourceText.includes("markVariableAsUsed") || subject.sourceText.includes("report");
+  // A rule that crashes on all its examples is far more likely to lack something that its plugin gives it.
+  const crashes = candidates.filter(({ check }) => check === "throws");
+  const neverRan = trials.length === 0 && crashes.length > 1;
+  if (!request.trusted && neverRan) throw crashesOnAll(crashes);
   if (!request.trusted && mayReport && candidates.length === 0 && !steps.hang)
     requireReports(stated, trials, unusable);
   // What a test shows of a fix, or of a change, its author has seen and accepted.
@@ -72,10 +76,12 @@ export async function examine(
   let keywords: string[][] = [];
   const ownSeeds = vary ? chooseSeeds(trials, seed) : [];
   if (vary && !steps.hang) steps.each(1, [ownSeeds], (each) => (keywords = keywordsOf(each.slice(0, 8))));
+  // A typed file needs all that it imports, which is worth loading only for a rule that lints it.
+  const triesFiles = vary && !steps.hang && (subject.enabled || !subject.typed);
   const live = await tryRepositoryCode(
     linter,
     repository,
-    { first: steps.hang ? [] : request.reportedFiles, others: vary && !steps.hang ? files : [], keywords },
+    { first: steps.hang ? [] : request.reportedFiles, others: triesFiles ? files : [], keywords },
     {
       snippets: variants * REPOSITORY_CODE.budget,
       ms: steps.leftUntil(vary ? REPOSITORY_CODE.until : SEARCH_UNTIL),
@@ -177,6 +183,13 @@ function tryExamples(
   });
   return work;
 }
+
+const crashesOnAll = ([first]: Candidate[]): FactoryError =>
+  new FactoryError(
+    "no_examples",
+    `It passes none of its own cases here. ${first?.observation.observed.slice(0, 300)}`,
+    "Check that its tests pass, and that its file exports a rule that ESLint can run.",
+  );
 
 /** Finding nothing says nothing about a rule that we never saw at work. */
 function requireReports(

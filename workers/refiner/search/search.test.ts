@@ -99,6 +99,27 @@ describe("the search", () => {
     expect(testCase).not.toContain("settings");
   });
 
+  it("varies the text of a comment that the rule reads", async () => {
+    const rule: Rule.RuleModule = {
+      meta: { fixable: "code" },
+      create: (context) => ({
+        Program() {
+          for (const { value, loc, range } of context.sourceCode.getAllComments()) {
+            if (!value.includes("@arg ")) continue;
+            const [, type, name] = /\{(.+)\} (\w+)/.exec(value)!;
+            const fix = () => ({ range, text: `/** @param {${type}} ${name} */` });
+            context.report({ loc, message: "No.", fix });
+          }
+        },
+      }),
+    };
+    const found = await findings(rule, "/** @arg {string} name */\nshow();");
+    expect(found).toMatchObject([
+      { check: "throws", severity: "serious", code: expect.stringContaining("@arg") },
+      { check: "lossy-fix", severity: "minor", code: expect.stringContaining("extra") },
+    ]);
+  });
+
   it("draws options from the schema", async () => {
     const rule: Rule.RuleModule = {
       meta: {

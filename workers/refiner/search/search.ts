@@ -97,8 +97,9 @@ export class Search {
   /** Takes a hang in the latest step. True if the search should go on, since the hang is minor. */
   noteHang(hang: Candidate): boolean {
     // A variation may lint code of its own before it offers a variant.
-    const { variation = this.queue.current } = this.planned ?? {};
-    const candidate = { ...hang, variation, ...(this.planned && unlikelinessOf(this.planned)) };
+    const { current } = this.queue;
+    const planned = this.planned ?? (current && { ...current, change: { edits: [] } });
+    const candidate = { ...hang, variation: planned?.variation, ...(planned && unlikelinessOf(planned)) };
     const noted = this.note(candidate, this.linter.parse(hang.example));
     return severityOf(noted, false) === "minor" && this.count("hang") < MOST_HANGS;
   }
@@ -108,8 +109,9 @@ export class Search {
     const variation = this.pick(variations);
     if (!origin || !variation || (variation.typescript && !isTypeScript(origin.base.trial.example)))
       return undefined;
+    const turn = (this.queue.current = { origin: { ...origin, natural: false }, variation });
     const change = this.pick([...changesOf(variation, origin.base)]);
-    return change && { origin: { ...origin, natural: false }, variation, change };
+    return change && { ...turn, change };
   }
 
   private pick<Item>(items: readonly Item[]): Item | undefined {

@@ -26,7 +26,7 @@ const MOST_SKIPS = 12;
  */
 export class VariantQueue<Origin extends { base: BaseExample }> {
   /** Whose turn it is. */
-  current: Variation | undefined;
+  current: Omit<Planned<Origin>, "change"> | undefined;
   private readonly lanes = new Map<Variation, Lane<Origin>>();
   private turns: Lane<Origin>[] = [];
 
@@ -49,8 +49,9 @@ export class VariantQueue<Origin extends { base: BaseExample }> {
           .reverse();
       }
       const lane = this.turns.pop();
-      this.current = lane?.variation;
-      const planned = lane && nextIn(lane);
+      this.current = undefined;
+      const planned =
+        lane && nextIn(lane, (origin) => (this.current = { origin, variation: lane.variation }));
       if (planned || !lane) return planned;
     }
   }
@@ -65,10 +66,14 @@ export function* changesOf(variation: Variation, base: BaseExample): Generator<V
   }
 }
 
-function nextIn<Origin extends { base: BaseExample }>(lane: Lane<Origin>): Planned<Origin> | undefined {
+function nextIn<Origin extends { base: BaseExample }>(
+  lane: Lane<Origin>,
+  onStart: (origin: Origin) => void,
+): Planned<Origin> | undefined {
   const { variation, sources, kinds, repeats } = lane;
   for (let source = sources.shift(); source; source = sources.shift()) {
     const { origin } = source;
+    onStart(origin);
     source.changes ??= changesOf(variation, origin.base);
     for (let skips = 0; ; skips++) {
       const next = source.changes.next();

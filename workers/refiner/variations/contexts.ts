@@ -97,17 +97,14 @@ const betweenOpenLines: Variation = {
 const commonContexts = aroundExpression([
   "$.toString()",
   "!$",
-  "$ > 0",
   "$ === other",
   "other ?? $",
   "$ || other",
   "$ ? 1 : 2",
-  "2 * $",
   "$?.key",
   "$[0]",
-  "[...$]",
-  "`${$}`",
 ]);
+const calculations = aroundExpression(["$ > 0", "2 * $", "[...$]", "`${$}`"]);
 const rareContexts = aroundExpression([
   "-$",
   "$ ** 2",
@@ -138,6 +135,7 @@ const tightContext: Variation = {
         inOrder(
           aroundExpression(["other && $", "await $"]),
           marked({ isMistake: true }, commonContexts, isTestCall),
+          marked({ isMistake: true }, calculations, givesNoValue),
         ),
         givesNoValue,
       ),

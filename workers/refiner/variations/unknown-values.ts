@@ -6,6 +6,7 @@ import {
   is,
   isString,
   isValue,
+  nodesOf,
   replace,
   roleOf,
   type Edit,
@@ -23,8 +24,10 @@ function rewrittenIn({ trial, sites }: BaseExample): Node[] {
 }
 
 /** Whether the fixed code would be different after these edits. A fix that removes the place is the same. */
-const changesTheFix = ({ trial }: BaseExample, edits: Edit[]): boolean =>
-  trial.on(applyEdits(trial.example.code, edits)).fixed !== trial.fixed;
+function changesTheFix({ trial }: BaseExample, edits: Edit[]): boolean {
+  const other = trial.on(applyEdits(trial.example.code, edits));
+  return other.outcome.state === "linted" && other.fixed !== trial.fixed;
+}
 
 interface Forms {
   /** Another value of the same kind. */
@@ -96,6 +99,18 @@ const unknownItems: Record<string, string[]> = {
   JSXOpeningElement: [" {...dynamic}", " title={dynamic}"],
 };
 
+/** Whether the fixed code still has this item in a list, and not merely its value. */
+function keepsAsItem(base: BaseExample, item: Node): boolean {
+  const { after, edit } = base.trial.autofix ?? {};
+  if (after?.state !== "linted" || !edit) return false;
+  return nodesOf(after.source).some(
+    (node) =>
+      /^(elements|properties|arguments|attributes)$/.test(roleOf(node)) &&
+      covers([edit.range[0], edit.range[0] + edit.text.length], node.range) &&
+      after.source.getText(node) === base.text(item),
+  );
+}
+
 /** A fix that keeps the last item of a list has no reason to drop one more. */
 const unknownItem: Variation = {
   name: "unknown-item",
@@ -103,7 +118,7 @@ const unknownItem: Variation = {
   *vary(base) {
     for (const node of rewrittenIn(base)) {
       const last = childrenOf(base.source, node).at(-1);
-      if (!last || !base.trial.autofix?.edit.text.includes(base.text(last))) continue;
+      if (!last || !keepsAsItem(base, last)) continue;
       for (const text of unknownItems[node.type] ?? []) yield { edits: [insert(last.range[1], text)] };
     }
   },
