@@ -15,6 +15,7 @@ const application = (files: Files = {}): TestRepository =>
     "lib/api.ts": `export async function load() {\n\tthrow { message: 'Denied' }\n}\nexport declare function show(text?: string): void\n`,
     "pages/a.ts": page,
     "pages/b.ts": `${head}load().catch((e: any) => show(e.message))\n${caught("e: any", "e.code")}`,
+    "pages/strict.ts": `${head}export let text: string | null\ntry { await load() } catch (e: any) { text = e.message; ''.concat(e.message) }\n`,
     "edge/alone.ts": `import 'node:fs'\ntry { JSON.parse(await Promise.any([])) } catch (e: any) { String(e.message) }\n`,
     ...files,
   });
@@ -29,6 +30,9 @@ test("one new helper reads the message of whatever is caught, and later fixes us
   expect(repository.read("pages/a.ts")).toBe(fixed);
   expect(repository.read("pages/b.ts")).toBe(
     `${imports}load().catch((e: unknown) => show(getErrorMessage(e)))\n${caught("e: any", "e.code")}`,
+  );
+  expect(repository.read("pages/strict.ts")).toContain(
+    "{ text = getErrorMessage(e) ?? null; ''.concat(getErrorMessage(e) ?? '') }",
   );
   expect(repository.read("edge/alone.ts")).toBe(alone);
   expect(repository.read("lib/errors.ts")).toContain("\n\tif (typeof error === 'object' &&");

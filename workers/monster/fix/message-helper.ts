@@ -24,7 +24,8 @@ export function ${MESSAGE_HELPER}(error: unknown): string | undefined {
 /** Fewer places are not worth a file. */
 const FEWEST_CATCHES = 3;
 const importing = new RegExp(`import \\{\\s*${MESSAGE_HELPER},?\\s*\\}`);
-const ownHelper = /\bexport (const|function) \w*err(or)?(To)?(Message|Msg|Text)\w*/i;
+const ownHelper =
+  /\bexport (const|function) (e|(get|to|extract|format|read)E)rr(or)?(To)?(Message|Msg|Text)\b/;
 
 export interface NewHelper {
   file: string;

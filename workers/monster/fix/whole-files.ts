@@ -14,33 +14,32 @@ export interface WholeFile extends Candidate {
 
 type StageOf = (rule: string) => number | undefined;
 
-/** Nothing if an edit may depend on another, or lead to a further one. Such a file is fixed stage by stage. */
+/** The edits of the file's stages, up to the first that may have more to do afterwards. Nothing if that leaves one stage. */
 export function planWholeFile(file: LintedFile, plan: Planner, stageOf: StageOf): WholeFile | undefined {
   const rank = ({ rule }: { rule: string }): number => stageOf(rule) ?? 0;
   const targets = file.messages
     .filter(({ rule }) => stageOf(rule) !== undefined)
     .sort((a, b) => rank(a) - rank(b));
   if (targets.some(({ hidden }) => hidden)) return undefined;
-  const { candidates: parts, left } = plan(file, targets, { refused: new Map() });
-  const typedRules = new Set(parts.filter(({ changesTypes }) => changesTypes).map(({ rule }) => rule));
-  const deletions = editsOf(parts.filter(({ rule }) => unusedRules.test(rule)));
-  const settled = new Set([...parts, ...left.map(({ message }) => placeOf(message))].map(keyOf));
-  const isSettled = (message: LintMessage): boolean =>
-    settled.has(keyOf(placeOf(message))) || deletions.some((edit) => contains(edit, message));
+  const { candidates, left } = plan(file, targets, { refused: new Map() });
+  const typedRules = new Set(candidates.filter(({ changesTypes }) => changesTypes).map(({ rule }) => rule));
+  const deletions = editsOf(candidates.filter(({ rule }) => unusedRules.test(rule)));
+  // One type can show another.
+  const givenUp = left.map(({ message }) => placeOf(message)).filter(({ rule }) => !typedRules.has(rule));
+  const settled = new Set([...candidates, ...givenUp].map(keyOf));
+  const unsettled = targets.find(
+    (message) => !settled.has(keyOf(placeOf(message))) && !deletions.some((edit) => contains(edit, message)),
+  );
+  const careful = candidates.find((each) => each.isLastResort || each.keepsApi || each.leavesUnused);
+  const end = Math.min(unsettled ? rank(unsettled) + 1 : Infinity, careful ? rank(careful) : Infinity);
+  const parts = candidates.filter((each) => rank(each) < end);
   const [first] = parts;
-  if (
-    !first ||
-    new Set(parts.map(rank)).size < 2 ||
-    parts.some(({ isLastResort, keepsApi, leavesUnused }) => isLastResort || keepsApi || leavesUnused) ||
-    left.some(({ message }) => typedRules.has(message.rule)) ||
-    !targets.every(isSettled)
-  )
-    return undefined;
+  if (!first || parts.every((each) => rank(each) === rank(first))) return undefined;
   return {
     ...first,
     parts,
     edits: editsOf(parts),
-    changesTypes: typedRules.size > 0,
+    changesTypes: parts.some(({ changesTypes }) => changesTypes),
     reach: parts.flatMap(({ reach = [] }) => reach),
     infers: parts.flatMap(({ infers = [] }) => infers),
     keepsTyped: parts.flatMap(({ keepsTyped = [] }) => keepsTyped),

@@ -8,7 +8,7 @@ import { withMessageHelper } from "./types/caught-message.ts";
 import { isCaught, withErrorTest } from "./types/caught.ts";
 import { withConstantTable } from "./types/constant-table.ts";
 import { withCounterType } from "./types/counter.ts";
-import { withFilledType } from "./types/filled-object.ts";
+import { withFilledType, withTableType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
 import { inferredResult, leftToInference, withoutTypeArguments } from "./types/inferred.ts";
@@ -84,6 +84,7 @@ export const explicitAny: Repair = typedRepair(
       ...deleted,
       ...(takesAnything ? unknown : []),
       ...shown,
+      ...withTableType(typed, any, annotation, flow),
       ...inferredResult(typed, annotation, flow),
       ...(takesAnything ? [] : unknown.map((each) => ({ ...each, isLastResort: isStored }))),
       ...(annotation === any ? ofBareAny.flatMap((each) => each(typed, any, flow)) : []),

@@ -144,6 +144,12 @@ export const a = ["on", "idle"].map((id) => setStatus(id as any)), b = [[["on"]|
 const a: [[any|Style]] = { wrap: "yes" }, b: any = { wrap: "maybe" }; paint(a); paint({ ...a, size: 1 }); paint(b);`,
       "spread.tsx": `export const Tick = (props: [[any|React.ComponentProps<"svg">]]) => <svg {...props} />;
 const Odd = (props: any) => <svg {...props} />; keep([<Tick width={1} />, <Odd width="wide" />]);`,
+      lookup: `const a: Record<string, [[any|number]]> = { on: 1 }, b: Record<string, any> = { on: 1 };
+a[user.name] = user.id; b[user.name] = JSON.parse(""); a[user.name].toFixed(); b[user.name].toFixed();`,
+      later: `const [a, set] = useState<[[any|(typeof rows)[number] | null]]>(null);
+const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; rows.map((row) => set(row)); keep(a?.b);`,
+      row: `import { customer } from "./database";\nimport { show } from "./shared";[[|\nimport type { Tables } from "./tables";]]
+function f(a: [[any|Tables<"customers">]]) { show(a.name); } f(customer);`,
       excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,
@@ -159,6 +165,9 @@ export function signIn(): Promise<{ error: AuthError | null }>;\nexport function
       "client/node_modules/@radix-ui/react-tabs/index.d.ts": `export function Tabs(props: { onValueChange?(value: string): void; children?: unknown }): null;
 export function TabsTrigger(props: { value: string }): null;\n`,
       "client/package.json": "{}",
+      "tables.ts": `export type Database = { public: { Tables: { customers: { Row: { name: string; a: 1; b: 1; c: 1; d: 1 } } } } };
+export type Tables<T extends "customers"> = Database["public"]["Tables"][T] extends { Row: infer R } ? R : never;\n`,
+      "database.ts": `import type { Database } from "./tables";\nexport declare const customer: Database["public"]["Tables"]["customers"]["Row"];\n`,
       "icons.ts": `interface Drawn<P> { (props: P): void }\nexport type Icon = Drawn<{ size?: number }>;\nexport declare const Home: Drawn<{ size?: number }>;\n`,
       "shop.ts": `export interface Empty {}\nexport interface Shop { tables: { orders: { id: number; a: 1; b: 1; c: 1; d: 1 } } }\n`,
       "schema-types.ts": `import type { Shop } from "./shop";\nexport declare const order: { [K in keyof Shop["tables"]["orders"]]: Shop["tables"]["orders"][K] };\n`,

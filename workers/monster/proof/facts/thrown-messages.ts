@@ -47,5 +47,5 @@ function isPassedOn(typed: TypedFile, value: Node): boolean {
   if (!ts.isVariableDeclaration(declaration)) return ts.isParameter(declaration);
   // A `let` without a value keeps the last error of a retry.
   const { initializer } = declaration;
-  return !initializer || /^(new |null$)/.test(initializer.getText());
+  return !initializer || /^(new |null$)|\.error$/.test(initializer.getText());
 }

@@ -8,8 +8,10 @@ import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import { caughtUses } from "./caught.ts";
 import { byAlias, importLine, relativeSpecifier } from "./new-import.ts";
+import { isGiven } from "./precise-cast.ts";
 import { resolved } from "./references.ts";
 import { replace, retype } from "./retype.ts";
+import { quoted } from "./type-text.ts";
 import { asUnknown } from "./unknown.ts";
 
 type Node = TypeScript.Node;
@@ -28,8 +30,19 @@ export function withMessageHelper(
   const caught = caughtUses(typed, any);
   const imports = caught && throwsOnlyTextMessages(typed) && importsOf(typed, helper, caught.reads);
   if (!imports) return [];
-  const calls = caught.reads.map((read) => replace(read, `${MESSAGE_HELPER}(${caught.name})`));
+  const calls = caught.reads.map((read) =>
+    replace(read, `${MESSAGE_HELPER}(${caught.name})${fallbackFor(typed, read)}`),
+  );
   return [{ ...retype(typed, [asUnknown(typed, any), ...calls, ...imports], flow), checked: true }];
+}
+
+/** A place whose type rules `undefined` out was never given it, so any fallback will do. This one is falsy too. */
+function fallbackFor(typed: TypedFile, read: Node): string {
+  const { checker } = typed;
+  const asked = isGiven(typed, read) ? checker.getContextualType(read as TypeScript.Expression) : undefined;
+  const takes = (type: TypeScript.Type): boolean => !asked || checker.isTypeAssignableTo(type, asked);
+  if (takes(checker.getUndefinedType()) || !takes(checker.getStringType())) return "";
+  return ` ?? ${takes(checker.getNullType()) ? "null" : quoted(typed, "")}`;
 }
 
 function importsOf(typed: TypedFile, helper: string, places: readonly Node[]): Edit[] | undefined {

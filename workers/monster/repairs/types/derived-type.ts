@@ -2,7 +2,9 @@ import type TypeScript from "typescript";
 import { inPackages } from "../../../../checkout/scan/places.ts";
 import { hasShape } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
+import { isState } from "./hook-values.ts";
 import { resolved } from "./references.ts";
+import { TypeNames } from "./type-names.ts";
 import { MOST_CHARACTERS, quoted, typeText, type TypeText } from "./type-text.ts";
 
 type Node = TypeScript.Node;
@@ -67,6 +69,8 @@ function pathTo(typed: TypedFile, type: Type, place: Node): TypeText | undefined
   const declared = checker.getTypeAtLocation(literal);
   if (declared.getProperties().length !== type.getProperties().length || !isSameAs(typed, declared, type))
     return undefined;
+  const row = rowName(typed, literal, place);
+  if (row) return row;
   let [keys, member] = ["", literal.parent];
   for (
     ;
@@ -82,6 +86,21 @@ function pathTo(typed: TypedFile, type: Type, place: Node): TypeText | undefined
         : undefined;
   }
   return undefined;
+}
+
+/** Supabase generates `Tables<"orders">` as the name of `Database["public"]["Tables"]["orders"]["Row"]`. */
+function rowName(typed: TypedFile, literal: Node, place: Node): TypeText | undefined {
+  const { ts, checker } = typed;
+  const keys: string[] = [];
+  for (let member = literal.parent; ts.isPropertySignature(member); member = member.parent.parent)
+    keys.unshift(member.name.getText());
+  const [, table] = /^public,Tables,(\w+),Row$/.exec(keys.join()) ?? [];
+  const module = checker.getSymbolAtLocation(literal.getSourceFile());
+  const alias = table && module && checker.tryGetMemberInModuleExports("Tables", module);
+  if (!alias || !/\bRow: infer\b/.test(alias.declarations?.[0]?.getText() ?? "")) return undefined;
+  const names = new TypeNames(typed, place);
+  const name = names.of(alias);
+  return name ? { text: `${name}<${quoted(typed, table)}>`, imports: names.imports } : undefined;
 }
 
 const isSameAs = ({ checker }: TypedFile, one: Type, other: Type): boolean =>
@@ -150,8 +169,10 @@ function rootsAt(typed: TypedFile, name: TypeScript.Identifier, place: Node): De
   const roots = [type, ...(owner ? [owner] : [])].flatMap((each) => byName(typed, each, place));
   const isVisible =
     checker.resolveName(name.text, place, ts.SymbolFlags.Value, true)?.declarations?.[0] === declaration;
-  // A type that rests on a later declaration is hard to follow, and may rest on itself.
-  if (!isVisible || declaration.getSourceFile() !== source || declaration.end > place.pos) return roots;
+  // A type that rests on a later declaration is hard to follow, but a component's states come before its data.
+  const isTooLate =
+    declaration.end > place.pos && !(ts.isCallExpression(place.parent) && isState(place.parent));
+  if (!isVisible || declaration.getSourceFile() !== source || isTooLate) return roots;
   const query = `typeof ${name.text}`;
   const [signature, ...others] = type.getCallSignatures();
   if (!signature) return [...roots, { text: query, type, imports: [] }];

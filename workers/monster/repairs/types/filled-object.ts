@@ -1,5 +1,6 @@
 import type TypeScript from "typescript";
 import { groupBy } from "../../../../plans/group-by.ts";
+import { hasShape } from "../../types/holds-any.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
 import { objectText, typeNameFor, type Member } from "./declared-type.ts";
@@ -40,6 +41,43 @@ export function withFilledType(typed: TypedFile, any: Node, flow: readonly Node[
     found ? retype(typed, [replace(any, found.text), ...found.imports], flow) : [],
   );
 }
+
+/** For `const icons: Record<string, any> = { … }`, if it is only looked into and all its values have one type. */
+export function withTableType(
+  typed: TypedFile,
+  any: Node,
+  annotation: Node,
+  flow: readonly Node[],
+): Proposal[] {
+  const { ts } = typed;
+  const { parent: variable } = annotation;
+  const isTable = annotation === any || /^Record<[\w.]+, ?any>$/.test(annotation.getText());
+  if (!isTable || !ts.isVariableDeclaration(variable) || !(variable.parent.flags & ts.NodeFlags.Const))
+    return [];
+  const { name, initializer: literal } = variable;
+  if (!literal || !ts.isObjectLiteralExpression(literal)) return [];
+  const lookups = referencesTo(typed, name).map((use) =>
+    ts.isElementAccessExpression(use.parent) && use.parent.expression === use ? use.parent : undefined,
+  );
+  const values = [
+    ...literal.properties.map((each) => (ts.isPropertyAssignment(each) ? each.initializer : undefined)),
+    ...lookups.flatMap((lookup) => {
+      const holder = lookup?.parent;
+      if (!holder) return [undefined];
+      const isAssigned = ts.isBinaryExpression(holder) && holder.left === lookup && isAssignment(holder);
+      return isAssigned ? [holder.right] : [];
+    }),
+  ];
+  if (lookups.length === 0 || values.includes(undefined)) return [];
+  const given = (values as Node[]).map((node) => valueOf(typed, node));
+  const found = given.every(({ type }) => hasShape(typed, type)) && commonText(typed, given, any);
+  if (!found) return [];
+  const text = annotation === any ? `Record<string, ${found.text}>` : found.text;
+  return [retype(typed, [replace(any, text), ...found.imports], flow)];
+}
+
+const isAssignment = ({ operatorToken }: TypeScript.BinaryExpression): boolean =>
+  /^(\+|\|\||\?\?)?=$/.test(operatorToken.getText());
 
 function membersOf(
   typed: TypedFile,

@@ -10,15 +10,21 @@ type Import = TypeScript.ImportDeclaration;
 
 const importsByProgram = new WeakMap<TypeScript.Program, Map<string, Import[]>>();
 
-/** An `import type` of a name that another file of the project imports already, written as that file does. */
+/** An `import type` of a name that the project declares or imports elsewhere, written as another import of it is. */
 export function newTypeImport(
   typed: TypedFile,
   name: string,
+  home: TypeScript.SourceFile,
   exportsIt: (module: TypeScript.Symbol) => boolean,
 ): Edit | undefined {
   const { checker, project, source } = typed;
   const own = path.normalize(source.fileName);
-  for (const model of importsByName(typed).get(name) ?? []) {
+  const imports = importsByName(typed);
+  const isOfHome = ({ moduleSpecifier }: Import): boolean =>
+    checker.getSymbolAtLocation(moduleSpecifier)?.valueDeclaration === home;
+  const models =
+    imports.get(name) ?? (inPackages(home.fileName) ? [] : [...imports.values()].flat().filter(isOfHome));
+  for (const model of models) {
     const module = checker.getSymbolAtLocation(model.moduleSpecifier);
     const target = module?.declarations?.[0]?.getSourceFile().fileName;
     // A type from a file that imports this one belongs in a third, which a person must choose.

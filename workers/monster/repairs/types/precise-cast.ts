@@ -80,7 +80,7 @@ function receiversOf(typed: TypedFile, { parent }: Node): Node[] {
 }
 
 /** Elsewhere, as after `||`, the compiler's expectation is only a hint. */
-function isGiven({ ts }: TypedFile, { parent }: Node): boolean {
+export function isGiven({ ts }: TypedFile, { parent }: Node): boolean {
   if (ts.isBinaryExpression(parent)) return parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
   return [
     ts.isCallOrNewExpression,

@@ -29,7 +29,7 @@ export class TypeNames {
     if (this.#isSame(inScope, symbol)) return name;
     // An import may hide a global type, but not one that the file uses.
     const isFree = !inScope && !checker.resolveName(name, this.place, ts.SymbolFlags.Value, true);
-    if (isFree && this.#import(name, symbol)) return name;
+    if (isFree && this.#import(name, symbol, declaration.getSourceFile())) return name;
     if (!ts.isModuleBlock(declaration.parent)) return undefined;
     const namespace = checker.getSymbolAtLocation(declaration.parent.parent.name);
     const prefix = namespace?.exports?.has(symbol.escapedName) && this.of(namespace);
@@ -41,7 +41,7 @@ export class TypeNames {
   }
 
   /** Adds the name to an import that the file already has, or else in a new one. */
-  #import(name: string, symbol: TypeScript.Symbol): boolean {
+  #import(name: string, symbol: TypeScript.Symbol, home: TypeScript.SourceFile): boolean {
     const { ts, checker, source } = this.typed;
     const imports = source.statements.filter(ts.isImportDeclaration);
     const isTypeOnly = (each: TypeScript.ImportDeclaration): number =>
@@ -57,7 +57,7 @@ export class TypeNames {
       this.#imports.set(name, edit);
       return true;
     }
-    const added = newTypeImport(this.typed, name, (module) =>
+    const added = newTypeImport(this.typed, name, home, (module) =>
       this.#isSame(checker.tryGetMemberInModuleExports(name, module), symbol),
     );
     if (added) this.#imports.set(name, added);
