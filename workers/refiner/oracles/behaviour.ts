@@ -1,6 +1,6 @@
 import { moduleRunnerTransformSync, transformSync } from "oxc-transform";
 import type { AppliedFix, Trial } from "../runner/trial.ts";
-import { isDeclared, languageGlobals, referencesOf } from "../syntax/names.ts";
+import { isDeclared, languageGlobals, referencesOf, rootNameOf } from "../syntax/names.ts";
 import { is, nodesOf, roleOf, type Node, type Source } from "../syntax/nodes.ts";
 import { faultInFix, quote, type Oracle } from "./oracle.ts";
 import { observe, type Behaviour } from "./sandbox.ts";
@@ -86,9 +86,24 @@ function compare({ before: source, after: outcome }: AppliedFix, inputs: Inputs)
   // A stub cannot tell whether the member or module that a fix turns to does the same.
   if (after.names.some((name) => outcome.source.text.includes(name) && !source.text.includes(name)))
     return undefined;
+  // Nor does the value that a stub gives have the members of the real one.
+  if (
+    before.calls.some((call) => !call.startsWith("track(")) &&
+    readsNewMemberOfResult(source, outcome.source)
+  )
+    return undefined;
   const same = before.result === after.result && before.calls.join() === after.calls.join();
   return { given: given.filter((declaration) => !declaration.includes("stub(")), before, after, same };
 }
+
+const readsNewMemberOfResult = (before: Source, after: Source): boolean =>
+  nodesOf(after).some(
+    (node) =>
+      is(node, "MemberExpression") &&
+      is(node.object, "CallExpression") &&
+      rootNameOf(node.object) !== "track" &&
+      !before.text.includes(after.getText(node.property)),
+  );
 
 function topLevelNames(source: Source): string[] {
   const outermost = source.scopeManager?.scopes.filter(({ block }) => is(block, "Program")) ?? [];

@@ -23,14 +23,17 @@ import { eachFix, quote } from "./oracle.ts";
 
 // A fix is text, so it can change how its neighbours parse. Each check names a piece that must stay one node.
 
-export const regroupingFix = eachFix(
-  (applied, after, trial) =>
+export const regroupingFix = eachFix((applied, after, trial) => {
+  // These checks know only JavaScript's grammar.
+  if (trial.isInTemplate(applied.edit.range)) return undefined;
+  return (
     swallowedCode(applied, after) ??
     mergedNeighbour(applied, after, trial) ??
     brokenBody(applied, after) ??
     brokenReplacement(applied, after) ??
-    brokenOperand(applied, after, trial),
-);
+    brokenOperand(applied, after, trial)
+  );
+});
 
 /** The outermost node that spans a range exactly, semicolons and parentheses apart. `empty` if no code is there. */
 function nodeSpanning(source: Source, range: Range): Node | "empty" | undefined {

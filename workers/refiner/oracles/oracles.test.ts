@@ -120,6 +120,15 @@ describe("faults that need no control", () => {
     expect(Boolean(oracles["dropped-value"](trial, trial.on("old(1);")))).toBe(drops);
   });
 
+  it("does not judge a fix by a member that an invented result lacks", async () => {
+    const changes = async (template: string) =>
+      oracles["behaviour-change"](
+        (await trialsOf(rewriting(template)))("const old = Boolean; if (old(list())) show();"),
+      );
+    expect(await changes("$0.length > 0")).toBeUndefined();
+    expect(await changes("!$0")).toBeDefined();
+  });
+
   it("accepts statements that are joined on purpose", async () => {
     const lint = await trialsOf(builtinRules.get("one-var")!, "one-var");
     expect(lint("const a = 1\nconst b = 2").fixes).toHaveLength(1);

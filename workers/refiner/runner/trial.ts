@@ -1,6 +1,8 @@
+import { visitorKeys } from "oxc-parser";
 import { applyFixPass } from "../../text-edits.ts";
 import type { Example } from "../reproducer.ts";
-import { applyEdits, type Edit, type Range, type Source } from "../syntax/nodes.ts";
+import { applyEdits, is, nodeAround, type Edit, type Range, type Source } from "../syntax/nodes.ts";
+import { readsJavaScript } from "./parsers.ts";
 import type { Outcome, Report, SnippetLinter } from "./snippet-linter.ts";
 
 /** One fix or suggestion, applied on its own. */
@@ -59,6 +61,13 @@ export class Trial {
   /** The same rule and settings on other code. */
   on(code: string): Trial {
     return new Trial(this.linter, { ...this.example, code });
+  }
+
+  /** Whether some text is in a template's language. Vue's parser keeps those nodes apart from the program. */
+  isInTemplate(range: Range): boolean {
+    if (!this.source || readsJavaScript(this.example.parser)) return false;
+    const node = nodeAround(this.source, range);
+    return is(node, "Program") || !(node.type in visitorKeys);
   }
 
   private applyFixes(): AppliedFix[] {

@@ -14,6 +14,7 @@ import { Coverage } from "./coverage.ts";
 import { IntendedDifferences } from "./intended.ts";
 import { Search } from "./search.ts";
 import { severityOf } from "./severity.ts";
+import { changesOf } from "./variant-queue.ts";
 
 async function findings(
   rule: Rule.RuleModule,
@@ -118,6 +119,17 @@ describe("the search", () => {
       { check: "throws", severity: "serious", code: expect.stringContaining("@arg") },
       { check: "lossy-fix", severity: "minor", code: expect.stringContaining("extra") },
     ]);
+  });
+
+  it("writes no JavaScript into a template", async () => {
+    const trial = (await trialsOf(reporting("Identifier")))("a;");
+    Object.assign(trial.example, { parser: "some-template-parser" });
+    Object.assign(trial.source!.ast.body[0]!, { type: "Template" });
+    const base = new BaseExample(trial, trial.source!);
+    const writing = variations.filter((each) =>
+      [...changesOf(each, base)].some(({ edits }) => edits.length > 0),
+    );
+    expect(writing.map(({ name }) => name)).toEqual(["less-text", "spliced-text", "other-text"]);
   });
 
   it("draws options from the schema", async () => {

@@ -60,7 +60,9 @@ export class VariantQueue<Origin extends { base: BaseExample }> {
 /** An old or foreign parser may give a tree that a variation does not expect. It then has nothing more to offer. */
 export function* changesOf(variation: Variation, base: BaseExample): Generator<VariantEdit> {
   try {
-    yield* variation.vary(base);
+    for (const change of variation.vary(base))
+      if (variation.suitsTemplates || !change.edits.some(({ range }) => base.trial.isInTemplate(range)))
+        yield change;
   } catch (error) {
     if (!(error instanceof TypeError) || base.trial.example.parser === undefined) throw error;
   }

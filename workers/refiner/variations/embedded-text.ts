@@ -1,5 +1,3 @@
-import { visitorKeys } from "oxc-parser";
-import { readsJavaScript } from "../runner/parsers.ts";
 import { rangeOf } from "../runner/trial.ts";
 import { covers, insert, is, replace, width, type Range } from "../syntax/nodes.ts";
 import type { BaseExample } from "./base-example.ts";
@@ -24,28 +22,39 @@ const WORD = /[a-z]\w*/gi;
 
 const isPattern = ({ target }: BaseExample): boolean => is(target, "Literal") && "regex" in target;
 
-/** The text in another language that the report is about. */
-function regionOf(base: BaseExample): Range | undefined {
-  const { trial, source, target } = base;
+/** Where the rule reports. In valid code, that is the last comment, if comments are what it reports. */
+function focusOf(base: BaseExample): Range {
+  const { trial, source, others, target } = base;
   const [report] = trial.reports;
-  if (!report) return undefined;
-  const isForeign = is(target, "Program") || !(target.type in visitorKeys);
-  if (isForeign && !readsJavaScript(trial.example.parser)) return [0, source.text.length];
-  const reported = rangeOf(source, report);
+  if (report) return rangeOf(source, report);
+  const readsComments = others.some((other) => other.reported && commentIn(other));
+  return ((readsComments ? source.getAllComments().at(-1) : undefined) ?? target).range;
+}
+
+function commentIn(base: BaseExample): { type: string; range: Range } | undefined {
+  const [from] = focusOf(base);
   // A report that gives only a line starts before an indented comment.
-  const start = reported[0] + Math.max(source.text.slice(reported[0]).search(/\S/), 0);
-  const comment = source.getAllComments().find(({ range }) => covers(range, [start, start + 1]));
+  const start = from + Math.max(base.source.text.slice(from).search(/\S/), 0);
+  return base.source.getAllComments().find(({ range }) => covers(range, [start, start + 1]));
+}
+
+/** The text in another language that the example is about. */
+function regionOf(base: BaseExample): Range | undefined {
+  const { source, target } = base;
+  if (base.trial.isInTemplate(target.range)) return [0, source.text.length];
+  const comment = commentIn(base);
   if (comment) return [comment.range[0] + 2, comment.range[1] - (comment.type === "Block" ? 2 : 0)];
   if (isPattern(base)) return [target.range[0] + 1, source.text.lastIndexOf("/", target.range[1] - 1)];
-  const isInside = is(target, "Literal", "TemplateElement") && width({ range: reported }) < width(target) - 2;
+  const isInside =
+    is(target, "Literal", "TemplateElement") && width({ range: focusOf(base) }) < width(target) - 2;
   return isInside ? [target.range[0] + 1, target.range[1] - 1] : undefined;
 }
 
 /** The matches in the region, those nearest to the report first. */
 function piecesOf(base: BaseExample, pattern = isPattern(base) ? PATTERN_ATOM : PHRASE): Piece[] {
-  const [region, [report]] = [regionOf(base), base.trial.reports];
-  if (!region || !report) return [];
-  const [from, to] = rangeOf(base.source, report);
+  const region = regionOf(base);
+  if (!region) return [];
+  const [from, to] = focusOf(base);
   const distance = ({ range }: Piece): number => Math.max(from - range[1], range[0] - to, 0);
   return [...base.text({ range: region }).matchAll(pattern)]
     .map(({ 0: text, index }): Piece => ({
@@ -100,7 +109,8 @@ const otherText: Variation = {
     for (const piece of piecesOf(base, /(?<=[^\s*]) /g)) yield { edits: [replace(piece, "\n")] };
     for (const piece of piecesOf(base, /\s*\n[\s*]*/g)) yield { edits: [replace(piece, " ")] };
     for (const word of isPattern(base) ? [] : ["a-b", "a.b", "constructor", "1"])
-      for (const piece of piecesOf(base, WORD)) yield { edits: [replace(piece, word)] };
+      for (const piece of piecesOf(base, WORD))
+        yield { edits: [replace(piece, word)], isMistake: !word.startsWith("a") };
   },
 };
 
@@ -119,4 +129,7 @@ const moreText: Variation = {
   },
 };
 
-export const embeddedTexts: Variation[] = [lessText, splicedText, otherText, moreText];
+export const embeddedTexts: Variation[] = [lessText, splicedText, otherText, moreText].map((each) => ({
+  ...each,
+  suitsTemplates: true,
+}));

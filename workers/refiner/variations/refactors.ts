@@ -208,6 +208,7 @@ const inCallback: Variation = {
 /** A part of one example, put in the same kind of place in another. The examples know the rule's vocabulary. */
 const spliced: Variation = {
   name: "spliced",
+  suitsTemplates: true,
   turns: 3,
   rare: true,
   *vary(base) {

@@ -151,7 +151,8 @@ const modifiers: Variation = {
       if (is(node, "MethodDefinition", "PropertyDefinition"))
         yield* ["private ", "override ", "@bound ", "accessor "].map(before);
       if (is(node, "ClassDeclaration")) yield* ["abstract ", "declare ", "@sealed() "].map(before);
-      if (is(node, "VariableDeclaration")) yield before("declare ");
+      if (is(node, "VariableDeclaration"))
+        yield { ...before("declare "), isMistake: node.declarations.some(({ init }) => init) };
       if (is(node, "Identifier") && roleOf(node) === "params") {
         yield* ["this: Thing, ", "private readonly ", "@inject() "].map(before);
         yield { edits: [insert(node.range[1], "?: Thing")] };

@@ -35,6 +35,8 @@ export interface Variation extends Unlikeliness {
   mostFindings?: number;
   /** Whether it writes TypeScript. */
   typescript?: boolean;
+  /** Whether its edits make sense inside a template, where JavaScript's do not. */
+  suitsTemplates?: boolean;
   /** Reverses the variation, so that its form can be found in real code. */
   undo?(node: Node, source: Source): Edit[] | undefined;
   /** What to try next on each result that is still reported. */
