@@ -21,6 +21,8 @@ const MOST_RECENT = 60;
 /** What a snippet costs to lint, against one that espree parses. The budget is counted in these units. */
 const OTHER_PARSER_COST = 3;
 const TYPED_COST = 15;
+/** This much text costs as much again. */
+export const SNIPPET_LENGTH = 300;
 
 /** `f<T>(a)` is a call to TypeScript, and two comparisons to espree. */
 const mayHaveTypeArguments = /[\w$)]<[^=\n]*>\s*[(`]/;
@@ -45,6 +47,8 @@ export class SnippetLinter {
   prefersEspree = false;
   /** What the latest snippet cost. */
   lastCost = 1;
+  /** What all snippets cost, by their length too. */
+  work = 0;
 
   private parser: SnippetLinter | undefined;
   private readonly linter: Linter;
@@ -96,6 +100,7 @@ export class SnippetLinter {
     }
     if (this.mode === "plain") config = [this.subject.configFor(example)];
 
+    this.work += this.lastCost * (1 + example.code.length / SNIPPET_LENGTH);
     this.current = example;
     const outcome = this.verify(example, config, parsed);
     this.current = undefined;

@@ -22,6 +22,8 @@ const EXAMPLES = { budget: 0.3, until: 0.2 };
 const OTHER_CASES = { budget: 0.6, until: 0.35 };
 const REPOSITORY_CODE = { budget: 0.1, until: 0.45 };
 const SEARCH_UNTIL = 0.85;
+/** A variant's fixes and probes are linted too. Where those are many or long, fewer variants are tried. */
+const WORK_PER_VARIANT = 2.6;
 
 const LEAST_EXAMPLES = 40;
 const MOST_UNCOVERED = 40;
@@ -102,9 +104,10 @@ export async function examine(
     for (const trial of seeds.length > 0 ? seeds : [new Trial(linter, empty)]) search.addSeed(trial);
   });
   if (steps.hang) candidates.push(steps.hang);
+  const mostWork = linter.work + variants * WORK_PER_VARIANT;
   steps.repeat(
     SEARCH_UNTIL,
-    () => search.spent < variants && search.step(),
+    () => search.spent < variants && linter.work < mostWork && search.step(),
     (hang) => search.noteHang(hang),
   );
   candidates.push(...search.candidates);

@@ -4,7 +4,7 @@ import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import { isAboutVerdict } from "../checks.ts";
 import type { Place } from "../finding.ts";
 import { settingOf, type RepositoryConfig } from "../runner/repository-config.ts";
-import type { SnippetLinter } from "../runner/snippet-linter.ts";
+import { SNIPPET_LENGTH, type SnippetLinter } from "../runner/snippet-linter.ts";
 import { rangeOf, Trial } from "../runner/trial.ts";
 import { SLOW_HANG_MS, STOPPED, stopwatch, unlessStuck } from "../runner/watchdog.ts";
 import { isDeclared, referencesOf } from "../syntax/names.ts";
@@ -16,8 +16,6 @@ import { undoEverywhere } from "./intended.ts";
 
 /** Larger files are generated, and would use up the whole budget. */
 const LARGEST_FILE = 200_000;
-/** This much of a file costs as much as a snippet. */
-const SNIPPET_LENGTH = 300;
 
 export interface RepositoryResults {
   /** The repository's files on which the rule was run. */

@@ -120,8 +120,10 @@ const rareContexts = aroundExpression([
 const isWrittenOut = ({ expression }: BaseExample): boolean =>
   is(expression, "ObjectExpression", "ArrayExpression") || isFunction(expression);
 
-const isTestCall = (base: BaseExample): boolean =>
-  givesNoValue(base) && base.expression !== undefined && testGlobals.has(rootNameOf(base.expression));
+function isTestCall(base: BaseExample): boolean {
+  const name = base.expression ? rootNameOf(base.expression) : "";
+  return name === "expect" || (givesNoValue(base) && testGlobals.has(name));
+}
 
 const tightContext: Variation = {
   name: "tight-context",
