@@ -57,23 +57,19 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
     results.some(({ messages }) => messages.some(({ fix }) => fix)),
   );
   const autofixed = isFixable ? eslint("--fix-dry-run") : plain;
-  const typeChecks = roots
-    .map(({ directory }) => path.join(root, directory))
-    .flatMap((cwd) => {
-      const config = ["tsconfig.app.json", "tsconfig.json"].find((name) => existsSync(path.join(cwd, name)));
-      const command = [
-        "npx",
-        "--no",
-        "--",
-        "tsc",
-        "--project",
-        config ?? "",
-        "--noEmit",
-        "--incremental",
-        "false",
-      ];
-      return config ? measure({ cwd, command, exitCodes: [0, 1, 2] }) : [];
-    });
+  const checkTypes = (): (Cost & { errors: number })[] =>
+    roots
+      .map(({ directory }) => path.join(root, directory))
+      .flatMap((cwd) => {
+        const config = ["tsconfig.app.json", "tsconfig.json"].find((name) =>
+          existsSync(path.join(cwd, name)),
+        );
+        if (!config) return [];
+        const command = `npx --no -- tsc --project ${config} --noEmit --incremental false`.split(" ");
+        const cost = measure({ cwd, command, output, exitCodes: [0, 1, 2] });
+        return { ...cost, errors: readFileSync(output, "utf8").split("error TS").length - 1 };
+      });
+  const typeChecks = checkTypes();
   const fix = (): Cost & { output: FixResult } =>
     run(root, [
       process.execPath,
@@ -88,6 +84,12 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
   const diff = (): string =>
     execFileSync("git", ["diff"], { cwd: root, encoding: "utf8", maxBuffer: Infinity });
   const afterFirst = diff();
+  const typeErrors = [typeChecks, checkTypes()].map((runs) =>
+    runs.reduce((sum, { errors }) => sum + errors, 0),
+  );
+  console.error(
+    JSON.stringify({ root, lint: plain.map(({ cpuSeconds }) => cpuSeconds), typeChecks, ...first }),
+  );
   fix();
 
   const meta = Object.assign(
@@ -109,9 +111,6 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
   };
   const isLayout = (rule: string): boolean => meta[rule]?.type === "layout";
   const limit = [...plain, ...typeChecks].reduce((sum, { cpuSeconds }) => sum + cpuSeconds, 0);
-  console.error(
-    JSON.stringify({ root, lint: plain.map(({ cpuSeconds }) => cpuSeconds), typeChecks, ...first.output }),
-  );
   rows.push([
     path.basename(root),
     counts((rule) => !isLayout(rule)),
@@ -120,11 +119,22 @@ for (const root of process.argv.slice(2).map((name) => path.resolve(name))) {
     counts(isLayout),
     first.cpuSeconds / limit,
     Math.round(first.peakMb),
+    typeErrors.join(", then "),
     diff() === afterFirst ? "nothing" : "more",
   ]);
 }
 console.log("Counts are: removed by fix / removed by eslint --fix / all.");
 printTable(
-  ["Repository", "Not layout", "Unused", "any", "Layout", "CPU, in lint + type check", "MB", "A second fix"],
+  [
+    "Repository",
+    "Not layout",
+    "Unused",
+    "any",
+    "Layout",
+    "CPU, in lint + type check",
+    "MB",
+    "Type errors",
+    "A second fix",
+  ],
   rows,
 );

@@ -138,10 +138,14 @@ export const NO_FIX = "it needs a person's decision";
 export function withoutOverlaps<Each extends Proposal>(candidates: readonly Each[]): Each[] {
   const taken: Range[] = [];
   const placeOf = (start: number): number => firstIndex(taken, ([, end]) => end >= start);
+  const declared = new Set<unknown>();
   const importsAt = new Set<number>();
   return candidates.filter((candidate) => {
     const edits = candidate.edits.filter((edit) => !("isImport" in edit && importsAt.has(edit.range[0])));
     if (edits.some(({ range }) => (taken[placeOf(range[0])]?.[0] ?? Infinity) <= range[1])) return false;
+    const names = edits.flatMap((edit) => ("declares" in edit ? [edit.declares] : []));
+    if (names.some((name) => declared.has(name))) return false;
+    for (const name of names) declared.add(name);
     for (const { range } of edits) taken.splice(placeOf(range[0]), 0, range);
     for (const edit of edits) if ("isImport" in edit) importsAt.add(edit.range[0]);
     return true;

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { gitRecords } from "../../../checkout/git.ts";
@@ -33,6 +33,10 @@ const tracked = new TrackedFiles(
 const configs = new ProjectConfigs(tracked.all);
 const checks = job.checksCopy && new Checks(job, job.checksCopy, report.versions, progress);
 
+const hasSuppressions = [...tracked.all, ...job.root.flags].some((name) =>
+  /eslint-suppressions\.json$|^--suppressions/.test(name),
+);
+
 let current: Workspace | undefined;
 const hasTypedRules = shareProgram((file) => current?.projectOf(file));
 
@@ -59,6 +63,7 @@ for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
   const added = job.mayAddFiles && !existing ? writeHelper(tracked, configs, folder, withAny) : undefined;
   const workspace = (current = new Workspace(engine, tracked, configs, [...projects]));
   workspace.messageHelper = added && (await isAcceptable(added, workspace, engine)) ? added.file : existing;
+  if (added && !workspace.messageHelper) rmSync(added.file);
   const earlier = report.versions.length;
   const setup: StageSetup = {
     workspace,
@@ -66,6 +71,7 @@ for (const [folder, files] of groupBy(report.linted.map(absolute), packageOf)) {
     progress,
     plan: planner(job.settings, job.rules),
     versions: report.versions,
+    checksEachCommit: checks !== undefined || hasSuppressions,
     hasTypedRules: (file) => hasTypedRules() && linted.has(file),
   };
   const runner = new StageRunner(setup);

@@ -16,13 +16,13 @@ const application = (files: Files = {}): TestRepository =>
     "pages/a.ts": page,
     "pages/b.ts": `${head}load().catch((e: any) => show(e.message))\n${caught("e: any", "e.code")}`,
     "pages/strict.ts": `${head}export let text: string | null\ntry { await load() } catch (e: any) { text = e.message; ''.concat(e.message) }\n`,
-    "edge/alone.ts": `import 'node:fs'\ntry { JSON.parse(await Promise.any([])) } catch (e: any) { String(e.message) }\n`,
+    "pages/alone.ts": `import 'node:fs'\ntry { JSON.parse(await Promise.any([])) } catch (e: any) { String(e.message) }\n`,
     ...files,
   });
 
 test("one new helper reads the message of whatever is caught, and later fixes use it", async () => {
   const repository = application();
-  const alone = repository.read("edge/alone.ts");
+  const alone = repository.read("pages/alone.ts");
   await cli(repository.root, ["fix", "--write"]);
   const imports = `${head}import { getErrorMessage } from '../lib/errors'\n`;
   const fixed =
@@ -32,9 +32,9 @@ test("one new helper reads the message of whatever is caught, and later fixes us
     `${imports}load().catch((e: unknown) => show(getErrorMessage(e)))\n${caught("e: any", "e.code")}`,
   );
   expect(repository.read("pages/strict.ts")).toContain(
-    "{ text = getErrorMessage(e) ?? null; ''.concat(getErrorMessage(e) ?? '') }",
+    "{ text = getErrorMessage(e) ?? ''; ''.concat(getErrorMessage(e) ?? '') }",
   );
-  expect(repository.read("edge/alone.ts")).toBe(alone);
+  expect(repository.read("pages/alone.ts")).toBe(alone);
   expect(repository.read("lib/errors.ts")).toContain("\n\tif (typeof error === 'object' &&");
   const { getErrorMessage } = await import(`${repository.root}/lib/errors.ts`);
   const thrown = [new Error("a"), { message: "b" }, "c", {}];
@@ -48,7 +48,10 @@ test("one new helper reads the message of whatever is caught, and later fixes us
 
 test.each<[string, Files]>([
   ["the team has its own", { "lib/own.ts": "export const errorMessage = (e: unknown) => String(e)\n" }],
-  ["parsed data is thrown", { "lib/body.ts": "export async function f() { throw JSON.parse('') }\n" }],
+  [
+    "parsed data is thrown",
+    { "lib/body.ts": "export async function f() { const { error } = JSON.parse(''); throw error }\n" },
+  ],
 ])("no helper is added where %s", async (_, files) => {
   const repository = application(files);
   expect((await cli(repository.root, ["fix", "--write"])).exitCode).toBe(0);

@@ -7,7 +7,7 @@ import { sameProgramAs } from "../proof/same-program.ts";
 import { readText, type TrackedFiles } from "../proof/tracked-files.ts";
 import { layoutAt } from "../repairs/layout.ts";
 import { MESSAGE_HELPER } from "../repairs/types/caught-message.ts";
-import type { ProjectConfigs } from "../types/configs.ts";
+import { readConfig, type ProjectConfigs } from "../types/configs.ts";
 import { compilerPath } from "../types/project.ts";
 import { formatterOf } from "./formatter.ts";
 import type { Version } from "./job.ts";
@@ -25,7 +25,7 @@ export function ${MESSAGE_HELPER}(error: unknown): string | undefined {
 const FEWEST_CATCHES = 3;
 const importing = new RegExp(`import \\{\\s*${MESSAGE_HELPER},?\\s*\\}`);
 const ownHelper =
-  /\bexport (const|function) (e|(get|to|extract|format|read)E)rr(or)?(To)?(Message|Msg|Text)\b/;
+  /\b(export (default )?(const|function) |import [\w\s{,]*\b)(e|(get|to|extract|format|read)E)rr(or)?(To)?(Message|Msg|Text)\b/;
 
 export interface NewHelper {
   file: string;
@@ -49,7 +49,9 @@ export function writeHelper(
   folder: string,
   files: readonly string[],
 ): NewHelper | undefined {
-  const catches = files.flatMap((file) => readText(file).match(/\bcatch\W+\w+: any\b/g) ?? []);
+  const catches = files.flatMap(
+    (file) => readText(file).match(/\bcatch\W+(\w+): any\b(?=[^]{0,400}?\b\1\??\.message\b)/g) ?? [],
+  );
   const sources = tracked.sources().filter(([file]) => tracked.packageOf(file) === folder);
   if (catches.length < FEWEST_CATCHES || sources.some(([, text]) => ownHelper.test(text))) return undefined;
   const isUtility = (file: string): boolean =>
@@ -66,8 +68,8 @@ export function writeHelper(
   if (!model || !text) return undefined;
   const stem = ["errors", "error-message"]
     .map((name) => path.join(path.dirname(model), name))
-    .find((each) => !existsSync(`${each}.ts`) && !tracked.all.some((other) => isNamed(other, each)));
-  if (!stem) return undefined;
+    .find((each) => !tracked.all.some((other) => isNamed(other, each)));
+  if (!stem || existsSync(`${stem}.ts`)) return undefined;
 
   const { newline, step } = layoutAt(text, 0);
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -77,7 +79,9 @@ export function writeHelper(
     .replaceAll("\n", newline);
   const file = `${stem}.ts`;
   writeFileSync(file, code);
-  configs.listing(model)?.parsed.fileNames.push(compilerPath(file));
+  const config = configs.listing(model);
+  if (!config || !readConfig(config.file)?.lists(file)) return void rmSync(file);
+  config.parsed.fileNames.push(compilerPath(file));
   return { file, model };
 }
 
@@ -108,7 +112,7 @@ export function versionOfHelper(
 ): Version[] {
   const calls = ({ text }: Version): boolean => importing.test(text);
   const [first] = versions.filter(calls).sort((a, b) => a.stage - b.stage);
-  if (!first) rmSync(file);
+  if (!first) rmSync(file, { force: true });
   const name = relativePath(workspace.tracked.root, file);
   const edits = (first?.edits ?? []).slice(0, 1).map((edit) => ({ ...edit, line: 1, followUp: true }));
   return first ? [{ ...first, file: name, text: workspace.saved(file), edits, errors: {} }] : [];

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { withTempFolder } from "../../../checkout/cleanup.ts";
-import { runInLintRoot } from "../../../checkout/scan/child-process.ts";
+import { LINT_NODE_FLAGS, runInLintRoot } from "../../../checkout/scan/child-process.ts";
 import { failureOf } from "../../../checkout/scan/failure.ts";
 import { placesOf } from "../../../checkout/scan/places.ts";
 import { FactoryError } from "../../../plans/errors.ts";
@@ -19,8 +19,7 @@ export function runChild(
     const resultFile = path.join(folder, "report.json");
     const root = { ...job.root, timeoutSeconds: job.checksCopy ? NO_LIMIT : job.root.timeoutSeconds * SCANS };
     const exit = await runInLintRoot(job.copy, root, "fix", {
-      // Most trees are dropped after one rule's edits. With room to die young, they halve the collector's work.
-      nodeFlags: ["--max-semi-space-size=64"],
+      nodeFlags: LINT_NODE_FLAGS,
       input: JSON.stringify({ ...job, resultFile }),
       onLine: (line) => line.startsWith(PROGRESS) && progress(line.slice(PROGRESS.length)),
     });

@@ -17,6 +17,8 @@ import { draftsByStage, planWholeFile, type WholeFile } from "./whole-files.ts";
 
 export interface StageSetup extends Pick<GateSetup, "workspace" | "checks" | "hasTypedRules"> {
   plan: Planner;
+  /** A suppressions file needs exact counts in each commit, and a failing check would be searched for twice. */
+  checksEachCommit: boolean;
   progress(message: string): void;
   /** Each accepted text is added to these. */
   versions: Version[];
@@ -43,10 +45,9 @@ export class StageRunner {
 
   /** One fix can make another possible, so the stages are gone through until none has anything to do. */
   async runAll(stages: readonly Stage[]): Promise<void> {
-    const { versions, checks } = this.setup;
+    const { versions, checksEachCommit } = this.setup;
     if (stages[0]?.layout) await this.run(stages[0], 0);
-    // A failing check would have to be searched for twice.
-    if (!checks) await this.#runTogether(stages);
+    if (!checksEachCommit) await this.#runTogether(stages);
     for (let [sweep, made] = [0, -1]; sweep < MOST_SWEEPS && versions.length > made; sweep++) {
       made = versions.length;
       for (const [index, stage] of stages.entries()) await this.run(stage, index);

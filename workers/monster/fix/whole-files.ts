@@ -62,10 +62,9 @@ export async function draftsByStage(
   const drafts = new Map<number, Draft>();
   for (const stage of new Set(parts.map(({ rule }) => stageOf(rule) ?? 0))) {
     const done = parts.filter(({ rule }) => (stageOf(rule) ?? 0) <= stage);
-    const waiting = new Set(parts.slice(done.length).map(keyOf));
     drafts.set(stage, {
-      text: waiting.size > 0 ? await format(applyEdits(before.text, editsOf(done))) : after.text,
-      messages: [...after.messages, ...before.messages.filter((each) => waiting.has(keyOf(placeOf(each))))],
+      ...after,
+      text: done.length < parts.length ? await format(applyEdits(before.text, editsOf(done))) : after.text,
       candidates: done.filter(({ rule }) => stageOf(rule) === stage),
       followUps: [],
     });

@@ -88,7 +88,7 @@ const steps: [[any|Move]][] = []; steps.push({ from: 1, to: 2, by: "", at: new D
       handedBack: `export function f(a: any) { keep(a); return a; }`,
       intoField: `export class A { value: any = JSON.parse(""); f(a: any) { this.value = a; this.value.run(); } }`,
       "props.tsx": `[[|interface CardProps {\n  title: string;\n  count?: number;\n  onClose: () => void;\n  children?: React.ReactNode;\n}\n\n]]/** A card. */
-function Card({ title, count = 0, onClose, children }: [[any|CardProps]]) { return [title, count, onClose(), children]; }
+function Card({ title, count = 0, onClose, children }: [[any|CardProps]]) { onClose(); return [title, count, children]; }
 keep([<Card title="a" onClose={() => 1} />, <Card title="b" count={1} onClose={() => {}}>text</Card>]);`,
       "spreadProps.tsx": `function Card({ title }: any) { return title; } keep([<Card title="a" />, <Card {...user} />]);`,
       simple: `function f(a: [[any|string | number]]) { show(a.toString()); } f("a"); f(1);`,
@@ -150,6 +150,8 @@ a[user.name] = user.id; b[user.name] = JSON.parse(""); a[user.name].toFixed(); b
 const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; rows.map((row) => set(row)); keep(a?.b);`,
       row: `import { customer } from "./database";\nimport { show } from "./shared";[[|\nimport type { Tables } from "./tables";]]
 function f(a: [[any|Tables<"customers">]]) { show(a.name); } f(customer);`,
+      "awaited.tsx": `function Form({ onSave }: [[any|{ onSave: () => Promise<number> }]]) { return async () => { await onSave(); }; } keep(<Form onSave={async () => user.id} />);`,
+      merged: `const a: any = {}; a.id = 1; Object.assign(a, { id: "" }); a.id.toFixed();`,
       excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
       condition: `export type IsList<T> = T extends (...all: any[]) => void ? 1 : 0;`,

@@ -56,7 +56,7 @@ export class ProjectConfigs {
   }
 }
 
-function readConfig(file: string): ProjectConfig | undefined {
+export function readConfig(file: string): ProjectConfig | undefined {
   const ts = compilerFor(file);
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} };
   const parsed = ts.getParsedCommandLineOfConfigFile(compilerPath(file), undefined, host);

@@ -9,7 +9,7 @@ import type { LintedFile } from "../linted-file.ts";
 import { parseScript } from "../parse.ts";
 import { compiledScripts } from "../same-program.ts";
 import type { Script } from "../script.ts";
-import { readText } from "../tracked-files.ts";
+import { readText, wordPattern } from "../tracked-files.ts";
 import { isInert, type Knowledge } from "./effects.ts";
 import type { Call } from "./standard-calls.ts";
 import { isFunction } from "./variables.ts";
@@ -18,7 +18,8 @@ interface Module {
   /** As written, in order. */
   imports: string[];
   declaresOnly: boolean;
-  readsProperties: boolean;
+  /** While it loads, it reads a global or an import. */
+  readsOthers: boolean;
 }
 
 const extensions = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"];
@@ -48,21 +49,25 @@ export function loadsNothingNew(specifier: string, earlier: readonly string[], f
 }
 
 /**
- * The modules whose place matters among all that these imports load, in the order in which they run. Nothing if one
- * leads back to the file, since that order then depends on where the cycle is entered.
+ * What can be seen of loading these imports in order: each module that does something, and between them those that
+ * read what another may have changed.
  */
-export function effectsOf(specifiers: readonly string[], file: LintedFile): string[] | undefined {
+export function effectsOf(specifiers: readonly string[], file: LintedFile): string {
+  const reads = (module: string): boolean => file.tracked.has(module) && read(module, file).readsOthers;
   const closure = closureOf(specifiers, file.path, file);
-  // A module that only reads a property may still see what another has done.
-  const seesEffects = (module: string): boolean =>
-    file.tracked.has(module) &&
-    read(module, file).readsProperties &&
-    !read(module, file).imports.every((each) =>
-      [...closureOf([each], module, file)].every((other) => isQuiet(other, file)),
+  // In a cycle through the file, the order depends on where that is entered.
+  if (closure.has(file.path))
+    return String(
+      specifiers.filter((each) =>
+        [...closureOf([each], file.path, file)].some((module) => !isQuiet(module, file) || reads(module)),
+      ),
     );
-  return closure.has(file.path)
-    ? undefined
-    : [...closure].filter((module) => !isQuiet(module, file) || seesEffects(module));
+  const runs: string[][] = [[]];
+  for (const module of closure) {
+    if (!isQuiet(module, file)) runs.push([module], []);
+    else if (reads(module)) runs.at(-1)?.push(module);
+  }
+  return JSON.stringify(runs.map((run) => run.sort()));
 }
 
 /** All that these imports load, in the order in which it runs. */
@@ -154,17 +159,24 @@ function analyse(module: string, { emitOptions }: LintedFile): Module {
   if (!found) {
     const scripts = text ? compiledScripts(module, text, emitOptions) : undefined;
     const declared = new Set(["module", "exports"]);
-    let readsProperties = false;
+    let readsOthers = false;
     const declares = ({ compiled = "" }: Script): boolean => {
       const body = parseScript("a.mjs", compiled).program.body as unknown as TSESTree.Node[];
+      const isOwn = (name: string): boolean =>
+        name === "undefined" ||
+        new RegExp(
+          `^(export )?(async )?(const|let|var|function|class) ${wordPattern(name).source}`,
+          "m",
+        ).test(compiled);
+      readsOthers ||= /\bclass\b[^{]*\bextends\b/.test(compiled);
       const known: Knowledge = {
         isGlobal: () => false,
-        isReadable: () => true,
-        isPrimitive: ({ type }) => type === "Literal",
-        isPlainRead({ computed }) {
-          readsProperties = true;
-          return !computed;
+        isReadable({ name }) {
+          readsOthers ||= !isOwn(name);
+          return true;
         },
+        isPrimitive: ({ type }) => type === "Literal",
+        isPlainRead: ({ computed }) => !computed,
         isQuery: () => false,
         isFactory: (call) => isFactory(call, body),
       };
@@ -174,7 +186,7 @@ function analyse(module: string, { emitOptions }: LintedFile): Module {
     const hasStyle = !isScriptFile(module) && /<style(?![^>]*\bscoped)|:global|@import/.test(text);
     const inert = scripts ? !hasStyle && scripts.every(declares) : asset.test(module);
     const imports = scripts?.flatMap((script) => script.imports()) ?? [];
-    modules.set(key, (found = { imports, declaresOnly: inert, readsProperties }));
+    modules.set(key, (found = { imports, declaresOnly: inert, readsOthers }));
   }
   return found;
 }

@@ -28,17 +28,21 @@ test("imports change places where the modules that do something run in the same 
       swap("via", "loud", true),
       swap("other", "loud", false),
       swap("via", "other", false),
+      swap("setup", "config", false),
       swap("reader", "changer", false),
     ],
     {
       "eslint.config.mjs": config,
-      "loud.js": "console.log(1);\nexport const state = {};\n",
+      "loud.js": "console.log(1);\n",
+      "state.js": "export const state = {};\n",
+      "setup.js": 'process.env.URL = "a";\n',
+      "config.js": "export const url = process.env.URL;\n",
       "other.js": "console.log(2);\n",
       "via.js": 'import "./loud.js";\nexport const a = 1;\n',
       "button.js":
         'import { memo } from "react";\nexport const A = memo(() => null);\nA.displayName = "A";\n',
-      "reader.js": 'import { state } from "./loud.js";\nexport const seen = state.value;\n',
-      "changer.js": 'import { state } from "./loud.js";\nstate.value = 1;\n',
+      "reader.js": 'import { state } from "./state.js";\nexport const seen = state.value;\n',
+      "changer.js": 'import { state } from "./state.js";\nstate.value = 1;\n',
     },
   );
   expect(actual).toEqual(expected);

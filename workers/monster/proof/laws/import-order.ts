@@ -1,8 +1,7 @@
-import type { TSESTree } from "@typescript-eslint/utils";
 import { isScriptFile } from "../../../../checkout/source-files.ts";
 import { applyEdits, spanOf } from "../../../text-edits.ts";
-import { effectsOf, loadsNothingNew } from "../facts/module-effects.ts";
-import { textOf, type LintedFile } from "../linted-file.ts";
+import { effectsOf } from "../facts/module-effects.ts";
+import { textOf } from "../linted-file.ts";
 import { parseScript } from "../parse.ts";
 import { importsOf } from "../same-program.ts";
 import type { Law } from "./law.ts";
@@ -22,28 +21,12 @@ export const importOrder: Law = (node, file, proposed) => {
   );
   const sorted = imports.toSorted((a, b) => order.indexOf(a.source.value) - order.indexOf(b.source.value));
   if (sorted.every((each, index) => each === imports[index])) return [];
-  const earlier = node.body.slice(0, node.body.indexOf(imports[0] as TSESTree.ImportDeclaration));
-  if (!runsAlike(earlier, [imports, sorted], file)) return [];
   const range = [imports[0]?.range[0] ?? start, imports.at(-1)?.range[1] ?? end] as const;
-  return [[{ range, text: sorted.map((each) => `${textOf(file, each)};`).join("\n") }]];
-};
-
-function runsAlike(
-  earlier: readonly TSESTree.Node[],
-  orders: TSESTree.ImportDeclaration[][],
-  file: LintedFile,
-): boolean {
-  const compiled = importsOf(file.path, file.text, file.emitOptions);
-  // An import that only types use loads nothing.
-  const loadedBy = (nodes: readonly TSESTree.Node[]): string[] =>
-    nodes
-      .flatMap((each) =>
-        each.type === "ImportDeclaration" && each.importKind !== "type" ? each.source.value : [],
-      )
-      .filter((each) => compiled?.includes(each) ?? true);
-  const [before, after] = orders.map((order) => {
-    const active = loadedBy(order).filter((each) => !loadsNothingNew(each, [], file));
-    return String(effectsOf([...loadedBy(earlier), ...active], file) ?? active);
+  const edits = [{ range, text: sorted.map((each) => `${textOf(file, each)};`).join("\n") }];
+  // The compiler drops an import that only types use.
+  const [before, now] = [file.text, applyEdits(file.text, edits)].map((text) => {
+    const loaded = importsOf(file.path, text, file.emitOptions);
+    return loaded && effectsOf(loaded, file);
   });
-  return before === after;
-}
+  return before !== undefined && before === now ? [edits] : [];
+};

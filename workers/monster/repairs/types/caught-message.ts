@@ -3,6 +3,7 @@ import type TypeScript from "typescript";
 import { inPackages } from "../../../../checkout/scan/places.ts";
 import type { Edit } from "../../../text-edits.ts";
 import { throwsOnlyTextMessages } from "../../proof/facts/thrown-messages.ts";
+import { dependenciesOf } from "../../types/importers.ts";
 import { compilerPath, type Project } from "../../types/project.ts";
 import type { TypedFile } from "../../types/typed-file.ts";
 import type { Proposal } from "../repair.ts";
@@ -36,13 +37,12 @@ export function withMessageHelper(
   return [{ ...retype(typed, [asUnknown(typed, any), ...calls, ...imports], flow), checked: true }];
 }
 
-/** A place whose type rules `undefined` out was never given it, so any fallback will do. This one is falsy too. */
+/** The code takes the message for a string there. This fallback is, like `undefined`, falsy and not `null`. */
 function fallbackFor(typed: TypedFile, read: Node): string {
   const { checker } = typed;
   const asked = isGiven(typed, read) ? checker.getContextualType(read as TypeScript.Expression) : undefined;
-  const takes = (type: TypeScript.Type): boolean => !asked || checker.isTypeAssignableTo(type, asked);
-  if (takes(checker.getUndefinedType()) || !takes(checker.getStringType())) return "";
-  return ` ?? ${takes(checker.getNullType()) ? "null" : quoted(typed, "")}`;
+  const needsString = asked && !checker.isTypeAssignableTo(checker.getUndefinedType(), asked);
+  return needsString ? ` ?? ${quoted(typed, "")}` : "";
 }
 
 function importsOf(typed: TypedFile, helper: string, places: readonly Node[]): Edit[] | undefined {
@@ -54,16 +54,21 @@ function importsOf(typed: TypedFile, helper: string, places: readonly Node[]): E
   });
   if (homes.every((home) => home === target)) return [];
   const model = modelsFor(typed, target).get(areaOf(source.fileName, target));
-  if (model === undefined || source.text.includes(MESSAGE_HELPER)) return undefined;
+  const isComponent = source.fileName.endsWith("x");
+  // A script that loads nothing from there may be run or deployed alone.
+  const isNear = (file: string): boolean => path.dirname(file) === path.dirname(helper);
+  const mayImport =
+    isComponent || [...dependenciesOf(typed.project, [path.normalize(source.fileName)])].some(isNear);
+  if (model === undefined || !mayImport || source.text.includes(MESSAGE_HELPER)) return undefined;
 
   const stem = target.replace(/\.ts$/, "");
-  const [, prefix = "", extension = ""] = /^(.*\/)[^/]*?(\.[jt]s)?$/.exec(model) ?? [];
-  const isRelative = model.startsWith(".") || /\bfrom ["']\.\.\//.test(source.text);
+  const own = /\bfrom ["'](\.\.\/[^"']*)/.exec(source.text)?.[1];
+  const extension = /\.[jt]s$/.exec(model)?.[0] ?? /\.ts$/.exec(own ?? "")?.[0] ?? "";
   const specifier =
     byAlias(typed, target) ??
-    (isRelative || areaOf(source.fileName, target) === areaOf(target, target)
+    (own || !isComponent || model.startsWith(".")
       ? relativeSpecifier(source, stem)
-      : prefix + path.posix.basename(stem));
+      : `${path.posix.dirname(model)}/${path.posix.basename(stem)}`);
   const line = importLine(typed, `{ ${MESSAGE_HELPER} }`, specifier + extension);
   return line && [line];
 }
@@ -76,7 +81,7 @@ function areaOf(file: string, helper: string): string {
     .join("");
 }
 
-/** For each area, how it imports a neighbour of the helper. One that imports none may be built or deployed alone. */
+/** For each area, how it imports a neighbour of the helper. One that imports none may be built alone. */
 function modelsFor({ ts, project, checker }: TypedFile, helper: string): Map<string, string> {
   const known = modelsByProject.get(project);
   if (known) return known;

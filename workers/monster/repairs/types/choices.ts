@@ -41,7 +41,8 @@ function choicesIn(typed: TypedFile, node: Node, field: string): (string | undef
   const opening = ts.isJsxElement(node) ? node.openingElement : node;
   if (!ts.isJsxOpeningLikeElement(opening)) return [undefined];
   const [tag, { properties }] = [opening.tagName.getText(), opening.attributes];
-  if (/^(SelectTrigger|TabsContent|[lL]abel)$/.test(tag)) return [];
+  if (/^(SelectTrigger|TabsContent|[lL]abel)$/.test(tag))
+    return /<(RadioGroupItem|TabsTrigger)\b/.test(node.getText()) ? [undefined] : [];
   if (/^(option|(Select|RadioGroup)Item|TabsTrigger)$/.test(tag)) {
     const value = properties.find((each) => each.name?.getText() === "value");
     const text = value && ts.isJsxAttribute(value) ? value.initializer : undefined;

@@ -42,10 +42,13 @@ export function objectText(
   const declaration = usesAliases
     ? [`type ${name} = {`, ...body, `}${end}`]
     : [`interface ${name} {`, ...body, "}"];
-  return {
-    text: name,
-    imports: [...imports, { range: [start, start], text: [...declaration, "", ""].join(newline) }],
+  // Two interfaces of one name would merge without an error.
+  const edit = {
+    range: [start, start] as const,
+    text: [...declaration, "", ""].join(newline),
+    declares: name,
   };
+  return { text: name, imports: [...imports, edit] };
 }
 
 /** The name must mean nothing else here, nor be the name of another type of the project. */

@@ -24,12 +24,15 @@ export function withFilledType(typed: TypedFile, any: Node, flow: readonly Node[
     (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) &&
     ts.isBinaryExpression(parent.parent) &&
     parent.parent.left === parent &&
-    parent.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken
+    isAssignment(parent.parent)
       ? [parent.parent]
       : [],
   );
   if (writes.length === 0) return [];
-  const members = membersOf(typed, literal, writes, any);
+  const isMerged = whole.some(({ parent }) =>
+    parent.getText().startsWith(`Object.assign(${name.getText()},`),
+  );
+  const members = isMerged ? undefined : membersOf(typed, literal, writes, any);
   const shape = members && objectText(typed, members, any, typeNameFor(name.getText(), false));
   const isOpaque = meansUnknown(
     typed,
@@ -63,7 +66,8 @@ export function withTableType(
     ...literal.properties.map((each) => (ts.isPropertyAssignment(each) ? each.initializer : undefined)),
     ...lookups.flatMap((lookup) => {
       const holder = lookup?.parent;
-      if (!holder) return [undefined];
+      // A function's type would then hide that a key may be missing.
+      if (!holder || ts.isReturnStatement(holder) || ts.isArrowFunction(holder)) return [undefined];
       const isAssigned = ts.isBinaryExpression(holder) && holder.left === lookup && isAssignment(holder);
       return isAssigned ? [holder.right] : [];
     }),

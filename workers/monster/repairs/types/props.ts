@@ -87,16 +87,18 @@ function propText(
   const { ts } = typed;
   const isMarkup = ({ node }: Given): boolean =>
     ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node);
+  if (name !== "children" && given.some(({ type }) => isAny(typed, type))) return undefined;
   if (name === "children" || given.some(isMarkup)) return fromReact(typed, place, "ReactNode");
   if (uses.some(({ parent }) => ts.isJsxOpeningLikeElement(parent)))
     return fromReact(typed, place, "ElementType");
-  const isBareCall = ({ parent }: Node): boolean =>
-    ts.isCallExpression(parent) && parent.arguments.length > 0;
+  const needsMore = ({ parent }: Node): boolean =>
+    ts.isCallExpression(parent) &&
+    (parent.arguments.length > 0 ||
+      (!ts.isExpressionStatement(parent.parent) && !ts.isArrowFunction(parent.parent)));
   const takesNothing = ({ type }: Given): boolean => type.getCallSignatures()[0]?.parameters.length === 0;
-  if (/^on[A-Z]/.test(name) && given.length > 0 && given.every(takesNothing) && !uses.some(isBareCall))
+  if (/^on[A-Z]/.test(name) && given.length > 0 && given.every(takesNothing) && !uses.some(needsMore))
     return { text: "() => void", imports: [] };
-  const isShown = given.length > 0 && !given.some(({ type }) => isAny(typed, type));
-  return isShown ? commonText(typed, given, place) : undefined;
+  return given.length > 0 ? commonText(typed, given, place) : undefined;
 }
 
 function fromReact({ ts, checker }: TypedFile, place: Node, type: string): TypeText | undefined {
