@@ -11,9 +11,12 @@ import { globSync } from "tinyglobby";
 import { requireFromLintRoot } from "../checkout/scan/installation.ts";
 import { isTestFile } from "../checkout/test-files.ts";
 import { cli } from "../testing/cli.ts";
+import { isSourceFile } from "../workers/refiner/candidate-files.ts";
+import { RepositoryTests } from "../workers/refiner/examples/from-repository.ts";
 import { TestLoader } from "../workers/refiner/examples/load-tests.ts";
 import type { RuleFinding } from "../workers/refiner/finding.ts";
 import type { Example } from "../workers/refiner/reproducer.ts";
+import { ruleNameOf } from "../workers/refiner/rule-id.ts";
 import { Modules } from "../workers/refiner/runner/modules.ts";
 import { rulesIn } from "../workers/refiner/runner/own-rules.ts";
 import { RepositoryConfig } from "../workers/refiner/runner/repository-config.ts";
@@ -110,6 +113,15 @@ for (const { fixCommit, ruleFile, kind: stated } of isGiven ? given() : newestFi
     const cases: Example[] = [];
     for (const file of stated ? [] : filesOf(fixCommit).filter(isTestFile))
       cases.push(...(await new TestLoader(roots[1]).suitesIn(file)).flatMap(({ examples }) => examples));
+    // Some plugins keep their cases in data files, which one test file runs.
+    if (!stated && cases.length === 0) {
+      const tests = new RepositoryTests(
+        roots[1],
+        git("-C", roots[1], "ls-files").split("\n").filter(isSourceFile),
+        [ruleFile],
+      );
+      cases.push(...(await tests.casesOf({ rule: ruleNameOf(ruleFile), ruleFile })).own);
+    }
     const kind =
       stated ?? ["crash", "autofix"].find((each) => cases.some((example) => isFixed(example, each)));
     if (!kind) continue;
