@@ -27,6 +27,24 @@ describe("refine", () => {
     ]);
   });
 
+  it("tells once of a crash that is thrown far below a shared helper", async () => {
+    const ruleNamed = (name) => ({
+      [`rules/${name}.cjs`]: `module.exports = { meta: {}, create: (context) => ({ CallExpression: (node) =>
+        require("../check.cjs")(node.arguments.length) && context.report({ node, message: "${name}" }) }) };`,
+      [`docs/${name}.md`]: "```js\nshow(a);\n```",
+    });
+    const { root } = createRepository({
+      ...ruleNamed("one"),
+      ...ruleNamed("two"),
+      "check.cjs":
+        'const deep = require("./lib/node_modules/deep.cjs"); module.exports = (count) => count || deep(15);',
+      "lib/node_modules/deep.cjs":
+        "const deep = (left) => (left ? deep(left - 1) : left.no.such); module.exports = deep;",
+    });
+    const { findings } = (await cli(root, ["refine", "--json", ...quick])).json();
+    expect(findings.filter(({ kind }) => kind === "crash")).toMatchObject([{ alsoIn: ["local/two"] }]);
+  });
+
   it("tells once of a fault that two fixers share, and lists both in the baseline", async () => {
     const ruleNamed = (name) => ({
       [`rules/${name}.cjs`]: `module.exports = { meta: { fixable: "code" }, create: (context) => ({
@@ -56,7 +74,7 @@ describe("refine", () => {
     expect(rules).toMatchObject([{ rule: "local/sorted" }]);
   });
 
-  it("reads the cases that tests hand over, but none that must throw", async () => {
+  it("reads the cases that tests hand over, but none that must throw or be cleaned up after", async () => {
     const { root } = createRepository({
       "rules/one.cjs":
         "module.exports = { meta: {}, create: (context) => ({ Literal: (node) => context.report({ node }) }) };",
@@ -69,6 +87,9 @@ describe("refine", () => {
           it("lacks its hook", () => { new RuleTester().run("one", rule, { valid: ["d"], invalid: [] }); unset(); });
           const { valid } = createRuleTester({ name: "one", rule });
         });`,
+      "tests/stubbing.test.cjs": `it("stubs", () => tester.run("one", require("../rules/one.cjs"), { valid: [String(1)] }));
+        afterEach(() => {});
+        const tester = new (require("eslint").RuleTester)();`,
     });
     const { rules } = (await cli(root, ["refine", "--json", "--variants", "1"])).json();
     expect(rules).toMatchObject([{ cases: 3, skipped: [] }]);
@@ -90,6 +111,11 @@ describe("refine", () => {
       findings: [],
       failures: [{ message: expect.stringContaining("context.on is not a function") }],
     });
+    write({
+      "eslint.config.cjs":
+        'module.exports = [{ plugins: { some: { rules: { one: require("./rules/one.cjs") } } } }];',
+    });
+    expect((await refine()).findings).toMatchObject([{ rule: "some/one", kind: "crash" }]);
   });
 
   it("passes no finding while the config whose settings it needs does not load", async () => {

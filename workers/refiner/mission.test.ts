@@ -217,7 +217,9 @@ it("puts serious findings in the discussion where issues are off", async () => {
     capabilities: { issues: false, discussions: true, pullRequests: true, agents: false },
   });
   expect(day.issues).toEqual([]);
-  expect(day.discussions[0]!.body).toMatch(/Bugs without an issue[^]*crashes[^]*Minor[^]*misses a violation/);
+  expect(day.discussions[0]!.body).toMatch(
+    /Findings without an issue[^]*crashes[^]*Minor[^]*misses a violation/,
+  );
 });
 
 it("reports a third-party rule only where it hurts, and clusters of disable comments", async () => {

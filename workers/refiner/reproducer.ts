@@ -29,6 +29,8 @@ export const Reproducer = Type.Object({
   site: Type.Optional(Type.String()),
   /** What the oracle takes for the fault, such as the message whose fix is wrong. Unlike a cause, it names no variation. */
   fault: Type.Optional(Type.String()),
+  /** It was found while the config did not load, and so needs nothing from it. */
+  lacksConfig: Type.Optional(Type.Boolean()),
   /** Without it, any check of the same kind will do. */
   check: Type.Optional(oneOf(checkNames)),
   /** Nearly the same code, which the rule gets right. */

@@ -14,6 +14,8 @@ import { warmSubject } from "./runner/warm-up.ts";
 const job = JSON.parse(await readAll(process.stdin)) as Job;
 // Otherwise typescript-eslint expects to see each file only once.
 process.env.TSESTREE_SINGLE_RUN = "false";
+// The function that a crash is laid to may be far below the library that threw.
+Error.stackTraceLimit = 40;
 const { eslint } = await openEngine(job.flags);
 const repository = new RepositoryConfig(job.repositoryRoot, eslint, job.directory, job.files);
 const tests = new RepositoryTests(job.repositoryRoot, job.sources, job.candidates);
@@ -64,7 +66,7 @@ const handlers: { [Kind in Task]: (request: Tasks[Kind]["request"]) => Promise<T
     const result = await (await import("./search/rerun.ts")).rerun(subject, reproducer);
     if (!repository.failure) return result;
     // The fault may show only under the config's settings.
-    if (result.status !== "reproduces" && !reproducer.parser && !reproducer.module)
+    if (result.status !== "reproduces" && !reproducer.parser && !reproducer.lacksConfig)
       return { status: "unknown", reason: "The ESLint config does not load." };
     return "enabled" in result ? { ...result, lacksConfig: true } : result;
   },

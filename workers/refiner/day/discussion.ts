@@ -20,7 +20,6 @@ const Note = Type.Object({
   what: Type.String(),
   /** Empty for a minor finding, whose code is not shown. */
   code: Type.String(),
-  isSerious: Type.Optional(Type.Boolean()),
 });
 type Note = Static<typeof Note>;
 
@@ -45,15 +44,16 @@ function noteOn(finding: RuleFinding): Note {
   const { headline } = checks[check];
   if (!isSerious(finding)) return { rule, what: headline, code: "" };
   const what = `${headline} (${variation.replaceAll("-", " ")})`;
-  return { rule, what, code: shorten(code, 140), isSerious: true };
+  return { rule, what, code: shorten(code, 140) || " " };
 }
 
+const isInFull = ({ code }: Note): boolean => code !== "";
 const gistOf = ({ rule, what }: Note): string => rule + what;
 
 /** One row for each kind of minor finding, most harmful first. */
 function kindsOf(notes: readonly Note[]): { what: string; rules: string[]; more: number }[] {
   return Object.values(checks).flatMap(({ headline }) => {
-    const alike = notes.filter((note) => !note.isSerious && note.what.startsWith(headline));
+    const alike = notes.filter((note) => !isInFull(note) && note.what === headline);
     const rules = [...new Set(alike.map(({ rule }) => rule))];
     const named = rules.slice(0, MOST_NAMED_RULES);
     return rules.length > 0 ? { what: headline, rules: named, more: rules.length - named.length } : [];
@@ -73,9 +73,8 @@ export function discussionFor(
 
   const known = earlier?.notes ?? [];
   const all = [...unfiled.map(noteOn), ...known.filter(({ rule }) => stillStands(rule))];
-  const serious = all.filter((note) => note.isSerious);
-  const minor = new Map(all.filter((note) => !note.isSerious).map((note) => [gistOf(note), note]));
-  const notes = [...serious, ...minor.values()];
+  const minor = new Map(all.filter((note) => !isInFull(note)).map((note) => [gistOf(note), note]));
+  const notes = [...all.filter(isInFull), ...minor.values()];
   while (Buffer.byteLength(JSON.stringify(notes)) > limits.dataBytes - 200) notes.pop();
   notes.sort((a, b) => a.rule.localeCompare(b.rule, "en"));
   const fixed = filed
@@ -87,7 +86,7 @@ export function discussionFor(
   const digestWith = (listed: readonly Note[]): string =>
     sha256(JSON.stringify([listed.map(gistOf), reasons, fixed.map(({ number }) => number)])).slice(0, 16);
   const digest = digestWith(notes);
-  const shownInFull = notes.filter((note) => note.isSerious);
+  const shownInFull = notes.filter(isInFull);
   const hasNews =
     shownInFull.some((note) => !known.map(gistOf).includes(gistOf(note))) ||
     (clusters.length + fixed.length > 0 && digestWith(known) !== earlier?.digest);

@@ -48,6 +48,7 @@ export class TestLoader {
   private async load(testFile: string): Promise<Suite[]> {
     const file = path.resolve(this.root, testFile);
     interceptTesters(requireFromLintRoot()("eslint"));
+    this.framework.startFile();
     const { globals } = this.framework;
     Object.assign(globalThis, globals);
     const problem = await readOnly(async () => {

@@ -46,19 +46,36 @@ const handsOverCases = (text: string): boolean =>
   !/\.(throws?|rejects|toThrow\w*)\b|\bcatch\s*[({][^`'"]*expect/.test(text);
 
 /** What its callbacks give back is added to `pending`. */
-export function testFramework(pending: unknown[]): { module: object; globals: Record<string, unknown> } {
+export function testFramework(pending: unknown[]): {
+  module: object;
+  globals: Record<string, unknown>;
+  startFile(): void;
+} {
   const group = block((body, row) => pending.push(body.apply(inert, row)));
+  let hasCleanUp = false;
   const test = block((body, row) => {
     if (!handsOverCases(String(body))) return;
     // It runs after its group, and may fail for want of its hooks.
-    const running = Promise.resolve().then(() => body.apply(inert, row));
+    const running = Promise.resolve().then(() => hasCleanUp || body.apply(inert, row));
     pending.push(running.catch(() => undefined));
   });
+  // A stub that only a hook takes away would stay, and mislead every rule.
+  const cleanUp = block(() => void (hasCleanUp = true));
   const member = (name: unknown): unknown =>
-    GROUPS.includes(name as string) ? group : TESTS.includes(name as string) ? test : inert;
+    GROUPS.includes(name as string)
+      ? group
+      : TESTS.includes(name as string)
+        ? test
+        : /^after/.test(String(name))
+          ? cleanUp
+          : inert;
   const module: object = new Proxy(inert, {
     get: (_, name) => (name === "__esModule" || name === "then" ? undefined : member(name)),
   });
   const names = [...GROUPS, ...TESTS, ...OTHER_GLOBALS.split(" ")];
-  return { module, globals: Object.fromEntries(names.map((name) => [name, member(name)])) };
+  return {
+    module,
+    globals: Object.fromEntries(names.map((name) => [name, member(name)])),
+    startFile: () => void (hasCleanUp = false),
+  };
 }

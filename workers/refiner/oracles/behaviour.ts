@@ -1,7 +1,7 @@
 import { moduleRunnerTransformSync, transformSync } from "oxc-transform";
 import type { AppliedFix, Trial } from "../runner/trial.ts";
 import { isDeclared, languageGlobals, referencesOf, rootNameOf } from "../syntax/names.ts";
-import { is, nodesOf, roleOf, type Node, type Source } from "../syntax/nodes.ts";
+import { is, nodesOf, roleOf, tokensOf, type Node, type Source } from "../syntax/nodes.ts";
 import { faultInFix, quote, type Oracle } from "./oracle.ts";
 import { observe, type Behaviour } from "./sandbox.ts";
 
@@ -92,9 +92,15 @@ function compare({ before: source, after: outcome }: AppliedFix, inputs: Inputs)
     readsNewMemberOfResult(source, outcome.source)
   )
     return undefined;
-  const same = before.result === after.result && before.calls.join() === after.calls.join();
+  const same =
+    before.result === after.result &&
+    (onlyReorders(source, outcome.source) || before.calls.join() === after.calls.join());
   return { given: given.filter((declaration) => !declaration.includes("stub(")), before, after, same };
 }
+
+/** A rule that sorts is meant to change what runs first. */
+const onlyReorders = (before: Source, after: Source): boolean =>
+  tokensOf(before).sort().join() === tokensOf(after).sort().join();
 
 const readsNewMemberOfResult = (before: Source, after: Source): boolean =>
   nodesOf(after).some(

@@ -28,8 +28,10 @@ export const lossyFix: Oracle = (trial, control) => {
 export const droppedValue: Oracle = ({ autofix }, control) => {
   if (!autofix || !control?.source || autofix.after.state !== "linted") return undefined;
   if (autofix.edit.text.trim() === "") return undefined;
-  // A name may live on as a tag or in a string, where scope analysis does not see it.
-  const [usual, kept] = [freeNames(control.source), new Set(autofix.output.match(/[\w$]+/g))];
-  const dropped = [...freeNames(autofix.before)].find((name) => !usual.has(name) && !kept.has(name));
+  const [usual, free] = [freeNames(control.source), freeNames(autofix.after.source)];
+  // Scope analysis does not see a name in a tag or a string. A computed key that ends up there was misread.
+  const isKept = (name: string): boolean =>
+    free.has(name) || (autofix.output.includes(name) && !autofix.before.text.includes(`[${name}]`));
+  const dropped = [...freeNames(autofix.before)].find((name) => !usual.has(name) && !isKept(name));
   return dropped ? faultInFix(autofix, `drops the value of ${quote(dropped)}`) : undefined;
 };

@@ -112,11 +112,12 @@ describe("faults that need no control", () => {
   });
 
   it.each([
-    ["next()", true],
-    ['next("$0")', false],
-    ["", false],
-  ])("says whether the fix %j drops a value", async (template, drops) => {
-    const trial = (await trialsOf(rewriting(template)))("old(dynamic);");
+    ["next()", "old(dynamic);", true],
+    ['next("$0")', "old(dynamic);", false],
+    ['next("dynamic")', "old(this[dynamic]);", true],
+    ["", "old(dynamic);", false],
+  ])("says whether the fix %j of %j drops a value", async (template, code, drops) => {
+    const trial = (await trialsOf(rewriting(template)))(code);
     expect(Boolean(oracles["dropped-value"](trial, trial.on("old(1);")))).toBe(drops);
   });
 
@@ -127,6 +128,16 @@ describe("faults that need no control", () => {
       );
     expect(await changes("$0.length > 0")).toBeUndefined();
     expect(await changes("!$0")).toBeDefined();
+  });
+
+  it("lets a fix that only sorts change the order of calls, but not a result", async () => {
+    const lint = await trialsOf(rewriting("old($1, $0)"));
+    const changes = (body: string) =>
+      oracles["behaviour-change"](
+        lint(`const old = (a, b) => ${body}; const c = old(first() + 1, second());`),
+      );
+    expect(changes("0")).toBeUndefined();
+    expect(changes("a")).toBeDefined();
   });
 
   it("accepts statements that are joined on purpose", async () => {

@@ -49,6 +49,9 @@ export async function wrappedRule(
   const index = indexBeside(root, ruleFile);
   const published = index && (await ruleInIndex(shared, index, name));
   const [bare] = rulesIn(shared.loaded.get(ruleFile)?.exports);
-  if (!published || !bare || published.create === bare.create) return undefined;
+  if (!published || !bare) return undefined;
+  // What some file exports as it is has no wrapper, and may be another rule of the same name.
+  const exported = [...shared.loaded.values()].flatMap(({ exports }) => rulesIn(exports));
+  if (exported.some(({ create }) => create === published.create)) return undefined;
   return ruleInIndex(new Modules(options), index, name);
 }

@@ -4,8 +4,10 @@ import type { StatedExample } from "../finding.ts";
 import { loadSandbox } from "../oracles/sandbox.ts";
 import type { Examination, ExamineRequest } from "../protocol.ts";
 import type { RepositoryConfig } from "../runner/repository-config.ts";
-import type { SnippetLinter } from "../runner/snippet-linter.ts";
+import { SnippetLinter } from "../runner/snippet-linter.ts";
+import { openSubject } from "../runner/subject.ts";
 import { Trial } from "../runner/trial.ts";
+import { SLOW_HANG_MS } from "../runner/watchdog.ts";
 import { usualSyntaxIn } from "../syntax/rarity.ts";
 import { faultOf, runOracles, type Candidate } from "./candidates.ts";
 import { confirm } from "./confirm.ts";
@@ -13,6 +15,7 @@ import { Coverage, featuresOf } from "./coverage.ts";
 import { CrossRun } from "./cross-run.ts";
 import { IntendedDifferences } from "./intended.ts";
 import { keywordsOf, occurrencesOf, tryRepositoryCode } from "./repository-code.ts";
+import { reproduce } from "./reproduce.ts";
 import { Search } from "./search.ts";
 import { chooseSeeds, findReading, readsAlikeWithEspree } from "./seeds.ts";
 import { Steps } from "./steps.ts";
@@ -58,10 +61,8 @@ export async function examine(
   // A rule that only marks variables as used is tested through another rule's reports.
   const mayReport =
     !subject.sourceText.includes("markVariableAsUsed") || subject.sourceText.includes("report");
-  // A rule that crashes on all its examples is far more likely to lack something that its plugin gives it.
-  const crashes = candidates.filter(({ check }) => check === "throws");
-  const neverRan = trials.length === 0 && crashes.length > 1;
-  if (!request.trusted && neverRan) throw crashesOnAll(crashes);
+  const crash = !request.trusted && trials.length === 0 && candidates.find(({ check }) => check === "throws");
+  if (crash) await requireCrashAsConfigured(repository, request, crash);
   if (!request.trusted && mayReport && candidates.length === 0 && !steps.hang)
     requireReports(stated, trials, unusable);
   // What a test shows of a fix, or of a change, its author has seen and accepted.
@@ -131,10 +132,11 @@ export async function examine(
     },
   );
   const { module, ruleFile: source } = request;
+  const lacksConfig = repository.failure ? true : undefined;
   return {
     rule: subject.id,
     enabled: subject.enabled,
-    findings: findings.map((finding) => ({ ...finding, module, ruleFile: source, witness })),
+    findings: findings.map((finding) => ({ ...finding, module, ruleFile: source, witness, lacksConfig })),
     examples: trials.length,
     reportedExamples: seeds.filter(({ reports }) => reports.length > 0).length,
     otherCases: crossRun.tried,
@@ -187,12 +189,22 @@ function tryExamples(
   return work;
 }
 
-const crashesOnAll = ([first]: Candidate[]): FactoryError =>
-  new FactoryError(
+/** A rule that passes none of its examples most likely lacks something that its plugin gives it. */
+async function requireCrashAsConfigured(
+  repository: RepositoryConfig,
+  { rule: id, module }: ExamineRequest,
+  { example, observation }: Candidate,
+): Promise<void> {
+  const rule = module ? undefined : await repository.findRule(id).catch(() => undefined);
+  const subject = rule && (await openSubject(repository, { id, rule, sourceText: "", examples: [example] }));
+  const claim = { example, checks: ["throws"] as const };
+  if (subject && reproduce(new SnippetLinter(subject, "plain"), claim, SLOW_HANG_MS)) return;
+  throw new FactoryError(
     "no_examples",
-    `It passes none of its own cases here. ${first?.observation.observed.slice(0, 300)}`,
+    `It passes none of its own cases here. ${observation.observed.slice(0, 300)}`,
     "Check that its tests pass, and that its file exports a rule that ESLint can run.",
   );
+}
 
 /** Finding nothing says nothing about a rule that we never saw at work. */
 function requireReports(

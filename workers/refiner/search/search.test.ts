@@ -132,6 +132,14 @@ describe("the search", () => {
     expect(writing.map(({ name }) => name)).toEqual(["less-text", "spliced-text", "other-text"]);
   });
 
+  it("takes no library's refusal of a made-up option for a crash", async () => {
+    const rule: Rule.RuleModule = {
+      meta: { schema: [{ type: "string" }] },
+      create: ({ options: [locale] }) => ({ Literal: () => void "a".localeCompare("b", locale) }),
+    };
+    expect(await findings(rule, "a(1);")).toEqual([]);
+  });
+
   it("draws options from the schema", async () => {
     const rule: Rule.RuleModule = {
       meta: {

@@ -158,7 +158,8 @@ export class Search {
     const trial = new Trial(this.linter, { ...example, code, options, filename });
     this.variants++;
     this.spent += trial.cost;
-    if (!trial.source || (change.options && refusesOptions(trial))) return;
+    const isMadeUp = !this.seeds.some((seed) => seed.trial.example.options === options);
+    if (!trial.source || (isMadeUp && refusesOptions(trial))) return;
     const faults = runOracles(trial);
     const found = faults.filter((candidate) => !isInherited(candidate, origin));
     if (origin.natural && found.every(({ check }) => check === "broken-message"))
@@ -255,9 +256,9 @@ const isInherited = (candidate: Candidate, { faults }: Origin): boolean =>
     isAboutChange(fault.check) ? fault.check === candidate.check : faultOf(fault) === faultOf(candidate),
   );
 
-/** A rule may throw on purpose to refuse the options that we made up. That is no crash. */
+/** A rule may refuse the options that we made up, as may what it passes them to, such as a locale or a pattern. */
 function refusesOptions({ outcome }: Trial): boolean {
   if (outcome.state !== "crashed") return false;
   const { name, message } = outcome.error;
-  return name === "Error" || /^(?!Cannot ).*option/i.test(message);
+  return !/^(Type|Reference)Error$/.test(name) || /^(?!Cannot ).*option/i.test(message);
 }
