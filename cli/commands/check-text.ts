@@ -1,7 +1,7 @@
 import type { CheckResult } from "../../checkout/check/check.ts";
 import { ruleOf } from "../../checkout/scan/result.ts";
 import { plural } from "../../prompts/markdown.ts";
-import { describeDiagnostic, describeUnknown, joinSections } from "./scan-text.ts";
+import { describeDiagnostic, describeUnknown, firstFew, joinSections } from "./scan-text.ts";
 
 export function describeCheck(check: CheckResult): string {
   const headed = (heading: string, lines: string[]): string[] =>
@@ -13,7 +13,7 @@ export function describeCheck(check: CheckResult): string {
       check.disableComments.map(({ file, line, text }) => `${file}:${line}  ${text}`),
     ),
     headed("Newly suppressed:", check.suppressed.map(describeDiagnostic)),
-    headed("Not linted:", check.unknown.map(describeUnknown)),
+    headed("Not linted:", firstFew(check.unknown.map(describeUnknown), "--json lists them")),
     [verdictOf(check)],
   ]);
 }

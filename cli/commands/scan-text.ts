@@ -7,9 +7,7 @@ const SHOWN = 20;
 /** The first diagnostics, the rules that report most, and the verdict last, where the eye lands. */
 export function describeScan(scan: Scan, { all = false }: { all?: boolean }): string {
   const firstOf = <Item>(items: Item[], describe: (item: Item) => string): string[] =>
-    all || items.length <= SHOWN
-      ? items.map(describe)
-      : [...items.slice(0, SHOWN).map(describe), `and ${items.length - SHOWN} more; --all lists them`];
+    all ? items.map(describe) : firstFew(items.map(describe), "--all lists them");
   const sections = [
     firstOf(scan.diagnostics, describeDiagnostic),
     firstOf(scan.unknown, describeUnknown),
@@ -18,6 +16,9 @@ export function describeScan(scan: Scan, { all = false }: { all?: boolean }): st
   ];
   return joinSections(sections);
 }
+
+export const firstFew = (lines: string[], remedy: string): string[] =>
+  lines.length <= SHOWN ? lines : [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more; ${remedy}`];
 
 export function joinSections(sections: readonly string[][]): string {
   return sections
