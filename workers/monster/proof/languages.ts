@@ -8,6 +8,7 @@ import type * as Svelte from "svelte/compiler";
 import type * as Vue from "vue/compiler-sfc";
 import { parseAllDocuments } from "yaml";
 import { isScriptFile } from "../../../checkout/source-files.ts";
+import { styleTokens } from "./style-sheet.ts";
 
 /** What a file compiles to: scripts, which are compared as programs, and the rest, which must be identical. */
 export interface Parts {
@@ -63,7 +64,8 @@ function vue(text: string, filename: string): Parts {
     scripts: texts.map((code) => ({ extension, text: code })),
     rest: [
       [template, script, scriptSetup].map((block) => block?.attrs),
-      [...styles, ...customBlocks].map(({ type, attrs, content }) => [type, attrs, content.trim()]),
+      styles.map(({ attrs, content, lang }) => [attrs, styleTokens(content, lang)]),
+      customBlocks.map(({ type, attrs, content }) => [type, attrs, content.trim()]),
     ],
   };
 }
@@ -71,7 +73,7 @@ function vue(text: string, filename: string): Parts {
 function svelte(text: string, filename: string): Parts {
   const compiler = createRequire(filename)("svelte/compiler") as typeof Svelte;
   const { js, css } = compiler.compile(text, { filename, cssHash: () => "proof" });
-  return { scripts: [{ extension: ".js", text: js.code }], rest: css?.code };
+  return { scripts: [{ extension: ".js", text: js.code }], rest: css && styleTokens(css.code) };
 }
 
 function markdown(text: string): Parts {
