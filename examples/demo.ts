@@ -19,6 +19,7 @@ repository.git("config", "user.email", "maintainer@example.invalid");
 buildShop(repository);
 addDebt(repository);
 console.log("Built a small, made-up repository in .demo.");
+if (process.argv.includes("--build-only")) process.exit();
 
 /** Shows a command as if it were typed, and stops the demo unless it exits as expected. */
 function show(command: string, expected = 0): void {
