@@ -117,6 +117,14 @@ test.each([
   expect(await read(edited)).toEqual({ rules: { semi: 2, ...added } });
 });
 
+test("an eslintrc is edited inside its `defineConfig`", async () => {
+  const config = (rules) => `module.exports = defineConfig({\n  rules: {\n${rules}  },\n});\n`;
+  const added = { rules: { eqeqeq: "warn" }, isIndependent: true };
+  expect(await addBlock({ file: ".eslintrc.js", text: config("    semi: 2,\n") }, added)).toBe(
+    config('    semi: 2,\n    eqeqeq: "warn",\n'),
+  );
+});
+
 test.each([
   ["eslint.config.js", "export default [;", block],
   ["eslint.config.js", "const all = [];", block],

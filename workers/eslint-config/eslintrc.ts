@@ -8,6 +8,7 @@ import {
   freeName,
   indentAt,
   insertion,
+  keyOf,
   parseConfig,
   valueAt,
   writtenValue,
@@ -71,7 +72,10 @@ async function addToScript(
   const source = parseConfig(file, text);
   const exported = source && defaultExport(source);
   if (!exported) return undefined;
-  const object = writtenValue(exported.value, source);
+  const value = writtenValue(exported.value, source);
+  // That helper only gives types to its argument.
+  const isWrapped = value.type === "CallExpression" && keyOf(value.callee) === "defineConfig";
+  const object = (isWrapped && value.arguments[0]) || value;
   const own = roomFor(rules, object);
   if (own) {
     const added = Object.entries(rules).map(([id, setting]) => printer.property(id, sourceOf(setting)));
