@@ -67,7 +67,8 @@ function dedented(lines: readonly string[]): string[] {
 function misleads(rule: string, before: string, after: string): boolean {
   const dropsChain = after.split("?.").length < before.split("?.").length;
   const deletesCall = after.trim() === "" && before.includes("(");
-  const hides = onlyHides(before, after) || isDirective(after);
+  // A `?.` in the place of a `!` passes the missing value on, and handles nothing.
+  const hides = onlyHides(before, after) || isDirective(after) || rule.endsWith("no-non-null-assertion");
   const entriesOf = (list: string): string[] => list.match(/[^\s,[\]]+/g) ?? [];
   const addsDependency =
     rule.endsWith("exhaustive-deps") && entriesOf(after).some((entry) => !entriesOf(before).includes(entry));

@@ -72,6 +72,8 @@ test.each(["\n", "\r\n"])(
       }).diff,
     ).toBeUndefined();
     expect(excerptOf({ line: 3, column: 5, suggested: replacing("a(b);", "") }).diff).toBeUndefined();
+    const asserted = { line: 5, column: 12, ruleId: "ts/no-non-null-assertion" };
+    expect(excerptOf({ ...asserted, suggested: replacing("c?.d", "c?.d?.e") }).diff).toBeUndefined();
     const swapped = replacing("// @ts-ignore", "// @ts-expect-error");
     expect(excerptOf({ line: 7, column: 32, suggested: swapped }).diff).toBeUndefined();
     expect(excerptOf({ line: 6, column: 400 }).excerpt).toMatch(/> 6 \| …x{160}…$/m);
