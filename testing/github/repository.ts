@@ -206,13 +206,13 @@ export class SimulatedRepository {
     this.touch(number, { closed: undefined });
   }
 
-  /** Merges a pull request into the default branch, and gives the new commit. */
   mergeability(number: number): { mergeable: boolean; commits: number } {
     const sides = [this.defaultBranch, this.post(number).head].map((name) => `refs/heads/${name}`);
     const { status } = spawnSync("git", ["merge-tree", "--write-tree", ...sides], { cwd: this.gitDir });
     return { mergeable: status === 0, commits: Number(this.git("rev-list", "--count", sides.join(".."))) };
   }
 
+  /** Merges a pull request into the default branch, and gives the new commit. */
   merge(number: number): string {
     const [base, head] = [`refs/heads/${this.defaultBranch}`, `refs/heads/${this.post(number).head}`];
     const commit = this.git(
