@@ -237,3 +237,16 @@ test.each([
   const { rules } = await mineRepository(repository.root);
   expect(rules.filter(({ showsBugs }) => showsBugs).map(({ name }) => name)).toEqual(names);
 });
+
+test.each([
+  ["<b />", false],
+  ["<input />", true],
+  ["<b>{React.useState(0)[0]}</b>", true],
+])("whether a nested component that renders %s is a likely bug is %s", async (body, expected) => {
+  const { root } = createRepository({
+    "package.json": '{ "devDependencies": { "eslint": "8", "eslint-plugin-react": "7" } }',
+    ".eslintrc": '{ "plugins": ["react"] }',
+    "a.jsx": `export function Outer() {\n  const Inner = () => ${body};\n  return <Inner />;\n}\n`,
+  });
+  expect((await mineRepository(root)).rules.some(({ showsBugs }) => showsBugs)).toBe(expected);
+});

@@ -222,6 +222,9 @@ export const stockCatalogue: StockRule[] = [
     ),
     options: [{ allowAsProps: true }],
     preset: /airbnb(?!-(typescript.)?base)/,
+    // It has something to lose: state, an effect's work, or the focus of a field.
+    harmful:
+      ":function :matches(VariableDeclarator, FunctionDeclaration)[id.name=/^[A-Z]/]:has(Identifier[name=/^use(State|Reducer|Ref|(Layout)?Effect)$/], JSXOpeningElement[name.name=/^(input|select|text(area|field|input))$/i])",
   },
   react("jsx-no-duplicate-props", "a prop that overwrites an earlier one", "<Item a={$x} a={$y} />"),
   {
