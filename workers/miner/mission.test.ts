@@ -121,6 +121,21 @@ test("a stock rule's pull request holds the fixes that are proven", async () => 
   );
 }, 120_000);
 
+test("files that obeyed the repository's Prettier still do, and others keep their layout", async () => {
+  const repository = createRepository({
+    "package.json": '{ "type": "module", "devDependencies": { "eslint": "10", "prettier": "3" } }',
+    "prettier.config.js": "export default { printWidth: 40, quoteProps: 'consistent' };\n",
+    "eslint.config.js": 'export default [\n  { rules: { eqeqeq: "error" } },\n];\n',
+    "a.js": "export const a = isSomethingVeryLong\n  ? true\n  : b.id !== b.id;\n",
+    "b.js": "use( c.id !== c.id )\n",
+  });
+  merge(repository, (await day(repository)).intents[0]);
+  expect(lintResults(repository)).toEqual([]);
+  const prettier = ["node_modules/prettier/bin/prettier.cjs", "-l", "a.js", "b.js", "eslint.config.js"];
+  expect(String(spawnSync(process.execPath, prettier, { cwd: repository.root }).stdout)).toBe("b.js\n");
+  expect(repository.git("show", "HEAD:a.js")).toContain(": // eslint-disable-next-line no-self-compare");
+});
+
 test("a Latin-1 config is refused by name", async () => {
   const repository = withConfig("export default [{}];\n");
   writeFileSync(`${repository.root}/eslint.config.js`, "// café\nexport default [{}];\n", "latin1");

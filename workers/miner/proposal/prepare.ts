@@ -6,6 +6,7 @@ import { ruleOf, rulesFor, type Diagnostic, type Scan } from "../../../checkout/
 import { scan } from "../../../checkout/scan/scan.ts";
 import { resetCopy, withOwnCache } from "../../../checkout/scratch.ts";
 import { groupBy } from "../../../plans/group-by.ts";
+import { keepFormatted } from "../../formatting/keep-formatted.ts";
 import { makeFixes } from "../../monster/fix/engine.ts";
 import { stagesFor } from "../../monster/fix/stage-order.ts";
 import { distinct } from "../../tally.ts";
@@ -73,8 +74,11 @@ export async function prepareRule(workspace: Workspace, mined: MinedRule): Promi
     const after = await scan(copy, settings.scan, { files: distinct([...reported, ...staged.paths]) });
     return !faultOf(base, after, () => false);
   };
-  if (left.length <= MOST_MARKS && (await markFindings(copy.root, left, PREDATES_RULE)) && (await isGreen()))
-    return { ...prepared, paths: distinct([...prepared.paths, ...reported]), rest: "marked" };
+  if (left.length <= MOST_MARKS && (await markFindings(copy.root, left, PREDATES_RULE))) {
+    await keepFormatted(copy, settings.scan, reported);
+    if (await isGreen())
+      return { ...prepared, paths: distinct([...prepared.paths, ...reported]), rest: "marked" };
+  }
 
   await resetCopy(copy.root, commit);
   const excusing = await stageRule(workspace, mined, distinct(violations.map(({ file }) => file)));

@@ -15,6 +15,7 @@ import { isEslintrc, type ConfigFile } from "../../eslint-config/block.ts";
 import { extendRule } from "../../eslint-config/extend-rule.ts";
 import { addLocalRule, prefixFor } from "../../eslint-config/local-rule.ts";
 import { formatCode, prettierSettings, styleOf } from "../../eslint-config/style.ts";
+import { keepFormatted } from "../../formatting/keep-formatted.ts";
 import { listKeyOf } from "../forms/form.ts";
 import type { MinedRule } from "../mine.ts";
 import { helpersFile } from "../rule/helper-source.ts";
@@ -70,6 +71,7 @@ export async function stageRule(
     await writeFile(path.join(copy.root, file), text);
   }
   const paths = Object.keys(contents);
+  await keepFormatted(copy, settings.scan, paths);
   // Autofixes in a file that has findings already would be changes that nobody asked for.
   const clean = paths.filter(
     (file) =>

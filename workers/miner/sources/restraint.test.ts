@@ -232,6 +232,8 @@ test.each([
   ["const cache = { trim: () => {} };\ncache.trim();", []],
   ["use(a.id !== a.id);", ["no-self-compare"]],
   ["use(a === b || (a !== a && b !== b));", []],
+  ['use(a === "on" ?? true);', ["no-constant-binary-expression"]],
+  ['use(a === "on" ?? false);', []],
 ])("in %j, the rules that show bugs are %j", async (code, names) => {
   const repository = createRepository({ "a.js": code, "b.js": "const b = a.trim(), c = b.trim();\n" });
   const { rules } = await mineRepository(repository.root);

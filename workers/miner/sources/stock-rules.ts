@@ -125,8 +125,8 @@ export const stockCatalogue: StockRule[] = [
     {
       since: [8, 14],
       recommendedSince: 9,
-      // Code that is switched off, and a text that the build replaces.
-      deliberate: /\bfalse &&|\btrue \|\||["']__[A-Z_]+__["']/,
+      // Code that is switched off, a text that the build replaces, and a needless fallback for a comparison.
+      deliberate: /\bfalse &&|\btrue \|\||["']__[A-Z_]+__["']|== (["'])[^"']*\1\)? \?\? false\b/,
     },
   ),
   recommended("no-unsafe-optional-chaining", "an optional chain whose `undefined` then throws", "($x?.y).z", {

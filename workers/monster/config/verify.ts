@@ -9,7 +9,9 @@ import { scan } from "../../../checkout/scan/scan.ts";
 import { lowerSuppressions } from "../../../checkout/scan/suppressions.ts";
 import { patchOf, resetCopy, withOwnCache } from "../../../checkout/scratch.ts";
 import { groupBy, surplus } from "../../../plans/group-by.ts";
+import { keepFormatted } from "../../formatting/keep-formatted.ts";
 import type { MissionContext } from "../../mission.ts";
+import { distinct } from "../../tally.ts";
 import { applyEdits } from "../../text-edits.ts";
 import { isCommented, isSuppressed } from "../debt.ts";
 import { errorCounts, uncommented } from "../fix/compare-scans.ts";
@@ -42,13 +44,17 @@ export async function verifyProposal(
   try {
     const config = await editConfig(copy, before, proposal);
     if (!config || !(await gitRecords(copy.root, ["ls-files", "-z"])).includes(config)) return undefined;
+    await keepFormatted(copy, settings.scan, [config]);
     // As in the day's scan, only committed files count.
     const isOwn = ({ file }: Diagnostic): boolean => file in before.linted;
     const addedIn = (one: Scan): Diagnostic[] => surplus(allOf(one).filter(isOwn), allOf(before), idOf);
     let after = await scan(copy, settings.scan);
     const needless = addedIn(after).filter((finding) => ruleOf(finding) === DIRECTIVES);
-    await removeComments(copy, needless);
-    if (needless.length > 0) after = await scan(copy, settings.scan);
+    if (needless.length > 0) {
+      await removeComments(copy, needless);
+      await keepFormatted(copy, settings.scan, distinct(needless.map(({ file }) => file)));
+      after = await scan(copy, settings.scan);
+    }
 
     const [gone, remaining] = [surplus(allOf(before), allOf(after), idOf), addedIn(after)];
     const ended = gone.filter((finding) => !isCommented(finding));

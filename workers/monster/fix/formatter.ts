@@ -7,15 +7,14 @@ import { sameProgramAs } from "../proof/same-program.ts";
 
 export type Formatter = (text: string) => Promise<string>;
 
+type Original = Pick<LintedFile, "path" | "text" | "emitOptions"> & {
+  tracked: Pick<LintedFile["tracked"], "root" | "packageOf">;
+};
+
 const unchanged: Formatter = async (text) => text;
 
 /** The repository's Prettier, if the file obeys it now. It then changes only what an edit touched. */
-export async function formatterOf({
-  path: file,
-  text,
-  tracked,
-  emitOptions,
-}: LintedFile): Promise<Formatter> {
+export async function formatterOf({ path: file, text, tracked, emitOptions }: Original): Promise<Formatter> {
   if (![tracked.root, tracked.packageOf(file)].some((folder) => manifestMentions(folder, "prettier")))
     return unchanged;
   try {
