@@ -252,8 +252,8 @@ test("a package's examples are linted only where a script at the top names them"
   const examples = {
     "examples/old/package.json": manifest({ lint: "eslint index.js" }),
     "examples/old/.eslintrc.json": "{}",
-    "test/fixtures/bad/package.json": "{}",
-    "test/fixtures/bad/eslint.config.js": "",
+    "tests/integration/bad/package.json": "{}",
+    "tests/integration/bad/eslint.config.js": "",
   };
   const rootsWith = (top: string) => commandsOf(open({ ...examples, "package.json": top }));
   expect(await rootsWith("{}")).toEqual([".: ."]);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { groupBy } from "../../../plans/group-by.ts";
 import type { ScanSettings } from "../../../plans/settings/scan.ts";
+import { isTestFile } from "../../test-files.ts";
 import { findConfig, namesItsConfig } from "../installation.ts";
 import { relativePath } from "../places.ts";
 import { otherLinterAmong } from "./other-linters.ts";
@@ -93,10 +94,9 @@ async function scopeOfPackage(packages: Packages, folder: string): Promise<Scope
 /** A package's samples often break rules on purpose, so they are linted only where a script at the top says so. */
 async function withoutSamples(packages: Packages, folders: string[]): Promise<string[]> {
   const isSample = (folder: string): boolean =>
-    /(^|\/)_*(example|sample|fixture|template|playground)s?_*(\/|$)/.test(
-      relativePath(packages.root, folder),
-    );
-  return (await packages.at(packages.root)) ? folders.filter((folder) => !isSample(folder)) : folders;
+    isTestFile(folder) || /(^|\/)_*(example|sample|fixture|template|playground)s?_*(\/|$)/.test(folder);
+  if (!(await packages.at(packages.root))) return folders;
+  return folders.filter((folder) => !isSample(relativePath(packages.root, folder)));
 }
 
 function hasOwnConfig(folder: string): boolean {
