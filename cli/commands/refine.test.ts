@@ -95,6 +95,38 @@ describe("refine", () => {
     expect(rules).toMatchObject([{ cases: 3, skipped: [] }]);
   });
 
+  it.each([
+    ["a runner that nothing awaits", "Promise.resolve()", "all"],
+    ["files named after it, when their runner does not load", 'require("missing")', "one"],
+  ])("reads the cases of a rule that a helper makes from %s", async (_, start, name) => {
+    const { root } = createRepository({
+      "make.cjs":
+        "module.exports = (type) => ({ meta: {}, create: (context) => ({ [type]: (node) => context.report({ node, message: type }) }) });",
+      "one.cjs": 'module.exports = require("./make.cjs")("Literal");',
+      [`test/cases/${name}.cjs`]: 'module.exports = { valid: ["a"], invalid: ["1"] };',
+      "test/run.cjs": `const ready = ${start};
+        (async () => {
+          for (let step = 0; step < 50; step++) await ready;
+          const tester = new (require("eslint").RuleTester)();
+          tester.run("one", require("../one.cjs"), require("./cases/${name}.cjs"));
+        })();`,
+    });
+    const { rules } = (await cli(root, ["refine", "--rule", "one.cjs", "--json", "--variants", "1"])).json();
+    expect(rules).toMatchObject([{ cases: 2 }]);
+  });
+
+  it("loads a test that names its rule from the source folder", async () => {
+    const { root } = createRepository({
+      "package.json": "{}",
+      "src/rules/one.js":
+        "module.exports = { meta: {}, create: (context) => ({ ThisExpression: (node) => context.report({ node }) }) };",
+      "test/one.js": `require("@/rules/one");
+        new (require("eslint").RuleTester)().run("one", require("rules/one"), { valid: [1, 2].map(String) });`,
+    });
+    const { rules } = (await cli(root, ["refine", "--json", "--variants", "1"])).json();
+    expect(rules).toMatchObject([{ cases: 2, skipped: [] }]);
+  });
+
   it("runs a rule as its plugin's index wraps it, and takes a crash on every case for no finding", async () => {
     const { root, write } = createRepository({
       "package.json": '{ "name": "eslint-plugin-some" }',

@@ -47,7 +47,9 @@ export class RepositoryTests {
       const isOfOtherRule = suite.ruleFile !== undefined && this.candidates.includes(suite.ruleFile);
       return !isOfOtherRule && (isNamed || companions.includes(suite.testFile));
     };
-    const own = new Set(suites.filter(isOwn));
+    const found = suites.filter(isOwn);
+    // A rule that a helper makes is no candidate, so the tests named after it may not be among the others.
+    const own = new Set(found.length > 0 ? found : (await this.load(companions)).filter(isOwn));
     const distinct = ruleFile ? (this.distinct ??= distinctCases(suites)) : [];
     return {
       own: [...own].flatMap(({ examples }) => examples),

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { requireFromLintRoot } from "../../../checkout/scan/installation.ts";
 import { readTextIfPresent } from "../../../checkout/text-file.ts";
 import { describeError } from "../../../plans/errors.ts";
@@ -53,6 +54,8 @@ export class TestLoader {
     Object.assign(globalThis, globals);
     const problem = await readOnly(async () => {
       await this.modules.import(file);
+      // An async function that nothing awaits may still be importing cases.
+      await setImmediate();
       while (this.pending.length > 0) await Promise.all(this.pending.splice(0));
     }).catch((error: unknown) => describeError(error).split("\n", 1).join(""));
     for (const name of Object.keys(globals)) Reflect.deleteProperty(globalThis, name);

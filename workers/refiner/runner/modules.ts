@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire, isBuiltin, Module } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -6,6 +6,7 @@ import vm from "node:vm";
 import { createJiti, type Jiti } from "jiti";
 import { parseSync } from "oxc-parser";
 import { moduleRunnerTransformSync, transformSync } from "oxc-transform";
+import { foldersUpFrom } from "../../../checkout/scan/installation.ts";
 import { isScriptFile, isTypeScriptFile } from "../../../checkout/source-files.ts";
 import { COUNTER, instrument, takeBranch } from "./branches.ts";
 
@@ -121,10 +122,23 @@ function resolve(specifier: string, from: string, isImport: boolean): string {
   if (!file) {
     const jiti = resolvers.get(folder) ?? createJiti(from, { fsCache: false, tsconfigPaths: true });
     resolvers.set(folder, jiti);
-    file = isImport ? fileURLToPath(jiti.esmResolve(specifier)) : jiti.resolve(specifier);
+    try {
+      file = isImport ? fileURLToPath(jiti.esmResolve(specifier)) : jiti.resolve(specifier);
+    } catch (error) {
+      file = inSourceFolder(specifier, from);
+      if (!file) throw error;
+    }
     resolved.set(key, file);
   }
   return file;
+}
+
+/** A test runner's settings, or `NODE_PATH`, may let tests name a source file as `rules/a` or `@/rules/a`. */
+function inSourceFolder(specifier: string, from: string): string | undefined {
+  const [, name] = /^(?:[@~]\/)?(\w.*\/.+)/.exec(specifier) ?? [];
+  const root = foldersUpFrom(path.dirname(from)).find((each) => existsSync(path.join(each, "package.json")));
+  if (!name || !root) return undefined;
+  return ["src", "lib"].map((folder) => fileAt(path.join(root, folder, name), from)).find(Boolean);
 }
 
 /** The usual case, for which a full resolver would first try, and throw on, each other extension. */
