@@ -42,6 +42,11 @@ export const checks = {
     headline: "changes what the code does",
     expected: "The code behaves the same after the autofix, or there is no autofix.",
   },
+  "changed-pattern": {
+    kind: "fix-meaning",
+    headline: "changes what a regular expression matches",
+    expected: "The pattern matches the same texts after the autofix, or there is no autofix.",
+  },
   "lossy-fix": {
     kind: "fix-meaning",
     headline: "drops part of the code",

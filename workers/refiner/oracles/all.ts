@@ -10,6 +10,7 @@ import { regroupingFix } from "./grouping.ts";
 import { droppedValue, lossyFix } from "./lossy-fix.ts";
 import { brokenMessage } from "./message.ts";
 import type { Oracle } from "./oracle.ts";
+import { changedPattern } from "./patterns.ts";
 import { duplicateReport, extraReport, missedReport } from "./verdict.ts";
 
 /** A hang has no oracle: the watchdog sees it. */
@@ -21,6 +22,7 @@ export const oracles: Record<OracleName, Oracle> = {
   "regrouping-fix": regroupingFix,
   "unbinding-fix": unbindingFix,
   "behaviour-change": behaviourChange,
+  "changed-pattern": changedPattern,
   "lossy-fix": lossyFix,
   "endless-fix": endlessFix,
   "extra-report": extraReport,

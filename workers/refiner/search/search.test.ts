@@ -59,6 +59,25 @@ describe("the search", () => {
     expect(await run()).toEqual(found);
   });
 
+  it("finds a fix that changes what a pattern matches, unless it does so in the example too", async () => {
+    const replacing = (part: string, text: string): Rule.RuleModule => ({
+      meta: { fixable: "code" },
+      create: (context) => ({
+        "Literal[regex]"(node: Rule.Node) {
+          const old = context.sourceCode.getText(node);
+          const fix: Rule.ReportFixer = (fixer) => fixer.replaceText(node, old.replace(part, text));
+          if (old.includes(part)) context.report({ node, message: "Old.", fix });
+        },
+      }),
+    });
+    const changes = async (rule: Rule.RuleModule) =>
+      (await findings(rule, "/[a-a]/;")).filter(({ check }) => check === "changed-pattern");
+    expect(await changes(replacing("a-a", "a"))).toContainEqual(
+      expect.objectContaining({ code: "/[a-a-z]/;", output: "/[a-z]/;" }),
+    );
+    expect(await changes(replacing("a-a", "b"))).toEqual([]);
+  });
+
   it("leaves alone a form that the rule's tests call valid", async () => {
     const found = await findings(noJsonParse, "JSON.parse(text);", ['JSON["parse"](text);']);
     expect(found.map(({ variation }) => variation)).not.toContain("computed-member");

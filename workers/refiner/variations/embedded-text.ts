@@ -79,6 +79,7 @@ const splicedText: Variation = {
   name: "spliced-text",
   turns: 16,
   rare: true,
+  checks: ["changed-pattern"],
   *vary(base) {
     const pieces = piecesOf(base);
     if (pieces.length === 0) return;
@@ -129,7 +130,21 @@ const moreText: Variation = {
   },
 };
 
-export const embeddedTexts: Variation[] = [lessText, splicedText, otherText, moreText].map((each) => ({
-  ...each,
-  suitsTemplates: true,
-}));
+/** In a pattern, these characters take their meaning from their neighbours, which a fix may change. */
+const patternNeighbour: Variation = {
+  name: "pattern-neighbour",
+  turns: 8,
+  rare: true,
+  checks: ["changed-pattern"],
+  *vary(base) {
+    for (const { range } of isPattern(base) && base.trial.autofix ? piecesOf(base, /\\.|./g) : [])
+      for (const text of ["-", "-z", "^", "$", "1"]) yield { edits: [insert(range[1], text)] };
+  },
+};
+
+export const embeddedTexts: Variation[] = [lessText, splicedText, otherText, moreText, patternNeighbour].map(
+  (each) => ({
+    ...each,
+    suitsTemplates: true,
+  }),
+);
