@@ -43,6 +43,7 @@ export interface RuleInfo {
   description?: string;
   type?: "problem" | "suggestion" | "layout";
   fixable: boolean;
+  needsTypes?: true;
 }
 
 /** The rules that are on, each with its severity and options. */

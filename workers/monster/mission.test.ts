@@ -125,6 +125,25 @@ describe("issues", () => {
     expect((await days.next()).outcome.summary).toContain("1 is harmless (advice on speed");
   });
 
+  test("a typed rule's findings get no issue while a package that they may depend on is not built", async () => {
+    const repository = createRepository({
+      "eslint.config.mjs": `export default [{ ignores: ["*.mjs", "**/dist"] }, { plugins: { my: { rules: { typed: {
+          meta: { docs: { requiresTypeChecking: true } },
+          create: (context) => ({ Program: (node) => context.report({ node, message: "Unsafe." }) }) } } } },
+        rules: { "my/typed": 1 } }];`,
+      "core/package.json": '{ "name": "core", "exports": { ".": { "types": "./dist/index.d.ts" } } }',
+      "app/package.json": '{ "dependencies": { "core": "*" } }',
+      "app/a.js": "use();",
+    });
+    const days = issueDays(repository.root);
+    expect((await days.next()).outcome.summary).toContain(
+      "1 is harmless (a package that it uses is not built",
+    );
+    repository.commit("Build", { "core/dist/index.d.ts": "" });
+    await days.next();
+    expect(titles(days.items)).toEqual(["Fix 1 `my/typed` finding"]);
+  });
+
   test("silenced is not fixed, and what moves into the suppressions file is still open", async () => {
     const files = ["comment", "inline", "ignored", "off", "looser", "baseline", "deleted"];
     const source = (name: string) => `export const ${name} = (x) => x == null;\n`;

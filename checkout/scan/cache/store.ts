@@ -7,7 +7,7 @@ import { sha256 } from "../../../plans/hash.ts";
 import type { Repository } from "../../repository.ts";
 
 /** Raise it when entries, identities or what is traced change. */
-const FORMAT = 8;
+const FORMAT = 9;
 const MOST_BYTES = 256 * 2 ** 20;
 const MOST_IDLE_MS = 30 * DAY_MS;
 const STALE_LOCK_MS = 5000;

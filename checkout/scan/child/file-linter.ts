@@ -79,10 +79,13 @@ export class FileLinter {
     const result = { filePath, messages: samples, suppressedMessages: [] } as unknown as ESLint.LintResult;
     for (const [ruleId, meta] of Object.entries(this.engine.eslint.getRulesMetaForResults([result]))) {
       const { url, description } = meta?.docs ?? {};
+      const typed = Reflect.get(meta?.docs ?? {}, "requiresTypeChecking")
+        ? { needsTypes: true as const }
+        : {};
       this.emit({
         type: "rule",
         ruleId,
-        info: { url, description, type: meta?.type, fixable: Boolean(meta?.fixable) },
+        info: { url, description, type: meta?.type, fixable: Boolean(meta?.fixable), ...typed },
       });
       this.#told.add(ruleId);
     }

@@ -10,6 +10,12 @@ export interface Manifest {
   workspaces?: unknown;
   wireit?: Record<string, { command?: unknown; dependencies?: unknown } | undefined>;
   nx?: unknown;
+  main?: unknown;
+  types?: unknown;
+  exports?: unknown;
+  dependencies?: object;
+  devDependencies?: object;
+  peerDependencies?: object;
 }
 
 export interface Package {

@@ -5,6 +5,7 @@ import type { MissionContext } from "../../mission.ts";
 import { isCommented, type Debt } from "../debt.ts";
 import { commonJsAmong } from "./common-js.ts";
 import { isAdvice, mayBreak } from "../ranking.ts";
+import { dueToUnbuilt } from "./unbuilt.ts";
 
 type Test = (finding: Diagnostic, rule: { id: string; advises: boolean; mayBreak: boolean }) => boolean;
 
@@ -25,6 +26,14 @@ const kinds: [reason: string, applies: Test][] = [
     "only the order of declarations",
     ({ message }, { id }) => id === "react-hooks/immutability" && message.includes("before it is declared"),
   ],
+  // typescript-eslint has these words for what the compiler could not find, such as a client that is generated.
+  [
+    "a type is missing here",
+    ({ message }) =>
+      /[`']error[`'] type|error typed|type (that )?(cannot|could not) be resolved/.test(message),
+  ],
+  // Its autofix changes no code, so only the type check can have refused it.
+  ["the compiler may need it", (_, { id }) => id.endsWith("/no-unnecessary-type-assertion")],
 ];
 
 /** The findings that a fix may take, but that are not worth a person's time unless they asked for the rule, each with why. */
@@ -36,6 +45,7 @@ export async function findHarmless(
   const harmless = new Map<Diagnostic, string>();
   const lists: Diagnostic[] = [];
   const requires: Diagnostic[] = [];
+  const others: Diagnostic[] = [];
   for (const { rule, findings } of groups.values()) {
     if (askedFor.includes(rule)) continue;
     const facts = { id: rule, advises: isAdvice(scan, rule), mayBreak: mayBreak(scan, rule) };
@@ -44,8 +54,11 @@ export async function findHarmless(
       if (reason) harmless.set(finding, reason);
       else if (isAboutDependencyList(finding)) lists.push(finding);
       else if (/\/no-(require-imports|var-requires)$/.test(rule)) requires.push(finding);
+      else others.push(finding);
     }
   }
+  for (const finding of await dueToUnbuilt(source.root, scan, others))
+    harmless.set(finding, "a package that it uses is not built here");
   const scripts = await commonJsAmong(source.root, commit, [...new Set(requires.map(({ file }) => file))]);
   for (const finding of requires) if (scripts.has(finding.file)) harmless.set(finding, "CommonJS scripts");
   if (lists.length === 0) return harmless;
