@@ -43,14 +43,15 @@ export function is<Type extends `${Node["type"]}`>(
 
 const fieldOf = (node: Node, key: string): unknown => (node as unknown as Record<string, unknown>)[key];
 
+/** Those that have a place in the text. Some template parsers, such as Angular's, give their nodes none. */
 export function childrenOf(source: Source, node: Node): Node[] {
   // Every check walks every variant, and `flatMap` is slow.
   const children: Node[] = [];
   for (const key of source.visitorKeys[node.type] ?? []) {
     const value = fieldOf(node, key) as Node | (Node | null)[] | null;
     if (!Array.isArray(value)) {
-      if (value) children.push(value);
-    } else for (const child of value) if (child) children.push(child);
+      if (value?.range) children.push(value);
+    } else for (const child of value) if (child?.range) children.push(child);
   }
   return children;
 }
