@@ -78,6 +78,17 @@ describe("the search", () => {
     expect(await changes(replacing("a-a", "b"))).toEqual([]);
   });
 
+  it("shrinks a long text to a few words", async () => {
+    const rule: Rule.RuleModule = {
+      create: () => ({ TemplateElement: (node) => node.value.raw.includes("fifth") && node.no.such }),
+    };
+    const words = "first second third fourth fifth sixth seventh eighth ninth tenth".replaceAll(" ", "\n  ");
+    const trial = (await trialsOf(rule))(`show(\`${words}\`);`);
+    const circumstances = { usual: new Set<string>(), occurrencesOf: () => [], hasTime: () => true };
+    const [{ code }] = confirm(trial.linter, runOracles(trial), circumstances);
+    expect(code.match(/\w+/g)).toEqual(["third", "fourth", "fifth"]);
+  });
+
   it("leaves alone a form that the rule's tests call valid", async () => {
     const found = await findings(noJsonParse, "JSON.parse(text);", ['JSON["parse"](text);']);
     expect(found.map(({ variation }) => variation)).not.toContain("computed-member");
@@ -140,10 +151,10 @@ describe("the search", () => {
     ]);
   });
 
-  it("writes no JavaScript into a template", async () => {
+  it.each([{}, { range: undefined }])("writes no JavaScript into a template with %o", async (fields) => {
     const trial = (await trialsOf(reporting("Identifier")))("a;");
     Object.assign(trial.example, { parser: "some-template-parser" });
-    Object.assign(trial.source!.ast.body[0]!, { type: "Template" });
+    Object.assign(trial.source!.ast.body[0]!, { type: "Template", ...fields });
     const base = new BaseExample(trial, trial.source!);
     const writing = variations.filter((each) =>
       [...changesOf(each, base)].some(({ edits }) => edits.length > 0),

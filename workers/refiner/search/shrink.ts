@@ -4,6 +4,7 @@ import {
   difference,
   is,
   isStatement,
+  isString,
   isValue,
   lineage,
   nodeAround,
@@ -131,6 +132,21 @@ function* reductions(source: Source, focus: Range, mayRewrite: boolean): Iterabl
     )
       yield [replace(node, "a")];
   }
+  for (const node of nodes)
+    if (is(node, "TemplateElement") || isString(node)) yield* shorterTexts(source, node);
+}
+
+/** A long text without each half of its words, then each quarter, and so on. */
+function* shorterTexts(source: Source, node: Node): Iterable<Edit[]> {
+  if (width(node) <= SHORT_ENOUGH) return;
+  const start = node.range[0] + 1;
+  const end = node.range[1] - (source.text.endsWith("${", node.range[1]) ? 2 : 1);
+  const starts = [...source.text.slice(start, end).matchAll(/(?<=\s|^)\S/g)].map(
+    ({ index }) => start + index,
+  );
+  for (let size = starts.length >> 1; size > 0; size >>= 1)
+    for (let first = 0; first < starts.length; first += size)
+      yield [remove([starts[first] ?? start, starts[first + size] ?? end])];
 }
 
 const isCallback = (node: Node): boolean => is(node, "FunctionExpression", "ArrowFunctionExpression");
