@@ -146,26 +146,33 @@ it("examines a plugin's rules where there is no config", async () => {
   expect(issues.map(({ title }) => title)).toContainEqual(expect.stringContaining("no-sleep crashes"));
 });
 
-it("examines a rule again on the day after its examination failed", async () => {
+it("tries a rule that fails once more, then waits for a commit, and fails no run", async () => {
   const repository = createRepository({
     ...files,
     "eslint.config.js": config("off"),
     "rules/no-sleep.js": rule("if (process.env.BREAK_THE_RULE) process.exit(1);"),
   });
   const factory = days(repository.root);
+  const threeDays = async () => [await factory.next(), await factory.next(), await factory.next()];
   vi.stubEnv("BREAK_THE_RULE", "1");
-  const { outcome } = await factory.next().finally(vi.unstubAllEnvs);
-  expect(outcome).toMatchObject({
-    kind: "failed",
-    summary: expect.stringContaining("no-sleep was not examined"),
-  });
+  const outcomes = (await threeDays().finally(vi.unstubAllEnvs)).map(({ outcome }) => outcome);
+  const tried = { kind: "completed", summary: expect.stringContaining("Not examined: local/no-sleep.") };
+  expect(outcomes).toMatchObject([
+    tried,
+    tried,
+    { kind: "nothing_to_do", summary: expect.stringContaining("1 rule could not be examined") },
+  ]);
+  repository.commit("Add notes", { "notes.txt": "" });
   expect((await factory.next()).outcome.summary).toContain("Examined 1 rule");
 });
 
 it("keeps a rule whose examination failed due, behind all others", () => {
   const rules = ["failed", "done", "new"].map((name) => ({ rule: name, digest: "d" }));
   const visit = (name, digest) => ({ rule: name, digest, date: "2027-01-01", waiting: 0 });
-  const due = dueRules(rules, [visit("failed", FAILED), visit("done", "d")], [], "2027-01-02");
+  const due = dueRules(rules, [visit("failed", FAILED), visit("done", "d")], [], {
+    date: "2027-01-02",
+    commit: "c",
+  });
   expect(due.map((each) => each.rule)).toEqual(["new", "failed"]);
 });
 

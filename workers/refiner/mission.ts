@@ -70,8 +70,8 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
   const visits = visitsIn(context.memory).filter(({ rule }) =>
     known.rules.some((each) => each.rule === rule),
   );
-  const allDue = dueRules(known.rules, visits, filed, context.date);
-  const due = allDue.slice(0, settings.refiner?.["rules-per-day"] ?? DEFAULT_RULES_PER_DAY);
+  const most = settings.refiner?.["rules-per-day"] ?? DEFAULT_RULES_PER_DAY;
+  const due = dueRules(known.rules, visits, filed, context).slice(0, most);
   const today = await examine(context, scan, due, visits);
   // What was just confirmed need not be run again at this commit.
   for (const { findings, enabled } of [...today.examinations, ...known.thirdParty]) {
@@ -79,15 +79,7 @@ async function workDay(context: MissionContext, earlier: Filed[]): Promise<Missi
       known.reruns[keyOf(finding)] ??= { status: "reproduces", ...finding, enabled, rareSyntax: [] };
   }
   await slot.write(known);
-  return conclude(context, {
-    scan,
-    survey: known,
-    filed,
-    visits,
-    due,
-    moreAreDue: allDue.length > due.length,
-    ...today,
-  });
+  return conclude(context, { scan, survey: known, filed, visits, due, ...today });
 }
 
 async function recheck(

@@ -1,7 +1,7 @@
 import { dayNumber } from "../../../plans/date.ts";
 import { isOutstanding, type Rechecked } from "./filed.ts";
 import type { HashedRule } from "./survey.ts";
-import { FAILED, type Visit } from "./visits.ts";
+import { failedAt, hasFailed, type Visit } from "./visits.ts";
 
 /** Waiting findings are filed only while fewer issues than this are open, to keep the tracker quiet. */
 const FEW_OPEN = 3;
@@ -12,7 +12,7 @@ export function dueRules(
   rules: readonly HashedRule[],
   visits: readonly Visit[],
   filed: readonly Rechecked[],
-  date: string,
+  { date, commit }: { date: string; commit: string },
 ): HashedRule[] {
   const outstanding = filed.filter(isOutstanding);
   const urgencyOf = ({ rule, digest }: HashedRule): number => {
@@ -20,8 +20,9 @@ export function dueRules(
     if (!visit) return 1e6;
     // A visit under a mistyped date may lie in the future.
     const age = Math.abs(dayNumber(date) - dayNumber(visit.date));
+    if (visit.digest === failedAt(commit) && age < REVISIT_DAYS) return 0;
     // Last, so that rules that keep failing cannot crowd out the others.
-    if (visit.digest === FAILED) return 1 - 1 / (2 + age);
+    if (hasFailed(visit)) return 1 - 1 / (2 + age);
     if (visit.digest !== digest) return 2e6;
     if (visit.waiting === 0 && filed.some(({ cameBack, reproducer }) => cameBack && reproducer.rule === rule))
       return 2e6;

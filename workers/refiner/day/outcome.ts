@@ -1,6 +1,7 @@
 import type { Scan } from "../../../checkout/scan/result.ts";
 import { settingsPath } from "../../../checkout/settings.ts";
 import { allowance } from "../../../plans/contract.ts";
+import { groupBy } from "../../../plans/group-by.ts";
 import type { Intent, MemoryIntent } from "../../../plans/intents.ts";
 import { plural, shorten } from "../../../prompts/markdown.ts";
 import type { MissionContext, MissionOutcome } from "../../mission.ts";
@@ -12,7 +13,15 @@ import type { Rechecked } from "./filed.ts";
 import { disableClusters } from "./from-scan.ts";
 import { issueFor, keyOf, triage } from "./issues.ts";
 import type { CommitRules, HashedRule } from "./survey.ts";
-import { asActions, asFixedAction, FAILED, fixedIssuesIn, type Visit } from "./visits.ts";
+import {
+  asActions,
+  asFixedAction,
+  FAILED,
+  failedAt,
+  fixedIssuesIn,
+  hasFailed,
+  type Visit,
+} from "./visits.ts";
 
 /** The memory snapshot's schema sets both limits. */
 const MOST_ISSUES = 3;
@@ -24,13 +33,12 @@ interface Day extends Examinations {
   filed: Rechecked[];
   visits: Visit[];
   due: HashedRule[];
-  moreAreDue: boolean;
 }
 
 /** Turns what a day learnt into intents. It touches nothing. */
 export function conclude(
   context: MissionContext,
-  { scan, survey, filed, visits, due, moreAreDue, examinations, failures }: Day,
+  { scan, survey, filed, visits, due, examinations, failures }: Day,
 ): MissionOutcome {
   const { capabilities, contract, commit, date } = context;
   const all = [...examinations, ...survey.thirdParty];
@@ -71,25 +79,23 @@ export function conclude(
       survey.rules.length > 0
         ? "No rule has changed since it was last examined."
         : "This repository has no rules of its own, and no other rule was seen to hurt it.";
-    return { kind: "nothing_to_do", summary: why + history, evidence };
+    const failed = visits.filter(hasFailed).length;
+    const rest =
+      failed > 0 ? ` ${plural(failed, "rule")} could not be examined; eslint-factory refine says why.` : "";
+    return { kind: "nothing_to_do", summary: why + rest + history, evidence };
   }
 
-  const notExamined = failures.map(({ rule, message }) => `${rule} was not examined. ${message}`);
-  // While other rules are due, the failures must be remembered instead, or those rules would never get their turn.
-  if (!hasNews && examinations.length === 0 && !moreAreDue) {
-    const remedy = `To leave a rule out, list it under "refiner.ignore-rules" in ${settingsPath}.`;
-    return {
-      kind: "failed",
-      reason: "examination_failed",
-      lasting: true,
-      summary: [...notExamined, remedy].join(" "),
-      evidence,
-    };
-  }
-
+  // A failed run is not remembered, so a rule that cannot be examined would fail every day's run.
+  const notExamined = [...groupBy(failures, ({ message }) => message)].map(
+    ([message, same]) => `Not examined: ${same.map(({ rule }) => rule).join(", ")}. ${message}`,
+  );
+  if (failures.length > 0)
+    notExamined.push(`To leave a rule out, list it under "refiner.ignore-rules" in ${settingsPath}.`);
+  const failureOf = (rule: string): string =>
+    visits.some((visit) => visit.rule === rule && hasFailed(visit)) ? failedAt(commit) : FAILED;
   const visited = due.map(({ rule, digest }) => ({
     rule,
-    digest: failures.some((failure) => failure.rule === rule) ? FAILED : digest,
+    digest: failures.some((failure) => failure.rule === rule) ? failureOf(rule) : digest,
     date,
     waiting: waiting.filter((finding) => finding.rule === rule).length,
   }));
@@ -107,9 +113,7 @@ export function conclude(
   const dealtWith = filed.filter(
     ({ cameBack, reproducer }) =>
       cameBack &&
-      visited.some(
-        ({ rule, digest, waiting }) => rule === reproducer.rule && digest !== FAILED && waiting === 0,
-      ),
+      visited.some((visit) => visit.rule === reproducer.rule && !hasFailed(visit) && visit.waiting === 0),
   );
   const fixedIssues = [...onceFixed, ...newlyFixed.map(({ item }) => item.number)].filter(
     (number) => !dealtWith.some(({ item }) => item.number === number),

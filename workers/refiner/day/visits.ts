@@ -13,6 +13,10 @@ export interface Visit {
 /** Stands in for the digest after an examination that failed, which therefore never counts as done. */
 export const FAILED = "failed";
 
+/** Stands in for it after a second failure, which is unlikely to pass until something changes. */
+export const failedAt = (commit: string): string => FAILED + commit.slice(0, 12);
+export const hasFailed = ({ digest }: Visit): boolean => digest.startsWith(FAILED);
+
 const visitLine = /^revisit\/1 (.+) digest=(\w+) examined=(\d{4}-\d\d-\d\d) waiting=(\d+)$/gm;
 /** A snapshot holds 32 actions of 8,192 characters, and 256 KiB in all. */
 const LINES_PER_ACTION = 40;
