@@ -48,6 +48,7 @@ test("one new helper reads the message of whatever is caught, and later fixes us
 
 test.each<[string, Files]>([
   ["the team has its own", { "lib/own.ts": "export const errorMessage = (e: unknown) => String(e)\n" }],
+  ["too few could import it", { "pages/a.ts": "export {}\n" }],
   [
     "parsed data is thrown",
     { "lib/body.ts": "export async function f() { const { error } = JSON.parse(''); throw error }\n" },

@@ -49,9 +49,14 @@ export function writeHelper(
   folder: string,
   files: readonly string[],
 ): NewHelper | undefined {
-  const catches = files.flatMap(
-    (file) => readText(file).match(/\bcatch\W+(\w+): any\b(?=[^]{0,400}?\b\1\??\.message\b)/g) ?? [],
-  );
+  // A script that imports nothing of the repository's will not import the helper either.
+  const mayImport = (file: string): boolean =>
+    file.endsWith("x") || /\bfrom ["']([.~#$]|@\/|(src|lib|utils?|helpers)\/)/.test(readText(file));
+  const catches = files
+    .filter(mayImport)
+    .flatMap(
+      (file) => readText(file).match(/\bcatch\W+(\w+): any\b(?=[^]{0,400}?\b\1\??\.message\b)/g) ?? [],
+    );
   const sources = tracked.sources().filter(([file]) => tracked.packageOf(file) === folder);
   if (catches.length < FEWEST_CATCHES || sources.some(([, text]) => ownHelper.test(text))) return undefined;
   const isUtility = (file: string): boolean =>

@@ -12,6 +12,7 @@ import { withFilledType, withTableType } from "./types/filled-object.ts";
 import { flowFrom, isDeclaredName } from "./types/flow.ts";
 import { annotationOf, typedBy } from "./types/holders.ts";
 import { inferredResult, leftToInference, withoutTypeArguments } from "./types/inferred.ts";
+import { withMockType } from "./types/mocked.ts";
 import { withoutCast } from "./types/needless-cast.ts";
 import { withChoiceType, withPreciseCast } from "./types/precise-cast.ts";
 import { withElementProps, withProps } from "./types/props.ts";
@@ -35,6 +36,7 @@ const ofBareAny = [
   withProps,
   withElementProps,
   withChoiceType,
+  withMockType,
 ];
 
 export const explicitAny: Repair = typedRepair(

@@ -56,6 +56,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       initialiser: `const a[[: any|]] = { id: 1 }; keep(a.id); const b: [[any|{ id?: string }]] = {}; b.id = ""; show(b.id);`,
       parsed: `const a: any = JSON.parse("1"); show(a.name); const b: [[any|unknown]] = JSON.parse("1"); keep(b);`,
       callers: `import { user, show[[|, User]] } from "./shared";\nfunction f(a: [[any|User]]) { show(a.name); } f(user);`,
+      expectsMore: `function f(a: any) { keep(typeof a === "object" ? a : a.trim()); } f("a");`,
       callersDiffer: `function f(a: any) { keep(a.length); } f("a"); f(users);`,
       callerIsAny: `function f(a: any) { keep(a.length); } f("a"); f(JSON.parse("1"));`,
       opaque: `function f(a: [[any|unknown]]) { return typeof a === "string"; } f("a");`,
@@ -151,6 +152,11 @@ const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; rows.map((row) => set(ro
       row: `import { customer } from "./database";\nimport { show } from "./shared";[[|\nimport type { Tables } from "./tables";]]
 function f(a: [[any|Tables<"customers">]]) { show(a.name); } f(customer);`,
       "awaited.tsx": `function Form({ onSave }: [[any|{ onSave: () => Promise<number> }]]) { return async () => { await onSave(); }; } keep(<Form onSave={async () => user.id} />);`,
+      "client/vitest.ts": `import { vi[[|, Mock]] } from "vitest";\ndeclare function load(): { id: number };
+[[(load as any)|vi.mocked(load)]].mockReturnValue({ id: 1 })
+[[;(load as any)|vi.mocked(load)]].mockReturnValue({ id: 2 });\n(load as [[any|Mock]]).mockReturnValue({});`,
+      jest: `declare namespace jest { interface Mock { (text: string): void; mockClear(): void } function mock(): void }
+jest.mock();\n(show as [[any|jest.Mock]]).mockClear();`,
       merged: `const a: any = {}; a.id = 1; Object.assign(a, { id: "" }); a.id.toFixed();`,
       excess: `function save(a: { id: number }) { keep(a); } save({ id: 1, more: 2 } as any);`,
       placeholder: `const [a, set] = useState<any>(null); set(JSON.parse("")); keep(a);`,
@@ -161,6 +167,8 @@ function f(a: [[any|Tables<"customers">]]) { show(a.name); } f(customer);`,
     },
     {
       "importer.ts": `import { a } from "./exported";\nimport { user, type User } from "./shared";\nexport const b: number = a;\nexport const first: User = user;\n`,
+      "client/node_modules/vitest/index.d.ts": `export interface Mock<T = ReturnType<JSON["parse"]>> { (): T; mockReturnValue(value: T): void }
+export declare const vi: { mocked<T>(item: () => T): Mock<T> };`,
       "client/node_modules/@supabase/auth-js/index.d.ts": `import type { QueryError } from "../postgrest-js";\ndeclare class AuthError extends Error {}
 export function signIn(): Promise<{ error: AuthError | null }>;\nexport function query(): Promise<{ error: QueryError | null }>;\n`,
       "client/node_modules/@supabase/postgrest-js/index.d.ts": `export class QueryError extends Error {}\n`,

@@ -66,9 +66,10 @@ function namesUsedIn(edits: readonly Edit[], file: LintedFile): Pick<Proposal, "
 
 /** The first of several statements under one comment goes last, so that it takes the comment if the others went. */
 function isUnderHeading({ defs: [definition] }: Variable, { code }: LintedFile): boolean {
-  if (definition?.type !== "Variable") return false;
+  if (definition?.type !== "Variable" && definition?.type !== "ImportBinding") return false;
   const { loc } = definition.parent;
   return (
+    Boolean(code?.getTokenBefore(definition.parent)) &&
     code?.getCommentsBefore(definition.parent).at(-1)?.loc.end.line === loc.start.line - 1 &&
     code.getTokenAfter(definition.parent)?.loc.start.line === loc.end.line + 1
   );

@@ -235,6 +235,11 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
       "export const a = 'with (';\n\n// === Constants ===\nconst b = 2;\n\nexport default 3;\n",
       "export const a = 'with (';\n\n// === Constants ===\n\nexport default 3;\n",
     ],
+    [
+      "import-headings.ts",
+      'import { a } from "a";\n// Hooks to mock\nimport type { B } from "./b";\nimport type { C } from "./c";\nimport { d } from "d";\n// Icons\nimport type { E } from "e";\nimport { f } from "f";\n// import { g } from "g";\nimport type { H } from "h";\n\nexport default [a, d, f];\n',
+      'import { a } from "a";\nimport { d } from "d";\n// Icons\nimport { f } from "f";\n// import { g } from "g";\n\nexport default [a, d, f];\n',
+    ],
     ["state.js", 'import { useState } from "react";\nconst [a, setA] = useState(0);\nexport default setA;\n'],
     ["api/route.ts", "export function GET(request) { return 1; }\n", "export function GET() { return 1; }\n"],
     ["script.js", "function calledFromPage() {}\n"],

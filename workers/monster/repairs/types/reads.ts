@@ -15,6 +15,26 @@ export function readsOf(typed: TypedFile, name: Node, isList: boolean): string[]
   return [...new Set(uses.flatMap((use) => readsAt(typed, use)))];
 }
 
+/** Whether the code tests a name for a kind of value that none of these types has, and so expects more than they show. */
+export function isTestedForOther(typed: TypedFile, name: Node, types: readonly TypeScript.Type[]): boolean {
+  const { ts, checker } = typed;
+  const kindOf = (type: TypeScript.Type): string => {
+    if (type.getCallSignatures().length > 0) return "function";
+    const base = checker.typeToString(checker.getBaseTypeOfLiteralType(type));
+    return /^(string|number|boolean|bigint|symbol)$/.test(base) ? base : "object";
+  };
+  const kinds = types.flatMap((type) => (type.isUnion() ? type.types : [type])).map(kindOf);
+  const testOf = ({ parent }: Node): string | undefined => {
+    if (ts.isTypeOfExpression(parent))
+      return /["'](?!undefined)(\w+)["']$/.exec(parent.parent.getText())?.[1];
+    const isOfClass = ts.isBinaryExpression(parent) && parent.operatorToken.getText() === "instanceof";
+    return isOfClass || parent.getText().startsWith("Array.isArray(") ? "object" : undefined;
+  };
+  return usesOf(typed, name)
+    .map(testOf)
+    .some((kind) => kind !== undefined && !kinds.includes(kind));
+}
+
 /** A name's references, and those of the names that it is destructured to as a prop. */
 function usesOf(typed: TypedFile, name: Node): Node[] {
   const { ts } = typed;

@@ -9,7 +9,7 @@ import { reachOf } from "./flow.ts";
 import { calleeOf, valuesGivenTo, valuesPushedTo, valuesReturnedBy, type Given } from "./given-values.ts";
 import { isState, valuesOfRef, valuesOfState } from "./hook-values.ts";
 import { memberValues } from "./member-values.ts";
-import { readsOf } from "./reads.ts";
+import { isTestedForOther, readsOf } from "./reads.ts";
 import { referencesTo } from "./references.ts";
 import { replace, retype } from "./retype.ts";
 import { arrayOf, typeText, type TypeText } from "./type-text.ts";
@@ -45,10 +45,9 @@ export function withShownType(
     }));
   // A value that is made from the declaration's own will have whatever type that gets.
   const shown = [...present, ...pushed].filter(({ node }) => !flow.includes(node));
-  const widest = widestOf(
-    typed,
-    shown.map(({ type }) => type),
-  );
+  const types = shown.map(({ type }) => type);
+  if (name && form === "value" && isTestedForOther(typed, name, types)) return [];
+  const widest = widestOf(typed, types);
   const read = name ? readsOf(typed, name, form === "list") : [];
   if (widest && !read.every((key) => hasProperty(typed, widest, key))) return [];
 

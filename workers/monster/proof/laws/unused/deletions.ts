@@ -66,7 +66,7 @@ const keepsOnPurpose = /\b(TODO|FIXME)\b|^\W*(keep|kept|reserved)\b|\bfor (later
 /** It declares a type of its own, or is ruled like a heading. */
 const standsApart = /@(typedef|callback)\b|[=─━#~-]{3}|\*{4}/;
 
-/** The comments right above a statement. One above an import or a run of statements is taken for a heading. */
+/** The comments right above a statement. One above a run of statements is taken for a heading. */
 function ownComments(
   node: TSESTree.Node,
   before: TSESTree.Token | null,
@@ -81,13 +81,31 @@ function ownComments(
     const isForNextLine = /disable-next-line|@ts-(ignore|expect-error)|prettier-ignore/.test(comment.value);
     const describes =
       before &&
-      node.type !== "ImportDeclaration" &&
       !isDirective(comment.value) &&
-      (standsAlone || comment.value.startsWith("*"));
+      (node.type === "ImportDeclaration"
+        ? own.length === 0 && isHeading(comment, code) && (standsAlone || endsKind(node))
+        : standsAlone || comment.value.startsWith("*"));
     if (!isAttached || !(isForNextLine || describes) || standsApart.test(comment.value)) break;
     own.unshift(comment);
   }
   return own;
+}
+
+/** One line of plain words, and so neither code that is commented out nor the end of a longer note. */
+function isHeading(comment: TSESTree.Comment, code: NonNullable<LintedFile["code"]>): boolean {
+  const above = code.getCommentsBefore(comment).at(-1);
+  const goesOn =
+    above?.loc.end.line === comment.loc.start.line - 1 &&
+    code.getTokenBefore(above)?.loc.end.line !== above.loc.start.line;
+  return !goesOn && /^[\p{L} ]+$/u.test(comment.value);
+}
+
+/** A heading of the repository's own modules does not describe a package, nor the other way round. */
+function endsKind(node: TSESTree.ImportDeclaration): boolean {
+  const { body } = node.parent as TSESTree.Program;
+  const next = body[body.indexOf(node) + 1];
+  const isOwn = ({ source }: TSESTree.ImportDeclaration): boolean => /^([.~#]|@\/)/.test(source.value);
+  return next?.type === "ImportDeclaration" && isOwn(next) !== isOwn(node);
 }
 
 /** Deletes items of a comma-separated list, of which at least one stays. */
