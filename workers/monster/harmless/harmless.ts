@@ -29,8 +29,8 @@ const kinds: [reason: string, applies: Test][] = [
   // typescript-eslint has these words for what the compiler could not find, such as a client that is generated.
   [
     "a type is missing here",
-    ({ message }) =>
-      /[`']error[`'] type|error typed|type (that )?(cannot|could not) be resolved/.test(message),
+    ({ message }, { id }) =>
+      /\/no-(unsafe|redundant)-/.test(id) && /error[`']? type|not be resolved/.test(message),
   ],
   // Its autofix changes no code, so only the type check can have refused it.
   ["the compiler may need it", (_, { id }) => id.endsWith("/no-unnecessary-type-assertion")],
