@@ -10,6 +10,7 @@ import { editsOf, prove, UNPROVEN } from "../proof/prove.ts";
 import { repairFor } from "../repairs/all.ts";
 import type { Proposal } from "../repairs/repair.ts";
 import { ruleMatcher } from "../rule-matcher.ts";
+import { MISSING_TYPES, reachesMissingModule } from "../types/missing-modules.ts";
 import { editProblem, onlyHides } from "./edit-guard.ts";
 
 /** An edit for one finding, on its way through the gate. */
@@ -102,6 +103,13 @@ function offersFor(
   info?: RuleInfo,
 ): { all: Candidate[]; otherwise: string } {
   const { rule, identity, range, fix, suggestions } = message;
+  const { project } = file;
+  const lacksTypes = (): boolean => project !== undefined && reachesMissingModule(project, file.path);
+  // An interface fits fewer places than the same type written as an alias.
+  if (info?.needsTypes || rule.endsWith("/consistent-type-definitions")) {
+    if (lacksTypes()) return { all: [], otherwise: MISSING_TYPES };
+    if (!project && info?.needsTypes) return { all: [], otherwise: NOT_CHECKED };
+  }
   const repair = repairFor(rule);
   const repaired = repair?.propose(message, file);
   // Where a rule reports a bug, the suggestion that keeps the program the same is the one that hides the bug.
@@ -110,10 +118,11 @@ function offersFor(
     .map((edit): Proposal => ({ edits: [edit], changesTypes: /typescript|^ts\//.test(rule) }));
   const autofix: Proposal | undefined = fix && !repair?.replacesAutofix ? { edits: [fix] } : undefined;
   const offered = [...(Array.isArray(repaired) ? repaired : []), ...(autofix ? [autofix] : []), ...suggested];
-  const isChecked = file.project?.checks(file.path);
+  const isChecked = project?.checks(file.path);
+  const unchecked = isChecked ? MISSING_TYPES : NOT_CHECKED;
   return {
     all: offered
-      .filter(({ changesTypes }) => isChecked || !changesTypes)
+      .filter(({ changesTypes, isLocal }) => !changesTypes || (isChecked && (isLocal || !lacksTypes())))
       .map((proposal) => ({
         ...proposal,
         file: file.path,
@@ -127,7 +136,7 @@ function offersFor(
         isAutofix: proposal === autofix,
         basis: "unproven",
       })),
-    otherwise: typeof repaired === "string" ? repaired : offered.length > 0 ? NOT_CHECKED : NO_FIX,
+    otherwise: typeof repaired === "string" ? repaired : offered.length > 0 ? unchecked : NO_FIX,
   };
 }
 

@@ -99,7 +99,9 @@ export const explicitAny: Repair = typedRepair(
       // A test runner may have an `Error` of its own, of which Node's errors are no instances.
       if (!isTestFile(relativePath(file.tracked.root, file.path)))
         proposals.push(...withErrorTest(typed, any, flow));
-      if (proposals.length === 0) return CAUGHT;
+      return proposals.length > 0
+        ? proposals.map((each) => ({ ...each, isLocal: ts.isCatchClause(holder.parent) }))
+        : CAUGHT;
     }
     return proposals.length > 0 ? proposals : NO_TYPE;
   },

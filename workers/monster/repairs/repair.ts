@@ -7,6 +7,8 @@ export interface Proposal extends Rewrite {
   editsComments?: boolean;
   /** It changes only types, so the type check decides. It is dropped in a file that no check covers. */
   changesTypes?: boolean;
+  /** Its new type rests on no other module's, so it holds where some of those are missing. */
+  isLocal?: boolean;
   /** Where a type error or a new finding would be its fault, besides its own lines. Without this, halving finds out, more slowly. */
   reach?: { file: string; range: Range }[];
   /** The names and calls whose type it leaves to the compiler. It is refused if one then says nothing, as `any` does. */

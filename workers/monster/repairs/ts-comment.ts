@@ -1,12 +1,12 @@
 import { isTypeScriptFile } from "../../../checkout/source-files.ts";
 import type { Range } from "../../text-edits.ts";
+import { MISSING_TYPES, reachesMissingModule } from "../types/missing-modules.ts";
 import { typedFile } from "../types/typed-file.ts";
 import { withoutComment } from "./directives.ts";
 import type { Proposal, Repair } from "./repair.ts";
 import { NOT_CHECKED } from "./types/retype.ts";
 
 const UNUSED_EXPECTATION = 2578;
-const MISSING_MODULE = 2307;
 const NEEDED = "it hides a type error, and only a person can say why";
 
 export const tsComment: Repair = {
@@ -24,9 +24,9 @@ export const tsComment: Repair = {
 
     const errors = project.program.getSemanticDiagnostics(typed.source);
     const below = /^.*\s*(\/\/.*\s*)*.*/.exec(text.slice(range[1]))?.[0] ?? "";
-    // Whether a module is there depends on what was installed or built.
-    if (errors.some(({ code }) => code === MISSING_MODULE) || /\b(import|require)\b|\bfrom ["']/.test(below))
-      if (kind !== "nocheck") return "what it hides may depend on what is installed";
+    if (reachesMissingModule(project, path)) return MISSING_TYPES;
+    if (kind !== "nocheck" && /\b(import|require)\b|\bfrom ["']/.test(below))
+      return "what it hides may depend on what is installed";
 
     const covered: Range = kind === "nocheck" ? [0, text.length] : [range[0], range[1] + below.length];
     const common = {

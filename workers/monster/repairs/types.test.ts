@@ -48,7 +48,7 @@ test("any gives way to the type that the code shows, and stays where none is tru
       castOfAny: `export const a = JSON.parse("1") as any;`,
       notGenerated: `import { Client, type Row } from "./generated"; import { user, users } from "./shared"; const db = new Client();
         db.save({ data: (user as any) || {} }); export const row: Row = user as any; export const put = (data: any) => db.save(data);
-        users.forEach((each[[: any|]]) => each.id);`,
+        users.forEach((each: any) => each.id); try { db.save(); } catch (e[[: any|]]) { String(e); } try { db.save(); } catch (e: any) { db.log(e); }`,
       doubleCast: `export const a = user as [[any|unknown]] as string;`,
       chain: `[[(users as any[])|users]].forEach((each[[: any|]]) => show(each.name));`,
       callbackOfAny: `JSON.parse("[]").map((each: any) => each.name);`,
@@ -152,7 +152,7 @@ const rows = [{ user, owner: user, a: 1, b: 2, c: 3 }]; rows.map((row) => set(ro
       row: `import { customer } from "./database";\nimport { show } from "./shared";[[|\nimport type { Tables } from "./tables";]]
 function f(a: [[any|Tables<"customers">]]) { show(a.name); } f(customer);`,
       "awaited.tsx": `function Form({ onSave }: [[any|{ onSave: () => Promise<number> }]]) { return async () => { await onSave(); }; } keep(<Form onSave={async () => user.id} />);`,
-      "client/vitest.ts": `import { vi[[|, Mock]] } from "vitest";\ndeclare function load(): { id: number };
+      "client/vitest.ts": `import { vi[[|, Mock]] } from "vitest";\nimport "../shared";\ndeclare function load(): { id: number };
 [[(load as any)|vi.mocked(load)]].mockReturnValue({ id: 1 })
 [[;(load as any)|vi.mocked(load)]].mockReturnValue({ id: 2 });\n(load as [[any|Mock]]).mockReturnValue({});`,
       jest: `declare namespace jest { interface Mock { (text: string): void; mockClear(): void } function mock(): void }
@@ -227,3 +227,28 @@ test("missing types are written, and needless comments, assertions and loose typ
     },
     {},
   ));
+
+test("no edit rests on types in a file that reaches a module whose types are missing", async () => {
+  const code = (from: string): string => `import { user, type User } from "./${from}";
+const copy = user as User;\n// @ts-ignore\nString((copy as any).name);\n`;
+  const fixed = `import { user, type User } from "./whole";\nconst copy = user;\nString(copy.name);\n`;
+  const exporting = (line: string): string => `${line}\nexport * from "./shared";\n`;
+  const rules = on("no-unnecessary-type-assertion", "no-explicit-any", "ban-ts-comment");
+  const { actual, expected } = await fixCases(
+    [
+      ["a.ts", code("whole"), fixed],
+      ["b.ts", code("unbuilt")],
+      ["client/c.ts", code("ungenerated")],
+    ],
+    {
+      "eslint.config.mjs": typeScriptConfig(rules, { projectService: true }),
+      "tsconfig.json": tsconfig(),
+      "shared.ts": shared,
+      "whole.ts": exporting(`import logo from "./logo.svg";\nimport fs from "node:fs";`),
+      "unbuilt.ts": exporting(`export type { Base } from "@team/system";`),
+      "client/ungenerated.ts": `import { Row } from "orm";\nexport * from "../shared";\n`,
+      "client/node_modules/orm/index.d.ts": `export * from ".orm/client";\n`,
+    },
+  );
+  expect(actual).toEqual(expected);
+});

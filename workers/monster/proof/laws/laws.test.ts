@@ -95,6 +95,7 @@ export default [<a onClick={() => ${element}} />, <Form onDone={() => save()} on
     {
       "index.html": '<script src="page.js"></script>',
       "eslint.config.mjs": config,
+      "react.d.ts": 'declare module "react";\n',
       "tsconfig.json": tsconfig(),
     },
   );
@@ -228,6 +229,10 @@ test("unused names go, to a fixed point, and every effect stays", async () => {
     [
       "kept.js",
       "// eslint-disable-next-line @typescript-eslint/no-unused-vars\nconst pay = () => g();\nexport default 1;\n",
+    ],
+    [
+      "kept-import.ts",
+      '// eslint-disable-next-line @typescript-eslint/no-unused-vars\nimport { transition } from "d3-transition";\nexport default 1;\n',
     ],
     ["never.ts", "export function f(a: never) {\n  const all: never = a;\n  return a;\n}\n"],
     [

@@ -2,6 +2,7 @@ import type TypeScript from "typescript";
 import { describeError } from "../../../../plans/errors.ts";
 import type { Edit, Range } from "../../../text-edits.ts";
 import type { LintedFile } from "../../proof/linted-file.ts";
+import { MISSING_TYPES } from "../../types/missing-modules.ts";
 import { meetsMissingTypes } from "../../types/missing-types.ts";
 import { isOn, nodeAt, rangeOf, typedFile, type TypedFile } from "../../types/typed-file.ts";
 import type { Proposal, Repair } from "../repair.ts";
@@ -37,7 +38,7 @@ export function typedRepair(
       const checked = heeded.filter(
         ({ reach = [] }) => ![{ file: file.path, range }, ...reach].some((place) => lacksTypes(typed, place)),
       );
-      return checked.length > 0 ? checked : "it meets a module whose types are not installed or generated";
+      return checked.length > 0 ? checked : MISSING_TYPES;
     },
   };
 }

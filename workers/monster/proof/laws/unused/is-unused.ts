@@ -20,6 +20,8 @@ export function possibleUse(variable: Variable, file: LintedFile): string | unde
   )
     return "other files can use it";
   if (declaration && scope.block.type === "TSModuleDeclaration") return "other files can use it";
+  if (definition.type === "ImportBinding" && isKeptByComment(definition.name, file))
+    return "someone chose to keep the import, with a disable comment";
   if (isTypeAssertion(definition.node, file)) return "it may be there for the compiler to check";
   if (scope.block.type === "Program" && !isModule(file)) return "other scripts can use it";
   if (hasHiddenUses(variable, file)) return "a template or `eval` may use it";
@@ -48,6 +50,12 @@ export function possibleUse(variable: Variable, file: LintedFile): string | unde
       ?.getAllComments()
       .some(({ type, value }) => type === "Block" && value.includes("@") && inDocs.test(value));
   return isInDocs ? "a doc comment names it" : undefined;
+}
+
+/** Such an import may be there for what its module declares, which nothing here would miss. */
+function isKeptByComment({ loc: { start } }: TSESTree.Node, { code }: LintedFile): boolean {
+  const [above = "", own = ""] = [start.line - 2, start.line - 1].map((index) => code?.lines[index]);
+  return above.includes("eslint-disable-next-line") || own.includes("eslint-disable-line");
 }
 
 /** Such as `const all: never = rest`, or `type Case = Expect<…>` in a test. */
