@@ -15,6 +15,7 @@ import { stemOf } from "./wrapper-extent.ts";
 /** How tests are focused. Only a call counts: one that a condition chooses is there on purpose. */
 const focusWithOnly = {
   name: ".only",
+  aid: "focused-test",
   before: "it.only($$args)",
   words: /\.only/,
   selector:
@@ -22,6 +23,7 @@ const focusWithOnly = {
 };
 const focusInJasmine = {
   name: "fit or fdescribe",
+  aid: "focused-jasmine-test",
   before: "fit($$args)",
   words: /\bf(it|describe)\b/,
   selector: "CallExpression[callee.name=/^f(it|describe)$/][arguments.0.type=/Literal/]",
@@ -52,11 +54,11 @@ export const leftovers: Source<string[]> = {
 };
 
 function focusedTests({ tree, history, config }: MiningContext): Finding | undefined {
-  const commits = history.fixes.get("focused-test") ?? [];
-  const tests = tree.own.filter(hasTestName);
-  if (commits.length === 0 && (tests.length < ENOUGH_TESTS || config.text === "")) return undefined;
   const usesJasmine = ["jasmine", "jasmine-core"].some((name) => config.majorOf(name) !== undefined);
   const focus = usesJasmine ? focusInJasmine : focusWithOnly;
+  const commits = history.fixes.get(focus.aid) ?? [];
+  const tests = tree.own.filter(hasTestName);
+  if (commits.length === 0 && (tests.length < ENOUGH_TESTS || config.text === "")) return undefined;
   const forms = { before: focus.before, after: "it($$args)" };
   if (
     reportsFocusedTests.test(config.text) ||

@@ -199,6 +199,15 @@ test("Jasmine's tests are focused with fit, and have no .only", async () => {
   ]);
 });
 
+test("commits that took out fit are no evidence for a rule against .only", async () => {
+  const repository = createRepository({ "package.json": '{ "eslint": "8" }', ...test1("fit") });
+  repository.commit("Run all tests", test1("it"));
+  expect((await mineRepository(repository.root)).rules).toEqual([]);
+  repository.commit("Focus", test1("it.only"));
+  repository.commit("Run all tests again", test1("it"));
+  expect((await mineRepository(repository.root)).rules).toMatchObject([{ name: "no-focused-tests" }]);
+});
+
 test("a minor rule is listed only where there is no other", async () => {
   const tests = Object.fromEntries([...Array(10).keys()].map((id) => [`${id}.test.js`, 'it("a", f);\n']));
   const namesWith = async (more, config = ".eslintrc") => {
