@@ -239,6 +239,7 @@ const copy = user as User;\n// @ts-ignore\nString((copy as any).name);\n`;
       ["a.ts", code("whole"), fixed],
       ["b.ts", code("unbuilt")],
       ["client/c.ts", code("ungenerated")],
+      ["client/d.ts", code("stubbed")],
     ],
     {
       "eslint.config.mjs": typeScriptConfig(rules, { projectService: true }),
@@ -247,6 +248,8 @@ const copy = user as User;\n// @ts-ignore\nString((copy as any).name);\n`;
       "whole.ts": exporting(`import logo from "./logo.svg";\nimport fs from "node:fs";`),
       "unbuilt.ts": exporting(`export type { Base } from "@team/system";`),
       "client/ungenerated.ts": `import { Row } from "orm";\nexport * from "../shared";\n`,
+      "client/stubbed.ts": `import { Client } from "stub";\nexport * from "../shared";\n`,
+      "client/node_modules/stub/index.d.ts": `export declare const Client: any;\n`,
       "client/node_modules/orm/index.d.ts": `export * from ".orm/client";\n`,
     },
   );
