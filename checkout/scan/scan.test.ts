@@ -228,6 +228,19 @@ describe("the repository's own ESLint", () => {
   });
 });
 
+test("a rule that adds to its default options has the same setting in every file", async () => {
+  const { repository } = await open({
+    "eslint.config.mjs": `const it = { meta: { schema: false, defaultOptions: [{ names: ["a"] }] },
+      create: ({ options }) => (options[0].names.push("b"), {}) };
+      export default [{ plugins: { local: { rules: { it } } }, rules: { "local/it": 2 } }, { files: ["b.js"], rules: { semi: 1 } }];`,
+    "a.js": "",
+    "b.js": "",
+  });
+  const result = await scan(repository);
+  for (const file of ["a.js", "b.js"])
+    expect(rulesFor(result, file)["local/it"]).toEqual([2, { names: ["a"] }]);
+});
+
 test("fingerprints are unique, and survive line shifts, renames, CRLF and disable comments", async () => {
   const body = "function f(a) {\n  a == 1;\n  a == 1;\n}\nfunction g(a) {\n  a == 1;\n}\n";
   const { repo, repository } = await open({ "eslint.config.mjs": config, "a.js": body, "twin.js": body });

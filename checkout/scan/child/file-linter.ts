@@ -8,7 +8,7 @@ import { portableText, relativePath } from "../places.ts";
 import type { FileResult, LintEvent, LintJob, LintTask } from "../protocol.ts";
 import { missingRuleOf } from "../result.ts";
 import { reportsOf } from "./reports.ts";
-import { inlineConfigOf, ruleSetOf } from "./rule-set.ts";
+import { asFirstSeen, inlineConfigOf, ruleSetOf } from "./rule-set.ts";
 
 export type Emit = (event: LintEvent) => void;
 
@@ -39,6 +39,8 @@ export class FileLinter {
 
   #lint({ file, text, config }: Source): FileResult {
     const { task } = this.job;
+    // Before any rule can change its options.
+    asFirstSeen(config.rules);
     const linted = this.engine.lint(file, text, choiceFor(task));
     const { unparsed } = linted;
     if (unparsed) {

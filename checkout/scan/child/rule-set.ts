@@ -5,10 +5,24 @@ const severities: Record<string, 1 | 2> = { 1: 1, warn: 1, true: 1, 2: 2, error:
 const inlineConfig = /\/\*\s*eslint\s([^]*?)\*\//g;
 const inlineSetting = /([\w@/-]+)["']?\s*:\s*\[?\s*["']?(0|1|2|off|warn|error)\b/g;
 
+const firstSeen = new WeakMap<object, unknown>();
+
+/** A copy in which each list and object is as it was when first seen. Some rules add to their options in every file. */
+export function asFirstSeen<Value>(value: Value): Value {
+  if (typeof value !== "object" || value === null || "toJSON" in value) return value;
+  if (!firstSeen.has(value)) {
+    const copy = Array.isArray(value)
+      ? value.map(asFirstSeen)
+      : Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, asFirstSeen(inner)]));
+    firstSeen.set(value, copy);
+  }
+  return firstSeen.get(value) as Value;
+}
+
 /** The rules that are on in a file: those of its config, then those of its `eslint` comments. */
 export function ruleSetOf(config: Linter.Config, inline = ""): RuleSet {
   const entries = new Map<string, unknown[]>(
-    Object.entries(config.rules ?? {}).map(([id, entry]) => [id, [entry].flat()]),
+    Object.entries(asFirstSeen(config.rules) ?? {}).map(([id, entry]) => [id, [entry].flat()]),
   );
   // A legacy config has these options at its top.
   const linterOptions = config.linterOptions ?? (config as Linter.LinterOptions);
