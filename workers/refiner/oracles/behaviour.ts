@@ -114,8 +114,14 @@ const readsNewMemberOfResult = (before: Source, after: Source): boolean =>
 function topLevelNames(source: Source): string[] {
   const outermost = source.scopeManager?.scopes.filter(({ block }) => is(block, "Program")) ?? [];
   const variables = outermost.flatMap((scope) => scope.variables);
+  // A literal that is only given a name is judged where it is read, since a fix may rightly edit it for that use.
+  const namesLiteral = ({ defs: [first], references }: (typeof variables)[number]): boolean =>
+    is(first?.node, "VariableDeclarator") &&
+    is(first.node.init, "Literal") &&
+    references.length > 1 &&
+    references.every((each) => each.init || each.isReadOnly());
   return variables
-    .filter(({ defs }) => /^(Variable|FunctionName)$/.test(defs[0]?.type ?? ""))
+    .filter((each) => /^(Variable|FunctionName)$/.test(each.defs[0]?.type ?? "") && !namesLiteral(each))
     .map(({ name }) => name);
 }
 

@@ -242,3 +242,23 @@ describe("the sandbox", () => {
     expect(observe("return 1 + 1", "0")?.result).toBe("gives 2");
   });
 });
+
+it.each([
+  ["behaviour-change", 'const flags = "i"; RegExp("1", flags);', false],
+  ["behaviour-change", 'const flags = "i"; show(flags);', true],
+  ["behaviour-change", 'const flags = "i";', true],
+  ["changed-pattern", "RegExp(/a/i.source);", false],
+  ["changed-pattern", "/ai/;", true],
+] as const)("judges %s in %j by how the edited literal is used", async (check, code, isFault) => {
+  const lint = await trialsOf({
+    meta: { fixable: "code" },
+    create: (context) => ({
+      "Literal[raw=/i/]"(node: Rule.Node) {
+        const text = context.sourceCode.getText(node).replace(/i\??/, "");
+        context.report({ node, message: "Old.", fix: (fixer) => fixer.replaceText(node, text) });
+      },
+    }),
+  });
+  const control = check === "changed-pattern" ? lint("/1|1i/;") : undefined;
+  expect(oracles[check](lint(code), control) !== undefined).toBe(isFault);
+});

@@ -18,7 +18,8 @@ function rewrittenPattern({ before, after, output }: AppliedFix): [RegExp, RegEx
       : undefined;
   };
   const [old, fixed] = [changedIn(before, output), changedIn(after.source, before.text)];
-  return old && fixed && [old, fixed];
+  // Whether a flag alone matters depends on how the pattern is used.
+  return old && fixed && old.source !== fixed.source ? [old, fixed] : undefined;
 }
 
 /** Each ASCII character, and up to three of the pattern's own in a row. */
