@@ -19,8 +19,9 @@ type Variables = ReadonlyMap<string, string>;
 export async function readScript(packages: Packages, owner: Package, name: string): Promise<ScriptReading> {
   const reading: ScriptReading = { commands: [], programs: new Set() };
   const { root } = packages;
-  // The shell of Yarn 2 and later reads a glob as ESLint does.
-  const expandsGlobs = ![root, owner.folder].some((folder) => existsSync(path.join(folder, ".yarnrc.yml")));
+  const isYarnShell = [root, owner.folder].some((folder) =>
+    [".yarnrc.yml", "yarn.lock"].every((name) => existsSync(path.join(folder, name))),
+  );
   const startedIn = owner.folder;
 
   /** `callers` are the scripts and shell texts under way, so that one which calls itself ends. */
@@ -44,7 +45,7 @@ export async function readScript(packages: Packages, owner: Package, name: strin
         const { text, args = [] } = step;
         const caller = JSON.stringify([place.folder, text]);
         if (callers.includes(caller)) return;
-        const steps = await commandsIn(text, { place, root, variables, args, expandsGlobs });
+        const steps = await commandsIn(text, { place, root, variables, args, isYarnShell });
         return followAll(steps, [...callers, caller]);
       }
       case "script": {
@@ -55,7 +56,7 @@ export async function readScript(packages: Packages, owner: Package, name: strin
           const args = hook === step.name ? step.args : [];
           const text = [scripts.get(hook) ?? "", ...args.map((_, index) => `"\${${index + 1}}"`)].join(" ");
           const inPackage = { ...place, folder: step.owner.folder };
-          const setUp = { place: inPackage, root, args: ["sh", ...args], expandsGlobs };
+          const setUp = { place: inPackage, root, args: ["sh", ...args], isYarnShell };
           const own = variablesOf(step.owner, hook, startedIn);
           await followAll(await commandsIn(text, { ...setUp, variables: own }), [...callers, caller], own);
         }

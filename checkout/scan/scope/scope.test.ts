@@ -225,6 +225,18 @@ describe("a workspace", () => {
   });
 });
 
+test.each([
+  ["yarn.lock", "lib/**/*.js"],
+  ["pnpm-lock.yaml", "lib/a/b.js"],
+])("beside a .yarnrc.yml and a %s, globs give folders, and ** gives %s", async (lockfile, deep) => {
+  const repo = open({
+    "eslint.config.js": "",
+    "package.json": manifest({ lint: "eslint packages/*/src lib/**/*.js" }),
+    ...{ ".yarnrc.yml": "", [lockfile]: "", "packages/a/src/a.js": "", "lib/a/b.js": "" },
+  });
+  expect(await commandsOf(repo)).toEqual([`.: packages/a/src ${deep}`]);
+});
+
 test("a package's own suppressions file makes it a root", async () => {
   const repo = open({
     "eslint.config.js": "",

@@ -9,7 +9,8 @@ export interface WordContext {
   variables: ReadonlyMap<string, string>;
   /** $0, $1 and so on. */
   args: readonly string[];
-  expandsGlobs: boolean;
+  /** The shell of Yarn 2 and later reads `**` and lists in a glob as ESLint does. */
+  isYarnShell: boolean;
 }
 
 /** A stretch of a word. Only the result of an unquoted expansion splits, and only unquoted text is a glob. */
@@ -126,10 +127,10 @@ function outputOf(script: ParsedScript | undefined, context: WordContext): strin
   return UNKNOWN;
 }
 
-async function expandGlob(field: readonly Piece[], { folder, expandsGlobs }: WordContext): Promise<string[]> {
+async function expandGlob(field: readonly Piece[], { folder, isYarnShell }: WordContext): Promise<string[]> {
   const text = joined(field);
   const isGlob = field.some((piece) => piece.kind === "glob" && /[*?[]/.test(piece.text));
-  if (!isGlob || !expandsGlobs || !isKnown(text + folder)) return [text];
+  if (!isGlob || (isYarnShell && /\*\*|[{(]/.test(text)) || !isKnown(text + folder)) return [text];
   // Loaded late: most scripts quote their globs, and a cached scan should not pay for the others.
   const { glob, escapePath } = await import("tinyglobby");
   const pattern = field
