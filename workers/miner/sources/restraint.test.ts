@@ -243,6 +243,10 @@ test.each([
   ["use(a === b || (a !== a && b !== b));", []],
   ['use(a === "on" ?? true);', ["no-constant-binary-expression"]],
   ['use(a === "on" ?? false);', []],
+  ["use(load() ?? 0, (a.id = true) && a);", []],
+  ["use(Number(a) ?? 0);", ["no-constant-binary-expression"]],
+  ["use(a === []);", ["no-constant-binary-expression"]],
+  ["use(typeof a === undefined);", ["no-constant-binary-expression"]],
 ])("in %j, the rules that show bugs are %j", async (code, names) => {
   const repository = createRepository({ "a.js": code, "b.js": "const b = a.trim(), c = b.trim();\n" });
   const { rules } = await mineRepository(repository.root);

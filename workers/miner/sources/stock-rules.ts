@@ -125,8 +125,13 @@ export const stockCatalogue: StockRule[] = [
     {
       since: [8, 14],
       recommendedSince: 9,
-      // Code that is switched off, a text that the build replaces, and a needless fallback for a comparison.
-      deliberate: /\bfalse &&|\btrue \|\||["']__[A-Z_]+__["']|== (["'])[^"']*\1\)? \?\? false\b/,
+      // Only the known slips: a fallback after a calculation, and a comparison with a new object or of a negation.
+      // Code that is switched off or that chains an assignment means what it says.
+      harmful: [
+        "LogicalExpression[operator='??'][left.type=/^(Binary|Unary|Call)Expression|TemplateLiteral$/]:not([left.operator=/=/][right.raw='false']):not([left.type='CallExpression'][left.callee.name!=/^(Number|String|Boolean)$/])",
+        "LogicalExpression[operator='||'][left.type='TemplateLiteral']",
+        "BinaryExpression[operator=/^[!=]=/]:matches([right.type=/^(Array|Object)Expression$/], [left.operator=/^(!|typeof)$/][right.raw='null'], [left.operator=/^(!|typeof)$/][right.name='undefined'])",
+      ].join(", "),
     },
   ),
   recommended("no-unsafe-optional-chaining", "an optional chain whose `undefined` then throws", "($x?.y).z", {
