@@ -27,6 +27,19 @@ describe("refine", () => {
     ]);
   });
 
+  it("counts a miss of a rule that is off only on a line that is like its examples", async () => {
+    const { root } = createRepository({
+      ...config,
+      "rules/old.cjs": `module.exports = { meta: {}, create: (context) => ({ "CallExpression > MemberExpression": (node) =>
+        /^(legacy|stray)$/.test(node.property.name) && context.report({ node, message: "Old." }) }) };`,
+      "test/old.cjs": `const { RuleTester } = require("eslint");
+        new RuleTester().run("old", require("../rules/old.cjs"), { valid: [], invalid: [{ code: "a.legacy()", errors: 1 }] });`,
+      "src/a.js": 'a["stray"]();\na["legacy"]();\n',
+    });
+    const { findings } = (await cli(root, ["refine", "--json", ...quick])).json();
+    expect(findings.flatMap(({ occurrences }) => occurrences)).toEqual([{ file: "src/a.js", line: 2 }]);
+  });
+
   it("tells once of a crash that is thrown far below a shared helper", async () => {
     const ruleNamed = (name) => ({
       [`rules/${name}.cjs`]: `module.exports = { meta: {}, create: (context) => ({ CallExpression: (node) =>

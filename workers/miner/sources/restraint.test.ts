@@ -199,9 +199,11 @@ test("Jasmine's tests are focused with fit, and have no .only", async () => {
   ]);
 });
 
-test("commits that took out fit are no evidence for a rule against .only", async () => {
+test("commits that took out fit, or a whole focused test, are no evidence for a rule against .only", async () => {
   const repository = createRepository({ "package.json": '{ "eslint": "8" }', ...test1("fit") });
   repository.commit("Run all tests", test1("it"));
+  repository.commit("Add", { "b.test.js": 'it.only("b", f);\nconst run = only ? it.only : it;\n' });
+  repository.commit("Replace", { "b.test.js": "const run = it;\n" });
   expect((await mineRepository(repository.root)).rules).toEqual([]);
   repository.commit("Focus", test1("it.only"));
   repository.commit("Run all tests again", test1("it"));

@@ -126,7 +126,7 @@ export async function examine(
       hasTime: () => steps.hasTime(1),
       occurrencesOf(candidate) {
         const places: ReturnType<typeof occurrencesOf> = [];
-        steps.each(1, [candidate], (each) => places.push(...occurrencesOf(each, live.trials)));
+        steps.each(1, [candidate], (each) => places.push(...occurrencesOf(each, live.trials, keywords)));
         return places;
       },
     },

@@ -74,13 +74,25 @@ export async function tryRepositoryCode(
   return live;
 }
 
-/** Where a wrong verdict that a variation exposed also occurs in the repository. */
-export function occurrencesOf({ check, variation, detail }: Candidate, trials: readonly Trial[]): Place[] {
+/**
+ * Where a wrong verdict that a variation exposed also occurs in the repository. A rule that is off may report its
+ * code by accident, so a line then counts only if it has the keywords of one of the rule's examples.
+ */
+export function occurrencesOf(
+  { check, variation, detail }: Candidate,
+  trials: readonly Trial[],
+  keywords: readonly string[][],
+): Place[] {
+  const telling = keywords.filter((words) => words.length > 0);
   return trials.flatMap((trial) => {
     const { source, example } = trial;
     if (!source || !variation) return [];
+    const isMeant = (line: number): boolean =>
+      trial.linter.subject.enabled ||
+      telling.length === 0 ||
+      telling.some((words) => words.every((word) => source.lines[line - 1]?.includes(word)));
     const places = (lines: number[]): Place[] =>
-      lines.map((line) => ({ file: example.filename ?? "", line }));
+      lines.filter(isMeant).map((line) => ({ file: example.filename ?? "", line }));
 
     if (variation === shadowing && check === "extra-report") {
       const locals = referencesOf(source).filter(
