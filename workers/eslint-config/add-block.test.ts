@@ -117,6 +117,14 @@ test.each([
   expect(await read(edited)).toEqual({ rules: { semi: 2, ...added } });
 });
 
+test("an eslintrc with no rules gets some, and no override", async () => {
+  const config = (rest) => `{\n  "extends": "next"${rest}\n}\n`;
+  const added = { rules: { eqeqeq: "warn", curly: "warn" }, isIndependent: true };
+  expect(await addBlock({ file: ".eslintrc.json", text: config("") }, added)).toBe(
+    config(',\n  "rules": {\n    "eqeqeq": "warn",\n    "curly": "warn"\n  }'),
+  );
+});
+
 test("an eslintrc is edited inside its `defineConfig`", async () => {
   const config = (rules) => `module.exports = defineConfig({\n  rules: {\n${rules}  },\n});\n`;
   const added = { rules: { eqeqeq: "warn" }, isIndependent: true };

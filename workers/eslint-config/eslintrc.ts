@@ -121,8 +121,11 @@ function addToJson({ file, text }: ConfigFile, { list, items, rules = {} }: Addi
   const present = valueAt(object, list);
   const own = roomFor(rules, object);
   const entry = ([id, setting]: [string, unknown]): string => `${print(id)}: ${sourceOf(setting)}`;
+  const entries = Object.entries(rules).map(entry);
   let edits: Edit[];
-  if (own) edits = append(own, Object.entries(rules).map(entry).join(",\n"), code, unit);
+  if (own) edits = append(own, entries.join(",\n"), code, unit);
+  else if (entries.length > 0 && !valueAt(object, "rules"))
+    edits = append(object, `"rules": {\n${unit}${entries.join(`,\n${unit}`)}\n}`, code, unit);
   else if (!present) edits = append(object, `"${list}": ${print(items)}`, code, unit);
   else if (present.type === "ArrayExpression")
     edits = append(present, items.map(print).join(", "), code, unit);

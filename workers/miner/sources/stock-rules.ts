@@ -1,7 +1,7 @@
 import type { Version } from "../tree/eslint-version.ts";
 import { method } from "./hazards/hazard.ts";
 
-/** A rule of ESLint or of a plugin that reports code which cannot do what its author meant. */
+/** A rule of ESLint or of a plugin that reports code which seldom does what its author meant. */
 export interface StockRule {
   /** As the config names it. */
   id: string;
