@@ -199,7 +199,7 @@ test("a cancelled run that staged nothing is launched again", async () => {
   expect([workerRuns().length, repository.posts]).toEqual([2, []]);
 });
 
-test("a denied read is neither an empty queue nor a Result", async () => {
+test("a denied read is neither an empty queue nor a Result (slow)", async () => {
   const { github, repository, dispatch, workerRuns, finish } = await setUp(undefined, { overHttp: true });
   await dispatch();
   const ledger = repository.tip("factory-queue");
@@ -235,7 +235,7 @@ test("without Discussions, Copilot or leave to open pull requests, the issues ar
   );
 });
 
-test("an issue that was transferred, or lost its marker, is not filed again", async () => {
+test("an issue that was transferred, or lost its marker, is not filed again (slow)", async () => {
   const day = await setUp();
   const { repository, clock } = day;
   const latestRun = async () => (await day.dispatch(), day.workerRuns().at(-1)!);
@@ -261,7 +261,7 @@ test("an issue that was transferred, or lost its marker, is not filed again", as
   ]);
 });
 
-test("the answers in a deleted dashboard hold until a new one is filed", async () => {
+test("the answers in a deleted dashboard hold until a new one is filed (slow)", async () => {
   const day = await setUp();
   const nextRun = async () => (
     await day.clock.sleep(24 * HOUR),

@@ -239,7 +239,7 @@ describe("sixty days on the local host", () => {
     });
   });
 
-  test("an edited script is refused by grade, and report falls back to stored grades until a new generation", async () => {
+  test("an edited script is refused by grade, and report falls back to stored grades until a new generation (slow)", async () => {
     const grade = () => cli(adopted.root, ["grade", runOf("0 eslint-miner"), "--json"]);
     const file = evaluatorPath("eslint-miner");
     const original = adopted.read(file);

@@ -9,7 +9,7 @@ const settings = (mode: string) => ({
 });
 
 // One story, because `init` is slow.
-test("passes a repository that is set up, names every problem with a remedy, and writes nothing", async () => {
+test("passes a repository that is set up, names every problem with a remedy, and writes nothing (slow)", async () => {
   const { github, repository, local } = await stageGitHub({ files: settings("live"), hasDiscussions: true });
   async function doctor(token?: string) {
     const { exitCode, json } = await cli(local.root, ["doctor", "--json"], github.env(token));

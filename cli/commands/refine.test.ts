@@ -58,7 +58,7 @@ describe("refine", () => {
     expect(findings.filter(({ kind }) => kind === "crash")).toMatchObject([{ alsoIn: ["local/two"] }]);
   });
 
-  it("tells once of a fault that two fixers share, and lists both in the baseline", async () => {
+  it("tells once of a fault that two fixers share, and lists both in the baseline (slow)", async () => {
     const ruleNamed = (name) => ({
       [`rules/${name}.cjs`]: `module.exports = { meta: { fixable: "code" }, create: (context) => ({
         "Literal[raw=/^\\"/]": (node) => context.report({ node, message: "${name}", fix: (fixer) => fixer.replaceText(node, "'" + node.value + "'") }) }) };`,
@@ -140,7 +140,7 @@ describe("refine", () => {
     expect(rules).toMatchObject([{ cases: 2, skipped: [] }]);
   });
 
-  it("runs a rule as its plugin's index wraps it, and takes a crash on every case for no finding", async () => {
+  it("runs a rule as its plugin's index wraps it, and takes a crash on every case for no finding (slow)", async () => {
     const { root, write } = createRepository({
       "package.json": '{ "name": "eslint-plugin-some" }',
       "rules/one.cjs": `module.exports = { meta: {}, create: (context) =>
@@ -293,7 +293,7 @@ describe("refine", () => {
 });
 
 describe("a rule given as a module", () => {
-  it("that loops forever is a finding, not a hang", async () => {
+  it("that loops forever is a finding, not a hang (slow)", async () => {
     const repository = createRepository({
       ...config,
       "loop.cjs": `module.exports = { create: () => ({ CallExpression(node) { while (node.arguments.length === 0); } }) };`,

@@ -78,7 +78,7 @@ const cancelledFor = (cause) => ({
   summary: expect.stringContaining(cause),
 });
 
-test("the monster's misbehaving members deliver nothing, and do not harm the others", async () => {
+test("the monster's misbehaving members deliver nothing, and do not harm the others (slow)", async () => {
   const { ends, log } = await shift(
     "eslint-monster",
     [
@@ -170,7 +170,7 @@ test.each([
   );
 });
 
-test("an agent's finding must reproduce, and its memory must be its own", async () => {
+test("an agent's finding must reproduce, and its memory must be its own (slow)", async () => {
   const memory = (handle, work_id = `$${handle}`) =>
     by(handle, "persist_eslint_memory", {
       memory: { work_id, strategy: "s", findings: [], metrics: {}, next_actions: [] },

@@ -103,7 +103,7 @@ test("an agent dispatcher admits two roots, and one batch completes one member a
   expect((await cli(repo.root, ["show", "1"])).stdout).toContain("the factory has not confirmed it");
 });
 
-test("the report portfolio runs three of its ten workers a day, beside the factory", async () => {
+test("the report portfolio runs three of its ten workers a day, beside the factory (slow)", async () => {
   const folder = packageFile("examples/daily-reports");
   const sources = Object.fromEntries(
     readdirSync(folder).map((name) => [

@@ -123,7 +123,7 @@ async function stageFleet(settings, flags = {}) {
   return { github, control, bundleFolder, addTarget, dispatch, work, changePolicy, writesTo };
 }
 
-test("in review nothing is written to the target, and its patch travels as a bundle", async () => {
+test("in review nothing is written to the target, and its patch travels as a bundle (slow)", async () => {
   const { github, control, addTarget, dispatch, work, writesTo, bundleFolder } =
     await stageFleet(settingsWith());
   const shop = addTarget("acme/shop");
@@ -286,7 +286,7 @@ test("a missing workflow is skipped, and a person may name another review reposi
   expect(nodes).toMatchObject([{ payload: { control: { safe_output_repo: "acme/inbox" } } }]);
 });
 
-test("a review repository must be private", async () => {
+test("a review repository must be private (slow)", async () => {
   const { github, addTarget, dispatch, work } = await stageFleet(
     settingsWith({ "review-repository": "acme/inbox" }),
   );

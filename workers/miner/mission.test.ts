@@ -86,7 +86,7 @@ test("an entry joins those of the config, leaves lint green, is proposed once an
   });
 }, 120_000);
 
-test("a module shares its helpers, passes its tests, and excuses a file that no comment can mark", async () => {
+test("a module shares its helpers, passes its tests, and excuses a file that no comment can mark (slow)", async () => {
   const user = 'import { toList } from "./list.js";\nuse(toList(a), toList(b));\n';
   const repository = createRepository({
     "package.json": '{ "type": "module", "scripts": { "lint": "eslint --max-warnings 0" } }',

@@ -78,7 +78,7 @@ test("a finding is fixed only if today's set-up reports the old code, and the ne
   expect((await days.next()).evidence.fixed).toEqual(evidence.fixed);
 });
 
-test("a fix counts when it lies in another file, comes with stricter options, or is of a finding that joined late", async () => {
+test("a fix counts when it lies in another file, comes with stricter options, or is of a finding that joined late (slow)", async () => {
   const setUp = (option: string) => `import fs from "node:fs";
     const create = (context) => ({
       ImportDeclaration: (node) => fs.existsSync(node.source.value) || context.report({ node, message: "Missing." }),
@@ -106,7 +106,7 @@ test("a fix counts when it lies in another file, comes with stricter options, or
   expect(issuesOf(days).map(({ state }) => state)).toEqual(["completed", "completed"]);
 });
 
-test("declaring a dependency is a fix, and another edit of package.json is not", async () => {
+test("declaring a dependency is a fix, and another edit of package.json is not (slow)", async () => {
   const repository = createRepository({
     "eslint.config.mjs": `import fs from "node:fs";
       const create = (context) => ({ ImportDeclaration(node) {
@@ -127,7 +127,7 @@ test("declaring a dependency is a fix, and another edit of package.json is not",
   expect((await days.next()).evidence).toMatchObject({ fixed: [one], silenced: [two] });
 });
 
-test("a fix is told from an edit, whatever becomes of the file's count of findings", async () => {
+test("a fix is told from an edit, whatever becomes of the file's count of findings (slow)", async () => {
   const filler = "export function other() {\n  return [1, 2, 3];\n}\n";
   const added = "export const isEmpty = (list) => list.length != 0;\n";
   const twin = "go(first == second);\n";
@@ -153,7 +153,7 @@ test("a fix is told from an edit, whatever becomes of the file's count of findin
   expect(issuesOf(days)).toMatchObject([{ title: "Fix 5 `eqeqeq` findings" }]);
 });
 
-test("a finding that a change of tsconfig ends is neither fixed nor silenced", async () => {
+test("a finding that a change of tsconfig ends is neither fixed nor silenced (slow)", async () => {
   const repository = createRepository({
     "eslint.config.mjs": `import fs from "node:fs";
       const create = (context) => ({ ImportDeclaration(node) {
@@ -177,7 +177,7 @@ test("a finding that a change of tsconfig ends is neither fixed nor silenced", a
   expect(intents[0].body).toMatch(/^Closed: .*1 fixed, 0 silenced, 1 that may be either/);
 });
 
-test("without the earlier code, a finding that has gone is not called fixed, and its issue still closes", async () => {
+test("without the earlier code, a finding that has gone is not called fixed, and its issue still closes (slow)", async () => {
   const repository = createRepository({
     ...config({ "no-undef": 2 }),
     "a.js": "one();\n",
@@ -194,7 +194,7 @@ test("without the earlier code, a finding that has gone is not called fixed, and
   expect(issuesOf(days)).toMatchObject([{ state: "withdrawn" }]);
 });
 
-test("a narrower lint script silences a finding, unless it was filed before scripts were read", async () => {
+test("a narrower lint script silences a finding, unless it was filed before scripts were read (slow)", async () => {
   const repository = createRepository({
     ...config({ "no-debugger": 2, "no-eval": 1 }),
     "src/a.js": "",
@@ -210,7 +210,7 @@ test("a narrower lint script silences a finding, unless it was filed before scri
   expect((await days.next()).evidence).toMatchObject({ fixed: [], silenced: newer, unknown: older });
 });
 
-test("a notice of silenced findings closes itself after a week, and mutes nothing whoever closes it", async () => {
+test("a notice of silenced findings closes itself after a week, and mutes nothing whoever closes it (slow)", async () => {
   const code = `${loose("a")}debugger;\n`;
   const repository = createRepository({ ...config({ eqeqeq: 2, "no-debugger": 2 }), "a.js": code });
   const days = issueDays(repository.root);
@@ -258,7 +258,7 @@ test("a no follows its files to a new owner and folder, and does not spread to a
   expect((await days.next()).outcome.summary).toContain("3 are declined (rejected in #1)");
 });
 
-test("a file that cannot be parsed gets an issue, and holds up only its own findings", async () => {
+test("a file that cannot be parsed gets an issue, and holds up only its own findings (slow)", async () => {
   const repository = createRepository({
     ...config({ eqeqeq: 1, "no-debugger": 2 }),
     "a.js": loose("a"),

@@ -53,7 +53,7 @@ describe("issues", () => {
     });
   });
 
-  test("follows edits and renames, closes when a scan shows the findings gone, then files the next part", async () => {
+  test("follows edits and renames, closes when a scan shows the findings gone, then files the next part (slow)", async () => {
     const repository = createRepository({
       ...config({ eqeqeq: "warn" }),
       ...settings({ "issue-size": 3 }),
@@ -195,7 +195,7 @@ describe("issues", () => {
     expect([evidence.verdict, evidence.fixed.length, evidence.silenced.length]).toEqual(["clean", 0, 3]);
   });
 
-  test("an edit to a local rule silences what it hides, and what is fixed afterwards is fixed", async () => {
+  test("an edit to a local rule silences what it hides, and what is fixed afterwards is fixed (slow)", async () => {
     const banned = (...names: string[]) => ({
       "lint/banned.mjs": `export default ${JSON.stringify(names)};`,
     });

@@ -40,7 +40,7 @@ async function day(host: Host, root: string, date: string, meanwhile = () => {})
   return { holding: holding.sort(), intents, summary: outcome.summary };
 }
 
-test("a no for a path or a while holds in fixes and issues, runs out, and is undone by reopen", async () => {
+test("a no for a path or a while holds in fixes and issues, runs out, and is undone by reopen (slow)", async () => {
   const repo = createRepository({
     ...sources,
     "eslint.config.mjs": flatConfig({ rules: { "prefer-const": 1, "no-debugger": 1 } }),

@@ -129,7 +129,7 @@ describe("days on a repository with its own rule", () => {
     repository.commit("Mend the config", { "eslint.config.js": config("warn") });
   });
 
-  it("does not take a gutted or disabled rule for a fixed one", async () => {
+  it("does not take a gutted or disabled rule for a fixed one (slow)", async () => {
     repository.commit("Gut the rule", { "rules/no-sleep.js": rule("return;") });
     expect((await factory.next()).statusOf("crash")).toBe("silenced");
     repository.commit("Switch it off", {
@@ -146,7 +146,7 @@ it("examines a plugin's rules where there is no config", async () => {
   expect(issues.map(({ title }) => title)).toContainEqual(expect.stringContaining("no-sleep crashes"));
 });
 
-it("tries a rule that fails once more, then waits for a commit, and fails no run", async () => {
+it("tries a rule that fails once more, then waits for a commit, and fails no run (slow)", async () => {
   const repository = createRepository({
     ...files,
     "eslint.config.js": config("off"),

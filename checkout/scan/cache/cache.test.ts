@@ -77,7 +77,7 @@ test("a local rule runs again where what it read changed, or everywhere if it re
 });
 
 describe("where ESLint's own cache is stale", () => {
-  test("an imported function becomes async, and an unrelated file decides how a union is printed", async () => {
+  test("an imported function becomes async, and an unrelated file decides how a union is printed (slow)", async () => {
     const repo = createRepository({
       "eslint.config.mjs": `import ts from "typescript-eslint";
         export default [ts.configs.base, { files: ["**/*.ts"], languageOptions: { parserOptions: { project: "tsconfig.json" } },
@@ -102,7 +102,7 @@ describe("where ESLint's own cache is stale", () => {
     expect(await messagesOf(repo)).toContainEqual(expect.stringContaining('"x" | "y"'));
   });
 
-  test("no result is kept after types that are inferred from each other, even without noImplicitAny", async () => {
+  test("no result is kept after types that are inferred from each other, even without noImplicitAny (slow)", async () => {
     const repo = createRepository({
       "eslint.config.mjs": `import ts from "typescript-eslint";
         export default [{ ignores: ["*.mjs"] }, ts.configs.base, { files: ["*.ts"], languageOptions: { parserOptions: { project: "tsconfig.json" } },
@@ -116,7 +116,7 @@ describe("where ESLint's own cache is stale", () => {
     expect(await scanOf(repo)).toMatchObject({ verdict: "clean", reused: 0 });
   });
 
-  test("two projects, each with a union that a rule prints on every run, come to an end", async () => {
+  test("two projects, each with a union that a rule prints on every run, come to an end (slow)", async () => {
     const project = (name) => ({
       [`${name}/tsconfig.json`]: '{"compilerOptions": {"lib": ["es5"], "types": []}}',
       [`${name}/union.ts`]: 'export declare const value: "x" | "y";',

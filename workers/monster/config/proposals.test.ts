@@ -48,7 +48,7 @@ test("a line of config is proposed in place of issues, only where a scan bears i
   ]);
 });
 
-test("a finding whose fix waits behind a line of config gets no issue, and so small a debt no overview", async () => {
+test("a finding whose fix waits behind a line of config gets no issue, and so small a debt no overview (slow)", async () => {
   const repository = createRepository({
     "eslint.config.mjs": typeScriptConfig({ "no-undef": "error", "no-unused-vars": "error" }),
     "tool.js": "#!/usr/bin/env node\ntry { process.exit(); } catch (error) {}\n",

@@ -86,7 +86,7 @@ test("the largest fix goes first and tidies up, holds its files, follows a basel
   expect(fixOf(await days.next()).title).toBe("Autofix 1 of 2 `eqeqeq` findings");
 });
 
-test("a merged fix is not repeated in a file that a person took out, and an overtaken one is withdrawn", async () => {
+test("a merged fix is not repeated in a file that a person took out, and an overtaken one is withdrawn (slow)", async () => {
   const code = "let a = 1;\nexport default a;\n";
   const fixed = code.replace("let", "const");
   const repository = createRepository({

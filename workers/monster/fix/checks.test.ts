@@ -91,7 +91,7 @@ test("a check reaches neither the checkout, nor its packages, nor what they link
   expect(repository.git("rev-parse", "HEAD")).toBe(head);
 });
 
-test("an edit without a proof is taken only if a check passes and is seen to execute it", async () => {
+test("an edit without a proof is taken only if a check passes and is seen to execute it (slow)", async () => {
   const coercing = (name) => `exports.${name} = (x) => {\n  return 'n' + x;\n};\n`;
   const repository = createRepository({
     "eslint.config.mjs": flatConfig({ ignores: ["dist"] }, { rules: { "prefer-template": "warn" } }),

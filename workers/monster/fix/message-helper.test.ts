@@ -20,7 +20,7 @@ const application = (files: Files = {}): TestRepository =>
     ...files,
   });
 
-test("one new helper reads the message of whatever is caught, and later fixes use it", async () => {
+test("one new helper reads the message of whatever is caught, and later fixes use it (slow)", async () => {
   const repository = application();
   const alone = repository.read("pages/alone.ts");
   await cli(repository.root, ["fix", "--write"]);

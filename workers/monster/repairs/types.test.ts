@@ -187,7 +187,7 @@ export type Tables<T extends "customers"> = Database["public"]["Tables"][T] exte
     },
   ));
 
-test("without strict, no any becomes implicit, and a library keeps its API", () =>
+test("without strict, no any becomes implicit, and a library keeps its API (slow)", () =>
   expectFixes(
     on("no-explicit-any", "no-non-null-assertion", "explicit-function-return-type"),
     {
